@@ -1,0 +1,33 @@
+# Language level, warnings and the layout of the build tree.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+if(CARL_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+
+# carl_add_backend(NAME SOURCES...) makes the target carl_backend_NAME: a module that the programs in bin/
+# find as ../lib/carl/NAME.so. Building `carl_backends` builds every module.
+add_custom_target(carl_backends)
+function(carl_add_backend name)
+  add_library(carl_backend_${name} MODULE ${ARGN})
+  set_target_properties(carl_backend_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/carl)
+  # Templates of the standard library ignore the visibility preset; the script hides those too, so that code
+  # built for one instruction set never stands in for another's.
+  target_link_options(carl_backend_${name} PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/backend.map LINKER:--no-undefined)
+  add_dependencies(carl_backends carl_backend_${name})
+endfunction()

@@ -1,0 +1,115 @@
+// The one interface between the engine and a device.
+//
+// Operations run in the order of their calls and may return before they finish. One thread drives a back
+// end; only allocate and release may be called from any. Every operation accepts empty inputs, passes NaN on
+// to its results, and repeats bit for bit: on the CPU for any number of threads, on a GPU for one card.
+// Outputs never overlap inputs. Scratch memory other than the GRU's belongs to the back end and only grows.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "kernels/adam.h"
+#include "kernels/gru.h"
+#include "kernels/loss.h"
+#include "kernels/random.h"
+#include "kernels/skip_gram.h"
+#include "kernels/view.h"
+
+namespace carl {
+
+enum class Memory {
+  device,
+  pinned  ///< host memory that uploads without a wait
+};
+enum class Transpose { none, left, right };
+enum class Write { overwrite, add };
+
+struct BackendOptions {
+  int threads = 1;             ///< for the CPU back end
+  bool half_precision = true;  ///< lets a GPU use tensor cores; master weights and sums stay fp32
+};
+
+class Backend {
+ public:
+  /// A point in the order of operations.
+  using Mark = std::uint64_t;
+
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// For people: "CPU (AVX2, 2 threads)".
+  [[nodiscard]] virtual std::string description() const = 0;
+  /// Whether operations run on the caller's own cores.
+  [[nodiscard]] virtual bool is_host() const = 0;
+
+  // Memory and order
+
+  /// Device memory that can still be allocated.
+  [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+  /// Uninitialised, and aligned to 256 bytes.
+  virtual void* allocate(std::size_t bytes, Memory kind) = 0;
+  /// Waits for operations that may still use the memory.
+  virtual void release(void* memory, Memory kind) noexcept = 0;
+  /// A pinned source must stay unchanged until a later mark has passed; any other is free on return.
+  virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  /// Waits for the result.
+  virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void zero(void* device, std::size_t bytes) = 0;
+  virtual Mark mark() = 0;
+  /// Returns once everything called before the mark has finished.
+  virtual void wait(Mark mark) = 0;
+  /// Seconds on the device's clock between two of the last 64 marks. Waits for both.
+  virtual double seconds_between(Mark first, Mark second) = 0;
+
+  // Rows
+
+  /// out[i] = bound * (2 * unit_float(word i of the key) - 1), the same bits on every back end.
+  virtual void fill_uniform(Span<float> out, float bound, RandomKey key) = 0;
+  /// out = left * right, after transposing at most one of them.
+  virtual void multiply(Input left, Input right, Transpose transpose, Output out, Write write) = 0;
+  /// out[i] = table[rows[i]]
+  virtual void gather_rows(Input table, Indices rows, Output out) = 0;
+  /// table[rows[i]] += in[i], for distinct rows.
+  virtual void scatter_rows(Input in, Indices rows, Output table) = 0;
+  /// out = sparse * table: weighted sums of rows.
+  virtual void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) = 0;
+  /// out = transpose(sparse) * in, by a sort and a segmented sum: the gradient of sum_rows.
+  virtual void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) = 0;
+  /// out[i] = in[i] / length, where length = sqrt(|in[i]|^2 + kLengthFloor).
+  virtual void normalise_rows(Input in, Output out) = 0;
+  /// in_gradient[i] = (g - u (u . g)) / length, where g = out_gradient[i] and u = in[i] / length.
+  virtual void normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) = 0;
+  static constexpr float kLengthFloor = 1e-12F;
+  /// The k = columns.cols <= scores.cols best scores of each row, falling; the lower column wins a tie.
+  /// Scores may be infinite, but not NaN.
+  virtual void top_k(Input scores, Matrix<std::int32_t> columns, Output values) = 0;
+
+  // The encoder
+
+  /// Never shrinks when a count in the shape grows.
+  [[nodiscard]] virtual std::size_t gru_workspace_bytes(const GruShape& shape, GruMode mode) const = 0;
+  virtual void gru_forward(const GruBatch& batch, Output out) = 0;
+  /// Follows a forward pass over the same batch in training mode.
+  virtual void gru_backward(const GruBatch& batch, Input out_gradient, const GruGradients& gradients) = 0;
+
+  // Losses and updates
+
+  virtual void triplet_loss(const TripletLoss& task) = 0;
+  virtual void gaussian_loss(const GaussianLoss& task) = 0;
+  virtual void softmax_loss(const SoftmaxLoss& task) = 0;
+  virtual void skip_gram(const SkipGramBatch& batch) = 0;
+  virtual void adam(const AdamState& state, Input gradient, const AdamSettings& settings) = 0;
+  /// Updates row rows[i] from gradient[i], for distinct rows, and leaves the other rows and their moments.
+  virtual void lazy_adam(const AdamState& state, Indices rows, Input gradient,
+                         const AdamSettings& settings) = 0;
+};
+
+}  // namespace carl
+
+/// A module's one exported symbol. Throws std::runtime_error, with the reason, where its device is absent.
+extern "C" [[gnu::visibility("default")]] carl::Backend* carl_create_backend(
+    const carl::BackendOptions& options);

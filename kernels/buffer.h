@@ -1,0 +1,75 @@
+// The owner of one allocation on a back end, with explicit transfers.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/backend.h"
+
+namespace carl {
+
+template <class T>
+std::vector<std::remove_const_t<T>> download(Backend& backend, Span<T> values) {
+  std::vector<std::remove_const_t<T>> host(values.size);
+  backend.download(host.data(), values.data, host.size() * sizeof(T));
+  return host;
+}
+
+template <class T>
+void zero(Backend& backend, Span<T> values) {
+  backend.zero(values.data, values.size * sizeof(T));
+}
+
+/// A move-only matrix (or, with one column, an array). It must not outlive its back end.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(Backend& backend, Index rows = 0, Index cols = 1, Memory kind = Memory::device)
+      : memory_(nullptr, Release{&backend, kind}) {
+    resize(rows, cols);
+  }
+  /// A device copy of `host`.
+  Buffer(Backend& backend, std::span<const T> host, Index cols = 1) : Buffer(backend) { upload(host, cols); }
+
+  /// The contents are undefined afterwards. Memory only grows, by enough that batches of slightly
+  /// different sizes soon stop allocating.
+  Matrix<T> resize(Index rows, Index cols = 1) {
+    if (rows * cols > capacity_) {
+      const Index wanted = rows * cols + (capacity_ > 0 ? rows * cols / 8 : 0);
+      memory_.reset();
+      capacity_ = rows_ = 0;
+      memory_.reset(static_cast<T*>(backend().allocate(wanted * sizeof(T), memory_.get_deleter().kind)));
+      capacity_ = wanted;
+    }
+    rows_ = rows;
+    cols_ = cols;
+    return matrix();
+  }
+  void upload(std::span<const T> host, Index cols = 1) {
+    resize(std::ssize(host) / std::max<Index>(cols, 1), cols);
+    backend().upload(data(), host.data(), host.size_bytes());
+  }
+  [[nodiscard]] std::vector<T> download() const { return carl::download(backend(), span()); }
+  void zero() { carl::zero(backend(), span()); }
+
+  [[nodiscard]] T* data() const { return memory_.get(); }
+  [[nodiscard]] Span<T> span() const { return matrix().flat(); }
+  [[nodiscard]] Matrix<T> matrix() const { return {data(), rows_, cols_}; }
+  [[nodiscard]] Backend& backend() const { return *memory_.get_deleter().backend; }
+
+ private:
+  struct Release {
+    Backend* backend;
+    Memory kind;
+    void operator()(T* memory) const noexcept { backend->release(memory, kind); }
+  };
+
+  std::unique_ptr<T, Release> memory_;
+  Index rows_ = 0;
+  Index cols_ = 1;
+  Index capacity_ = 0;
+};
+
+}  // namespace carl

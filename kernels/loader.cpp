@@ -1,0 +1,36 @@
+#include "kernels/loader.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace carl {
+
+std::vector<std::string> cpu_modules() {
+  std::vector<std::string> modules;
+#if defined(__x86_64__)
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512cd");
+  if (avx512) modules.emplace_back("cpu_avx512");
+  if (avx2) modules.emplace_back("cpu_avx2");
+#endif
+  modules.emplace_back("cpu");
+  return modules;
+}
+
+std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options) {
+  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const auto file = prefix / "lib" / "carl" / (module + ".so");
+  if (!std::filesystem::exists(file)) throw std::runtime_error("this build has no " + module + " back end");
+  // Never closed: the back end's code and its exceptions may be needed until the program ends.
+  void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const entry = library != nullptr ? dlsym(library, "carl_create_backend") : nullptr;
+  if (entry == nullptr) throw std::runtime_error(dlerror());
+  return std::unique_ptr<Backend>(reinterpret_cast<decltype(&carl_create_backend)>(entry)(options));
+}
+
+}  // namespace carl

@@ -1,0 +1,168 @@
+#include "test/kernels/cases.h"
+
+#include "test/kernels/device.h"
+
+namespace carl::test {
+namespace {
+
+struct Target {
+  Output out;
+  Write write;
+};
+
+Target target(Device& device, const WritingCase& test, Index rows, Index cols) {
+  if (test.start) return {device.put(*test.start), Write::add};
+  return {device.poisoned(rows, cols), Write::overwrite};
+}
+
+Output poisoned_like(Device& device, const Table& table) {
+  return device.poisoned(table.rows, table.cols);
+}
+
+Table difference(Table after, const Table& before) {
+  for (std::size_t i = 0; i < after.values.size(); ++i) after.values[i] -= before.values[i];
+  return after;
+}
+
+}  // namespace
+
+Results MultiplyCase::run(Device& device) const {
+  const auto [out, write] = target(device, *this, rows(), cols());
+  device.backend.multiply(device.put(left), device.put(right), transpose, out, write);
+  return {{"out", device.get(out)}};
+}
+
+Results SumRowsCase::run(Device& device) const {
+  const auto [out, write] = target(device, *this, sparse.rows(), table.cols);
+  device.backend.sum_rows(device.put(sparse), device.put(table), out, write);
+  return {{"out", device.get(out)}};
+}
+
+Results SpreadRowsCase::run(Device& device) const {
+  const auto [out, write] = target(device, *this, columns, in.cols);
+  device.backend.spread_rows(device.put(sparse), device.put(in), out, write);
+  return {{"out", device.get(out)}};
+}
+
+Results GatherScatterCase::run(Device& device) const {
+  const Output stored = device.put(table);
+  const Output gathered = device.poisoned(std::ssize(rows), table.cols);
+  device.backend.gather_rows(stored, device.put(rows), gathered);
+  if (in) device.backend.scatter_rows(device.put(*in), device.put(rows), stored);
+  return {{"gathered", device.get(gathered)}, {"table", device.get(stored)}};
+}
+
+Results NormaliseCase::run(Device& device) const {
+  const Output out = poisoned_like(device, in);
+  const Output gradient = poisoned_like(device, in);
+  device.backend.normalise_rows(device.put(in), out);
+  device.backend.normalise_rows_backward(device.put(in), device.put(out_gradient), gradient);
+  return {{"out", device.get(out)}, {"in gradient", device.get(gradient)}};
+}
+
+Results TopKCase::run(Device& device) const {
+  const Matrix<std::int32_t> columns = device.poisoned_ids(scores.rows, k);
+  const Output values = device.poisoned(scores.rows, k);
+  device.backend.top_k(device.put(scores), columns, values);
+  return {{"columns", device.get(columns)}, {"values", device.get(values)}};
+}
+
+Results AdamCase::run(Device& device) const {
+  const AdamState state{device.put(values), device.put(mean), device.put(variance)};
+  if (rows) {
+    device.backend.lazy_adam(state, device.put(*rows), device.put(gradient), settings);
+  } else {
+    device.backend.adam(state, device.put(gradient), settings);
+  }
+  return {{"values", device.get(state.values)},
+          {"mean", device.get(state.mean)},
+          {"variance", device.get(state.variance)}};
+}
+
+Results GruCase::run(Device& device) const {
+  GruBatch batch{.weights = {device.put(input), device.put(recurrent), device.put(bias).flat()},
+                 .words = device.put(words),
+                 .offsets = device.put(offsets),
+                 .tokens = device.put(tokens),
+                 .longest = offsets.size() > 1 ? offsets[1] : 0,
+                 .mode = mode};
+  batch.workspace = device.workspace(device.backend.gru_workspace_bytes(batch.shape(), mode));
+  const Output out = device.poisoned(batch.shape().texts, recurrent.cols);
+  device.backend.gru_forward(batch, out);
+  Results results{{"out", device.get(out)}};
+  if (mode == GruMode::inference) return results;
+
+  const Output bias_gradient = poisoned_like(device, bias);
+  const GruGradients gradients{
+      .weights = {poisoned_like(device, input), poisoned_like(device, recurrent), bias_gradient.flat()},
+      .words = word_gradients ? poisoned_like(device, words) : Output{}};
+  device.backend.gru_backward(batch, device.put(out_gradient), gradients);
+  results["input gradient"] = device.get(gradients.weights.input);
+  results["recurrent gradient"] = device.get(gradients.weights.recurrent);
+  results["bias gradient"] = device.get(bias_gradient);
+  if (word_gradients) results["words gradient"] = device.get(gradients.words);
+  return results;
+}
+
+Results TripletCase::run(Device& device) const {
+  const TripletLoss task{.vectors = device.put(vectors),
+                         .triplets = {device.put(triplets).data, std::ssize(triplets) / 3, 3},
+                         .scale = scale,
+                         .gradient = poisoned_like(device, vectors),
+                         .loss = device.put_loss()};
+  device.backend.triplet_loss(task);
+  return {{"loss", device.get(task.loss)}, {"vectors gradient", device.get(task.gradient)}};
+}
+
+Results GaussianCase::run(Device& device) const {
+  const GaussianLoss task{.vectors = device.put(vectors),
+                          .encoded = device.put(encoded),
+                          .rows = device.put(rows),
+                          .weights = device.put(weights).flat(),
+                          .vectors_gradient = device.put(start),
+                          .encoded_gradient = poisoned_like(device, encoded),
+                          .loss = device.put_loss()};
+  device.backend.gaussian_loss(task);
+  return {{"loss", device.get(task.loss)},
+          {"vectors gradient", device.get(task.vectors_gradient)},
+          {"encoded gradient", device.get(task.encoded_gradient)}};
+}
+
+Results SoftmaxCase::run(Device& device) const {
+  const SoftmaxLoss task{.queries = device.put(queries),
+                         .keys = keys ? device.put(*keys) : Output{},
+                         .groups = device.put(groups),
+                         .bias = device.put(bias).flat(),
+                         .targets = device.put(targets),
+                         .temperature = temperature,
+                         .queries_gradient = frozen_queries ? Output{} : poisoned_like(device, queries),
+                         .keys_gradient = keys ? poisoned_like(device, *keys) : Output{},
+                         .loss = device.put_loss()};
+  device.backend.softmax_loss(task);
+  Results results{{"loss", device.get(task.loss)}};
+  if (!frozen_queries) results["queries gradient"] = device.get(task.queries_gradient);
+  if (keys) results["keys gradient"] = device.get(task.keys_gradient);
+  return results;
+}
+
+Results SkipGramCase::run(Device& device) const {
+  const Output stored = device.put(centres);
+  const SkipGramBatch batch{
+      .centres = stored,
+      .contexts = contexts ? device.put(*contexts) : stored,
+      .offsets = device.put(offsets),
+      .ids = device.put(ids),
+      .negatives = {device.put(negatives).data, std::ssize(offsets) - 1, negative_count},
+      .window = window,
+      .negative_weight = negative_weight,
+      .rate = rate,
+      .max_uses = max_uses,
+      .loss = with_loss ? device.put_loss() : nullptr};
+  device.backend.skip_gram(batch);
+  Results results{{"centres move", difference(device.get(batch.centres), centres)}};
+  if (contexts) results["contexts move"] = difference(device.get(batch.contexts), *contexts);
+  if (with_loss) results["loss"] = device.get(batch.loss);
+  return results;
+}
+
+}  // namespace carl::test

@@ -1,0 +1,90 @@
+#include "test/kernels/harness.h"
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <sstream>
+#include <stdexcept>
+
+#include "kernels/loader.h"
+#include "test/skip.h"
+
+namespace carl::test {
+namespace {
+
+std::string environment(const char* name, const std::string& otherwise) {
+  const char* const value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+double root_mean_square(std::span<const double> values) {
+  double squares = 0;
+  for (const double value : values) squares += std::isinf(value) ? 0 : value * value;
+  return values.empty() ? 0 : std::sqrt(squares / static_cast<double>(values.size()));
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(int threads) {
+  const std::vector<std::string> runnable = cpu_modules();
+  const std::string module = environment("CARL_TEST_BACKEND", runnable.front());
+  if ((module == "cpu_avx2" || module == "cpu_avx512") && std::ranges::count(runnable, module) == 0) {
+    skip("this processor lacks the instructions of " + module);
+  }
+  try {
+    return load_backend(module, {.threads = threads, .half_precision = half_precision()});
+  } catch (const std::runtime_error& error) {
+    if (module == "cuda") skip(error.what());
+    throw;
+  }
+}
+
+Backend& backend() {
+  // Never destroyed: a device's runtime may shut down before the destructors of statics run.
+  static Backend* const shared = make_backend().release();
+  return *shared;
+}
+
+bool half_precision() {
+  return environment("CARL_TEST_HALF", "0") == "1";
+}
+
+Tolerance product_tolerance() {
+  return half_precision() ? Tolerance{5e-3, 1e-6} : Tolerance{2e-5, 1e-7};
+}
+
+std::string disagreement(std::span<const double> actual, std::span<const double> expected,
+                         Tolerance tolerance) {
+  std::ostringstream message;
+  message.precision(9);
+  if (actual.size() != expected.size()) {
+    message << actual.size() << " values, expected " << expected.size();
+    return message.str();
+  }
+  const double scale = root_mean_square(expected);
+  std::vector<double> errors(actual.size());
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (actual[i] == expected[i]) continue;
+    errors[i] = std::abs(actual[i] - expected[i]);
+    const double limit = 10 * (tolerance.absolute + tolerance.relative * (scale + std::abs(expected[i])));
+    if (!std::isfinite(errors[i]) || errors[i] > limit) {
+      message << "value " << i << " of " << actual.size() << " is " << actual[i] << ", expected "
+              << expected[i];
+      return message.str();
+    }
+  }
+  const double error = root_mean_square(errors);
+  if (error > tolerance.absolute + tolerance.relative * scale) {
+    message << "the error is " << error << " in values of about " << scale;
+  }
+  return message.str();
+}
+
+void check_close(std::span<const double> actual, std::span<const double> expected, Tolerance tolerance) {
+  const std::string difference = disagreement(actual, expected, tolerance);
+  INFO(difference);
+  CHECK(difference.empty());
+}
+
+}  // namespace carl::test

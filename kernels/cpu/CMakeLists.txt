@@ -4,9 +4,10 @@ function(carl_add_cpu_backend name)
     adam.cpp backend.cpp groups.cpp gru_backward.cpp gru_forward.cpp loss.cpp memory.cpp multiply.cpp
     product.cpp row_sum.cpp rows.cpp skip_gram.cpp softmax_loss.cpp sparse.cpp team.cpp top_k.cpp)
   target_link_libraries(carl_backend_${name} PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
-  # Threads are ours. Eigen's path for tiny products peels loops by address, which would change the rounding.
+  # Eigen's rounding must depend on shapes alone. So it starts no threads, skips its path for tiny products
+  # (which peels loops by address), and does not ask for cache sizes (which differ between a laptop's cores).
   target_compile_definitions(carl_backend_${name} PRIVATE
-    EIGEN_DONT_PARALLELIZE EIGEN_GEMM_TO_COEFFBASED_THRESHOLD=0)
+    EIGEN_DONT_PARALLELIZE EIGEN_GEMM_TO_COEFFBASED_THRESHOLD=0 EIGEN_NO_CPUID)
   # Fused multiply-adds and vector square roots, but no licence to reorder sums or to forget NaN.
   target_compile_options(carl_backend_${name} PRIVATE -ffp-contract=fast -fno-math-errno ${ARGN})
 endfunction()
@@ -14,6 +15,10 @@ endfunction()
 # GCC 12 warns, wrongly, inside its own AVX-512 intrinsics where Eigen uses them.
 set_source_files_properties(multiply.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
+
+# On x86, GCC interleaves independent chains of arithmetic only when asked.
+set_source_files_properties(gru_forward.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 carl_add_cpu_backend(cpu)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <utility>
 
 namespace carl::cpu {
@@ -19,44 +18,65 @@ int count_passes(Index entries, Index bound) {
 
 }  // namespace
 
-Groups::Groups(Scratch& scratch, Index entries, Index bound)
+Groups::Groups(Scratch& scratch, Index entries, Index bound, Index threads)
     : entries_(entries),
+      chunks_(std::clamp<Index>(entries / Team::kGrain, 1, threads)),
       passes_(count_passes(entries, bound)),
       digit_bits_(static_cast<int>(divide_up(bits_below(bound), passes_))),
       items_(scratch.take<Item>(entries)),
       spare_(scratch.take<Item>(passes_ > 1 ? entries : 0)),
-      places_(scratch.take<std::int32_t>(Index{1} << digit_bits_)),
+      places_{scratch.take<std::int32_t>(chunks_ << digit_bits_), chunks_, Index{1} << digit_bits_},
       offsets_(scratch.take<std::int32_t>(std::min(entries, bound) + 1)) {}
 
-void Groups::sort(const std::int32_t* keys) {
-  const auto entries = static_cast<std::int32_t>(entries_);
-  const std::int32_t digits = 1 << digit_bits_;
-  const auto sort_by_digit = [&](int shift, auto item) {
-    const auto place = [&](std::int32_t key) -> std::int32_t& {
-      return places_[key >> shift & (digits - 1)];
-    };
-    std::fill_n(places_, digits, 0);
-    for (std::int32_t e = 0; e < entries; ++e) ++place(keys[e]);
-    std::exclusive_scan(places_, places_ + digits, places_, 0);
-    for (std::int32_t e = 0; e < entries; ++e) {
-      const Item next = item(e);
-      items_[place(next.key)++] = next;
-    }
+/// One counting sort of source(0), source(1), ... into the items.
+template <class Source>
+void Groups::sort_by_digit(const Team& team, int shift, Source source) {
+  const Index mask = places_.cols - 1;
+  const auto for_items = [&](auto visit) {
+    team.for_each(chunks_, [&](Index chunk, Scratch) {
+      std::int32_t* const places = places_.row(chunk);
+      const Index last = entries_ * (chunk + 1) / chunks_;
+      for (Index e = entries_ * chunk / chunks_; e < last; ++e) {
+        const Item item = source(e);
+        visit(item, places[item.key >> shift & mask]);
+      }
+    });
   };
-  sort_by_digit(0, [&](std::int32_t e) { return Item{keys[e], e}; });
+  std::fill_n(places_.data, places_.size(), 0);
+  for_items([](Item, std::int32_t& count) { ++count; });
+  std::int32_t next = 0;
+  for (Index digit = 0; digit <= mask; ++digit) {
+    for (Index chunk = 0; chunk < chunks_; ++chunk) next += std::exchange(places_.row(chunk)[digit], next);
+  }
+  for_items([items = items_](Item item, std::int32_t& place) { items[place++] = item; });
+}
+
+void Groups::sort(const Team& team, const std::int32_t* keys) {
+  sort_by_digit(team, 0, [=](Index e) { return Item{keys[e], static_cast<std::int32_t>(e)}; });
   for (int pass = 1; pass < passes_; ++pass) {
     std::swap(items_, spare_);
-    sort_by_digit(pass * digit_bits_, [&](std::int32_t e) { return spare_[e]; });
+    sort_by_digit(team, pass * digit_bits_, [from = spare_](Index e) { return from[e]; });
   }
+  find_offsets();
+}
 
+/// Neither loop branches, because whether a group starts is close to a coin toss.
+void Groups::find_offsets() {
   Index count = 0;
-  std::int32_t previous = -1;
-  for (std::int32_t place = 0; place < entries; ++place) {  // without a branch, which would be a coin toss
-    offsets_[count] = place;
-    count += items_[place].key != previous ? 1 : 0;
-    previous = items_[place].key;
+  if (passes_ == 1) {  // a digit is a key, and the last chunk's place for it is the end of its group
+    offsets_[0] = 0;
+    const std::int32_t* const ends = places_.row(chunks_ - 1);
+    for (std::int32_t key = 0, previous = 0; key < places_.cols; previous = ends[key++]) {
+      count += ends[key] != previous ? 1 : 0;
+      offsets_[count] = ends[key];
+    }
+  } else {
+    for (std::int32_t place = 0, previous = -1; place < entries_; previous = items_[place++].key) {
+      offsets_[count] = place;
+      count += items_[place].key != previous ? 1 : 0;
+    }
+    offsets_[count] = static_cast<std::int32_t>(entries_);
   }
-  offsets_[count] = entries;
   count_ = count;
 }
 

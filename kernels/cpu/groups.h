@@ -11,16 +11,15 @@ namespace carl::cpu {
 
 class Groups {
  public:
-  /// Takes memory for `entries` keys below `bound`.
-  Groups(Scratch& scratch, Index entries, Index bound);
+  /// Takes memory for `entries` keys below `bound`, to be sorted by up to `threads` threads.
+  Groups(Scratch& scratch, Index entries, Index bound, Index threads = 1);
 
-  /// A stable radix sort on one thread, so that it can be one piece among others. Its cost follows the
-  /// number of entries, and only the logarithm of the bound.
-  void sort(const std::int32_t* keys);
+  /// A stable radix sort, whose cost follows the number of entries and only the logarithm of the bound.
+  /// Made for one thread, it runs on the caller's, and so can be one piece among others.
+  void sort(const Team& team, const std::int32_t* keys);
 
-  /// Groups rise by key, and none is empty. Group g has the places offsets()[g] to offsets()[g + 1] - 1.
+  /// Groups rise by key, and none is empty. Group g has the places begin(g) to end(g) - 1.
   [[nodiscard]] Indices offsets() const { return {offsets_, count_ + 1}; }
-  [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] Index begin(Index group) const { return offsets_[group]; }
   [[nodiscard]] Index end(Index group) const { return offsets_[group + 1]; }
   [[nodiscard]] Index key(Index group) const { return items_[offsets_[group]].key; }
@@ -45,14 +44,18 @@ class Groups {
     std::int32_t entry;
   };
 
+  template <class Source>
+  void sort_by_digit(const Team& team, int shift, Source source);
+  void find_offsets();
   void zero_other_rows(const Team& team, Output out) const;
 
   Index entries_;
+  Index chunks_;  ///< of entries, one for each thread
   int passes_;
   int digit_bits_;
   Item* items_;
   Item* spare_;
-  std::int32_t* places_;  ///< of each digit's next item
+  Matrix<std::int32_t> places_;  ///< of each chunk's next item with each digit
   std::int32_t* offsets_;
   Index count_ = 0;
 };

@@ -22,6 +22,11 @@ class GruTile {
 
   static Index count(Index texts) { return divide_up(texts, kTexts); }
 
+  /// The pace at which a step's products, of three gates, fetch this many rows of `width` for each text.
+  static constexpr Index lines_per_tile(Index rows) {
+    return divide_up(rows * kTileRows * kPanel, 3 * kLine);
+  }
+
   GruTile(const GruBatch& batch, Index number)
       : first_(number * kTexts),
         texts_(std::min(kTexts, batch.offsets.size - 1 - first_)),

@@ -46,6 +46,7 @@ class BackwardTile {
       const Index texts = tile_.active(step);
       slot -= texts;
       if (pending_ + texts > kPending) add_pending();
+      if (step > 0) look_ahead(slot, tile_.active(step - 1));
       for (Index text = 0; text < texts; ++text) undo_update(text, slot + text);
       multiply_gate(2, texts, reset_state_, Write::overwrite);
       for (Index text = 0; text < texts; ++text) undo_reset(text, slot + text);
@@ -66,10 +67,17 @@ class BackwardTile {
     return {matrix.data, matrix.cols};
   }
 
+  /// Queues the slots before this one, to be fetched during this step.
+  void look_ahead(Index slot, Index texts) {
+    lookahead_.clear();
+    lookahead_.add(space_.gates.row(slot - texts), texts * 3 * width_);
+    lookahead_.add(space_.states.row(slot - texts), texts * width_);
+  }
+
   /// out = this step's gradients of one gate * that gate's recurrent weights
-  void multiply_gate(Index gate, Index texts, Block out, Write write) const {
+  void multiply_gate(Index gate, Index texts, Block out, Write write) {
     product(Left::plain(gates_.from(pending_, gate * width_)), weights_.from(gate * dim_, 0),
-            {texts, dim_, width_}, out, write);
+            {texts, dim_, width_}, out, write, &lookahead_);
   }
 
   /// dz, dn, and the term g z.
@@ -146,6 +154,8 @@ class BackwardTile {
   Panels states_;        ///< h
   Panels reset_states_;  ///< r * h
   Index pending_ = 0;
+
+  Lookahead lookahead_{GruTile::lines_per_tile(4)};  // 3 gates and the state
 };
 
 void add_tile_gradients(const Team& team, const GruWorkspace& space, const GruWeights<float>& gradients) {
@@ -188,11 +198,11 @@ void gru_backward(Team team, const GruBatch& batch, Input out_gradient, const Gr
 
   Groups words(team.scratch, batch.tokens.size, batch.words.rows);
   team.for_each_beside(
-      [&] { words.sort(space.words.data); }, space.tile_gradients.rows,
+      [&] { words.sort(team, space.words.data); }, space.tile_gradients.rows,
       [&](Index tile, Scratch scratch) { BackwardTile(batch, space, tile, scratch).run(out_gradient); });
   add_tile_gradients(team, space, gradients.weights);
-  words.sum(
-      team, [&](Index slot) { return Term{space.gates.row(slot), 1}; }, space.projected, Write::overwrite);
+  const auto term = [&](Index slot) { return Term{space.gates.row(slot), 1}; };
+  words.sum(team, term, space.projected, Write::overwrite);
   find_input_gradients(team, batch, space, gradients);
 }
 

@@ -25,16 +25,17 @@ class ForwardTile {
     Index slot = tile_.first_slot();
     for (Index step = 0; step < tile_.steps(); ++step) {
       const Index texts = tile_.active(step);
-      product(Left::plain(state_), weights_, {texts, dim_, 2 * width_}, gates_, Write::overwrite);
-      for (Index text = 0; text < texts; ++text) open_gates(text, projected(text, step));
+      look_ahead(step, texts, slot);
+      product(Left::plain(state_), weights_, {texts, dim_, 2 * width_}, gates_, Write::overwrite,
+              &lookahead_);
+      for (Index text = 0; text < texts; ++text) open_gates(text, projected(text, step), saved(text, slot));
       product(Left::plain(reset_state_), weights_.from(0, 2 * width_), {texts, dim_, width_},
-              gates_.from(0, 2 * width_), Write::overwrite);
-      for (Index text = 0; text < texts; ++text, ++slot) {
-        if (training_) std::copy_n(state_.row(text), width_, space_.states.row(slot));
-        advance(text, projected(text, step));
-        if (training_) std::copy_n(gates_.row(text), 3 * width_, space_.gates.row(slot));
-        if (training_) space_.words.data[slot] = tile_.word(text, step);
+              gates_.from(0, 2 * width_), Write::overwrite, &lookahead_);
+      for (Index text = 0; text < texts; ++text) advance(text, projected(text, step), saved(text, slot));
+      if (training_) {
+        for (Index text = 0; text < texts; ++text) space_.words.data[slot + text] = tile_.word(text, step);
       }
+      slot += texts;
     }
     for (Index text = 0; text < tile_.texts(); ++text) {
       float* const mean = out.row(tile_.first_text() + text);
@@ -43,6 +44,12 @@ class ForwardTile {
   }
 
  private:
+  /// Where a step leaves its gates, and the state that it started from.
+  struct Saved {
+    float* gates;
+    float* state;
+  };
+
   static Block zeros(Scratch& scratch, Index cols) {
     const Output matrix = scratch.matrix(GruTile::kTexts, skewed(cols));
     std::fill_n(matrix.data, matrix.size(), 0.0F);
@@ -53,33 +60,64 @@ class ForwardTile {
     return space_.projected.row(tile_.word(text, step));
   }
 
+  /// In inference the values stay where they are.
+  [[nodiscard]] Saved saved(Index text, Index first_slot) const {
+    if (!training_) return {gates_.row(text), state_.row(text)};
+    return {space_.gates.row(first_slot + text), space_.states.row(first_slot + text)};
+  }
+
+  /// Queues the memory of the next step, to be fetched during this one.
+  void look_ahead(Index step, Index texts, Index slot) {
+    const Index next_texts = tile_.active(step + 1);
+    lookahead_.clear();
+    for (Index text = 0; text < next_texts; ++text) lookahead_.add(projected(text, step + 1), 3 * width_);
+    if (!training_) return;
+    lookahead_.add(space_.gates.row(slot + texts), next_texts * 3 * width_);
+    lookahead_.add(space_.states.row(slot + texts), next_texts * width_);
+  }
+
+  // The loops below take a panel's gates before they store any, so that the compiler may interleave the long
+  // chains of several exponentials.
+
   /// From Bz h and Br h: z, r and r * h.
-  void open_gates(Index text, const float* input) const {
+  void open_gates(Index text, const float* input, Saved saved) const {
     const Index width = width_;
     const float* const h = state_.row(text);
-    float* const gates = gates_.row(text);
+    const float* const gates = gates_.row(text);
     float* const reset_state = reset_state_.row(text);
-    for (Index j = 0; j < width; j += kLanes) {
-      const Vec z = sigmoid(load(input + j) + load(gates + j));
-      const Vec r = sigmoid(load(input + width + j) + load(gates + width + j));
-      store(gates + j, z);
-      store(gates + width + j, r);
-      store(reset_state + j, r * load(h + j));
+    const auto gate = [&](Index j) { return sigmoid(load(input + j) + load(gates + j)); };
+    for (Index j = 0; j < width; j += kPanel) {
+      const Vec z[] = {gate(j), gate(j + kLanes)};
+      const Vec r[] = {gate(width + j), gate(width + j + kLanes)};
+      for (const Index half : {0, 1}) {
+        const Index col = j + half * kLanes;
+        store(saved.gates + col, z[half]);
+        store(saved.gates + width + col, r[half]);
+        store(reset_state + col, r[half] * load(h + col));
+      }
     }
   }
 
   /// From Bn (r * h): n and the new state.
-  void advance(Index text, const float* input) const {
+  void advance(Index text, const float* input, Saved saved) const {
     const Index width = width_;
-    float* const h = state_.row(text);
-    float* const gates = gates_.row(text);
+    const float* const gates = gates_.row(text);
+    float* const state = state_.row(text);
     float* const total = total_.row(text);
-    for (Index j = 0; j < width; j += kLanes) {
-      const Vec n = tanh(load(input + 2 * width + j) + load(gates + 2 * width + j));
-      const Vec next = n + load(gates + j) * (load(h + j) - n);
-      store(gates + 2 * width + j, n);
-      store(h + j, next);
-      store(total + j, load(total + j) + next);
+    const auto gate = [&](Index j) {
+      return tanh(load(input + 2 * width + j) + load(gates + 2 * width + j));
+    };
+    for (Index j = 0; j < width; j += kPanel) {
+      const Vec n[] = {gate(j), gate(j + kLanes)};
+      for (const Index half : {0, 1}) {
+        const Index col = j + half * kLanes;
+        const Vec h = load(state + col);
+        const Vec next = n[half] + load(saved.gates + col) * (h - n[half]);
+        store(saved.gates + 2 * width + col, n[half]);
+        store(saved.state + col, h);
+        store(state + col, next);
+        store(total + col, load(total + col) + next);
+      }
     }
   }
 
@@ -93,6 +131,7 @@ class ForwardTile {
   Block reset_state_;
   Block total_;  ///< of the states so far
   Block gates_;
+  Lookahead lookahead_{GruTile::lines_per_tile(7)};  // 3 gates in; 3 gates and the state out
 };
 
 void prepare_weights(const Team& team, const GruWeights<const float>& weights, const GruWorkspace& space) {
@@ -110,8 +149,7 @@ void project_words(const Team& team, const GruBatch& batch, const GruWorkspace& 
   const Index dim = batch.weights.recurrent.cols;
   team.for_rows(batch.words.rows, 3 * space.width, [&](Index word) {
     for (Index gate = 0; gate < 3; ++gate) {
-      pack({batch.weights.bias.data + gate * dim, 1, dim},
-           Panels::plain({space.projected.row(word) + gate * space.width, 0}));
+      copy_padded(batch.weights.bias.data + gate * dim, dim, space.projected.row(word) + gate * space.width);
     }
   });
   multiply(team, batch.words, space.input, Transpose::right, space.projected, Write::add);

@@ -53,7 +53,7 @@ void triplet_loss(Team team, const TripletLoss& task) {
 
   const auto sort = [&] {
     list_ends(task.triplets, ends);
-    groups.sort(ends);
+    groups.sort(team, ends);
   };
   team.for_each_beside(sort, pieces, [&](Index piece, Scratch) {
     const Index first = piece * kTripletsPerPiece;

@@ -1,13 +1,15 @@
 #include "kernels/cpu/product.h"
 
 #include <algorithm>
+#include <array>
 
 namespace carl::cpu {
 namespace {
 
 /// Rows x kPanel values of the product, held in registers over the whole depth.
 template <Index Rows>
-void multiply_tile(Left left, const float* right, Index right_stride, Index depth, Block out, Write write) {
+[[gnu::always_inline]] inline void multiply_tile(Left left, const float* right, Index right_stride,
+                                                 Index depth, Block out, Write write) {
   Vec low[Rows] = {};
   Vec high[Rows] = {};
 #pragma GCC unroll 2
@@ -29,11 +31,18 @@ void multiply_tile(Left left, const float* right, Index right_stride, Index dept
   }
 }
 
-template <Index Rows = kTileRows>
-void multiply_rows(Index rows, Left left, const float* right, Index right_stride, Index depth, Block out,
-                   Write write) {
-  if (rows == Rows) return multiply_tile<Rows>(left, right, right_stride, depth, out, write);
-  if constexpr (Rows > 1) multiply_rows<Rows - 1>(rows, left, right, right_stride, depth, out, write);
+/// The product for a number of rows that is a multiple of Rows. A panel serves every tile while it is in
+/// cache.
+template <Index Rows>
+void multiply_tiles(Left left, Panels right, ProductShape shape, Block out, Write write,
+                    Lookahead* lookahead) {
+  const float* panel = right.data;
+  for (Index col = 0; col < shape.cols; col += kPanel, panel += right.panel_stride) {
+    for (Index row = 0; row < shape.rows; row += Rows) {
+      if (lookahead != nullptr) lookahead->fetch_some();
+      multiply_tile<Rows>(left.from(row), panel, right.depth_stride, shape.depth, out.from(row, col), write);
+    }
+  }
 }
 
 /// Four lanes are the width that every instruction set shuffles cheaply.
@@ -52,25 +61,28 @@ void transpose_4x4(ConstBlock in, Block out) {
 
 }  // namespace
 
-void product(const Left& left, const Panels& right, const ProductShape& shape, Block out, Write write) {
-  for (Index col = 0; col < shape.cols; col += kPanel) {
-    const float* const panel = right.at(0, col);
-    for (Index row = 0; row < shape.rows;) {
-      // Fewer than four rows cannot hide the latency of a multiply-add, so the last two tiles share the rest.
-      const Index rest = shape.rows - row;
-      const Index rows = rest <= kTileRows ? rest : std::min(kTileRows, (rest + 1) / 2);
-      const Left part{left.data + row * left.row_stride, left.row_stride, left.depth_stride};
-      multiply_rows(rows, part, panel, right.depth_stride, shape.depth, out.from(row, col), write);
-      row += rows;
-    }
-  }
+void product(const Left& left, const Panels& right, const ProductShape& shape, Block out, Write write,
+             Lookahead* lookahead) {
+  static constexpr std::array kByHeight{multiply_tiles<1>, multiply_tiles<2>, multiply_tiles<3>,
+                                        multiply_tiles<4>, multiply_tiles<5>, multiply_tiles<6>};
+  static_assert(kByHeight.size() == kTileRows);
+  if (shape.rows == 0) return;
+  // Heights differ by at most one, because a tile of under four rows cannot hide a multiply-add's latency.
+  const Index tiles = divide_up(shape.rows, kTileRows);
+  const Index height = divide_up(shape.rows, tiles);
+  const Index short_rows = (tiles * height - shape.rows) * (height - 1);
+  const Index tall_rows = shape.rows - short_rows;
+  kByHeight[height - 1](left, right, {tall_rows, shape.depth, shape.cols}, out, write, lookahead);
+  if (short_rows == 0) return;
+  kByHeight[height - 2](left.from(tall_rows), right, {short_rows, shape.depth, shape.cols},
+                        out.from(tall_rows, 0), write, lookahead);
 }
 
 void pack(Input in, const Panels& out) {
-  for (Index k = 0; k < in.rows; ++k) {
-    for_lanes(in.cols, [&](Index j, Index count) { store(out.at(k, j), load(in.row(k) + j, count)); });
-    if (in.cols % kPanel != 0 && in.cols % kPanel <= kLanes)
-      store(out.at(k, round_up(in.cols, kLanes)), Vec{});
+  for (Index first = 0; first < in.cols; first += kPanel) {
+    const Block panel{out.at(0, first), out.depth_stride};
+    const Index count = std::min(kPanel, in.cols - first);
+    for (Index k = 0; k < in.rows; ++k) copy_padded(in.row(k) + first, count, panel.row(k));
   }
 }
 

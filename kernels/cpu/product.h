@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/backend.h"
+#include "kernels/cpu/lookahead.h"
 #include "kernels/cpu/simd.h"
 
 namespace carl::cpu {
@@ -44,6 +45,8 @@ struct Left {
 
   static Left plain(ConstBlock block) { return {block.data, block.stride, 1}; }
   static Left transposed(ConstBlock block) { return {block.data, 1, block.stride}; }
+
+  [[nodiscard]] Left from(Index row) const { return {data + row * row_stride, row_stride, depth_stride}; }
 };
 
 /// A right operand, in panels of kPanel columns.
@@ -71,7 +74,14 @@ struct ProductShape {
 };
 
 /// out = left * right. Each value is summed in the order of the depth, whichever rows lie beside it.
-void product(const Left& left, const Panels& right, const ProductShape& shape, Block out, Write write);
+void product(const Left& left, const Panels& right, const ProductShape& shape, Block out, Write write,
+             Lookahead* lookahead = nullptr);
+
+/// Copies a row, and then zeros up to a whole number of panels.
+inline void copy_padded(const float* from, Index cols, float* to) {
+  for_lanes(cols, [=](Index j, Index count) { store(to + j, load(from + j, count)); });
+  if (round_up(cols, kLanes) % kPanel != 0) store(to + round_up(cols, kLanes), Vec{});
+}
 
 /// Copies a matrix into panels, and fills the last one with zeros.
 void pack(Input in, const Panels& out);

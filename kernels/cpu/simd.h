@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <numbers>
 
 #include "kernels/view.h"
 
@@ -116,17 +117,16 @@ inline Vec sqrt(Vec value) {
 }
 
 /// e^x = 2^n e^r, with n = round(x / ln 2) and Taylor's series for |r| <= ln 2 / 2. The relative error is
-/// about 2e-7. It is exactly 0 up to x = -88, and stays finite by treating larger x than 88 as 88.
+/// 2e-7, plus what a rounding of x would cause. It is exactly 0 up to x = -88, and stays finite by treating
+/// larger x than 88 as 88.
 inline Vec exp(Vec x) {
   // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits; 127 is the exponent's bias.
   constexpr float kRounder = 0x1.8p23F + 127;
-  constexpr float kLn2High = 0x1.62e4p-1F;  // short enough that n times it is exact
-  constexpr float kLn2Low = 0x1.7f7d1cp-20F;
   using Bits [[gnu::vector_size(sizeof(Vec))]] = std::uint32_t;
   x = at_most(at_least(x, broadcast(-88)), broadcast(88));
-  const Vec rounded = x * 1.44269504F + kRounder;
+  const Vec rounded = x * std::numbers::log2e_v<float> + kRounder;
   const Vec n = rounded - kRounder;
-  const Vec r = x - n * kLn2High - n * kLn2Low;
+  const Vec r = x - n * std::numbers::ln2_v<float>;
   Vec series = broadcast(1.0F / 720);
   for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) series = series * r + term;
   return series * std::bit_cast<Vec>(std::bit_cast<Bits>(rounded) << 23);

@@ -41,6 +41,7 @@ class Sequence {
   /// Returns the loss, if the batch wants it.
   double find_gradients(const Gradients& gradients) {
     gather();
+    look_ahead(gradients);
     score();
     const double loss = batch_.loss != nullptr ? find_slopes<true>() : find_slopes<false>();
     apply_slopes(gradients);
@@ -60,7 +61,7 @@ class Sequence {
   }
 
   void gather() {
-    const auto copy_row = [&](const float* row, Block to) { pack({row, 1, dim_}, Panels::plain(to)); };
+    const auto copy_row = [&](const float* row, Block to) { copy_padded(row, dim_, to.data); };
     ids_.fill(-1);
     for (Index i = 0; i < length_; ++i) {
       ids_[i] = batch_.ids.data[first_ + i];
@@ -72,8 +73,30 @@ class Sequence {
     }
   }
 
+  /// Queues the rows that this sequence will write, and those that the next will read.
+  void look_ahead(const Gradients& gradients) {
+    lookahead_.add(gradients.centres.row(first_), length_ * width_);
+    lookahead_.add(gradients.targets.row(batch_.ids.size + number_ * negatives_), negatives_ * width_);
+    lookahead_.add(gradients.targets.row(first_), length_ * width_);
+    if (number_ + 2 >= batch_.offsets.size) return;
+    for (Index i = first_ + length_; i < batch_.offsets.data[number_ + 2]; ++i) {
+      lookahead_.add(batch_.centres.row(batch_.ids.data[i]), dim_);
+      lookahead_.add(batch_.contexts.row(batch_.ids.data[i]), dim_);
+    }
+    for (Index n = 0; n < negatives_; ++n) {
+      lookahead_.add(batch_.contexts.row(batch_.negatives.row(number_ + 1)[n]), dim_);
+    }
+  }
+
   void score() {
     std::fill_n(scores_.data, (length_ + negatives_) * kMaxLength, 0.0F);
+    if (length_ <= kPanel / 4) {  // an edge, say, which would leave most of a panel empty
+      for (Index t = 0; t < length_ + negatives_; ++t) {
+        lookahead_.fetch_some();
+        for (Index i = 0; i < length_; ++i) scores_.row(t)[i] = dot(targets_.row(t), centres_.row(i), width_);
+      }
+      return;
+    }
     for (Index first = 0; first < length_; first += kPanel) {
       const Index count = std::min(kPanel, length_ - first);
       const Panels panel = transposed_.from(0, first);
@@ -81,7 +104,7 @@ class Sequence {
       transpose(centres_.from(first, 0), count, dim_, {panel.data, kPanel});
       for (const Range rows : {band(first, count), Range{length_, negatives_}}) {
         product(Left::plain(targets_.from(rows.first, 0)), panel, {rows.count, dim_, kPanel},
-                scores_.from(rows.first, first), Write::overwrite);
+                scores_.from(rows.first, first), Write::overwrite, &lookahead_);
       }
     }
   }
@@ -130,21 +153,21 @@ class Sequence {
   }
 
   /// The centres' gradients are transpose(slopes) * targets, and the targets' are slopes * centres.
-  void apply_slopes(const Gradients& gradients) const {
+  void apply_slopes(const Gradients& gradients) {
     const Block centres{gradients.centres.row(first_), width_};
     const Block contexts{gradients.targets.row(first_), width_};
     const Block negatives{gradients.targets.row(batch_.ids.size + number_ * negatives_), width_};
     product(Left::transposed(scores_.from(length_, 0)), Panels::plain(targets_.from(length_, 0)),
-            {length_, negatives_, width_}, centres, Write::overwrite);
+            {length_, negatives_, width_}, centres, Write::overwrite, &lookahead_);
     product(Left::plain(scores_.from(length_, 0)), Panels::plain(centres_), {negatives_, length_, width_},
-            negatives, Write::overwrite);
+            negatives, Write::overwrite, &lookahead_);
     for (Index first = 0; first < length_; first += kTileRows) {
       const Index rows = std::min(kTileRows, length_ - first);
       const Range near = band(first, rows);
       product(Left::transposed(scores_.from(near.first, first)), Panels::plain(targets_.from(near.first, 0)),
-              {rows, near.count, width_}, centres.from(first, 0), Write::add);
+              {rows, near.count, width_}, centres.from(first, 0), Write::add, &lookahead_);
       product(Left::plain(scores_.from(first, near.first)), Panels::plain(centres_.from(near.first, 0)),
-              {rows, near.count, width_}, contexts.from(first, 0), Write::overwrite);
+              {rows, near.count, width_}, contexts.from(first, 0), Write::overwrite, &lookahead_);
     }
   }
 
@@ -161,12 +184,18 @@ class Sequence {
   Panels transposed_;  ///< the centres
   Block scores_;
   std::array<std::int32_t, kMaxLength> ids_{};  ///< -1 after the end
+  Lookahead lookahead_{8};  // a full sequence has about 150 tiles, and reads and writes 1,200 lines
 };
 
 void move_rows(const Team& team, const SkipGramBatch& batch, const Groups& groups, Input gradients,
                Output table) {
+  constexpr Index kAhead = 4;  // rows, to cover the latency of main memory
   team.for_segments(groups.offsets(), table.cols, [&](Index first, Index last) {
     for (Index group = first; group < last; ++group) {
+      if (group + kAhead < last) {
+        prefetch(table.row(groups.key(group + kAhead)), table.cols);
+        prefetch(gradients.row(groups.entry(groups.begin(group + kAhead))), table.cols);
+      }
       const auto uses = static_cast<float>(groups.end(group) - groups.begin(group));
       const float weight = -batch.rate / std::max(1.0F, uses / batch.max_uses);
       const auto term = [&](Index place) { return Term{gradients.row(groups.entry(place)), weight}; };
@@ -179,7 +208,7 @@ void move_rows(const Team& team, const SkipGramBatch& batch, const Groups& group
 }  // namespace
 
 void skip_gram(Team team, const SkipGramBatch& batch) {
-  constexpr Index kPlacesPerPiece = 64;
+  constexpr Index kPlacesPerPiece = 160;  // several sequences, since a piece's first is not fetched ahead
   const Index sequences = batch.offsets.size - 1;
   if (sequences <= 0 || batch.ids.empty()) return;
   const Index places = batch.ids.size + batch.negatives.size();
@@ -193,8 +222,8 @@ void skip_gram(Team team, const SkipGramBatch& batch) {
   const auto sort = [&] {
     std::copy_n(batch.ids.data, batch.ids.size, target_ids);
     std::copy_n(batch.negatives.data, batch.negatives.size(), target_ids + batch.ids.size);
-    centres.sort(batch.ids.data);
-    targets.sort(target_ids);
+    centres.sort(team, batch.ids.data);
+    targets.sort(team, target_ids);
   };
   const Index grain = divide_up(kPlacesPerPiece * sequences, places);
   team.for_each_beside(sort, divide_up(sequences, grain), [&](Index piece, Scratch scratch) {

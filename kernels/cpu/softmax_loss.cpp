@@ -14,9 +14,10 @@ namespace carl::cpu {
 namespace {
 
 constexpr float kMinusInfinity = -std::numeric_limits<float>::infinity();
-constexpr Index kSquare = 96;  // a block of dot products: whole register tiles both ways
-constexpr Index kStrip = 48;   // rows of a gradient in one piece
-constexpr Index kDepth = 192;  // slopes of a row multiplied at a time, so that a panel stays in cache
+constexpr Index kSquare = 96;        // a block of dot products: whole register tiles both ways
+constexpr Index kStrip = 48;         // rows of a gradient in one piece
+constexpr Index kDepth = 192;        // slopes of a row multiplied at a time, so that a panel stays in cache
+constexpr Index kLinesPerTile = 18;  // fetches the next blocks of G within one product, at 128 columns
 static_assert(kSquare % kPanel == 0 && kSquare % kTileRows == 0 && kStrip % kTileRows == 0);
 
 /// Turns one group's dot products into logits, and returns the largest. `own` is left out, if in the group.
@@ -66,9 +67,12 @@ class Softmax {
       if (symmetric_ && j > i) return;
       const Index rows = std::min(kSquare, queries.rows - i);
       const Index cols = round_up(std::min(kSquare, keys_.rows - j), kPanel);
+      const bool mirrored = symmetric_ && j < i;
+      Lookahead lookahead(kLinesPerTile);
+      if (mirrored) look_ahead(lookahead, j, i, cols, rows);
       product(Left::plain({queries.row(i), queries.cols}), panels.from(0, j), {rows, queries.cols, cols},
-              slopes_.from(i, j), Write::overwrite);
-      if (symmetric_ && j < i) transpose(slopes_.from(i, j), rows, cols, slopes_.from(j, i));
+              slopes_.from(i, j), Write::overwrite, &lookahead);
+      if (mirrored) transpose(slopes_.from(i, j), rows, cols, slopes_.from(j, i));
     });
   }
 
@@ -148,10 +152,21 @@ class Softmax {
       std::fill_n(sums.data, rows * width, 0.0F);
       for (Index k = 0; k < vectors.rows; k += kDepth) {
         const ProductShape shape{rows, std::min(kDepth, vectors.rows - k), width};
-        product(slopes_block(side, first, k, shape, spare), panels.from(k, 0), shape, sums, Write::add);
+        const Index next = k + shape.depth;
+        const Index next_depth = std::min(kDepth, vectors.rows - next);
+        Lookahead lookahead(kLinesPerTile);
+        if (side != Side::transposed) look_ahead(lookahead, first, next, rows, next_depth);
+        if (side != Side::plain) look_ahead(lookahead, next, first, next_depth, rows);
+        product(slopes_block(side, first, k, shape, spare), panels.from(k, 0), shape, sums, Write::add,
+                &lookahead);
       }
       for (Index i = 0; i < rows; ++i) std::copy_n(sums.row(i), out.cols, out.row(first + i));
     });
+  }
+
+  /// Queues the rows x cols block of G that starts at (row, col).
+  void look_ahead(Lookahead& lookahead, Index row, Index col, Index rows, Index cols) const {
+    for (Index i = 0; i < rows; ++i) lookahead.add(slopes_.row(row + i) + col, cols);
   }
 
   /// The block of side(G) that starts at (row, col).

@@ -134,5 +134,11 @@ TEST_CASE("Sparse products repeat on a training batch", "[sparse][large]") {
   check_repeats(make_spread(sparse, columns, dim, GENERATE(false, true)));
 }
 
+TEST_CASE("Sparse products repeat on a matrix of many entries", "[sparse][large]") {
+  const Sparse sparse = Draw(7).sparse(6000, 20000, 100);
+  check_repeats(make_sum(sparse, 20000, 9, false));
+  check_repeats(make_spread(sparse, 20000, 9, GENERATE(false, true)));
+}
+
 }  // namespace
 }  // namespace carl::test

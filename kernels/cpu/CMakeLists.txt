@@ -12,16 +12,10 @@ function(carl_add_cpu_backend name)
   target_compile_options(carl_backend_${name} PRIVATE -ffp-contract=fast -fno-math-errno ${ARGN})
 endfunction()
 
-# GCC 12 warns, wrongly, inside its own AVX-512 intrinsics where Eigen uses them.
-set_source_files_properties(multiply.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
-
-# On x86, GCC interleaves independent chains of arithmetic only when asked.
-set_source_files_properties(gru_forward.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
-
 carl_add_cpu_backend(cpu)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   carl_add_cpu_backend(cpu_avx2 -march=x86-64-v3)
   carl_add_cpu_backend(cpu_avx512 -march=x86-64-v4)
+  # Tools that read compile_commands.json need each file only once.
+  set_target_properties(carl_backend_cpu_avx2 carl_backend_cpu_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()

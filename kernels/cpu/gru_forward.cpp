@@ -76,25 +76,18 @@ class ForwardTile {
     lookahead_.add(space_.states.row(slot + texts), next_texts * width_);
   }
 
-  // The loops below take a panel's gates before they store any, so that the compiler may interleave the long
-  // chains of several exponentials.
-
   /// From Bz h and Br h: z, r and r * h.
   void open_gates(Index text, const float* input, Saved saved) const {
     const Index width = width_;
     const float* const h = state_.row(text);
     const float* const gates = gates_.row(text);
     float* const reset_state = reset_state_.row(text);
-    const auto gate = [&](Index j) { return sigmoid(load(input + j) + load(gates + j)); };
-    for (Index j = 0; j < width; j += kPanel) {
-      const Vec z[] = {gate(j), gate(j + kLanes)};
-      const Vec r[] = {gate(width + j), gate(width + j + kLanes)};
-      for (const Index half : {0, 1}) {
-        const Index col = j + half * kLanes;
-        store(saved.gates + col, z[half]);
-        store(saved.gates + width + col, r[half]);
-        store(reset_state + col, r[half] * load(h + col));
-      }
+    for (Index j = 0; j < width; j += kLanes) {
+      const Vec z = sigmoid(load(input + j) + load(gates + j));
+      const Vec r = sigmoid(load(input + width + j) + load(gates + width + j));
+      store(saved.gates + j, z);
+      store(saved.gates + width + j, r);
+      store(reset_state + j, r * load(h + j));
     }
   }
 
@@ -104,20 +97,14 @@ class ForwardTile {
     const float* const gates = gates_.row(text);
     float* const state = state_.row(text);
     float* const total = total_.row(text);
-    const auto gate = [&](Index j) {
-      return tanh(load(input + 2 * width + j) + load(gates + 2 * width + j));
-    };
-    for (Index j = 0; j < width; j += kPanel) {
-      const Vec n[] = {gate(j), gate(j + kLanes)};
-      for (const Index half : {0, 1}) {
-        const Index col = j + half * kLanes;
-        const Vec h = load(state + col);
-        const Vec next = n[half] + load(saved.gates + col) * (h - n[half]);
-        store(saved.gates + 2 * width + col, n[half]);
-        store(saved.state + col, h);
-        store(state + col, next);
-        store(total + col, load(total + col) + next);
-      }
+    for (Index j = 0; j < width; j += kLanes) {
+      const Vec h = load(state + j);
+      const Vec n = tanh(load(input + 2 * width + j) + load(gates + 2 * width + j));
+      const Vec next = n + load(saved.gates + j) * (h - n);
+      store(saved.gates + 2 * width + j, n);
+      store(saved.state + j, h);
+      store(state + j, next);
+      store(total + j, load(total + j) + next);
     }
   }
 

@@ -1,4 +1,11 @@
 // General matrix products: Eigen's, one block of the result to a piece.
+
+#if defined(__AVX512F__) && !defined(__clang__)
+// GCC 12 warns, wrongly, inside its own intrinsics where Eigen uses them.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
 #include <Eigen/Core>
 #include <algorithm>
 

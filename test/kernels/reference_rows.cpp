@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "test/kernels/cases.h"
 #include "test/kernels/reference.h"
@@ -70,7 +71,7 @@ Results TopKCase::reference() const {
   Ids order(scores.cols);
   for (Index i = 0; i < scores.rows; ++i) {
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, [&](Index a, Index b) { return scores(i, a) > scores(i, b); });
+    std::ranges::sort(order, {}, [&](Index j) { return std::pair(-scores(i, j), j); });
     for (Index j = 0; j < k; ++j) {
       columns(i, j) = order[j];
       values(i, j) = scores(i, order[j]);

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kernels/host_matrix.h"
+
+namespace carl {
+
+/// A trained matrix on the device, with its gradient and Adam's moments. The moments are allocated by the
+/// first update, so a frozen matrix costs only its values.
+class Parameter {
+ public:
+  explicit Parameter(Buffer<float> values)
+      : values_(std::move(values)), gradient_(backend()), mean_(backend()), variance_(backend()) {}
+
+  [[nodiscard]] bool empty() const { return values().empty(); }
+  [[nodiscard]] Output values() const { return values_.matrix(); }
+  [[nodiscard]] HostMatrix download() const { return to_host(backend(), values()); }
+
+  [[nodiscard]] Output gradient() const { return gradient_.matrix(); }
+  /// Room for the gradient of the whole matrix, or of a batch's rows.
+  Output new_gradient() { return new_gradient(values().rows); }
+  Output new_gradient(Index rows) { return gradient_.resize(rows, values().cols); }
+
+  void update(const AdamSettings& settings) { backend().adam(state(), gradient(), settings); }
+  void update(Indices rows, const AdamSettings& settings) {
+    backend().lazy_adam(state(), rows, gradient(), settings);
+  }
+
+ private:
+  [[nodiscard]] Backend& backend() const { return values_.backend(); }
+
+  AdamState state() {
+    for (Buffer<float>* moment : {&mean_, &variance_}) {
+      if (moment->span().size == values().size()) continue;
+      moment->resize(values().rows, values().cols);
+      moment->zero();
+    }
+    return {values(), mean_.matrix(), variance_.matrix()};
+  }
+
+  Buffer<float> values_;
+  Buffer<float> gradient_;
+  Buffer<float> mean_;
+  Buffer<float> variance_;
+};
+
+}  // namespace carl

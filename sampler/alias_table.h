@@ -1,0 +1,39 @@
+// Walker's alias method: a draw from fixed weights in constant time.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/random.h"
+
+namespace carl {
+
+struct AliasCell {
+  float keep = 1;  ///< the chance of this cell's own index
+  std::int32_t other = 0;
+};
+
+/// Fills one cell a weight. Weights are finite, not negative and not all zero; a zero is never drawn.
+void fill_alias_cells(std::span<const float> weights, std::span<AliasCell> cells);
+
+inline std::int32_t draw(std::span<const AliasCell> cells, Random& random) {
+  const auto i = static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(cells.size())));
+  return random.uniform() < cells[i].keep ? i : cells[i].other;
+}
+
+class AliasTable {
+ public:
+  AliasTable() = default;
+  /// Empty if no weight is positive.
+  explicit AliasTable(std::span<const float> weights);
+  /// Draws i in proportion to counts[i]^power, and never a count of zero.
+  static AliasTable from_counts(std::span<const std::int64_t> counts, double power);
+
+  [[nodiscard]] bool empty() const { return cells_.empty(); }
+  std::int32_t draw(Random& random) const { return carl::draw(cells_, random); }
+
+ private:
+  std::vector<AliasCell> cells_;
+};
+
+}  // namespace carl

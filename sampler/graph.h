@@ -1,0 +1,70 @@
+// The network's edges in CSR form, once for each relation and direction.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "sampler/alias_table.h"
+#include "sampler/schema.h"
+
+namespace carl {
+
+/// The edges of one relation, seen from one of its ends. A node's neighbours are in rising order.
+class Adjacency {
+ public:
+  /// `weights` has one value an edge; an edge of weight zero is left out.
+  Adjacency(const NodeTypes& types, const Relation& relation, std::span<const float> weights, bool reversed);
+
+  [[nodiscard]] TypeId from() const { return from_; }
+  [[nodiscard]] TypeId to() const { return to_; }
+  [[nodiscard]] Index edges() const { return std::ssize(neighbours_); }
+  [[nodiscard]] std::span<const NodeId> neighbours(NodeId node) const { return of(neighbours_, node); }
+  [[nodiscard]] std::span<const float> weights(NodeId node) const { return of(weights_, node); }
+  /// The sum of weights(node).
+  [[nodiscard]] float strength(NodeId node) const { return rows_[node - first_].strength; }
+  /// A neighbour, in proportion to weight. The node must have one.
+  NodeId draw(NodeId node, Random& random) const;
+
+ private:
+  /// Side by side, as a step of a walk reads both.
+  struct RowStart {
+    Index offset = 0;
+    float strength = 0;
+  };
+
+  template <class T>
+  [[nodiscard]] std::span<const T> of(const std::vector<T>& values, NodeId node) const {
+    const RowStart* row = &rows_[node - first_];
+    return {values.data() + row[0].offset, values.data() + row[1].offset};
+  }
+
+  TypeId from_;
+  TypeId to_;
+  NodeId first_;
+  std::vector<RowStart> rows_;
+  std::vector<NodeId> neighbours_;
+  std::vector<float> weights_;
+  std::vector<AliasCell> cells_;  ///< empty where all weights are equal
+};
+
+class Graph {
+ public:
+  /// Gives the weight of edge number `edge` of relation number `relation`; zero leaves it out.
+  using Weigh = std::function<float(int relation, Index edge)>;
+
+  /// With no `weigh`, edges keep their own weights.
+  Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh = {});
+
+  [[nodiscard]] const NodeTypes& types() const { return types_; }
+  /// The adjacencies that leave a type and have edges.
+  [[nodiscard]] const std::vector<Adjacency>& leaving(TypeId type) const { return leaving_[type]; }
+  /// Whether an edge joins the two, in either direction.
+  [[nodiscard]] bool linked(NodeId a, NodeId b) const;
+
+ private:
+  NodeTypes types_;
+  std::vector<std::vector<Adjacency>> leaving_;
+};
+
+}  // namespace carl

@@ -1,0 +1,124 @@
+#include "encoder/encoder.h"
+
+#include <numeric>
+
+namespace carl {
+namespace {
+
+Input feature_matrix(const EncoderBatch::FeatureRows& features, const Parameter& projection) {
+  return {features.values.device.data, features.rows.device.size, projection.values().rows};
+}
+
+}  // namespace
+
+Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_words)
+    : backend_(&backend),
+      dim_(weights.dim),
+      train_words_(train_words && !weights.words.empty()),
+      words_(to_device(backend, weights.words)),
+      gru_(to_device(backend, weights.gru)),
+      batch_words_(backend),
+      scratch_(backend),
+      output_(backend),
+      gru_workspace_(backend) {
+  for (const HostMatrix& projection : weights.features)
+    features_.emplace_back(to_device(backend, projection));
+}
+
+GruBatch Encoder::gru_batch(const EncoderBatch& batch, GruMode mode) {
+  GruBatch task{.weights = GruWeights<const float>::packed(gru_.values().data, dim_, dim_),
+                .words = batch_words_.matrix().slice(0, batch.sequence_words),
+                .offsets = batch.offsets.device,
+                .tokens = batch.tokens.device,
+                .longest = batch.longest,
+                .mode = mode};
+  task.workspace =
+      gru_workspace_.resize(static_cast<Index>(backend_->gru_workspace_bytes(task.shape(), mode))).flat();
+  return task;
+}
+
+Input Encoder::forward(const EncoderBatch& batch, GruMode mode) {
+  const Output out = output_.resize(batch.size(), dim_);
+  backend_->gather_rows(words_.values(), batch.words.device,
+                        batch_words_.resize(batch.words.device.size, dim_));
+  if (gru_.empty()) {
+    output_.zero();
+  } else {
+    backend_->gru_forward(gru_batch(batch, mode), out);
+  }
+  if (!batch.bags.columns.device.empty())
+    backend_->sum_rows(batch.bags.device(), batch_words_.matrix(), out, Write::add);
+  for (std::size_t set = 0; set < features_.size(); ++set) {
+    const Input given = feature_matrix(batch.features[set], features_[set]);
+    backend_->multiply(given, features_[set].values(), Transpose::none, scratch_.resize(given.rows, dim_),
+                       Write::overwrite);
+    backend_->scatter_rows(scratch_.matrix(), batch.features[set].rows.device, out);
+  }
+  return out;
+}
+
+void Encoder::backward(const EncoderBatch& batch, Input gradient) {
+  const Output words_gradient = words_.new_gradient(train_words_ ? batch.words.device.size : 0);
+  if (!gru_.empty()) {
+    zero(*backend_, words_gradient.flat());
+    backend_->gru_backward(gru_batch(batch, GruMode::training), gradient,
+                           {GruWeights<float>::packed(gru_.new_gradient().data, dim_, dim_),
+                            words_gradient.slice(0, train_words_ ? batch.sequence_words : 0)});
+  }
+  if (train_words_) {
+    backend_->spread_rows(batch.bags.device(), gradient, words_gradient,
+                          gru_.empty() ? Write::overwrite : Write::add);
+  }
+  for (std::size_t set = 0; set < features_.size(); ++set) {
+    const Input given = feature_matrix(batch.features[set], features_[set]);
+    backend_->gather_rows(gradient, batch.features[set].rows.device, scratch_.resize(given.rows, dim_));
+    backend_->multiply(given, scratch_.matrix(), Transpose::left, features_[set].new_gradient(),
+                       Write::overwrite);
+  }
+}
+
+void Encoder::update(const EncoderBatch& batch, const AdamSettings& for_words,
+                     const AdamSettings& for_the_rest) {
+  if (train_words_) words_.update(batch.words.device, for_words);
+  for (Parameter* parameter : dense_parameters()) parameter->update(for_the_rest);
+}
+
+HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes, Reporter& reporter) {
+  constexpr Index kNodesPerBatch = 4096;
+  HostMatrix vectors = HostMatrix::zeros(std::ssize(nodes), dim_);
+  EncoderBatch batch;
+  Parcel parcel(*backend_);
+  for (Index first = 0; first < vectors.rows; first += kNodesPerBatch) {
+    reporter.progress("encoding", static_cast<double>(first) / vectors.rows, "");
+    batch.fill(content, nodes.subspan(first, std::min(kNodesPerBatch, vectors.rows - first)), 0, {});
+    batch.add_to(parcel);
+    parcel.deliver();
+    const HostMatrix rows = to_host(*backend_, forward(batch, GruMode::inference));
+    for (Index row = 0; row < rows.rows; ++row) {
+      std::ranges::copy(rows.row(row), vectors.row(first + batch.places.host[row]).begin());
+    }
+  }
+  reporter.progress("encoding", 1, "");
+  return vectors;
+}
+
+HostMatrix Encoder::encode_all(const Content& content, Reporter& reporter) {
+  std::vector<NodeId> nodes(content.sequences.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  return encode(content, nodes, reporter);
+}
+
+EncoderWeights Encoder::download() const {
+  EncoderWeights weights{dim_, words_.download(), gru_.download(), {}};
+  for (const Parameter& projection : features_) weights.features.push_back(projection.download());
+  return weights;
+}
+
+std::vector<Parameter*> Encoder::dense_parameters() {
+  std::vector<Parameter*> present{&gru_};
+  for (Parameter& projection : features_) present.push_back(&projection);
+  std::erase_if(present, [](const Parameter* parameter) { return parameter->empty(); });
+  return present;
+}
+
+}  // namespace carl

@@ -1,0 +1,61 @@
+// The encoder: a node's content to its vector,
+//
+//   E = GRU(word vectors of its sequence) + (weighted sum of its bag's word vectors) + (its features) F
+//
+// where any of the three parts may be absent.
+#pragma once
+
+#include <vector>
+
+#include "encoder/encoder_batch.h"
+#include "encoder/workplace.h"
+#include "kernels/parameter.h"
+
+namespace carl {
+
+/// An absent part has an empty matrix.
+struct EncoderWeights {
+  Index dim = 0;
+  HostMatrix words;                  ///< vocabulary x dim
+  HostMatrix gru;                    ///< one row: GruWeights::packed
+  std::vector<HostMatrix> features;  ///< F: width x dim, one for each set of features
+};
+
+class Encoder {
+ public:
+  Encoder(Backend& backend, const EncoderWeights& weights, bool train_words = false);
+
+  /// One row for each of batch.places; valid until the next call. The batch must have been sent.
+  Input forward(const EncoderBatch& batch, GruMode mode);
+  /// Leaves a gradient in every trained parameter. Follows a forward pass over the batch in training mode.
+  void backward(const EncoderBatch& batch, Input gradient);
+  void update(const EncoderBatch& batch, const AdamSettings& for_words, const AdamSettings& for_the_rest);
+
+  /// One row for each of `nodes`: E, or zero where the node has no content.
+  HostMatrix encode(const Content& content, std::span<const NodeId> nodes, Reporter& reporter);
+  /// The same for every node.
+  HostMatrix encode_all(const Content& content, Reporter& reporter);
+
+  [[nodiscard]] EncoderWeights download() const;
+  /// The word vectors, whose gradient has a row for each of the batch's words.
+  [[nodiscard]] const Parameter& words() const { return words_; }
+  /// All other parameters that are present.
+  std::vector<Parameter*> dense_parameters();
+
+ private:
+  GruBatch gru_batch(const EncoderBatch& batch, GruMode mode);
+
+  Backend* backend_;
+  Index dim_;
+  bool train_words_;
+  Parameter words_;
+  Parameter gru_;
+  std::vector<Parameter> features_;
+
+  Buffer<float> batch_words_;
+  Buffer<float> scratch_;
+  Buffer<float> output_;
+  Buffer<std::byte> gru_workspace_;
+};
+
+}  // namespace carl

@@ -1,0 +1,70 @@
+#include "encoder/encoder_batch.h"
+
+#include <cmath>
+
+namespace carl {
+
+void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, float word_dropout,
+                        RandomKey key) {
+  places.host.clear();
+  for (std::int32_t place = 0; place < std::ssize(nodes); ++place) {
+    if (content.has(nodes[place])) places.host.push_back(place);
+  }
+  const auto length = [&](std::int32_t place) { return std::ssize(content.sequences[nodes[place]]); };
+  std::ranges::stable_sort(places.host, std::greater{}, length);
+  longest = places.host.empty() ? 0 : length(places.host.front());
+
+  numbering_.clear();
+  offsets.host.assign(1, 0);
+  tokens.host.clear();
+  for (const std::int32_t place : places.host) {
+    for (const std::int32_t word : content.sequences[nodes[place]])
+      tokens.host.push_back(numbering_.number(word));
+    offsets.host.push_back(static_cast<std::int32_t>(tokens.host.size()));
+  }
+  sequence_words = std::ssize(numbering_.ids());
+
+  Random random(key);
+  bags.clear();
+  for (const std::int32_t place : places.host) add_bag(content.bags[nodes[place]], word_dropout, random);
+  words.host = numbering_.ids();
+
+  features.resize(content.features.size());
+  for (std::size_t set = 0; set < features.size(); ++set) {
+    auto& [rows, values] = features[set];
+    rows.host.clear();
+    values.host.clear();
+    for (std::int32_t row = 0; row < size(); ++row) {
+      const std::int32_t source = content.features[set].row_of_node[nodes[places.host[row]]];
+      if (source < 0) continue;
+      const auto vector = content.features[set].values.row(source);
+      rows.host.push_back(row);
+      values.host.insert(values.host.end(), vector.begin(), vector.end());
+    }
+  }
+}
+
+void EncoderBatch::add_bag(std::span<const WeightedWord> bag, float dropout, Random& random) {
+  float squares = 0;
+  for (const auto [word, weight] : bag) {
+    if (dropout > 0 && random.uniform() < dropout) continue;
+    bags.add(numbering_.number(word), weight);
+    squares += weight * weight;
+  }
+  // Dropping every word of a short text would leave a vector with no direction.
+  if (squares == 0 && !bag.empty()) return add_bag(bag, 0, random);
+  const float scale = 1 / std::sqrt(squares);
+  for (float& weight : std::span(bags.values.host).subspan(bags.offsets.host.back())) weight *= scale;
+  bags.end_row();
+}
+
+void EncoderBatch::add_to(Parcel& parcel) {
+  for (Staged<std::int32_t>* array : {&places, &words, &offsets, &tokens}) parcel.add(*array);
+  parcel.add(bags);
+  for (auto& [rows, values] : features) {
+    parcel.add(rows);
+    parcel.add(values);
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "encoder/content.h"
+#include "kernels/parcel.h"
+#include "sampler/renumbering.h"
+
+namespace carl {
+
+/// The content of some nodes, laid out for the encoder's kernels. Each is encoded once, and each distinct
+/// word is fetched and projected once.
+class EncoderBatch {
+ public:
+  struct FeatureRows {
+    Staged<std::int32_t> rows;  ///< of the encoder's output
+    Staged<float> values;
+  };
+
+  /// Takes those of `nodes` that have content. Each word of a bag is left out with the chance `word_dropout`.
+  void fill(const Content& content, std::span<const NodeId> nodes, float word_dropout, RandomKey key);
+  void add_to(Parcel& parcel);
+  [[nodiscard]] Index size() const { return std::ssize(places.host); }
+
+  /// For each row of the encoder's output, its place in `nodes`. Longer sequences come first.
+  Staged<std::int32_t> places;
+  Staged<std::int32_t> words;  ///< rows of the vocabulary; those of the sequences come first
+  Index sequence_words = 0;
+  Staged<std::int32_t> offsets;
+  Staged<std::int32_t> tokens;  ///< places in `words`
+  Index longest = 0;
+  StagedSparse bags;  ///< columns are places in `words`
+  std::vector<FeatureRows> features;
+
+ private:
+  void add_bag(std::span<const WeightedWord> bag, float dropout, Random& random);
+
+  Renumbering numbering_;
+};
+
+}  // namespace carl

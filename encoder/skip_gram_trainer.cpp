@@ -1,0 +1,138 @@
+#include "encoder/skip_gram_trainer.h"
+
+#include <cmath>
+#include <deque>
+#include <numeric>
+
+#include "kernels/parcel.h"
+#include "sampler/alias_table.h"
+
+namespace carl {
+namespace {
+
+enum class Draws { weights, batch, order };
+
+/// A batch is as large as leaves the run this many steps, within bounds: small batches learn like sequential
+/// SGD, and large ones keep a device busy.
+constexpr double kWantedSteps = 4000;
+constexpr double kMinBatchIds = 256;
+constexpr double kMaxBatchIds = 4096;
+/// A row takes up to this many simultaneous steps at the full rate; see kernels/skip_gram.h.
+constexpr float kMaxUses = 4;
+constexpr int kSharedNegatives = 16;
+
+struct Slot {
+  explicit Slot(Backend& backend) : parcel(backend) {}
+
+  Staged<std::int32_t> offsets;
+  Staged<std::int32_t> ids;
+  Staged<std::int32_t> negatives;
+  Parcel parcel;
+};
+
+/// word2vec's chance of keeping each occurrence of an id.
+std::vector<float> chances_to_keep(const std::vector<std::int64_t>& frequencies, double threshold) {
+  const double common = threshold * std::accumulate(frequencies.begin(), frequencies.end(), 0.0);
+  std::vector<float> chances(frequencies.size(), 1);
+  for (std::size_t id = 0; threshold > 0 && id < chances.size(); ++id) {
+    const double ratio = common / std::max<double>(frequencies[id], 1);
+    chances[id] = static_cast<float>(std::sqrt(ratio) + ratio);
+  }
+  return chances;
+}
+
+/// Ends the sequence that follows the last offset, in even pieces that the kernel can take.
+void end_sequence(std::vector<std::int32_t>& offsets, Index end) {
+  const Index begin = offsets.back();
+  const Index pieces = (end - begin + SkipGramBatch::kMaxLength - 1) / SkipGramBatch::kMaxLength;
+  for (Index piece = 1; piece <= pieces; ++piece) {
+    offsets.push_back(static_cast<std::int32_t>(begin + (end - begin) * piece / pieces));
+  }
+}
+
+}  // namespace
+
+HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, const Sequences& sequences,
+                           const SkipGramSettings& settings, RandomKey key) {
+  Backend& backend = place.backend;
+  const Index ids = std::ssize(sequences.frequencies);
+  const Buffer<float> centres =
+      random_matrix(backend, ids, settings.dim, 1.0F / settings.dim, key.fork(Draws::weights));
+  Buffer<float> contexts(backend, settings.one_table ? 0 : ids, settings.dim);
+  contexts.zero();
+
+  const AliasTable noise = AliasTable::from_counts(sequences.frequencies, settings.negative_power);
+  const std::vector<float> keep = chances_to_keep(sequences.frequencies, settings.subsample);
+  // A single pair has nobody to share its negatives with.
+  const int shared =
+      sequences.mean_length <= 2 ? std::min(settings.negatives, kSharedNegatives) : kSharedNegatives;
+  const double batch_ids =
+      std::clamp(sequences.count * sequences.mean_length / kWantedSteps, kMinBatchIds, kMaxBatchIds);
+  const auto per_step = static_cast<Index>(std::ceil(batch_ids / sequences.mean_length));
+  const Index steps = (sequences.count + per_step - 1) / per_step;
+
+  std::deque<Slot> slots;
+  while (std::ssize(slots) < place.stream().slots()) slots.emplace_back(backend);
+  Stream stream(place.stream(), 0, steps, [&](Index step, int index) {
+    Slot& slot = slots[index];
+    Random random(key.fork(Draws::batch).fork(step));
+    std::vector<std::int32_t>& kept = slot.ids.host;
+    kept.clear();
+    slot.offsets.host.assign(1, 0);
+    for (Index i = step * per_step; i < std::min(sequences.count, (step + 1) * per_step); ++i) {
+      sequences.append(i, kept);
+      const auto thinned = [&](std::int32_t id) { return keep[id] < 1 && random.uniform() >= keep[id]; };
+      kept.erase(std::remove_if(kept.begin() + slot.offsets.host.back(), kept.end(), thinned), kept.end());
+      end_sequence(slot.offsets.host, std::ssize(kept));
+    }
+    slot.negatives.host.resize((slot.offsets.host.size() - 1) * shared);
+    for (std::int32_t& negative : slot.negatives.host) negative = noise.draw(random);
+    slot.parcel.add(slot.offsets);
+    slot.parcel.add(slot.ids);
+    slot.parcel.add(slot.negatives);
+    slot.parcel.seal();
+  });
+
+  Pacer pacer(backend);
+  for (Index step = 0; step < steps; ++step) {
+    const double done = static_cast<double>(step) / steps;
+    Slot& slot = slots[stream.next()];
+    slot.parcel.send();
+    backend.skip_gram({.centres = centres.matrix(),
+                       .contexts = settings.one_table ? centres.matrix() : contexts.matrix(),
+                       .offsets = slot.offsets.device,
+                       .ids = slot.ids.device,
+                       .negatives = {slot.negatives.device.data, slot.offsets.device.size - 1, shared},
+                       .window = settings.window,
+                       .negative_weight = static_cast<float>(settings.negatives) / shared,
+                       .rate = static_cast<float>(settings.rate * (1 - done)),
+                       .max_uses = kMaxUses});
+    pacer.step_queued();
+    place.reporter.progress(stage, done, "");
+  }
+  HostMatrix vectors = to_host(backend, centres.matrix());
+  place.reporter.progress(stage, 1, "");
+  return vectors;
+}
+
+HostMatrix word2vec(const Workplace& place, const TokenLists& texts, Index words, Index epochs,
+                    const SkipGramSettings& settings, RandomKey key) {
+  std::vector<Index> order;
+  Random random(key.fork(Draws::order));
+  for (Index text = 0; text < texts.size(); ++text) {
+    if (texts[text].empty()) continue;
+    order.push_back(text);
+    std::swap(order.back(), order[random.below(static_cast<std::uint32_t>(order.size()))]);
+  }
+  Sequences sequences{.count = epochs * std::ssize(order),
+                      .mean_length = static_cast<double>(texts.values.size()) / std::ssize(order),
+                      .frequencies = std::vector<std::int64_t>(words),
+                      .append = [&](Index i, std::vector<std::int32_t>& out) {
+                        const auto text = texts[order[i % std::ssize(order)]];
+                        out.insert(out.end(), text.begin(), text.end());
+                      }};
+  for (const std::int32_t word : texts.values) ++sequences.frequencies[word];
+  return train_skip_gram(place, "word2vec", sequences, settings, key);
+}
+
+}  // namespace carl

@@ -1,0 +1,98 @@
+#include "encoder/tokeniser.h"
+
+#include <unicode/brkiter.h>
+#include <unicode/normalizer2.h>
+
+#include <memory>
+#include <stdexcept>
+
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+constexpr Index kTextsPerPiece = 128;
+constexpr Index kTextsPerFlush = 32 * kTextsPerPiece;
+constexpr std::int32_t kNewWord = -1;
+
+void check(UErrorCode status) {
+  if (U_FAILURE(status)) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
+}
+
+icu::UnicodeString fold_to_utf16(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  check(status);
+  icu::UnicodeString folded = folding->normalize(icu::UnicodeString::fromUTF8(text), status);
+  check(status);
+  return folded;
+}
+
+std::string to_utf8(const icu::UnicodeString& text) {
+  std::string bytes;
+  text.toUTF8String(bytes);
+  return bytes;
+}
+
+}  // namespace
+
+std::string fold(std::string_view text) {
+  return to_utf8(fold_to_utf16(text));
+}
+
+/// What one thread makes of a few texts. It only reads the dictionary, and leaves new words to the caller.
+struct CorpusBuilder::Piece {
+  TokenLists texts;
+  std::vector<std::u16string> new_words;  ///< one for each kNewWord, in order
+};
+
+void CorpusBuilder::tokenise(std::span<const std::string> texts, Piece& piece) const {
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<icu::BreakIterator> breaks(
+      icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
+  check(status);
+  for (const std::string& text : texts) {
+    const icu::UnicodeString folded = fold_to_utf16(text);
+    breaks->setText(folded);
+    for (int begin = 0, end = breaks->next(); end != icu::BreakIterator::DONE;
+         begin = end, end = breaks->next()) {
+      if (breaks->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
+      const std::u16string_view word(folded.getBuffer() + begin, end - begin);
+      const auto known = numbers_.find(word);
+      piece.texts.values.push_back(known != numbers_.end() ? known->second : kNewWord);
+      if (known == numbers_.end()) piece.new_words.emplace_back(word);
+    }
+    piece.texts.end_list();
+  }
+}
+
+void CorpusBuilder::flush() {
+  std::vector<Piece> pieces(kTextsPerFlush / kTextsPerPiece);
+  parallel_for(std::ssize(waiting_), kTextsPerPiece, threads_, [&](Index begin, Index end) {
+    tokenise(std::span(waiting_).subspan(begin, end - begin), pieces[begin / kTextsPerPiece]);
+  });
+  for (Piece& piece : pieces) {
+    auto word = piece.new_words.begin();
+    for (std::int32_t& token : piece.texts.values) {
+      if (token != kNewWord) continue;
+      const auto [entry, added] = numbers_.try_emplace(*word, corpus_.words.size());
+      if (added) corpus_.words.push_back(to_utf8({word->data(), static_cast<int>(word->size())}));
+      token = entry->second;
+      ++word;
+    }
+    for (Index i = 0; i < piece.texts.size(); ++i) corpus_.texts.add(piece.texts[i]);
+  }
+  waiting_.clear();
+}
+
+void CorpusBuilder::add(std::string text) {
+  waiting_.push_back(std::move(text));
+  if (std::ssize(waiting_) == kTextsPerFlush) flush();
+}
+
+Corpus CorpusBuilder::finish() && {
+  flush();
+  return std::move(corpus_);
+}
+
+}  // namespace carl

@@ -1,0 +1,47 @@
+// Text to words, in any script: NFKC with case folding, then Unicode's word boundaries (UAX #29, with
+// dictionaries for Chinese, Japanese and Thai). Spaces, punctuation and symbols are not words.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "encoder/ragged.h"
+
+namespace carl {
+
+/// A word as the tokeniser would spell it.
+std::string fold(std::string_view text);
+
+/// Texts as lists of numbers into their own list of every distinct word.
+struct Corpus {
+  std::vector<std::string> words;
+  TokenLists texts;
+};
+
+/// Takes texts one at a time and keeps only their tokens. Words are numbered in order of first appearance,
+/// for any number of threads.
+class CorpusBuilder {
+ public:
+  explicit CorpusBuilder(int threads) : threads_(threads) {}
+
+  void add(std::string text);
+  Corpus finish() &&;
+
+ private:
+  struct Hash : std::hash<std::u16string_view> {
+    using is_transparent = void;
+  };
+  struct Piece;
+
+  void tokenise(std::span<const std::string> texts, Piece& piece) const;
+  void flush();
+
+  int threads_;
+  std::vector<std::string> waiting_;
+  std::unordered_map<std::u16string, std::int32_t, Hash, std::equal_to<>> numbers_;
+  Corpus corpus_;
+};
+
+}  // namespace carl

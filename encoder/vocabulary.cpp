@@ -1,0 +1,55 @@
+#include "encoder/vocabulary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace carl {
+
+Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words) {
+  std::vector<Index> texts_with(corpus.words.size());
+  std::vector<Index> last_seen_in(corpus.words.size(), -1);
+  Index texts = 0;
+  for (Index text = 0; text < corpus.texts.size(); ++text) {
+    texts += corpus.texts[text].empty() ? 0 : 1;
+    for (const std::int32_t word : corpus.texts[text]) {
+      if (std::exchange(last_seen_in[word], text) != text) ++texts_with[word];
+    }
+  }
+
+  std::vector<std::int32_t> kept;
+  for (std::int32_t word = 0; word < std::ssize(corpus.words); ++word) {
+    if (texts_with[word] >= min_texts) kept.push_back(word);
+  }
+  std::ranges::stable_sort(kept, std::greater{}, [&](std::int32_t word) { return texts_with[word]; });
+  kept.resize(std::min(std::ssize(kept), max_words));
+
+  Vocabulary vocabulary;
+  for (const std::int32_t word : kept) {
+    vocabulary.words.push_back(corpus.words[word]);
+    vocabulary.idf.push_back(static_cast<float>(std::log((1.0 + texts) / texts_with[word])));
+  }
+  return vocabulary;
+}
+
+TokenLists Vocabulary::translate(const Corpus& corpus) const {
+  std::unordered_map<std::string_view, std::int32_t> theirs;
+  for (std::int32_t word = 0; word < std::ssize(corpus.words); ++word)
+    theirs.emplace(corpus.words[word], word);
+  std::vector<std::int32_t> ours(corpus.words.size(), -1);
+  for (std::int32_t word = 0; word < size(); ++word) {
+    if (const auto found = theirs.find(words[word]); found != theirs.end()) ours[found->second] = word;
+  }
+
+  TokenLists texts;
+  texts.values.reserve(corpus.texts.values.size());
+  for (Index text = 0; text < corpus.texts.size(); ++text) {
+    for (const std::int32_t word : corpus.texts[text]) {
+      if (ours[word] >= 0) texts.values.push_back(ours[word]);
+    }
+    texts.end_list();
+  }
+  return texts;
+}
+
+}  // namespace carl

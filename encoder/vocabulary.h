@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "encoder/tokeniser.h"
+
+namespace carl {
+
+/// The words that a model knows, the most widespread first.
+struct Vocabulary {
+  std::vector<std::string> words;
+  std::vector<float> idf;  ///< log((1 + texts) / texts with the word)
+
+  [[nodiscard]] Index size() const { return std::ssize(words); }
+
+  /// At most `max_words` of the words that are in at least `min_texts` texts.
+  static Vocabulary of(const Corpus& corpus, Index min_texts, Index max_words);
+  /// The corpus's texts in this vocabulary's numbers, without the words that it lacks.
+  [[nodiscard]] TokenLists translate(const Corpus& corpus) const;
+};
+
+}  // namespace carl

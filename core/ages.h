@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "sampler/graph.h"
+
+namespace carl {
+
+/// Weights by age. In a network with no times every edge keeps its weight.
+class Ages {
+ public:
+  explicit Ages(const std::vector<Relation>& relations);
+
+  /// The edge's weight, halved for every `half_life` years before the present; 0 turns that off. An edge
+  /// with no time counts as being of the median age.
+  [[nodiscard]] float weigh(const Edge& edge, double half_life) const;
+
+ private:
+  /// A high quantile rather than the maximum, so that one mistyped year does not make all else ancient.
+  float present_ = kNoTime;
+  float median_ = kNoTime;
+};
+
+}  // namespace carl

@@ -1,0 +1,138 @@
+// The settings of a run. keys.cpp declares each one: its name, base value, range and help line.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sampler/route.h"
+
+namespace carl {
+
+enum class Objective { se_hsg, hsg_sr, hsg, skip_gram, line };
+enum class Loss { triplet, softmax };
+enum class TextEncoder { gru, bag, gru_and_bag, none };
+enum class WordSource { word2vec, svd };
+enum class WalkKind { random, metapath, mixed };
+enum class StopRule { loss, holdout, never };
+enum class Precision { half, fp32 };
+
+/// An empty optional is written `auto`, or `none` for a time.
+struct Config {
+  using Path = std::filesystem::path;
+
+  std::string preset;
+  Path output;
+
+  struct Data {
+    std::vector<Path> papers;
+    std::optional<double> since;
+    std::optional<double> before;
+    std::map<std::string, Path> features;
+  } data;
+
+  struct Model {
+    Objective objective{};
+    Index dim{};
+    Loss loss{};
+    double gamma{};
+    double temperature{};
+    double correction{};
+    double free_share{};
+    bool warm_start{};
+  } model;
+
+  struct Text {
+    TextEncoder encoder{};
+    Index max_tokens{};
+    Index bag_tokens{};
+    double word_dropout{};
+
+    [[nodiscard]] bool gru() const {
+      return encoder == TextEncoder::gru || encoder == TextEncoder::gru_and_bag;
+    }
+    [[nodiscard]] bool bag() const {
+      return encoder == TextEncoder::bag || encoder == TextEncoder::gru_and_bag;
+    }
+  } text;
+
+  struct Words {
+    WordSource source{};
+    Path file;
+    Index min_texts{};
+    Index max_words{};
+    bool whiten{};
+    bool train{};
+    std::optional<Index> epochs;
+    Index window{};
+  } words;
+
+  struct Walking {
+    WalkKind kind{};
+    std::optional<std::vector<MetaPath>> metapaths;
+    double metapath_share{};
+    std::optional<std::vector<std::string>> hubs;
+    Index per_node{};
+    Index length{};
+    Index window{};
+    double distance_power{};
+    double half_life{};
+    double start_power{};
+    double p{};
+    double q{};
+  } walks;
+
+  struct Negatives {
+    Index count{};
+    double power{};
+    Index pool{};
+  } negatives;
+
+  struct Train {
+    Index seed{};
+    std::optional<Index> walks_per_step;
+    double learning_rate{};
+    std::optional<double> word_rate;
+    std::optional<double> encoder_rate;
+    StopRule stop{};
+    Index patience{};
+    Index epochs{};
+    std::optional<Index> max_steps;
+    Precision precision{};
+  } train;
+
+  struct Finish {
+    Index rounds{};
+    double textless_weight{};
+    double word_blend{};
+    double free_weight{};
+    Index textless_rounds{};
+    double centre{};
+    double activity{};
+  } finish;
+
+  /// Whether nodes have content at all under this objective.
+  [[nodiscard]] bool encodes() const {
+    return model.objective == Objective::se_hsg || model.objective == Objective::hsg_sr;
+  }
+};
+
+/// Where a run's settings come from. Later members override earlier ones.
+struct ConfigSources {
+  std::filesystem::path file;            ///< YAML; may be empty
+  std::string preset;                    ///< replaces the file's preset, not its keys; may be empty
+  std::vector<std::string> assignments;  ///< key=value
+};
+
+/// Throws InputError, with the file and line, for an unknown key or a bad value.
+Config load_config(const ConfigSources& sources);
+
+/// Every key but `output`, as YAML that load_config reads back.
+std::string to_yaml(const Config& config);
+
+/// The Markdown tables of all keys and presets.
+std::string config_reference();
+
+}  // namespace carl

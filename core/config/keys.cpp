@@ -1,0 +1,173 @@
+// Every config key and preset.
+//
+// The base values are the paper's setting, and they never change: named presets and stored models rest on
+// them. A new key's base value must therefore leave its feature off.
+#include "core/config/keys.h"
+
+namespace carl::config {
+namespace {
+
+constexpr Index kMany = 1'000'000'000'000;
+
+template <class Section, class Value, class Kind>
+Key key(std::string name, Section Config::* section, Value Section::* field, std::string base,
+        const Kind& kind, std::string help) {
+  return {std::move(name),
+          std::move(base),
+          kind.wanted(),
+          std::move(help),
+          [=](Config& config, const YAML::Node& node, const Path& folder) {
+            const auto value = kind.read(node, folder);
+            if (value) config.*section.*field = static_cast<Value>(*value);
+            return value.has_value();
+          },
+          [=](const Config& config) { return kind.write(config.*section.*field); }};
+}
+
+template <class Kind>
+Or<Kind> or_auto(Kind kind) {
+  return {std::move(kind), "auto"};
+}
+
+}  // namespace
+
+#define CARL_KEY(section, field, ...) \
+  key(#section "." #field, &Config::section, &decltype(Config::section)::field, __VA_ARGS__)
+
+const std::vector<Key>& keys() {
+  static const std::vector<Key> all{
+      CARL_KEY(data, papers, "[]", ListOf<File>{}, "Files of papers, as JSON lines, plain or gzip."),
+      CARL_KEY(data, since, "none", Or<Time>{{}, "none"},
+               "Leave out papers whose year starts before this time."),
+      CARL_KEY(data, before, "none", Or<Time>{{}, "none"},
+               "Leave out papers whose year ends after this time."),
+      CARL_KEY(data, features, "{}", FileByType{},
+               "Ready-made features of a type: a .npy file, with a .ids file beside it."),
+
+      CARL_KEY(model, objective, "se-hsg", Choice{{"se-hsg", "hsg-sr", "hsg", "skip-gram", "line"}},
+               "What is trained. The last three use no text."),
+      CARL_KEY(model, dim, "128", Whole{2, 1024}, "The length of every vector."),
+      CARL_KEY(model, loss, "triplet", Choice{{"triplet", "softmax"}},
+               "Negative sampling on dot products, or a softmax over the batch on cosines."),
+      CARL_KEY(model, gamma, "1", Real{0, 1e6}, "The weight of the regulariser of hsg-sr."),
+      CARL_KEY(model, temperature, "0.1", Real{0.01, 10}, "The softmax divides cosines by this."),
+      CARL_KEY(model, correction, "0", Real{0, 1},
+               "The softmax lowers a logit by this times the log of its node's chance to be in a batch."),
+      CARL_KEY(model, free_share, "0", Real{0, 1},
+               "Under se-hsg, how often a node with content has its free vector added in training."),
+      CARL_KEY(model, warm_start, "false", Flag{},
+               "Start a node with no content from its neighbours' content."),
+
+      CARL_KEY(text, encoder, "gru", Choice{{"gru", "bag", "gru+bag", "none"}},
+               "How text becomes a vector. With none, only features are used."),
+      CARL_KEY(text, max_tokens, "100", Whole{1, 4096}, "The GRU reads this many tokens of a text."),
+      CARL_KEY(text, bag_tokens, "256", Whole{1, 65536}, "The bag holds this many tokens of a text."),
+      CARL_KEY(text, word_dropout, "0", Real{0, 0.9}, "The chance that training leaves a word out of a bag."),
+
+      CARL_KEY(words, source, "word2vec", Choice{{"word2vec", "svd"}},
+               "How word vectors are made from the corpus."),
+      CARL_KEY(words, file, "''", File{},
+               "Word vectors to use instead: word2vec text or binary, GloVe, or fastText .vec."),
+      CARL_KEY(words, min_texts, "3", Whole{1, kMany},
+               "A word must be in this many texts, or in one of every 100 if that is fewer."),
+      CARL_KEY(words, max_words, "100000", Whole{1, 10'000'000},
+               "The vocabulary keeps the most widespread words."),
+      CARL_KEY(words, whiten, "true", Flag{}, "Centre and whiten vectors from word2vec or from a file."),
+      CARL_KEY(words, train, "false", Flag{}, "Go on training the word vectors with the network."),
+      CARL_KEY(words, epochs, "auto", or_auto(Whole{1, 1000}),
+               "Passes of word2vec; auto reads about 12 million tokens, in 1 to 50 passes."),
+      CARL_KEY(words, window, "5", Whole{1, 31}, "The window of word2vec."),
+
+      CARL_KEY(walks, kind, "metapath", Choice{{"random", "metapath", "mixed"}},
+               "Walks step to any neighbour, follow meta-paths, or do some of each."),
+      CARL_KEY(walks, metapaths, "auto", or_auto(ListOf<Cycle>{}),
+               "Cycles of types; auto is APA, APPA and APVPA, or for mixed walks, to and fro along each "
+               "relation between two types."),
+      CARL_KEY(walks, metapath_share, "0.25", Real{0.001, 0.999},
+               "The share of mixed walks that follow a meta-path."),
+      CARL_KEY(walks, hubs, "[]", or_auto(ListOf<Name>{}),
+               "Types that walks avoid and that are fitted last; auto finds them from the degrees."),
+      CARL_KEY(walks, per_node, "10", Whole{1, 1'000'000},
+               "Walks from each node. Longer training goes over them again."),
+      CARL_KEY(walks, length, "30", Whole{2, 1000}, "Nodes on a walk."),
+      CARL_KEY(walks, window, "7", Whole{1, 100}, "A node's contexts are at most this many steps away."),
+      CARL_KEY(walks, distance_power, "0", Real{0, 4},
+               "In the softmax, a context k steps away weighs 1 / k^this."),
+      CARL_KEY(walks, half_life, "0", Real{0, 1e6},
+               "An edge's weight halves for every so many years of age; 0 is off."),
+      CARL_KEY(walks, start_power, "0", Real{0, 2},
+               "Above 0, walks start at a node in proportion to its summed edge weight to this power."),
+      CARL_KEY(walks, p, "1", Real{0.0625, 16}, "The return parameter of node2vec."),
+      CARL_KEY(walks, q, "1", Real{0.0625, 16}, "The in-out parameter of node2vec."),
+
+      CARL_KEY(negatives, count, "1", Whole{1, 64}, "Negatives for each centre and context."),
+      CARL_KEY(negatives, power, "0.75", Real{0, 1}, "Negatives are drawn by their frequency to this power."),
+      CARL_KEY(negatives, pool, "128", Whole{0, 1'000'000},
+               "Negatives of a type with content come from this many draws for each batch; 0 is off."),
+
+      CARL_KEY(train, seed, "0", Whole{0, kMany}, "Decides every random draw."),
+      CARL_KEY(train, walks_per_step, "32", or_auto(Whole{1, 8192}),
+               "The size of a batch; auto grows with the network."),
+      CARL_KEY(train, learning_rate, "0.003", Real{0, 1e30},
+               "Adam's rate for the free vectors, or the first rate of skip-gram."),
+      CARL_KEY(train, word_rate, "auto", or_auto(Real{0, 1e30}),
+               "The rate for word vectors; auto grows with the corpus."),
+      CARL_KEY(train, encoder_rate, "auto", or_auto(Real{0, 1e30}),
+               "The rate for the GRU and for features; auto is train.learning_rate."),
+      CARL_KEY(train, stop, "loss", Choice{{"loss", "holdout", "never"}},
+               "What ends training before its cap: a level loss, or a level score on held-out edges."),
+      CARL_KEY(train, patience, "2", Whole{1, 1'000'000},
+               "Checks in a row without a gain that count as level."),
+      CARL_KEY(train, epochs, "0", Whole{0, 10'000}, "A cap on passes over the walks; 0 is none."),
+      CARL_KEY(train, max_steps, "auto", or_auto(Whole{1, kMany}),
+               "A cap on steps; auto grows with the network."),
+      CARL_KEY(train, precision, "half", Choice{{"half", "fp32"}},
+               "Whether a GPU may use its tensor cores. The CPU always uses fp32."),
+
+      CARL_KEY(finish, rounds, "0", Whole{0, 100}, "Rounds of propagation for types with content."),
+      CARL_KEY(finish, textless_weight, "1", Real{0, 100},
+               "In those rounds, the weight of a neighbour of a type without content."),
+      CARL_KEY(finish, word_blend, "0", Real{0, 1},
+               "The share of the way that trained word vectors go back to their start."),
+      CARL_KEY(finish, free_weight, "1", Real{0, 10},
+               "The weight of the free vector of a node with content."),
+      CARL_KEY(finish, textless_rounds, "0", Whole{0, 100},
+               "Rounds of propagation for types without content."),
+      CARL_KEY(finish, centre, "0", Real{0, 1},
+               "The share of its type's mean that is taken from each vector."),
+      CARL_KEY(finish, activity, "0", Real{0, 10},
+               "How far recently active nodes lean toward a common direction."),
+  };
+  return all;
+}
+
+#undef CARL_KEY
+
+const std::vector<Preset>& presets() {
+  static const std::string recipe =
+      "model: {loss: softmax, temperature: 0.12, correction: 0.75, free_share: 0.5, warm_start: true}\n"
+      "text: {word_dropout: 0.3}\n"
+      "words: {source: svd, train: true}\n"
+      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: 3}\n"
+      "train: {walks_per_step: auto, learning_rate: 0.004, stop: holdout}\n"
+      "finish: {rounds: 1, textless_weight: 0.3, word_blend: 0.4, free_weight: 0.2, textless_rounds: 6, "
+      "centre: 0.5, activity: 0.5}\n";
+  static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.025, epochs: 1}\n";
+  static const std::vector<Preset> all{
+      {"default", "The best vectors that we know how to make. It may improve between releases.",
+       recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\n"},
+      {"fast", "The default without the GRU, for a laptop.", recipe + "text.encoder: bag\n"},
+      {"paper", "The setting of the CARL paper: se-hsg with meta-path walks.", "{}"},
+      {"deepwalk", "DeepWalk: skip-gram over random walks.",
+       baseline + "model.objective: skip-gram\nwalks.kind: random\n"},
+      {"node2vec", "node2vec: skip-gram over walks that are biased by p and q.",
+       baseline + "model.objective: skip-gram\nwalks: {kind: random, p: 1, q: 0.5}\n"},
+      {"metapath2vec", "metapath2vec: skip-gram over APVPA walks.",
+       baseline + "model.objective: skip-gram\nwalks.metapaths: [APVPA]\n"},
+      {"line", "LINE: first and second order, each in half of the dimensions.",
+       baseline + "model.objective: line\nwalks: {kind: random, length: 2, per_node: 300, start_power: 1}\n"},
+  };
+  return all;
+}
+
+}  // namespace carl::config

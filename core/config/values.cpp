@@ -1,0 +1,135 @@
+#include "core/config/values.h"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <chrono>
+#include <cmath>
+
+#include "core/io/input_file.h"
+#include "core/io/times.h"
+
+namespace carl::config {
+namespace {
+
+/// Decimal only: YAML 1.1 would read 010 as eight.
+std::optional<double> number(const YAML::Node& node) {
+  std::string text(trim(node.Scalar()));
+  std::erase(text, '_');
+  double value = 0;
+  const auto [end, error] =
+      std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return {};
+  return value;
+}
+
+}  // namespace
+
+std::string plain(std::string_view name) {
+  std::string text(trim(name));
+  for (char& c : text) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    if (c == '-' || c == ' ') c = '_';
+  }
+  return text;
+}
+
+std::string Whole::wanted() const {
+  return fmt::format("a whole number from {} to {}", min, max);
+}
+std::optional<Index> Whole::read(const YAML::Node& node, const Path& base) const {
+  const auto value = Real{static_cast<double>(min), static_cast<double>(max)}.read(node, base);
+  // Half the world writes twenty thousand as 20.000.
+  if (!value || *value != std::floor(*value) || node.Scalar().ends_with(".000")) return {};
+  return static_cast<Index>(*value);
+}
+YAML::Node Whole::write(Index value) {
+  return YAML::Node(value);
+}
+
+std::string Real::wanted() const {
+  return fmt::format("a number from {} to {}", min, max);
+}
+std::optional<double> Real::read(const YAML::Node& node, const Path& /*base*/) const {
+  const auto value = number(node);
+  return value && *value >= min && *value <= max ? value : std::nullopt;
+}
+YAML::Node Real::write(double value) {
+  return YAML::Node(fmt::format("{}", value));  // the shortest text that reads back exactly
+}
+
+std::optional<bool> Flag::read(const YAML::Node& node, const Path& /*base*/) {
+  bool value = false;
+  return YAML::convert<bool>::decode(node, value) ? std::optional(value) : std::nullopt;
+}
+YAML::Node Flag::write(bool value) {
+  return YAML::Node(value);
+}
+
+std::string Choice::wanted() const {
+  return fmt::format("one of {}", fmt::join(names, ", "));
+}
+std::optional<int> Choice::read(const YAML::Node& node, const Path& /*base*/) const {
+  const auto found = std::ranges::find(names, plain(node.Scalar()), plain);
+  return found != names.end() ? std::optional(static_cast<int>(found - names.begin())) : std::nullopt;
+}
+
+std::optional<double> Time::read(const YAML::Node& node, const Path& /*base*/) {
+  return parse_time(trim(node.Scalar()));
+}
+YAML::Node Time::write(double years) {
+  const std::chrono::year year(static_cast<int>(years));
+  const double fraction = years - std::floor(years);
+  if (fraction == 0) return YAML::Node(fmt::format("{:04}", static_cast<int>(year)));
+  const std::time_t seconds =
+      std::chrono::sys_seconds(std::chrono::sys_days(year / 1 / 1)).time_since_epoch().count() +
+      std::llround(fraction * (year.is_leap() ? 366 : 365) * 86400);
+  return YAML::Node(fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(seconds)));
+}
+
+std::optional<Path> File::read(const YAML::Node& node, const Path& base) {
+  if (!node.IsScalar()) return {};
+  return node.Scalar().empty() ? Path() : base / node.Scalar();
+}
+YAML::Node File::write(const Path& path) {
+  return YAML::Node(path.string());
+}
+
+std::optional<std::string> Name::read(const YAML::Node& node, const Path& /*base*/) {
+  return node.Scalar().empty() ? std::nullopt : std::optional(node.Scalar());
+}
+YAML::Node Name::write(const std::string& name) {
+  return YAML::Node(name);
+}
+
+std::optional<MetaPath> Cycle::read(const YAML::Node& node, const Path& base) {
+  if (node.IsSequence()) return ListOf<Name>{}.read(node, base);
+  MetaPath path;
+  for (const char initial : node.Scalar()) {
+    if (std::isalnum(static_cast<unsigned char>(initial)) == 0) return {};
+    path.emplace_back(1, initial);
+  }
+  return path.empty() ? std::nullopt : std::optional(path);
+}
+YAML::Node Cycle::write(const MetaPath& path) {
+  return to_string(path).size() == path.size() ? YAML::Node(to_string(path)) : ListOf<Name>{}.write(path);
+}
+
+std::optional<std::map<std::string, Path>> FileByType::read(const YAML::Node& node, const Path& base) {
+  if (!node.IsMap()) return {};
+  std::map<std::string, Path> files;
+  for (const auto& entry : node) {
+    const auto path = File::read(entry.second, base);
+    if (!path || !files.emplace(plain(entry.first.Scalar()), *path).second) return {};
+  }
+  return files;
+}
+YAML::Node FileByType::write(const std::map<std::string, Path>& files) {
+  YAML::Node map(YAML::NodeType::Map);
+  for (const auto& [type, path] : files) map[type] = File::write(path);
+  return map;
+}
+
+}  // namespace carl::config

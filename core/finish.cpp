@@ -1,0 +1,181 @@
+#include "core/finish.h"
+
+#include "core/ages.h"
+#include "core/hub_fit.h"
+#include "core/vector_math.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+constexpr Index kNodesPerPiece = 512;
+/// Activity forgets faster than walks do: its half-life is this share of theirs.
+constexpr double kActivityHalfLife = 2.0 / 3;
+/// In units of finish.activity, a node with content leans by its rank, and one without by this line.
+constexpr float kTextlessLean = 1.2F;
+constexpr float kTextlessLeanPerRank = 1.4F;
+
+/// vector = unit(unit(vector) + unit(neighbours))
+void blend(std::span<float> vector, std::span<const float> neighbours) {
+  set_length(vector);
+  add_scaled(vector, inverse_length(neighbours), neighbours);
+  set_length(vector);
+}
+
+void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors) {
+  if (rounds == 0) return;
+  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
+  HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols);
+  for (Index round = 0; round < rounds; ++round) {
+    parallel_for(vectors.rows, kNodesPerPiece, threads, [&](Index begin, Index end) {
+      std::vector<float> sum(vectors.cols);
+      for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+        std::ranges::fill(sum, 0);
+        for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
+          const float* weight = edges.weights(node).data();
+          for (const NodeId neighbour : edges.neighbours(node))
+            add_scaled(sum, *weight++, vectors.row(neighbour));
+        }
+        std::ranges::copy(vectors.row(node), next.row(node).begin());
+        blend(next.row(node), sum);
+      }
+    });
+    std::swap(vectors, next);
+  }
+}
+
+/// The edges that touch no hub, weighted by age; if asked, only those that touch a type without content.
+Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only) {
+  return {model.types, model.relations, [&](int r, Index i) {
+            const Relation& relation = model.relations[r];
+            if (model.is_hub(relation.from) || model.is_hub(relation.to)) return 0.0F;
+            const float weight = ages.weigh(relation.edges[i], model.config.walks.half_life);
+            if (!textless_only) return weight * neighbour_weight(model, relation.from, relation.to);
+            return model.has_content(relation.from) && model.has_content(relation.to) ? 0 : weight;
+          }};
+}
+
+/// The mean of the unit vectors of each type; zero vectors do not count.
+HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
+  HostMatrix means = HostMatrix::zeros(types.size(), vectors.cols);
+  for (TypeId type = 0; type < types.size(); ++type) {
+    Index count = 0;
+    for (NodeId node = types.first(type); node < types.end(type); ++node) {
+      const float scale = inverse_length(vectors.row(node));
+      add_scaled(means.row(type), scale, vectors.row(node));
+      count += scale > 0 ? 1 : 0;
+    }
+    for (float& value : means.row(type)) value /= std::max<Index>(count, 1);
+  }
+  return means;
+}
+
+/// Each node's rank within its type, from 0 to 1, by its summed edge weight, old edges counting less.
+std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
+  const NodeTypes& types = model.types;
+  std::vector<float> activity(types.nodes());
+  for (const Relation& relation : model.relations) {
+    if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
+    for (const Edge& edge : relation.edges) {
+      const float weight = ages.weigh(edge, kActivityHalfLife * model.config.walks.half_life);
+      activity[types.first(relation.from) + edge.from] += weight;
+      activity[types.first(relation.to) + edge.to] += weight;
+    }
+  }
+  for (TypeId type = 0; type < types.size(); ++type) {
+    const auto values = std::span(activity).subspan(types.first(type), types.count(type));
+    std::vector<float> sorted(values.begin(), values.end());
+    std::ranges::sort(sorted);
+    for (float& value : values) {
+      const auto ties = std::ranges::equal_range(sorted, value);
+      value = (ties.begin() - sorted.begin() + 0.5F * ties.size()) / std::ssize(sorted);
+    }
+  }
+  return activity;
+}
+
+/// The common direction is (1, 1, ...). A linear model of the element-wise product of two vectors can read
+/// it from every coordinate, which it could not from one axis.
+void centre_and_lean(const Model& model, TypeId type, std::span<const float> mean, float rank,
+                     std::span<float> vector) {
+  const Config::Finish& settings = model.config.finish;
+  if (inverse_length(vector) == 0 || (settings.centre == 0 && settings.activity == 0)) return;
+  set_length(vector);
+  add_scaled(vector, static_cast<float>(-settings.centre), mean);
+  if (settings.activity == 0) return set_length(vector);
+
+  const float along = std::accumulate(vector.begin(), vector.end(), 0.0F) / std::ssize(vector);
+  for (float& value : vector) value -= along;
+  set_length(vector);
+  const bool textless = !model.has_content(type);
+  const auto activity = static_cast<float>(settings.activity);
+  const float lean = activity * (textless ? kTextlessLean + kTextlessLeanPerRank * rank : rank);
+  for (float& value : vector) value += lean / std::sqrt(static_cast<float>(vector.size()));
+  set_length(vector, textless ? 1 + activity * rank : 1);
+}
+
+/// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
+void combine(const Config& config, TrainedVectors& parts) {
+  const bool adds_free = config.model.objective == Objective::se_hsg && config.model.free_share > 0;
+  for (Index node = 0; node < parts.free.rows; ++node) {
+    const std::span<float> encoded = parts.encoded.row(node);
+    const std::span<float> free = parts.free.row(node);
+    const bool has_content = inverse_length(encoded) > 0;
+    const float weight = !has_content ? 1 : adds_free ? static_cast<float>(config.finish.free_weight) : 0;
+    for (Index i = 0; i < parts.free.cols; ++i) {
+      const float whole = encoded[i] + (adds_free || !has_content ? free[i] : 0);
+      encoded[i] += weight * free[i];
+      free[i] = whole;
+    }
+  }
+}
+
+}  // namespace
+
+float neighbour_weight(const Model& model, TypeId a, TypeId b) {
+  return model.has_content(a) && model.has_content(b)
+             ? 1
+             : static_cast<float>(model.config.finish.textless_weight);
+}
+
+void finish(const Workplace& place, TrainedVectors parts, Model& model) {
+  const Config::Finish& settings = model.config.finish;
+  const NodeTypes& types = model.types;
+  const Ages ages(model.relations);
+  model.type_means = mean_directions(types, parts.encoded);
+  combine(model.config, parts);
+  model.trained = std::move(parts.free);
+  model.vectors = std::move(parts.encoded);
+
+  if (settings.rounds + settings.textless_rounds > 0) {
+    propagate(propagation_graph(model, ages, false), settings.rounds, place.threads, model.vectors);
+    HostMatrix textless = model.trained;
+    propagate(propagation_graph(model, ages, true), settings.textless_rounds, place.threads, textless);
+    for (TypeId type = 0; type < types.size(); ++type) {
+      if (model.has_content(type)) continue;
+      std::ranges::copy(textless.slice(types.first(type), types.count(type)),
+                        model.vectors.values.begin() + types.first(type) * textless.cols);
+    }
+  }
+
+  const HostMatrix means = mean_directions(types, model.vectors);
+  const std::vector<float> ranks = activity_ranks(model, ages);
+  parallel_for(types.nodes(), kNodesPerPiece, place.threads, [&](Index begin, Index end) {
+    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+      const TypeId type = types.type_of(node);
+      centre_and_lean(model, type, means.row(type), ranks[node], model.vectors.row(node));
+    }
+  });
+  for (const TypeId hub : model.hubs) fit_hub_type(place, ages, hub, model);
+}
+
+void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours,
+                     std::span<float> vector) {
+  const Config::Finish& settings = model.config.finish;
+  // With no content, its neighbours are all there is to go by, whether or not the model propagates.
+  if (inverse_length(vector) == 0) add_scaled(vector, inverse_length(neighbours), neighbours);
+  for (Index round = 0; round < settings.rounds; ++round) blend(vector, neighbours);
+  centre_and_lean(model, type, model.type_means.row(type), 1, vector);  // nothing is more recent
+}
+
+}  // namespace carl

@@ -1,0 +1,42 @@
+// A trained model: the final vectors, and all that new nodes and searches need.
+#pragma once
+
+#include "core/config/config.h"
+#include "core/network.h"
+#include "encoder/encoder.h"
+
+namespace carl {
+
+/// How one type's features become the encoder's input: (value - shift) * scale, column by column.
+struct FeatureScaling {
+  TypeId type = 0;
+  std::vector<float> shift;
+  std::vector<float> scale;
+};
+
+struct Model {
+  Config config;  ///< with every `auto` resolved
+  NodeTypes types;
+  std::vector<NodeSet> nodes;
+  std::vector<Relation> relations;
+  std::vector<TypeId> hubs;
+  std::vector<TypeId> text_types;  ///< those whose text the encoder read
+
+  Vocabulary vocabulary;
+  std::vector<FeatureScaling> features;  ///< in the order of encoder.features
+  EncoderWeights encoder;
+  Index steps = 0;
+
+  HostMatrix trained;     ///< each node's vector as the loss saw it
+  HostMatrix type_means;  ///< of the unit vectors that the encoder gives each type
+  HostMatrix vectors;     ///< the final vectors
+
+  [[nodiscard]] bool is_hub(TypeId type) const { return std::ranges::count(hubs, type) > 0; }
+  [[nodiscard]] bool has_text(TypeId type) const { return std::ranges::count(text_types, type) > 0; }
+  [[nodiscard]] bool has_features(TypeId type) const {
+    return std::ranges::count(features, type, &FeatureScaling::type) > 0;
+  }
+  [[nodiscard]] bool has_content(TypeId type) const { return has_text(type) || has_features(type); }
+};
+
+}  // namespace carl

@@ -1,0 +1,44 @@
+#include "core/train/baselines.h"
+
+#include "core/streams.h"
+#include "core/train/walk_plan.h"
+#include "core/vector_math.h"
+#include "encoder/skip_gram_trainer.h"
+
+namespace carl {
+
+HostMatrix train_on_walks(const Workplace& place, const Model& model) {
+  const Config& config = model.config;
+  const WalkPlan plan(model);
+  Visits visits = count_visits(plan.walks, place.threads);
+  const double places = std::accumulate(visits.places.begin(), visits.places.end(), 0.0);
+  const Sequences sequences{.count = *config.train.max_steps * *config.train.walks_per_step,
+                            .mean_length = places / visits.walks,
+                            .frequencies = std::move(visits.places),
+                            .append = [&](Index i, std::vector<NodeId>& out) { plan.walks.append(i, out); }};
+  SkipGramSettings settings{.dim = config.model.dim,
+                            .window = static_cast<int>(config.walks.window),
+                            .negatives = static_cast<int>(config.negatives.count),
+                            .negative_power = config.negatives.power,
+                            .rate = config.train.learning_rate};
+  const RandomKey key = stream_key(config, Draws::skip_gram);
+  if (config.model.objective == Objective::skip_gram)
+    return train_skip_gram(place, "skip-gram", sequences, settings, key);
+
+  // LINE: each order has half of the dimensions, at unit length.
+  HostMatrix vectors = HostMatrix::zeros(model.types.nodes(), config.model.dim);
+  settings.dim /= 2;
+  settings.subsample = 0;
+  for (const int order : {1, 2}) {
+    settings.one_table = order == 1;
+    const HostMatrix half = train_skip_gram(place, order == 1 ? "first order" : "second order", sequences,
+                                            settings, key.fork(order));
+    for (Index node = 0; node < half.rows; ++node) {
+      add_scaled(vectors.row(node).subspan((order - 1) * half.cols, half.cols),
+                 inverse_length(half.row(node)), half.row(node));
+    }
+  }
+  return vectors;
+}
+
+}  // namespace carl

@@ -1,0 +1,101 @@
+#include "core/train/holdout.h"
+
+#include <cmath>
+
+#include "core/streams.h"
+
+namespace carl {
+namespace {
+
+constexpr Index kMaxEdges = 1500;  // of a relation
+constexpr Index kMinEdges = 50;
+constexpr double kMaxShare = 0.05;
+
+/// The nodes' vectors as the loss sees them, at unit length.
+Buffer<float> unit_vectors(Backend& backend, const Problem& problem, Learner& learner,
+                           const std::vector<NodeId>& nodes) {
+  Reporter quiet;
+  const Buffer<float> vectors = to_device(backend, learner.encoder().encode(problem.content, nodes, quiet));
+  const Config::Model& settings = problem.model.config.model;
+  StagedSparse free;
+  free.clear();
+  for (const NodeId node : nodes) {
+    if (!problem.content.has(node) || (settings.objective == Objective::se_hsg && settings.free_share > 0))
+      free.add(node, 1);
+    free.end_row();
+  }
+  Parcel parcel(backend);
+  parcel.deliver(free);
+  backend.sum_rows(free.device(), learner.table().values(), vectors.matrix(), Write::add);
+  Buffer<float> unit(backend, std::ssize(nodes), settings.dim);
+  backend.normalise_rows(vectors.matrix(), unit.matrix());
+  return unit;
+}
+
+}  // namespace
+
+Holdout::Holdout(const Problem& problem) : problem_(&problem), edges_(problem.model.relations.size()) {
+  const Model& model = problem.model;
+  Random random(stream_key(model.config, Draws::holdout));
+  for (std::size_t r = 0; r < edges_.size(); ++r) {
+    const Relation& relation = model.relations[r];
+    if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
+    const auto ends = [&](const Edge& edge) {
+      return std::pair(model.types.first(relation.from) + edge.from,
+                       model.types.first(relation.to) + edge.to);
+    };
+    std::vector<Index> degrees(model.types.nodes());
+    for (const Edge& edge : relation.edges) {
+      ++degrees[ends(edge).first];
+      ++degrees[ends(edge).second];
+    }
+    const Index count = std::ssize(relation.edges);
+    const Index wanted = std::min(kMaxEdges, static_cast<Index>(kMaxShare * count));
+    std::vector<bool> taken(count);
+    for (Index tries = 0; tries < 10 * wanted && std::ssize(edges_[r]) < wanted; ++tries) {
+      const Index i = random.below(static_cast<std::uint32_t>(count));
+      const auto [from, to] = ends(relation.edges[i]);
+      if (taken[i] || degrees[from] < 2 || degrees[to] < 2) continue;
+      --degrees[from];
+      --degrees[to];
+      taken[i] = true;
+      edges_[r].push_back(i);
+    }
+    if (std::ssize(edges_[r]) < kMinEdges) edges_[r].clear();
+    std::ranges::sort(edges_[r]);
+  }
+}
+
+bool Holdout::usable() const {
+  return std::ranges::any_of(edges_, [](const std::vector<Index>& held) { return !held.empty(); });
+}
+
+double Holdout::score(Backend& backend, Learner& learner) const {
+  const Model& model = problem_->model;
+  double sum = 0;
+  int relations = 0;
+  for (std::size_t r = 0; r < edges_.size(); ++r) {
+    const Index count = std::ssize(edges_[r]);
+    if (count == 0) continue;
+    const Relation& relation = model.relations[r];
+    std::vector<NodeId> ends(2 * count);
+    for (Index i = 0; i < count; ++i) {
+      ends[i] = model.types.first(relation.from) + relation.edges[edges_[r][i]].from;
+      ends[count + i] = model.types.first(relation.to) + relation.edges[edges_[r][i]].to;
+    }
+    const Buffer<float> unit = unit_vectors(backend, *problem_, learner, ends);
+    const Buffer<float> products(backend, count, count);
+    backend.multiply(unit.matrix().slice(0, count), unit.matrix().slice(count, count), Transpose::right,
+                     products.matrix(), Write::overwrite);
+    const HostMatrix cosines = to_host(backend, products.matrix());
+    for (Index i = 0; i < count; ++i) {
+      const Index ahead = std::ranges::count_if(
+          cosines.row(i), [own = cosines.row(i)[i]](float rival) { return rival > own; });
+      sum += (1 - std::log(1 + ahead) / std::log(count)) / count;
+    }
+    ++relations;
+  }
+  return sum / relations;
+}
+
+}  // namespace carl

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/train/learner.h"
+#include "core/train/walk_plan.h"
+
+namespace carl {
+
+/// A few edges of the training network that are kept from the walks for a while, to see how well the vectors
+/// find edges that they were not shown. No node loses its last edge.
+class Holdout {
+ public:
+  explicit Holdout(const Problem& problem);
+
+  /// Whether the network could spare enough edges for a score to mean anything.
+  [[nodiscard]] bool usable() const;
+  [[nodiscard]] const EdgeSet& edges() const { return edges_; }
+
+  /// The mean over relations of how high one end of an edge ranks the other, by cosine, among the ends of
+  /// the other held-out edges: 1 for first, 0 for last, on a logarithmic scale.
+  double score(Backend& backend, Learner& learner) const;
+
+ private:
+  const Problem* problem_;
+  EdgeSet edges_;
+};
+
+}  // namespace carl

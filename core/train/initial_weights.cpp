@@ -1,0 +1,149 @@
+#include "core/train/initial_weights.h"
+
+#include "core/streams.h"
+#include "core/vector_math.h"
+#include "encoder/skip_gram_trainer.h"
+#include "encoder/spectral.h"
+
+namespace carl {
+namespace {
+
+/// Lengths are estimated from about this many texts or tokens.
+constexpr Index kSample = 20'000;
+
+HostMatrix random_host_matrix(Backend& backend, Index rows, Index cols, float bound, RandomKey key) {
+  return to_host(backend, random_matrix(backend, rows, cols, bound, key).matrix());
+}
+
+double squared_length(std::span<const float> vector) {
+  return std::transform_reduce(vector.begin(), vector.end(), vector.begin(), 0.0);
+}
+
+HostMatrix words_from_file(Backend& backend, const GivenWords& given, const Config& config) {
+  HostMatrix known = HostMatrix::zeros(0, given.vectors.cols);
+  for (Index word = 0; word < given.vectors.rows; ++word) {
+    if (!given.found[word]) continue;
+    known.values.insert(known.values.end(), given.vectors.row(word).begin(), given.vectors.row(word).end());
+    ++known.rows;
+  }
+  if (config.words.whiten) whiten(backend, known);
+  known = with_width(backend, std::move(known), config.model.dim);
+
+  const double variance = squared_length(known.values) / std::ssize(known.values);
+  HostMatrix words = random_host_matrix(backend, given.vectors.rows, known.cols,
+                                        static_cast<float>(variance > 0 ? std::sqrt(3 * variance) : 1),
+                                        stream_key(config, Draws::words));
+  for (Index word = 0, row = 0; word < words.rows; ++word) {
+    if (given.found[word]) std::ranges::copy(known.row(row++), words.row(word).begin());
+  }
+  return words;
+}
+
+HostMatrix words_from_corpus(const Workplace& place, const Problem& problem) {
+  const Config& config = problem.model.config;
+  const Vocabulary& vocabulary = problem.model.vocabulary;
+  const RandomKey key = stream_key(config, Draws::words);
+  if (config.words.source == WordSource::svd && config.text.bag()) {
+    return svd_word_vectors(place.backend, problem.content.bags, vocabulary.size(), config.model.dim, key);
+  }
+  HostMatrix words =
+      config.words.source == WordSource::svd
+          ? svd_word_vectors(place.backend, make_bags(problem.texts, vocabulary, config.text.bag_tokens),
+                             vocabulary.size(), config.model.dim, key)
+          : word2vec(place, problem.texts, vocabulary.size(), *config.words.epochs,
+                     {.dim = config.model.dim, .window = static_cast<int>(config.words.window)}, key);
+  if (config.words.whiten) whiten(place.backend, words);
+  return words;
+}
+
+/// Scales the words so that a bag's vector is about one long, as the free vectors and the rates assume.
+void scale_for_bags(const Bags& bags, HostMatrix& words) {
+  double squares = 0;
+  Index count = 0;
+  for (Index node = 0; node < bags.size(); node += 1 + bags.size() / kSample) {
+    std::vector<float> sum(words.cols);
+    for (const auto [word, weight] : bags[node]) add_scaled(sum, weight, words.row(word));
+    squares += squared_length(sum);
+    count += bags[node].empty() ? 0 : 1;
+  }
+  if (squares == 0) return;
+  for (float& value : words.values) value *= static_cast<float>(std::sqrt(count / squares));
+}
+
+HostMatrix initial_gru(Backend& backend, const Problem& problem, const HostMatrix& words) {
+  const Config& config = problem.model.config;
+  const Index dim = config.model.dim;
+  HostMatrix packed =
+      random_host_matrix(backend, 1, GruWeights<float>::count(dim, dim),
+                         1 / std::sqrt(static_cast<float>(dim)), stream_key(config, Draws::gru));
+  const auto weights = GruWeights<float>::packed(packed.values.data(), dim, dim);
+  std::fill_n(weights.bias.data, weights.bias.size, 0.0F);
+
+  // The gates start in their working range, whatever the scale of the word vectors.
+  const std::vector<std::int32_t>& tokens = problem.content.sequences.values;
+  double squares = 0;
+  Index count = 0;
+  for (Index i = 0; i < std::ssize(tokens); i += 1 + std::ssize(tokens) / kSample, count += dim)
+    squares += squared_length(words.row(tokens[i]));
+  for (float& value : std::span(weights.input.data, weights.input.size()))
+    value *= static_cast<float>(squares > 0 ? std::sqrt(count / squares) : 1);
+  // Beside a bag, the GRU starts with an output of zero and learns what the bag misses.
+  if (config.text.bag()) std::fill_n(weights.input.row(2 * dim), dim * dim, 0.0F);
+  return packed;
+}
+
+}  // namespace
+
+EncoderWeights initial_encoder(const Workplace& place, const Problem& problem) {
+  const Model& model = problem.model;
+  const Config& config = model.config;
+  EncoderWeights weights{config.model.dim};
+  if (model.vocabulary.size() > 0) {
+    weights.words = config.words.file.empty() ? words_from_corpus(place, problem)
+                                              : words_from_file(place.backend, problem.given_words, config);
+    if (config.text.bag()) scale_for_bags(problem.content.bags, weights.words);
+    if (config.text.gru()) weights.gru = initial_gru(place.backend, problem, weights.words);
+  }
+  for (const FeatureScaling& features : model.features) {
+    // A random projection, which keeps lengths and angles.
+    weights.features.push_back(random_host_matrix(place.backend, std::ssize(features.shift), weights.dim,
+                                                  std::sqrt(3.0F / weights.dim),
+                                                  stream_key(config, Draws::features).fork(features.type)));
+  }
+  return weights;
+}
+
+Buffer<float> initial_table(const Workplace& place, const Problem& problem, const EncoderWeights& encoder) {
+  const Model& model = problem.model;
+  const Config& config = model.config;
+  const NodeTypes& types = model.types;
+  Buffer<float> random =
+      random_matrix(place.backend, types.nodes(), config.model.dim,
+                    1 / std::sqrt(static_cast<float>(config.model.dim)), stream_key(config, Draws::table));
+  const bool adds_free = config.model.objective == Objective::se_hsg && config.model.free_share > 0;
+  if (!adds_free && !config.model.warm_start) return random;
+
+  HostMatrix table = to_host(place.backend, random.matrix());
+  for (NodeId node = 0; adds_free && node < types.nodes(); ++node) {
+    if (problem.content.has(node)) std::ranges::fill(table.row(node), 0);
+  }
+  if (config.model.warm_start) {
+    Reporter quiet;
+    const HostMatrix encoded = Encoder(place.backend, encoder).encode_all(problem.content, quiet);
+    const Graph graph(types, model.relations);
+    for (NodeId node = 0; node < types.nodes(); ++node) {
+      if (problem.content.has(node)) continue;
+      std::vector<float> sum(table.cols);
+      for (const Adjacency& edges : graph.leaving(types.type_of(node))) {
+        for (const NodeId near : edges.neighbours(node))
+          add_scaled(sum, inverse_length(encoded.row(near)), encoded.row(near));
+      }
+      set_length(sum);
+      if (inverse_length(sum) > 0) std::ranges::copy(sum, table.row(node).begin());
+    }
+  }
+  random.upload(table.values, table.cols);
+  return random;
+}
+
+}  // namespace carl

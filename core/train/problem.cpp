@@ -1,0 +1,133 @@
+#include "core/train/problem.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/io/bibliography.h"
+#include "core/io/word_vectors.h"
+#include "core/node_content.h"
+#include "core/train/sizing.h"
+#include "core/train/walk_plan.h"
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+GivenWords read_given_words(const std::filesystem::path& path, const Vocabulary& vocabulary,
+                            Reporter& reporter) {
+  std::unordered_map<std::string_view, Index> rows;
+  for (Index row = 0; row < vocabulary.size(); ++row) rows.emplace(vocabulary.words[row], row);
+  GivenWords given{{}, std::vector<bool>(vocabulary.size())};
+  Index entries = 0;
+  read_word_vectors(path, [&](std::string_view word, std::span<const float> values) {
+    if (entries++ == 0) given.vectors = HostMatrix::zeros(vocabulary.size(), std::ssize(values));
+    // Of spellings that fold together, the first wins: these files list frequent words first.
+    const auto row = rows.find(fold(word));
+    if (row == rows.end() || given.found[row->second]) return;
+    given.found[row->second] = true;
+    std::ranges::copy(values, given.vectors.row(row->second).begin());
+  });
+  const Index found = std::count(given.found.begin(), given.found.end(), true);
+  if (found == 0)
+    throw InputError(
+        fmt::format("{}: none of its {} words is in the vocabulary of the texts", path.string(), entries));
+  reporter.note(
+      fmt::format("Word vectors: {} words of {} dimensions in {}; {} of the vocabulary's {} are among them, "
+                  "and the rest start at random",
+                  entries, given.vectors.cols, path.string(), found, vocabulary.size()));
+  return given;
+}
+
+void report_text(const Problem& problem, const Corpus& corpus, Reporter& reporter) {
+  const Config::Text& settings = problem.model.config.text;
+  const TokenLists& texts = problem.texts;
+  reporter.note(
+      fmt::format("Text: {} tokens of {} distinct words; the vocabulary keeps {} words, and {} tokens of "
+                  "rarer ones are left out",
+                  corpus.texts.values.size(), corpus.words.size(), problem.model.vocabulary.size(),
+                  corpus.texts.values.size() - texts.values.size()));
+  const auto report_cut = [&](Index limit, std::string_view reader) {
+    Index longer = 0;
+    for (Index node = 0; node < texts.size(); ++node) longer += std::ssize(texts[node]) > limit ? 1 : 0;
+    if (longer > 0)
+      reporter.note(fmt::format("  {} texts are cut to {} tokens for the {}", longer, limit, reader));
+  };
+  if (settings.gru()) report_cut(settings.max_tokens, "GRU");
+  if (settings.bag()) report_cut(settings.bag_tokens, "bag of words");
+}
+
+void report_free_nodes(const Problem& problem, Reporter& reporter) {
+  const NodeTypes& types = problem.model.types;
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (!problem.model.has_content(type)) continue;
+    Index bare = 0;
+    for (NodeId node = types.first(type); node < types.end(type); ++node)
+      bare += problem.content.has(node) ? 0 : 1;
+    if (bare > 0)
+      reporter.note(fmt::format("  {} nodes of type {} have no usable text or features, and get free vectors",
+                                bare, types.name(type)));
+  }
+}
+
+void add_text(const Corpus& corpus, Problem& problem, Reporter& reporter) {
+  Model& model = problem.model;
+  Config& config = model.config;
+  const bool reads_text = config.encodes() && config.text.encoder != TextEncoder::none;
+  if (reads_text) {
+    Index texts = 0;
+    for (Index node = 0; node < corpus.texts.size(); ++node) texts += corpus.texts[node].empty() ? 0 : 1;
+    model.vocabulary =
+        Vocabulary::of(corpus, std::min(config.words.min_texts, 1 + texts / 100), config.words.max_words);
+  }
+  problem.texts = model.vocabulary.translate(corpus);
+  problem.content = text_content(model, problem.texts);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    if (problem.texts.offsets[model.types.end(type)] > problem.texts.offsets[model.types.first(type)])
+      model.text_types.push_back(type);
+  }
+  if (!reads_text) return;
+  report_text(problem, corpus, reporter);
+  if (!config.words.file.empty())
+    problem.given_words = read_given_words(config.words.file, model.vocabulary, reporter);
+}
+
+void add_features(Problem& problem, Reporter& reporter) {
+  Model& model = problem.model;
+  std::map<TypeId, std::filesystem::path> files;
+  for (const auto& [name, path] : model.config.data.features) {
+    if (!files.emplace(model.types.find(name), path).second)
+      throw InputError(fmt::format("data.features names the type {} twice", name));
+  }
+  for (const auto& [type, path] : files) {
+    Features& features = problem.content.features.emplace_back(
+        read_features(path, model.types, type, model.nodes[type], reporter));
+    apply_scaling(model.features.emplace_back(fit_scaling(type, features.values)), features.values);
+  }
+}
+
+}  // namespace
+
+Problem make_problem(const Config& config, Network network, Reporter& reporter) {
+  Problem problem;
+  Model& model = problem.model;
+  model.config = config;
+  model.types = std::move(network.types);
+  model.nodes = std::move(network.nodes);
+  model.relations = std::move(network.relations);
+  add_text(network.corpus, problem, reporter);
+  add_features(problem, reporter);
+  report_free_nodes(problem, reporter);
+  const Index walkers = choose_walks(network.metapaths, model, reporter);
+  resolve_sizes(walkers, problem.texts, model.config);
+  return problem;
+}
+
+Problem read_problem(const Config& config, int threads, Reporter& reporter) {
+  if (config.data.papers.empty())
+    throw InputError("there is nothing to read; give --papers FILE, or data.papers in a config");
+  const BibliographyOptions options{
+      .since = config.data.since, .before = config.data.before, .threads = threads};
+  return make_problem(config, read_bibliography(config.data.papers, options, reporter), reporter);
+}
+
+}  // namespace carl

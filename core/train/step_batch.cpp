@@ -1,0 +1,90 @@
+#include "core/train/step_batch.h"
+
+#include "core/streams.h"
+
+namespace carl {
+namespace {
+
+enum class Dropped { words, free_vectors };
+
+BatchSettings batch_settings(const Model& model) {
+  const Config& config = model.config;
+  BatchSettings settings{.walks = static_cast<int>(*config.train.walks_per_step),
+                         .window = static_cast<int>(config.walks.window),
+                         .distance_power = config.walks.distance_power,
+                         .negatives = static_cast<int>(config.negatives.count),
+                         .negative_power = config.negatives.power,
+                         .pool = static_cast<int>(config.negatives.pool),
+                         .correction = config.model.correction};
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    if (model.has_content(type)) settings.pooled_types.push_back(type);
+  }
+  return settings;
+}
+
+/// The regulariser counts a node once for each term of the loss that it is in, and takes the same mean.
+void weigh_pulls(double gamma, StepBatch& batch) {
+  const std::vector<std::int32_t>& triplets = batch.triplets.host;
+  std::vector<double> share(batch.rows());
+  for (std::size_t i = 0; i < triplets.size(); ++i) share[triplets[i]] += 3.0 / std::ssize(triplets);
+  const StagedSparse& contexts = batch.contexts;
+  for (Index row = 0; row + 1 < std::ssize(contexts.offsets.host); ++row) {
+    for (Index i = contexts.offsets.host[row]; i < contexts.offsets.host[row + 1]; ++i) {
+      share[row] += contexts.values.host[i];
+      share[contexts.columns.host[i]] += contexts.values.host[i];
+    }
+  }
+  batch.pulls.host.clear();
+  for (const std::int32_t row : batch.content.places.host)
+    batch.pulls.host.push_back(static_cast<float>(gamma * share[row]));
+}
+
+}  // namespace
+
+StepSampler::StepSampler(const Problem& problem, const Walks& walks, int threads)
+    : problem_(&problem),
+      sampler_(walks, count_visits(walks, threads), batch_settings(problem.model),
+               stream_key(problem.model.config, Draws::negatives)) {}
+
+void StepSampler::fill(Index step, StepBatch& batch) const {
+  const Config& config = problem_->model.config;
+  Batch& sample = batch.sample;
+  if (config.model.loss == Loss::triplet) {
+    sampler_.sample_triplets(step, sample);
+    batch.triplets.host.swap(sample.triplets);
+  } else {
+    sampler_.sample_contexts(step, sample);
+    batch.contexts.offsets.host.swap(sample.context_offsets);
+    batch.contexts.columns.host.swap(sample.context_columns);
+    batch.contexts.values.host.swap(sample.context_weights);
+    batch.type_offsets.host.swap(sample.type_offsets);
+    batch.bias.host.swap(sample.bias);
+  }
+
+  const std::vector<NodeId>& nodes = sample.nodes.ids();
+  const RandomKey key = stream_key(config, Draws::dropout).fork(step);
+  batch.content.fill(problem_->content, nodes, static_cast<float>(config.text.word_dropout),
+                     key.fork(Dropped::words));
+  if (config.model.objective == Objective::hsg_sr) weigh_pulls(config.model.gamma, batch);
+
+  Random random(key.fork(Dropped::free_vectors));
+  batch.free_rows.host.clear();
+  batch.free_nodes.host.clear();
+  for (std::int32_t row = 0; row < batch.rows(); ++row) {
+    if (config.model.objective == Objective::se_hsg && problem_->content.has(nodes[row]) &&
+        random.uniform() >= config.model.free_share)
+      continue;
+    batch.free_rows.host.push_back(row);
+    batch.free_nodes.host.push_back(nodes[row]);
+  }
+
+  Parcel& parcel = batch.parcel;
+  batch.content.add_to(parcel);
+  for (auto* array : {&batch.free_rows, &batch.free_nodes, &batch.triplets, &batch.type_offsets})
+    parcel.add(*array);
+  for (auto* array : {&batch.pulls, &batch.bias}) parcel.add(*array);
+  parcel.add(batch.contexts);
+  parcel.seal();
+}
+
+}  // namespace carl

@@ -1,0 +1,40 @@
+// Everything that one training step reads, prepared on a sampler thread and sent in one parcel.
+#pragma once
+
+#include "core/train/problem.h"
+#include "sampler/batch.h"
+
+namespace carl {
+
+/// A row is a place in sample.nodes.
+struct StepBatch {
+  explicit StepBatch(Backend& backend) : parcel(backend) {}
+
+  Batch sample;
+  EncoderBatch content;
+  Staged<std::int32_t> free_rows;   ///< the rows that use their free vector
+  Staged<std::int32_t> free_nodes;  ///< and their nodes
+  Staged<float> pulls;              ///< hsg-sr: the regulariser's weight for each encoded row
+
+  Staged<std::int32_t> triplets;
+  StagedSparse contexts;
+  Staged<std::int32_t> type_offsets;
+  Staged<float> bias;
+  Parcel parcel;
+
+  [[nodiscard]] Index rows() const { return std::ssize(sample.nodes.ids()); }
+};
+
+class StepSampler {
+ public:
+  StepSampler(const Problem& problem, const Walks& walks, int threads);
+
+  /// Leaves the parcel sealed. The batch is a function of the seed and the step; any thread may call this.
+  void fill(Index step, StepBatch& batch) const;
+
+ private:
+  const Problem* problem_;
+  BatchSampler sampler_;
+};
+
+}  // namespace carl

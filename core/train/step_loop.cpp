@@ -1,0 +1,92 @@
+#include "core/train/step_loop.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <deque>
+
+namespace carl {
+namespace {
+
+constexpr double kLongRunSeconds = 60;
+
+std::string duration_text(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace
+
+StepLoop::StepLoop(const Workplace& place, const Problem& problem, Learner& learner)
+    : place_(place),
+      problem_(&problem),
+      learner_(&learner),
+      last_step_(*problem.model.config.train.max_steps) {}
+
+void StepLoop::expect(Index steps) {
+  last_step_ = steps;
+  last_step_is_exact_ = true;
+}
+
+double StepLoop::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void StepLoop::run(const Walks& walks, const Stretch& stretch) {
+  const StepSampler sampler(*problem_, walks, place_.threads);
+  if (step_ == 0) start_ = std::chrono::steady_clock::now();
+  std::deque<StepBatch> batches;
+  while (std::ssize(batches) < place_.stream().slots()) batches.emplace_back(place_.backend);
+  Stream stream(place_.stream(), step_, stretch.end,
+                [&](Index step, int slot) { sampler.fill(step, batches[slot]); });
+  Pacer pacer(place_.backend);
+
+  for (Index last_reading = step_; step_ < stretch.end;) {
+    StepBatch& batch = batches[stream.next()];
+    learner_->compute_gradients(batch);
+    learner_->update(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
+    pacer.step_queued();
+    texts_ += batch.content.size();
+    if (++step_ % kStepsPerReading != 0 && step_ < stretch.end) continue;
+
+    loss_ = learner_->take_loss() / (step_ - last_reading);
+    last_reading = step_;
+    if (!std::isfinite(loss_)) {
+      throw std::runtime_error(fmt::format(
+          "the loss is not finite by step {}, so no model is written; lower train.learning_rate", step_));
+    }
+    report_progress();
+    if (stretch.should_stop && stretch.should_stop(step_, loss_)) break;
+  }
+  waited_seconds_ += stream.waited_seconds();
+}
+
+void StepLoop::report_progress() {
+  const double elapsed = seconds();
+  const double left = elapsed / step_ * (last_step_ - step_);
+  const std::string_view bound = last_step_is_exact_ ? "" : "at most ";
+  if (!forecast_given_ && elapsed >= 1) {
+    forecast_given_ = true;
+    if (place_.backend.is_host() && elapsed + left > kLongRunSeconds) {
+      const bool gru = problem_->model.config.text.gru() && problem_->model.vocabulary.size() > 0;
+      place_.reporter.note(
+          fmt::format("Training should take {}{} on this CPU.{}", last_step_is_exact_ ? "about " : bound,
+                      duration_text(elapsed + left),
+                      gru ? " --preset fast leaves out the GRU, and is several times quicker." : ""));
+    }
+  }
+  if (step_ == last_step_) return;
+  place_.reporter.progress("training", static_cast<double>(step_) / last_step_,
+                           fmt::format("step {}, loss {:.4f}, {:.0f} texts/s, {}{} left", step_, loss_,
+                                       texts_ / elapsed, bound, duration_text(left)));
+}
+
+void StepLoop::report_end() const {
+  place_.reporter.progress("training", 1, fmt::format("step {}, loss {:.4f}", step_, loss_));
+  place_.reporter.note(
+      fmt::format("Trained {} steps in {:.1f} s: loss {:.4f}, {:.0f} texts/s, {:.1f}% of the time waiting "
+                  "for the sampler",
+                  step_, seconds(), loss_, texts_ / seconds(), 100 * waited_seconds_ / seconds()));
+}
+
+}  // namespace carl

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "core/train/learner.h"
+
+namespace carl {
+
+/// Feeds a learner from the sampler threads, watches the loss and reports progress. A run may take several
+/// stretches, each over its own walks.
+class StepLoop {
+ public:
+  /// The host reads the loss, and so waits for the device, only once in this many steps.
+  static constexpr Index kStepsPerReading = 10;
+
+  struct Stretch {
+    Index end = 0;  ///< the step to stop before
+    /// The factor on every rate at a step; 1 if empty.
+    std::function<double(Index step)> pace;
+    /// Asked at each reading, with the steps taken and the mean loss since the last; may be empty.
+    std::function<bool(Index steps, double loss)> should_stop;
+  };
+
+  StepLoop(const Workplace& place, const Problem& problem, Learner& learner);
+
+  /// Throws std::runtime_error once the loss is not finite.
+  void run(const Walks& walks, const Stretch& stretch);
+  /// Tells the progress report that the run will take exactly this many steps.
+  void expect(Index steps);
+  void report_end() const;
+  [[nodiscard]] Index steps() const { return step_; }
+
+ private:
+  void report_progress();
+  [[nodiscard]] double seconds() const;
+
+  Workplace place_;
+  const Problem* problem_;
+  Learner* learner_;
+  std::chrono::steady_clock::time_point start_;
+  Index step_ = 0;
+  Index last_step_;
+  bool last_step_is_exact_ = false;
+  bool forecast_given_ = false;
+  Index texts_ = 0;
+  double loss_ = 0;
+  double waited_seconds_ = 0;
+};
+
+}  // namespace carl

@@ -1,0 +1,62 @@
+#include "core/train/train.h"
+
+#include <cmath>
+
+#include "core/finish.h"
+#include "core/train/baselines.h"
+#include "core/train/initial_weights.h"
+#include "core/train/memory_need.h"
+#include "core/train/schedule.h"
+
+namespace carl {
+namespace {
+
+/// The last update comes after the last reading of the loss, and skip-gram takes no readings.
+void require_finite(const HostMatrix& matrix) {
+  constexpr float kLargest = 1e15F;  // beyond it, the squared length of a row could overflow
+  if (std::ranges::all_of(matrix.values, [](float value) { return std::abs(value) < kLargest; })) return;
+  throw std::runtime_error(
+      "training diverged and the vectors are not finite, so no model is written; lower train.learning_rate");
+}
+
+/// Returns the free vectors. The optimiser's state is gone before the finish needs its own memory.
+HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
+  Model& model = problem.model;
+  model.encoder = initial_encoder(place, problem);
+  problem.texts = {};
+  problem.given_words = {};
+  Learner learner(place.backend, model.config, model.encoder, initial_table(place, problem, model.encoder));
+  model.steps = run_schedule(place, problem, learner);
+  const HostMatrix first_words = std::move(model.encoder.words);
+  model.encoder = learner.encoder().download();
+  // Part of what the words learned holds for the training texts alone.
+  const auto blend = static_cast<float>(model.config.finish.word_blend);
+  for (std::size_t i = 0; i < first_words.values.size(); ++i) {
+    float& value = model.encoder.words.values[i];
+    value += blend * (first_words.values[i] - value);
+  }
+  return learner.table().download();
+}
+
+}  // namespace
+
+Model train(const Workplace& place, Problem problem) {
+  check_memory(place.backend, problem);
+  Model& model = problem.model;
+  const Objective objective = model.config.model.objective;
+  model.encoder.dim = model.config.model.dim;
+
+  TrainedVectors parts;
+  parts.free = objective == Objective::skip_gram || objective == Objective::line
+                   ? train_on_walks(place, model)
+                   : train_with_adam(place, problem);
+  parts.encoded = Encoder(place.backend, model.encoder).encode_all(problem.content, place.reporter);
+  problem.content = {};
+  for (const HostMatrix* matrix : {&parts.free, &parts.encoded, &model.encoder.words, &model.encoder.gru})
+    require_finite(*matrix);
+  finish(place, std::move(parts), model);
+  require_finite(model.vectors);
+  return std::move(model);
+}
+
+}  // namespace carl

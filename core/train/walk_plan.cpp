@@ -1,0 +1,113 @@
+#include "core/train/walk_plan.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/ages.h"
+#include "core/streams.h"
+#include "kernels/error.h"
+#include "sampler/hubs.h"
+
+namespace carl {
+namespace {
+
+Graph walking_graph(const Model& model, const EdgeSet& left_out) {
+  const Ages ages(model.relations);
+  return {model.types, model.relations, [&](int r, Index i) {
+            if (!left_out.empty() && std::ranges::binary_search(left_out[r], i)) return 0.0F;
+            return ages.weigh(model.relations[r].edges[i], model.config.walks.half_life);
+          }};
+}
+
+Walks make_walks(const Graph& graph, const Model& model) {
+  const Config::Walking& settings = model.config.walks;
+  std::vector<Route> routes;
+  for (const MetaPath& path : *settings.metapaths) {
+    routes.push_back(metapath_route(graph, path));
+    routes.back().share = static_cast<float>(settings.metapath_share / std::ssize(*settings.metapaths));
+  }
+  if (settings.kind != WalkKind::metapath) {
+    routes.push_back(random_route(graph, model.hubs));
+    routes.back().share = static_cast<float>(1 - settings.metapath_share);
+  }
+  return {
+      graph,
+      std::move(routes),
+      {static_cast<int>(settings.length), settings.per_node, settings.start_power, settings.p, settings.q},
+      stream_key(model.config, Draws::walks)};
+}
+
+void choose_hubs(const Graph& graph, Model& model) {
+  std::optional<std::vector<std::string>>& names = model.config.walks.hubs;
+  if (!names) model.hubs = find_hub_types(graph);
+  for (const std::string& name : names.value_or(std::vector<std::string>{})) {
+    if (!model.is_hub(model.types.find(name))) model.hubs.push_back(model.types.find(name));
+  }
+  std::ranges::sort(model.hubs);
+  names.emplace();
+  for (const TypeId hub : model.hubs) names->push_back(model.types.name(hub));
+}
+
+/// To and fro along each relation that joins two types, hubs aside.
+std::vector<MetaPath> alternating_paths(const Model& model) {
+  std::vector<MetaPath> paths;
+  for (const Relation& relation : model.relations) {
+    if (relation.edges.empty() || relation.from == relation.to || model.is_hub(relation.from) ||
+        model.is_hub(relation.to))
+      continue;
+    const auto [first, second] = std::minmax(relation.from, relation.to);
+    const MetaPath path{model.types.name(first), model.types.name(second), model.types.name(first)};
+    if (std::ranges::count(paths, path) == 0) paths.push_back(path);
+  }
+  return paths;
+}
+
+std::vector<MetaPath> followable(const Graph& graph, const std::vector<MetaPath>& paths, Reporter& reporter) {
+  std::vector<MetaPath> kept;
+  for (const MetaPath& path : paths) {
+    try {
+      metapath_route(graph, path);
+      kept.push_back(path);
+    } catch (const InputError& error) {
+      reporter.warn(fmt::format("dropped the default {}", error.what()));
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter) {
+  if (std::ranges::all_of(model.relations, [](const Relation& relation) { return relation.edges.empty(); })) {
+    throw InputError(
+        "the data has no edges to learn from: no paper has an author, a venue or a citation of another");
+  }
+  Config::Walking& settings = model.config.walks;
+  const Graph graph(model.types, model.relations);
+  choose_hubs(graph, model);
+  if (settings.kind == WalkKind::random) {
+    if (settings.metapaths && !settings.metapaths->empty())
+      reporter.warn("walks.metapaths is not used, as walks.kind is random");
+    settings.metapaths.emplace();
+  } else if (!settings.metapaths) {
+    settings.metapaths =
+        settings.kind == WalkKind::mixed ? alternating_paths(model) : followable(graph, defaults, reporter);
+  }
+
+  const Index walkers = make_walks(graph, model).round_size();
+  if (walkers == 0)
+    throw InputError("no walk can start: give other walks.metapaths or walks.hubs, or set walks.kind=random");
+  std::vector<std::string> kinds;
+  if (settings.kind != WalkKind::metapath) kinds.emplace_back("random");
+  for (const MetaPath& path : *settings.metapaths) kinds.push_back(to_string(path));
+  reporter.note(fmt::format("Walks: {}; from {} of the {} nodes", fmt::join(kinds, ", "), walkers,
+                            model.types.nodes()));
+  if (!model.hubs.empty())
+    reporter.note(fmt::format("  hub types, which are fitted last: {}", fmt::join(*settings.hubs, ", ")));
+  return walkers;
+}
+
+WalkPlan::WalkPlan(const Model& model, const EdgeSet& left_out)
+    : graph(walking_graph(model, left_out)), walks(make_walks(graph, model)) {}
+
+}  // namespace carl

@@ -1,0 +1,27 @@
+// From the config's `walks` to the sampler's.
+#pragma once
+
+#include "core/model.h"
+#include "sampler/walks.h"
+
+namespace carl {
+
+/// Resolves walks.hubs and walks.metapaths, sets model.hubs, and returns the number of nodes that start
+/// walks. A meta-path of the user's that the network cannot follow is an InputError; a default one is dropped
+/// with a warning.
+Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter);
+
+/// For each relation, the edges to leave out, in rising order. May be empty.
+using EdgeSet = std::vector<std::vector<Index>>;
+
+/// A graph weighted by age, and the walks over it, for a model that has been through choose_walks.
+struct WalkPlan {
+  explicit WalkPlan(const Model& model, const EdgeSet& left_out = {});
+  WalkPlan(const WalkPlan&) = delete;
+  WalkPlan& operator=(const WalkPlan&) = delete;
+
+  const Graph graph;
+  const Walks walks;
+};
+
+}  // namespace carl

@@ -1,0 +1,27 @@
+// Arithmetic on single rows, for the host's finishing of vectors.
+#pragma once
+
+#include <cmath>
+#include <numeric>
+#include <span>
+
+namespace carl {
+
+/// to += scale * from
+inline void add_scaled(std::span<float> to, float scale, std::span<const float> from) {
+  for (std::size_t i = 0; i < to.size(); ++i) to[i] += scale * from[i];
+}
+
+/// 1 / |vector|, or zero for a zero vector.
+inline float inverse_length(std::span<const float> vector) {
+  const float squares = std::transform_reduce(vector.begin(), vector.end(), vector.begin(), 0.0F);
+  return squares > 0 ? 1 / std::sqrt(squares) : 0;
+}
+
+/// A zero vector stays zero.
+inline void set_length(std::span<float> vector, float length = 1) {
+  const float scale = length * inverse_length(vector);
+  for (float& value : vector) value *= scale;
+}
+
+}  // namespace carl

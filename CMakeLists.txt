@@ -10,6 +10,10 @@ include(cmake/Dependencies.cmake)
 
 # A folder may use only the folders before it.
 add_subdirectory(kernels)
+add_subdirectory(sampler)
+add_subdirectory(encoder)
+add_subdirectory(core)
+add_subdirectory(tools)
 add_subdirectory(bench)
 if(CARL_TESTS)
   enable_testing()

@@ -1,0 +1,89 @@
+#include "tools/command.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+
+#include "kernels/error.h"
+
+namespace carl {
+
+Command::Command(const std::string& name, const std::string& description)
+    : app_(std::make_unique<CLI::App>(description, name)) {
+  app_->set_version_flag("--version", "CARL " CARL_VERSION);
+}
+
+Command::~Command() = default;
+
+void Command::add(const std::string& name, bool& flag, const std::string& help) {
+  app_->add_flag(name, flag, help);
+}
+
+void Command::add(const std::string& name, const std::string& value_name, std::string& value,
+                  const std::string& help) {
+  app_->add_option(name, value, help)->type_name(value_name);
+}
+
+void Command::add(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+                  const std::string& help) {
+  app_->add_option(name, values, help)->type_name(value_name);
+}
+
+void Command::add(const std::string& name, Index& value, Index min, Index max, const std::string& help) {
+  app_->add_option(name, value, help)->check(CLI::Range(min, max).description(""))->type_name("N");
+}
+
+void Command::add_repeated(const std::string& name, const std::string& value_name,
+                           std::vector<std::string>& values, const std::string& help) {
+  app_->add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+void Command::add_device_flags(Device& device, Index& threads) {
+  const auto choose = [&device](const std::string& name) {
+    device = name == "cpu" ? Device::cpu : name == "cuda" ? Device::cuda : Device::automatic;
+  };
+  app_->add_option_function<std::string>("--device", choose,
+                                         "Where to compute; auto takes a GPU if there is one")
+      ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case))
+      ->type_name("");
+  threads = available_threads();
+  add("--threads", threads, 1, 1024,
+      "Threads on the CPU; every core by default. Results do not depend on it");
+}
+
+void Command::require(const std::string& name) {
+  app_->get_option(name)->required();
+}
+
+void Command::require_one_of(std::vector<std::string> names) {
+  alternatives_ = std::move(names);
+}
+
+int Command::run(int argc, char** argv, const std::function<void()>& body) {
+  const auto fail = [&](int status, std::string_view message) {
+    fmt::print(stderr, "{}: error: {}\n", app_->get_name(), message);
+    return status;
+  };
+  try {
+    app_->parse(argc, argv);
+    const auto given = [&](const std::string& name) { return app_->count(name) > 0; };
+    if (!alternatives_.empty() && std::ranges::count_if(alternatives_, given) != 1) {
+      throw InputError(fmt::format("give exactly one of {}; see --help", fmt::join(alternatives_, ", ")));
+    }
+    body();
+    return std::fflush(stdout) == 0 ? 0 : fail(1, "cannot write to standard output");
+  } catch (const CLI::Success& request) {
+    return app_->exit(request);
+  } catch (const CLI::ParseError& error) {
+    return fail(2, fmt::format("{}; see --help", error.what()));
+  } catch (const InputError& error) {
+    return fail(2, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(1, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(1, error.what());
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,51 @@
+// What every command shares: its flags, its errors and its exit codes. Only command.cpp sees the parser
+// library, which is slow to compile.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/device.h"
+
+namespace CLI {
+class App;
+}
+
+namespace carl {
+
+/// Flags are bound to variables, which must outlive run(). A name with no dash is a positional argument.
+class Command {
+ public:
+  Command(const std::string& name, const std::string& description);
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  ~Command();
+
+  void add(const std::string& name, bool& flag, const std::string& help);
+  void add(const std::string& name, const std::string& value_name, std::string& value,
+           const std::string& help);
+  /// Takes every value up to the next flag.
+  void add(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+           const std::string& help);
+  void add(const std::string& name, Index& value, Index min, Index max, const std::string& help);
+  /// Takes one value each time that it is given.
+  void add_repeated(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+                    const std::string& help);
+  /// --device and --threads.
+  void add_device_flags(Device& device, Index& threads);
+  void require(const std::string& name);
+  void require_one_of(std::vector<std::string> names);
+
+  /// Parses the arguments and calls `body`. Returns 0, or 2 for bad usage or input, or 1 for any other
+  /// failure.
+  int run(int argc, char** argv, const std::function<void()>& body);
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+  std::vector<std::string> alternatives_;
+};
+
+}  // namespace carl

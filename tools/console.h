@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+
+#include "encoder/workplace.h"
+
+namespace carl {
+
+/// Notes go to the given stream. Warnings and progress go to standard error: progress as a bar on a terminal,
+/// and elsewhere as a plain line every few seconds.
+class Console : public Reporter {
+ public:
+  explicit Console(std::FILE* notes);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() override;
+
+  void note(const std::string& line) override;
+  void warn(const std::string& line) override;
+  void progress(const std::string& stage, double fraction, const std::string& detail) override;
+
+ private:
+  void clear_bar();
+
+  std::FILE* notes_;
+  bool terminal_;
+  bool bar_shown_ = false;
+  std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace carl

@@ -1,0 +1,63 @@
+#include "kernels/cuda/context.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace carl::cuda {
+namespace {
+
+// Several times what a multiprocessor holds at once, so that the last wave of blocks is a small share.
+constexpr Index kLossBlocksPerMultiprocessor = 32;
+
+}  // namespace
+
+int narrow(Index size) {
+  if (!std::in_range<int>(size)) {
+    throw std::runtime_error("a GPU operation over " + std::to_string(size) +
+                             " items is beyond the limit of 2^31 - 1; use smaller batches");
+  }
+  return static_cast<int>(size);
+}
+
+void* allocate(Device& device, std::size_t bytes, Memory kind) {
+  if (void* const memory = device.try_allocate(std::max<std::size_t>(bytes, 1), kind)) return memory;
+  const std::string wanted = std::to_string(bytes) + " bytes wanted";
+  if (kind == Memory::pinned) throw std::runtime_error("out of pinned host memory: " + wanted);
+  throw std::runtime_error("out of GPU memory on the " + device.card().name + ": " + wanted + ", " +
+                           std::to_string(device.free_bytes()) + " free");
+}
+
+Scratch::~Scratch() {
+  if (memory_ != nullptr) device_.release(memory_, Memory::device);
+}
+
+void* Scratch::reserve_bytes(std::size_t bytes) {
+  if (bytes <= capacity_) return memory_;
+  // Growing by a quarter more than is needed lets batches of slightly different sizes soon stop allocating.
+  const std::size_t wanted = capacity_ == 0 ? bytes : bytes + bytes / 4;
+  if (memory_ != nullptr) device_.release(std::exchange(memory_, nullptr), Memory::device);
+  capacity_ = 0;
+  memory_ = allocate(device_, wanted, Memory::device);
+  capacity_ = wanted;
+  return memory_;
+}
+
+Context::Context(const BackendOptions& options)
+    : tensor_cores(options.half_precision && device.card().architecture >= 80),
+      max_loss_blocks_(kLossBlocksPerMultiprocessor * device.card().multiprocessors),
+      block_sums_(loss_memory_.reserve<double>(max_loss_blocks_ + 1)),
+      finished_blocks_(reinterpret_cast<unsigned*>(block_sums_ + max_loss_blocks_)) {
+  device.zero(finished_blocks_, sizeof(unsigned));
+}
+
+Index Context::loss_blocks(Index wanted) const {
+  return std::min(wanted, max_loss_blocks_);
+}
+
+void Context::zero(Span<float> values) {
+  if (!values.empty()) device.zero(values.data, values.size * sizeof(float));
+}
+
+}  // namespace carl::cuda

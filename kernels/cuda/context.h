@@ -1,0 +1,78 @@
+// What operations share: the device, and scratch memory that only grows.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/cuda/platform/device.h"
+
+namespace carl::cuda {
+
+constexpr Index divide_up(Index count, Index size) {
+  return (count + size - 1) / size;
+}
+
+/// A size as the int that cuBLAS and CUB take. Throws where it does not fit.
+int narrow(Index size);
+
+/// Never null. Throws std::runtime_error, naming the bytes wanted and free.
+void* allocate(Device& device, std::size_t bytes, Memory kind);
+
+/// One reusable block of device memory. The stream orders its uses, so only growth waits for the device.
+class Scratch {
+ public:
+  explicit Scratch(Device& device) : device_(device) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  /// Uninitialised, and valid until the next call.
+  template <class T>
+  T* reserve(Index count) {
+    return static_cast<T*>(reserve_bytes(count * sizeof(T)));
+  }
+
+ private:
+  void* reserve_bytes(std::size_t bytes);
+
+  Device& device_;
+  void* memory_ = nullptr;
+  std::size_t capacity_ = 0;
+};
+
+/// Where the blocks of one launch add up a loss; see add_loss in reduce.h.
+struct LossSum {
+  double* total;  ///< may be null
+  double* block_sums;
+  unsigned* finished_blocks;  ///< zero between launches
+};
+
+class Context {
+ public:
+  explicit Context(const BackendOptions& options);
+
+  /// How many blocks to launch for a kernel that strides over `wanted` blocks' work and ends in add_loss.
+  [[nodiscard]] Index loss_blocks(Index wanted) const;
+  [[nodiscard]] LossSum loss_sum(double* total) const { return {total, block_sums_, finished_blocks_}; }
+  void zero(Span<float> values);
+
+  Device device;
+  const bool tensor_cores;  ///< allowed by the options, and of sm_80 or later
+
+  Scratch matrix{device};  ///< logits, or skip-gram's gradients
+  // The stages of a segmented sum.
+  Scratch keys{device};
+  Scratch terms{device};
+  Scratch sorted_keys{device};
+  Scratch sorted_terms{device};
+  Scratch sort_storage{device};
+  Scratch segments{device};
+  Scratch run_sums{device};
+
+ private:
+  Scratch loss_memory_{device};
+  Index max_loss_blocks_;
+  double* block_sums_;
+  unsigned* finished_blocks_;
+};
+
+}  // namespace carl::cuda

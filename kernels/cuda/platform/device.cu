@@ -1,0 +1,171 @@
+// A Device's calls into the CUDA runtime and cuBLAS.
+#include <limits>
+
+#include "kernels/cuda/platform/state.h"
+
+namespace carl::cuda {
+namespace {
+
+// What cuBLAS asks for on Hopper. With a workspace of its own and one stream, it repeats bit for bit, never
+// allocates, and can split the long sums of the weight gradients across the card.
+constexpr std::size_t kBlasWorkspaceBytes = std::size_t{32} << 20;
+// A kernel has to opt in to more than this.
+constexpr std::size_t kDefaultSharedBytes = std::size_t{48} << 10;
+
+/// Never launched: its attributes tell which of the built architectures the driver picks for this card.
+__global__ void probe() {}
+
+Card open_card() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "looking for a driver");
+  if (driver == 0) throw std::runtime_error("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    throw std::runtime_error("the NVIDIA driver supports CUDA " + std::to_string(driver / 1000) +
+                             ", and this build needs CUDA " + std::to_string(CUDART_VERSION / 1000));
+  }
+  if (status != cudaSuccess) {
+    throw std::runtime_error(std::string("no usable GPU: ") + cudaGetErrorString(status));
+  }
+
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "reading the card's properties");
+  cudaFuncAttributes code{};
+  const cudaError_t loaded = cudaFuncGetAttributes(&code, probe);
+  if (loaded != cudaSuccess) {
+    throw std::runtime_error(std::string("cannot load this build's kernels on the ") + properties.name +
+                             " (sm_" + std::to_string(10 * properties.major + properties.minor) +
+                             "): " + cudaGetErrorString(loaded));
+  }
+  return {properties.name, properties.multiProcessorCount, code.ptxVersion,
+          properties.sharedMemPerBlockOptin};
+}
+
+}  // namespace
+
+Device::Device() : state_(std::make_unique<State>()), card_(open_card()) {
+  int shares_page_tables = 0;
+  check(cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables, 0),
+        "reading the card's properties");
+  state_->reads_pageable_memory = shares_page_tables != 0;
+
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  state_->stream.reset(stream);
+  for (auto& owner : state_->events) {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "creating an event");
+    owner.reset(event);
+  }
+
+  void* workspace = nullptr;
+  check(cudaMalloc(&workspace, kBlasWorkspaceBytes), "allocating 32 MiB for cuBLAS");
+  state_->blas_workspace.reset(workspace);
+  cublasHandle_t blas = nullptr;
+  check(cublasCreate(&blas), "starting");
+  state_->blas.reset(blas);
+  check(cublasSetStream(blas, stream), "setting the stream");  // first, as it resets the workspace
+  check(cublasSetWorkspace(blas, workspace, kBlasWorkspaceBytes), "setting the workspace");
+  check(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION), "setting the math mode");
+}
+
+Device::~Device() {
+  cudaStreamSynchronize(state_->stream.get());
+}
+
+std::size_t Device::free_bytes() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measuring free memory");
+  return free;
+}
+
+void* Device::try_allocate(std::size_t bytes, Memory kind) {
+  void* memory = nullptr;
+  const cudaError_t status =
+      kind == Memory::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  check(status, "an allocation");
+  return memory;
+}
+
+void Device::release(void* memory, Memory kind) noexcept {
+  // A kernel's fault is sticky, so the next checked call reports what is ignored here.
+  cudaStreamSynchronize(state_->stream.get());
+  if (kind == Memory::device) {
+    cudaFree(memory);
+  } else {
+    cudaFreeHost(memory);
+  }
+}
+
+void Device::upload(void* device, const void* host, std::size_t bytes) {
+  check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, state_->stream.get()), "an upload");
+  if (!state_->reads_pageable_memory) return;
+  cudaPointerAttributes source{};
+  check(cudaPointerGetAttributes(&source, host), "an upload");
+  if (source.type == cudaMemoryTypeUnregistered)
+    check(cudaStreamSynchronize(state_->stream.get()), "an upload");
+}
+
+void Device::download(void* host, const void* device, std::size_t bytes) {
+  check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, state_->stream.get()), "a download");
+  check(cudaStreamSynchronize(state_->stream.get()), "the work before a download");
+}
+
+void Device::copy(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, state_->stream.get()), "a copy");
+}
+
+void Device::zero(void* device, std::size_t bytes) {
+  check(cudaMemsetAsync(device, 0, bytes, state_->stream.get()), "zeroing memory");
+}
+
+void Device::record(int event) {
+  check(cudaEventRecord(state_->events.at(event).get(), state_->stream.get()), "setting a mark");
+}
+
+void Device::wait(int event) {
+  check(cudaEventSynchronize(state_->events.at(event).get()), "the work before a mark");
+}
+
+double Device::seconds_between(int first, int second) const {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, state_->events.at(first).get(), state_->events.at(second).get()),
+        "timing two marks");
+  return 1e-3 * milliseconds;
+}
+
+void Device::gemm(const Gemm& product) {
+  const auto operation = [](bool transpose) { return transpose ? CUBLAS_OP_T : CUBLAS_OP_N; };
+  const bool half_factors = product.kind == GemmKind::half || product.kind == GemmKind::half_factors;
+  const cudaDataType_t factors = half_factors ? CUDA_R_16F : CUDA_R_32F;
+  const cudaDataType_t result = product.kind == GemmKind::half ? CUDA_R_16F : CUDA_R_32F;
+  const cublasComputeType_t sums =
+      product.kind == GemmKind::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+  const float alpha = 1;
+  check(cublasGemmEx(state_->blas.get(), operation(product.transpose_a), operation(product.transpose_b),
+                     product.m, product.n, product.k, &alpha, product.a, factors, product.lda, product.b,
+                     factors, product.ldb, &product.beta, product.c, result, product.ldc, sums,
+                     CUBLAS_GEMM_DEFAULT),
+        "a matrix product");
+}
+
+void Device::launch(const Grid& grid, const void* kernel, void** arguments) {
+  constexpr Index kLimit = std::numeric_limits<int>::max();
+  if (grid.blocks > kLimit || grid.slabs > kLimit) check(cudaErrorInvalidConfiguration, grid.kernel);
+  if (grid.shared_bytes > kDefaultSharedBytes) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(grid.shared_bytes)),
+          grid.kernel);
+  }
+  check(cudaLaunchKernel(kernel, dim3(grid.blocks, grid.slabs), dim3(grid.threads), arguments,
+                         grid.shared_bytes, state_->stream.get()),
+        grid.kernel);
+}
+
+}  // namespace carl::cuda

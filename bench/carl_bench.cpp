@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "bench/suite.h"
+#include "kernels/error.h"
+#include "kernels/loader.h"
+#include "tools/command.h"
+
+namespace carl::bench {
+namespace {
+
+const std::vector<std::pair<std::string, void (*)(Suite&)>> kBenchmarks{{"roofs", roofs},
+                                                                        {"gru", gru},
+                                                                        {"triplet", triplet_loss},
+                                                                        {"softmax", softmax_loss},
+                                                                        {"regulariser", regulariser},
+                                                                        {"adam", adam},
+                                                                        {"top-k", top_k},
+                                                                        {"sampler", sampler},
+                                                                        {"word2vec", word_vectors},
+                                                                        {"skip-gram", walk_vectors},
+                                                                        {"step", step},
+                                                                        {"threads", second_thread}};
+
+std::vector<std::string> names() {
+  std::vector<std::string> all(kBenchmarks.size());
+  std::ranges::transform(kBenchmarks, all.begin(), [](const auto& benchmark) { return benchmark.first; });
+  return all;
+}
+
+struct Arguments {
+  Device device = Device::automatic;
+  Index threads = 1;
+  std::string module, papers;
+  std::vector<std::string> only, pythons;
+  bool json = false;
+  bool quick = false;
+  bool fp32 = false;
+  bool peers = false;
+};
+
+void run(Arguments arguments) {
+  for (const std::string& name : arguments.only) {
+    if (std::ranges::count(names(), name) == 0)
+      throw InputError(fmt::format("--only takes {}; not '{}'", fmt::join(names(), ", "), name));
+  }
+  if (!arguments.peers && !arguments.pythons.empty()) throw InputError("--python needs --peers");
+  if (arguments.peers && arguments.pythons.empty()) arguments.pythons = {"python3"};
+
+  const BackendOptions options{static_cast<int>(arguments.threads), !arguments.fp32};
+  Reporter quiet;
+  const std::unique_ptr<Backend> backend = arguments.module.empty()
+                                               ? open_device(arguments.device, options, quiet)
+                                               : load_backend(arguments.module, options);
+  const Shapes full = backend->is_host() ? Shapes::cpu() : Shapes::gpu();
+  Suite suite(*backend, arguments.module.empty() ? cpu_modules().front() : arguments.module, options.threads,
+              arguments.quick ? Shapes::quick() : full, arguments.papers, arguments.pythons);
+
+  for (const auto& [name, benchmark] : kBenchmarks) {
+    if (name != "roofs" && !arguments.only.empty() && std::ranges::count(arguments.only, name) == 0) continue;
+    try {
+      fmt::print(stderr, "{} took {:.1f} s\n", name,
+                 host_seconds(std::bind_front(benchmark, std::ref(suite))));
+    } catch (const std::runtime_error& error) {
+      suite.report.failures.push_back(fmt::format("{}: {}", name, error.what()));
+    }
+  }
+  fmt::print("{}", arguments.json ? suite.report.json() : suite.report.table());
+  require(suite.report.failures.empty(), fmt::to_string(fmt::join(suite.report.failures, "; ")));
+}
+
+}  // namespace
+}  // namespace carl::bench
+
+int main(int argc, char** argv) {
+  carl::bench::Arguments arguments;
+  carl::Command command("carl_bench", "Checks and times the kernels, the sampler and whole training steps.");
+  command.add_device_flags(arguments.device, arguments.threads);
+  command.add("--module", "NAME", arguments.module,
+              "A back-end module, such as cpu_avx2, in place of --device");
+  command.add("--fp32", arguments.fp32, "Keeps a GPU off its tensor cores");
+  command.add("--only", "NAME", arguments.only,
+              fmt::format("Some of {}; the roofs always run", fmt::join(carl::bench::names(), ", ")));
+  command.add("--papers", "FILE", arguments.papers, "Papers as JSON lines, in place of synthetic ones");
+  command.add("--peers", arguments.peers, "Also times PyTorch, and gensim on the CPU or cuDNN on a GPU");
+  command.add("--python", "PATH", arguments.pythons,
+              "Interpreters; each peer takes the first that can run it. The default is python3");
+  command.add("--quick", arguments.quick, "Tiny shapes: every check, and timings that mean nothing");
+  command.add("--json", arguments.json, "Prints JSON in place of the table");
+  return command.run(argc, argv, [&] { carl::bench::run(arguments); });
+}

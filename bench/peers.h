@@ -1,0 +1,53 @@
+// Runs other people's implementations of the same work, each in a process of its own.
+//
+// A peer is given a folder of .npy files and some arguments. For each setting that it times, it prints one
+// line: the setting's name, a tab, and its samples in seconds. The lowest median stands for the peer.
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "bench/report.h"
+#include "core/io/output_file.h"
+#include "kernels/host_matrix.h"
+
+namespace carl::bench {
+
+/// A peer's inputs, in a temporary folder.
+class PeerFiles {
+ public:
+  PeerFiles() : folder_(std::filesystem::temp_directory_path()) {}
+
+  void put(const std::string& name, std::span<const std::int32_t> values) const;
+  void put(const std::string& name, const HostMatrix& matrix) const;
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+
+ private:
+  ScratchFolder folder_;
+};
+
+class Peers {
+ public:
+  /// With no interpreter, peers are turned off.
+  Peers(std::vector<std::string> pythons, bool on_host, int threads, double seconds)
+      : pythons_(std::move(pythons)), on_host_(on_host), threads_(threads), seconds_(seconds) {}
+
+  [[nodiscard]] bool wanted() const { return !pythons_.empty(); }
+  /// `task` is "gru" or "step".
+  [[nodiscard]] PeerResult pytorch(const PeerFiles& files, const std::string& task) const;
+  /// Leaves vectors.npy among the files.
+  [[nodiscard]] PeerResult gensim(const PeerFiles& files) const;
+  [[nodiscard]] PeerResult cudnn(const PeerFiles& files) const;
+
+ private:
+  /// Tries each interpreter until one can run the script.
+  [[nodiscard]] PeerResult python(const std::string& name, const PeerFiles& files, const std::string& script,
+                                  const std::vector<std::string>& arguments) const;
+
+  std::vector<std::string> pythons_;
+  bool on_host_;
+  int threads_;
+  double seconds_;
+};
+
+}  // namespace carl::bench

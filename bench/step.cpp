@@ -1,0 +1,136 @@
+#include "bench/step.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "core/train/initial_weights.h"
+#include "core/train/step_loop.h"
+
+namespace carl::bench {
+namespace {
+
+/// A step costs the same however well its word vectors were trained.
+std::vector<std::string> step_settings(std::optional<Index> walks) {
+  std::vector<std::string> settings{"words.epochs=1"};
+  if (walks) settings.push_back(fmt::format("train.walks_per_step={}", *walks));
+  return settings;
+}
+
+std::deque<StepBatch> ring(const Workplace& place) {
+  std::deque<StepBatch> batches;
+  while (std::ssize(batches) < place.stream().slots()) batches.emplace_back(place.backend);
+  return batches;
+}
+
+PeerResult pytorch_step(Suite& suite, const Sampled& data, const EncoderWeights& encoder, Index steps) {
+  const PeerFiles files;
+  files.put("words", encoder.words);
+  files.put("table", to_host(suite.backend, initial_table(suite.place(), data.problem, encoder).matrix()));
+  StepBatch batch(suite.backend);
+  for (Index step = 0; step < steps; ++step) {
+    data.sampler.fill(step, batch);
+    const auto put = [&](std::string_view name, const Ids& ids) {
+      files.put(fmt::format("{}-{}", name, step), ids);
+    };
+    put("offsets", batch.content.offsets.host);
+    put("tokens", pick(batch.content.words.host, batch.content.tokens.host));
+    put("text_rows", batch.content.places.host);
+    put("free_rows", batch.free_rows.host);
+    put("free_nodes", batch.free_nodes.host);
+    put("triplets", batch.triplets.host);
+  }
+  return suite.peers.pytorch(files, "step");
+}
+
+Result time_step(Suite& suite, const Sampled& data, bool with_peer) {
+  const EncoderWeights encoder = initial_encoder(suite.place(), data.problem);
+  Result result{.name = "step", .shape = data.shape(), .items = 1, .unit = "steps"};
+  const Index steps = StepWork::round_steps(suite.place());
+  StepWork work(suite.place(), data, encoder, steps);
+  const double first = work.round();
+  const double second = work.round();
+  require(second > 0 && second < first,
+          fmt::format("the loss went from {} to {} over the same batches", first, second));
+
+  std::vector<double> waits;
+  const std::vector<double> samples = take_samples(suite.shapes.budget, [&] {
+    const double before = work.waited_seconds();
+    const double seconds = work.sample();
+    waits.push_back((work.waited_seconds() - before) / steps);
+    return seconds;
+  });
+  result.timing = Timing::of(samples);
+  result.figures["waiting_share"] = std::reduce(waits.end() - std::ssize(samples), waits.end()) /
+                                    std::reduce(samples.begin(), samples.end());
+  if (with_peer) result.peers.push_back(pytorch_step(suite, data, encoder, steps));
+  return result;
+}
+
+void check_triplets(const NodeTypes& types, const StepBatch& batch) {
+  const std::vector<NodeId>& nodes = batch.sample.nodes.ids();
+  const Ids& rows = batch.triplets.host;
+  require(!rows.empty(), "a batch has no triplets");
+  for (std::size_t i = 0; i < rows.size(); i += 3) {
+    require(rows[i] != rows[i + 1], "a node is its own context");
+    require(types.type_of(nodes.at(rows[i + 1])) == types.type_of(nodes.at(rows[i + 2])),
+            "a negative is not of its context's type");
+  }
+}
+
+}  // namespace
+
+Sampled::Sampled(Suite& suite, const std::string& preset, std::optional<Index> walks)
+    : problem(suite.problem(preset, step_settings(walks))),
+      plan(problem.model),
+      sampler(problem, plan.walks, suite.place().threads) {}
+
+std::string Sampled::shape() const {
+  const Config& config = problem.model.config;
+  return fmt::format("{}, {} walks of {}", config.preset, *config.train.walks_per_step, config.walks.length);
+}
+
+Index StepWork::round_steps(const Workplace& place) {
+  return place.backend.is_host() ? place.stream().slots() : StepLoop::kStepsPerReading;
+}
+
+StepWork::StepWork(const Workplace& place, const Sampled& data, const EncoderWeights& encoder, Index steps)
+    : backend_(&place.backend),
+      steps_(steps),
+      learner_(place.backend, data.problem.model.config, encoder,
+               initial_table(place, data.problem, encoder)),
+      batches_(ring(place)),
+      pacer_(place.backend),
+      stream_(place.stream(), 0, std::numeric_limits<std::int32_t>::max(),
+              [this, &data](Index step, int slot) { data.sampler.fill(step % steps_, batches_[slot]); }) {}
+
+double StepWork::round() {
+  for (Index i = 0; i < steps_; ++i) {
+    StepBatch& batch = batches_[stream_.next()];
+    learner_.compute_gradients(batch);
+    learner_.update(batch, step_++, 1);
+    pacer_.step_queued();
+  }
+  return learner_.take_loss() / steps_;
+}
+
+void sampler(Suite& suite) {
+  for (const Index walks : suite.shapes.step_walks) {
+    const Sampled data(suite, "paper", walks);
+    StepBatch batch(suite.backend);
+    Index step = 0;
+    const Work fill = [&] { data.sampler.fill(step++, batch); };
+    fill();
+    check_triplets(data.problem.model.types, batch);
+    const Timing timing = Timing::of(take_samples(suite.shapes.budget, [&] { return host_seconds(fill); }));
+    suite.add({"sampler", data.shape() + ", one thread", timing, static_cast<double>(walks), "walks"});
+  }
+}
+
+void step(Suite& suite) {
+  for (const Index walks : suite.shapes.step_walks)
+    suite.add(time_step(suite, {suite, "paper", walks}, suite.peers.wanted()));
+  suite.add(time_step(suite, {suite, "fast", {}}, false));
+}
+
+}  // namespace carl::bench

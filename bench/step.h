@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+
+#include "bench/suite.h"
+#include "core/train/learner.h"
+#include "core/train/walk_plan.h"
+
+namespace carl::bench {
+
+/// A preset's problem and its sampler.
+struct Sampled {
+  /// With no `walks`, a step has the preset's own number.
+  Sampled(Suite& suite, const std::string& preset, std::optional<Index> walks);
+
+  [[nodiscard]] std::string shape() const;
+
+  const Problem problem;
+  const WalkPlan plan;
+  const StepSampler sampler;
+};
+
+/// Training as carl_train does it, sampler included, in rounds that each go over the same few batches.
+class StepWork {
+ public:
+  StepWork(const Workplace& place, const Sampled& data, const EncoderWeights& encoder, Index steps);
+
+  /// On the CPU the sampler refills its whole ring at once, so a round is a ring and all rounds cost the
+  /// same. On a GPU it is the stretch between two readings of the loss.
+  static Index round_steps(const Workplace& place);
+
+  /// Returns the mean loss.
+  double round();
+  /// The seconds for one step, over a round.
+  double sample() {
+    return device_seconds(*backend_, [this] { round(); }) / steps_;
+  }
+  [[nodiscard]] double waited_seconds() const { return stream_.waited_seconds(); }
+
+ private:
+  Backend* backend_;
+  Index steps_;
+  Index step_ = 0;
+  Learner learner_;
+  std::deque<StepBatch> batches_;
+  Pacer pacer_;
+  Stream stream_;  ///< last, so that its threads end first
+};
+
+}  // namespace carl::bench

@@ -1,0 +1,54 @@
+#include "bench/suite.h"
+
+#include <fmt/format.h>
+
+#include "core/io/bibliography.h"
+#include "core/synthetic.h"
+#include "kernels/loader.h"
+
+namespace carl::bench {
+namespace {
+
+Network synthetic_network(Index papers, int threads, Reporter& reporter) {
+  const SyntheticSize full = SyntheticSize::aminer_2();
+  std::vector<std::string> lines;
+  synthesise({papers, papers * full.authors / full.papers, std::min(full.venues, papers / 50)}, 0,
+             [&](const Paper& paper, int) { lines.push_back(synthetic_json(paper)); });
+  const ScratchFolder folder(std::filesystem::temp_directory_path());
+  write_lines(folder.path() / "papers.jsonl", lines);
+  return read_bibliography({folder.path() / "papers.jsonl"}, {.threads = threads}, reporter);
+}
+
+}  // namespace
+
+Suite::Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes, const std::string& papers,
+             std::vector<std::string> pythons)
+    : backend(device),
+      shapes(std::move(sizes)),
+      peers(std::move(pythons), device.is_host(), threads, shapes.budget.seconds),
+      report{.device = device.description(),
+             .data = papers.empty() ? fmt::format("{} synthetic papers", shapes.papers) : papers,
+             .threads = threads},
+      cpu_module_(std::move(cpu_module)),
+      network_(papers.empty() ? synthetic_network(shapes.papers, threads, quiet)
+                              : read_bibliography({papers}, {.threads = threads}, quiet)) {}
+
+Problem Suite::problem(const std::string& preset, std::vector<std::string> changes) {
+  changes.push_back(fmt::format("model.dim={}", kDim));
+  changes.push_back(fmt::format("text.max_tokens={}", shapes.max_tokens));
+  return make_problem(load_config({{}, preset, changes}), network_, quiet);
+}
+
+std::unique_ptr<Backend> Suite::cpu(int threads) const {
+  return load_backend(cpu_module_, {.threads = threads});
+}
+
+bool Suite::tensor_cores() const {
+  return report.device.find("half precision") != std::string::npos;
+}
+
+Buffer<float> Suite::random(Index rows, Index cols, float bound) {
+  return random_matrix(backend, rows, cols, bound, RandomKey{++draws_});
+}
+
+}  // namespace carl::bench

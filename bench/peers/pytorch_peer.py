@@ -170,7 +170,10 @@ def race(prepare: Prepare, choices: list[list[str]], batches: list[int], device:
                 continue
             run = prepare(*setting)
             start = time.perf_counter()
-            results.append(run(0))
+            try:
+                results.append(run(0))
+            except torch.cuda.OutOfMemoryError:
+                continue
             took = time.perf_counter() - start
             if not (results[-1] - results[0]).norm() <= 0.01 * results[0].norm():
                 sys.exit(f"the setting {setting} disagrees with the first")
@@ -218,7 +221,7 @@ def main() -> None:
         race(gru_task(folder, device), [LAYOUTS], batches, device, arguments.seconds)
     else:
         count = len(list(folder.glob("triplets-*.npy")))
-        choices = [LAYOUTS, ["gram", "rows"], ["sparse", "fused"]]
+        choices = [LAYOUTS, ["rows", "gram"], ["sparse", "fused"]]
         race(step_task(folder, device, count), choices, list(range(count)), device, arguments.seconds)
 
 

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Packs a build into one archive that runs from any folder, on a machine with no compiler or package manager.
+#
+#   bench/bundle.sh [FILE.tar.gz]       the default is carl-bundle.tar.gz in the build folder
+#
+# It holds the programs, the test programs that gpu_check.sh runs, the back ends, the scripts, and every shared
+# library but glibc's and NVIDIA's. The host needs a glibc at least as new as this machine's.
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
+
+readonly most_bytes=50000000
+[[ ${1:-} != --help ]] || usage 0
+[[ $# -le 1 && ${1:-} != -* ]] || usage 2 >&2
+archive=${1:-$build/carl-bundle.tar.gz}
+
+programs=(carl_bench carl_synth carl_train carl_test_kernels carl_test_cuda carl_test_step)
+need "${programs[@]}"
+for program in carl_infer carl_search carl_peer_cudnn; do
+  [[ ! -x $build/bin/$program ]] || programs+=("$program")
+done
+[[ -f $build/lib/carl/cuda.so ]] || echo "warning: this build has no CUDA back end" >&2
+
+bundle=$work/carl-bundle
+mkdir -p "$bundle"/{bench,bin,lib/carl,libexec,share/carl}
+cp "$root"/bench/{common,gpu_check,scale}.sh "$bundle/bench"
+cp "$build"/share/carl/*.py "$bundle/share/carl"
+cp "$build"/lib/carl/*.so "$bundle/lib/carl"
+cp "$root/LICENSE" "$bundle"
+commit >"$bundle/COMMIT"
+
+# Each program in bin/ is this launcher. The real one, in libexec/, finds its modules at ../lib/carl.
+cat >"$work/launcher" <<'LAUNCHER'
+#!/bin/sh
+program=$(readlink -f "$0")
+root=${program%/bin/*}
+export CARL_HOST_LIBRARY_PATH="${LD_LIBRARY_PATH:-}"
+export LD_LIBRARY_PATH="$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+exec "$root/libexec/${program##*/}" "$@"
+LAUNCHER
+for program in "${programs[@]}"; do
+  cp "$build/bin/$program" "$bundle/libexec"
+  install -m 755 "$work/launcher" "$bundle/bin/$program"
+done
+
+ldd "$bundle"/libexec/* "$bundle"/lib/carl/*.so |
+  awk '$2 == "=>" && $1 !~ /^lib((c|m|dl|rt|mvec|pthread)\.so|cu(da|blas|dnn|rand)|nv)/ { print $1, $3 }' |
+  sort -u |
+  while read -r name path; do
+    [[ -f $path ]] || fail "$name is not on this machine"
+    cp "$path" "$bundle/lib/$name"
+  done
+
+tar --create --gzip --owner=0 --group=0 --file "$archive" --directory "$work" carl-bundle
+bytes=$(stat --format %s "$archive")
+((bytes < most_bytes)) || fail "$archive has $bytes bytes, which is over $most_bytes; is this a debug build?"
+echo "$archive: $((bytes / 1000000)) MB"

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Measures how load time, peak memory and the time of a step grow from a tenth of AMiner-II's size to all of it,
+# on synthetic papers with --preset paper, and prints JSON. On a GPU it also times a whole run, from the file to
+# the saved model, with one walk from every node.
+#
+#   bench/scale.sh [--device cpu|cuda] [--threads N] [--papers N] [--steps N] [--whole-run]
+#
+# --papers replaces AMiner-II's 483,449, --steps the steps that are timed (200, or 5,000 on a GPU), and
+# --whole-run adds that run on the CPU. Peak memory is the host's, and is null without GNU time.
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
+
+device=cpu threads=$(nproc) papers=483449 steps='' whole_run=false
+while (($#)); do
+  case $1 in
+    --device | --threads | --papers | --steps) declare "${1#--}=${2:?$1 needs a value}" && shift ;;
+    --whole-run) whole_run=true ;;
+    --help) usage 0 ;;
+    *) usage 2 >&2 ;;
+  esac
+  shift
+done
+[[ $device == cpu || $device == cuda ]] || fail "--device is cpu or cuda" 2
+[[ $papers =~ ^[1-9][0-9]+$ ]] || fail "--papers is a whole number of 10 or more" 2
+if [[ $device == cuda ]]; then whole_run=true steps=${steps:-5000}; else steps=${steps:-200}; fi
+need carl_synth carl_train
+
+meter=()
+[[ ! -x /usr/bin/time ]] || meter=(/usr/bin/time --format %M --output "$work/kilobytes")
+
+# Runs carl_train on the current papers, and prints its seconds.
+train() {
+  local start=$EPOCHREALTIME
+  "${meter[@]}" "$build/bin/carl_train" --preset paper --papers "$work/papers.jsonl" --out "$work/model" \
+    --device "$device" --threads "$threads" --set train.stop=never "$@" >"$work/log" || exit
+  awk "BEGIN { printf \"%.3f\", $EPOCHREALTIME - $start }"
+  rm -rf "$work/model"
+}
+
+# Null where either figure is missing, or too small to have been measured.
+ratio() {
+  awk -v a="$1" -v b="$2" 'BEGIN { if (a + 0 > 0 && b + 0 > 0) printf "%.4g", a / b; else printf "null" }'
+}
+
+load=() memory=() step=() sizes=($((papers / 10)) "$papers")
+for i in 0 1; do
+  echo "${sizes[i]} papers" >&2
+  "$build/bin/carl_synth" --preset aminer-2 --papers "${sizes[i]}" >"$work/papers.jsonl"
+  load[i]=$(train --dry-run)
+  train --set "train.max_steps=$steps" >/dev/null
+  seconds=$(trained seconds "$work/log")
+  step[i]=$(ratio "$seconds" "$(trained steps "$work/log")")
+  memory[i]=$(ratio "$(cat "$work/kilobytes" 2>/dev/null)" 976.5625)
+done
+whole=null
+if $whole_run; then whole=$(train --set walks.per_node=1 --set train.epochs=1); fi
+
+figures() {
+  printf '{"papers": %s, "load_seconds": %s, "peak_megabytes": %s, "step_seconds": %s}' \
+    "${sizes[$1]}" "${load[$1]}" "${memory[$1]}" "${step[$1]}"
+}
+cat <<JSON
+{"device": "$device", "threads": $threads, "steps": $steps,
+ "tenth": $(figures 0),
+ "full": $(figures 1),
+ "ratios": {"load": $(ratio "${load[1]}" "${load[0]}"), "memory": $(ratio "${memory[1]}" "${memory[0]}"),
+            "step": $(ratio "${step[1]}" "${step[0]}")},
+ "whole_run_seconds": $whole}
+JSON

@@ -116,7 +116,7 @@ void centre_and_lean(const Model& model, TypeId type, std::span<const float> mea
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
 void combine(const Config& config, TrainedVectors& parts) {
-  const bool adds_free = config.model.objective == Objective::se_hsg && config.model.free_share > 0;
+  const bool adds_free = config.adds_free();
   for (Index node = 0; node < parts.free.rows; ++node) {
     const std::span<float> encoded = parts.encoded.row(node);
     const std::span<float> free = parts.free.row(node);

@@ -17,7 +17,7 @@ Features read_features(const std::filesystem::path& path, const NodeTypes& types
 
   // Only the rows of our own nodes are kept, so that nothing of a later paper reaches training.
   Features features{HostMatrix::zeros(0, file.vectors.cols), std::vector<std::int32_t>(types.nodes(), -1)};
-  for (Row row = 0; row < types.count(type); ++row) {
+  for (Row row = 0; row < (nodes.described > 0 ? nodes.described : types.count(type)); ++row) {
     const auto found = row_of_id.find(nodes.ids[row]);
     if (found == row_of_id.end()) continue;
     const auto values = file.vectors.row(found->second);

@@ -10,7 +10,17 @@ void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, f
   for (std::int32_t place = 0; place < std::ssize(nodes); ++place) {
     if (content.has(nodes[place])) places.host.push_back(place);
   }
-  const auto length = [&](std::int32_t place) { return std::ssize(content.sequences[nodes[place]]); };
+  Random random(key);
+  kept_.clear();
+  for (const NodeId node : nodes) {
+    for (const std::int32_t word : content.sequences[node]) {
+      // The first token stays, so that no sequence is left empty.
+      const bool first = std::ssize(kept_.values) == kept_.offsets.back();
+      if (first || word_dropout == 0 || random.uniform() >= word_dropout) kept_.values.push_back(word);
+    }
+    kept_.end_list();
+  }
+  const auto length = [&](std::int32_t place) { return std::ssize(kept_[place]); };
   std::ranges::stable_sort(places.host, std::greater{}, length);
   longest = places.host.empty() ? 0 : length(places.host.front());
 
@@ -18,13 +28,11 @@ void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, f
   offsets.host.assign(1, 0);
   tokens.host.clear();
   for (const std::int32_t place : places.host) {
-    for (const std::int32_t word : content.sequences[nodes[place]])
-      tokens.host.push_back(numbering_.number(word));
+    for (const std::int32_t word : kept_[place]) tokens.host.push_back(numbering_.number(word));
     offsets.host.push_back(static_cast<std::int32_t>(tokens.host.size()));
   }
   sequence_words = std::ssize(numbering_.ids());
 
-  Random random(key);
   bags.clear();
   for (const std::int32_t place : places.host) add_bag(content.bags[nodes[place]], word_dropout, random);
   words.host = numbering_.ids();

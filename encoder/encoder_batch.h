@@ -17,7 +17,8 @@ class EncoderBatch {
     Staged<float> values;
   };
 
-  /// Takes those of `nodes` that have content. Each word of a bag is left out with the chance `word_dropout`.
+  /// Takes those of `nodes` that have content. Each word of a sequence or a bag is left out with the chance
+  /// `word_dropout`.
   void fill(const Content& content, std::span<const NodeId> nodes, float word_dropout, RandomKey key);
   void add_to(Parcel& parcel);
   [[nodiscard]] Index size() const { return std::ssize(places.host); }
@@ -36,6 +37,7 @@ class EncoderBatch {
   void add_bag(std::span<const WeightedWord> bag, float dropout, Random& random);
 
   Renumbering numbering_;
+  TokenLists kept_;  ///< the sequences after dropout
 };
 
 }  // namespace carl

@@ -17,6 +17,10 @@ struct Ragged {
   std::span<const T> operator[](Index i) const {
     return {values.data() + offsets[i], values.data() + offsets[i + 1]};
   }
+  void clear() {
+    offsets.assign(1, 0);
+    values.clear();
+  }
   /// Ends the list that has been pushed onto `values`.
   void end_list() { offsets.push_back(std::ssize(values)); }
   void add(std::span<const T> list) {

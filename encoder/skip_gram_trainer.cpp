@@ -16,10 +16,11 @@ enum class Draws { weights, batch, order };
 /// SGD, and large ones keep a device busy.
 constexpr double kWantedSteps = 4000;
 constexpr double kMinBatchIds = 256;
-constexpr double kMaxBatchIds = 4096;
+constexpr double kMaxBatchIds = 2048;
 /// A row takes up to this many simultaneous steps at the full rate; see kernels/skip_gram.h.
-constexpr float kMaxUses = 4;
-constexpr int kSharedNegatives = 16;
+constexpr float kMaxUses = 2;
+/// The fewer a sequence shares, the harder each is pushed, and the noisier the contexts become.
+constexpr int kSharedNegatives = SkipGramBatch::kMaxNegatives;
 
 struct Slot {
   explicit Slot(Backend& backend) : parcel(backend) {}

@@ -94,7 +94,7 @@ struct Config {
     Index seed{};
     std::optional<Index> walks_per_step;
     double learning_rate{};
-    std::optional<double> word_rate;
+    double word_rate{};
     std::optional<double> encoder_rate;
     StopRule stop{};
     Index patience{};
@@ -106,7 +106,7 @@ struct Config {
   struct Finish {
     Index rounds{};
     double textless_weight{};
-    double word_blend{};
+    double text_blend{};
     double free_weight{};
     Index textless_rounds{};
     double centre{};
@@ -116,6 +116,14 @@ struct Config {
   /// Whether nodes have content at all under this objective.
   [[nodiscard]] bool encodes() const {
     return model.objective == Objective::se_hsg || model.objective == Objective::hsg_sr;
+  }
+  /// Whether a node with content has a free vector added to its encoding.
+  [[nodiscard]] bool adds_free() const {
+    return model.objective == Objective::se_hsg && model.free_share > 0;
+  }
+  /// Whether the objective is trained by skip-gram's SGD rather than by Adam.
+  [[nodiscard]] bool uses_skip_gram() const {
+    return model.objective == Objective::skip_gram || model.objective == Objective::line;
   }
 };
 

@@ -62,7 +62,8 @@ const std::vector<Key>& keys() {
                "How text becomes a vector. With none, only features are used."),
       CARL_KEY(text, max_tokens, "100", Whole{1, 4096}, "The GRU reads this many tokens of a text."),
       CARL_KEY(text, bag_tokens, "256", Whole{1, 65536}, "The bag holds this many tokens of a text."),
-      CARL_KEY(text, word_dropout, "0", Real{0, 0.9}, "The chance that training leaves a word out of a bag."),
+      CARL_KEY(text, word_dropout, "0", Real{0, 0.9},
+               "The chance that training leaves a word out of a text."),
 
       CARL_KEY(words, source, "word2vec", Choice{{"word2vec", "svd"}},
                "How word vectors are made from the corpus."),
@@ -110,8 +111,7 @@ const std::vector<Key>& keys() {
                "The size of a batch; auto grows with the network."),
       CARL_KEY(train, learning_rate, "0.003", Real{0, 1e30},
                "Adam's rate for the free vectors, or the first rate of skip-gram."),
-      CARL_KEY(train, word_rate, "auto", or_auto(Real{0, 1e30}),
-               "The rate for word vectors; auto grows with the corpus."),
+      CARL_KEY(train, word_rate, "0.001", Real{0, 1e30}, "The rate for word vectors, if they are trained."),
       CARL_KEY(train, encoder_rate, "auto", or_auto(Real{0, 1e30}),
                "The rate for the GRU and for features; auto is train.learning_rate."),
       CARL_KEY(train, stop, "loss", Choice{{"loss", "holdout", "never"}},
@@ -127,8 +127,8 @@ const std::vector<Key>& keys() {
       CARL_KEY(finish, rounds, "0", Whole{0, 100}, "Rounds of propagation for types with content."),
       CARL_KEY(finish, textless_weight, "1", Real{0, 100},
                "In those rounds, the weight of a neighbour of a type without content."),
-      CARL_KEY(finish, word_blend, "0", Real{0, 1},
-               "The share of the way that trained word vectors go back to their start."),
+      CARL_KEY(finish, text_blend, "0", Real{0, 1},
+               "The share of the way that trained word vectors and the GRU go back to their start."),
       CARL_KEY(finish, free_weight, "1", Real{0, 10},
                "The weight of the free vector of a node with content."),
       CARL_KEY(finish, textless_rounds, "0", Whole{0, 100},
@@ -149,10 +149,11 @@ const std::vector<Preset>& presets() {
       "text: {word_dropout: 0.3}\n"
       "words: {source: svd, train: true}\n"
       "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: 3}\n"
-      "train: {walks_per_step: auto, learning_rate: 0.004, stop: holdout}\n"
-      "finish: {rounds: 1, textless_weight: 0.3, word_blend: 0.4, free_weight: 0.2, textless_rounds: 6, "
+      "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout, patience: "
+      "4}\n"
+      "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.2, textless_rounds: 6, "
       "centre: 0.5, activity: 0.5}\n";
-  static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.025, epochs: 1}\n";
+  static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{
       {"default", "The best vectors that we know how to make. It may improve between releases.",
        recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\n"},

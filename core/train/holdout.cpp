@@ -16,18 +16,17 @@ Buffer<float> unit_vectors(Backend& backend, const Problem& problem, Learner& le
                            const std::vector<NodeId>& nodes) {
   Reporter quiet;
   const Buffer<float> vectors = to_device(backend, learner.encoder().encode(problem.content, nodes, quiet));
-  const Config::Model& settings = problem.model.config.model;
+  const Config& config = problem.model.config;
   StagedSparse free;
   free.clear();
   for (const NodeId node : nodes) {
-    if (!problem.content.has(node) || (settings.objective == Objective::se_hsg && settings.free_share > 0))
-      free.add(node, 1);
+    if (!problem.content.has(node) || config.adds_free()) free.add(node, 1);
     free.end_row();
   }
   Parcel parcel(backend);
   parcel.deliver(free);
   backend.sum_rows(free.device(), learner.table().values(), vectors.matrix(), Write::add);
-  Buffer<float> unit(backend, std::ssize(nodes), settings.dim);
+  Buffer<float> unit(backend, std::ssize(nodes), config.model.dim);
   backend.normalise_rows(vectors.matrix(), unit.matrix());
   return unit;
 }

@@ -120,7 +120,7 @@ Buffer<float> initial_table(const Workplace& place, const Problem& problem, cons
   Buffer<float> random =
       random_matrix(place.backend, types.nodes(), config.model.dim,
                     1 / std::sqrt(static_cast<float>(config.model.dim)), stream_key(config, Draws::table));
-  const bool adds_free = config.model.objective == Objective::se_hsg && config.model.free_share > 0;
+  const bool adds_free = config.adds_free();
   if (!adds_free && !config.model.warm_start) return random;
 
   HostMatrix table = to_host(place.backend, random.matrix());

@@ -73,7 +73,7 @@ void Learner::update(const StepBatch& batch, Index step, double pace) {
     return AdamSettings{.rate = static_cast<float>(rate * pace), .step = step + 1};
   };
   table_.update(batch.free_nodes.device, at(config_.train.learning_rate));
-  encoder_.update(batch.content, at(*config_.train.word_rate), at(*config_.train.encoder_rate));
+  encoder_.update(batch.content, at(config_.train.word_rate), at(*config_.train.encoder_rate));
 }
 
 double Learner::take_loss() {

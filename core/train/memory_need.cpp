@@ -31,8 +31,7 @@ MemoryNeed memory_need(const Backend& backend, const Problem& problem) {
   const Index dim = config.model.dim;
   const Index nodes = model.types.nodes();
   const double row_bytes = sizeof(float) * static_cast<double>(dim);
-  if (config.model.objective == Objective::skip_gram || config.model.objective == Objective::line)
-    return {2 * nodes * row_bytes, 0};
+  if (config.uses_skip_gram()) return {2 * nodes * row_bytes, 0};
 
   const bool softmax = config.model.loss == Loss::softmax;
   const Index places = *config.train.walks_per_step * config.walks.length;

@@ -4,7 +4,9 @@
 
 namespace carl {
 
-/// Trains until the config's rule (train.stop) or its cap ends the run, and returns the steps taken.
+/// Trains at a constant rate until the rule train.stop finds progress level, or for two thirds of the cap;
+/// then on all edges for half as many steps again, with the rate falling linearly to zero. Returns the steps
+/// taken.
 Index run_schedule(const Workplace& place, const Problem& problem, Learner& learner);
 
 }  // namespace carl

@@ -10,7 +10,7 @@ void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
   const Index tokens = std::max<Index>(std::ssize(texts.values), 1);
 
   resolve(config.words.epochs, std::clamp<Index>(std::llround(12e6 / tokens), 1, 50));
-  resolve(train.word_rate, 0.001);
+
   resolve(train.encoder_rate, train.learning_rate);
   // A softmax costs the square of its batch, so the batch grows slowly.
   resolve(train.walks_per_step, walkers < 200'000 ? 64 : 128);
@@ -22,9 +22,8 @@ void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
     const Index steps = steps_for(train.epochs * config.walks.per_node);
     train.max_steps = std::min(train.max_steps.value_or(steps), steps);
   }
-  resolve(train.max_steps, config.model.loss == Loss::softmax
-                               ? std::max<Index>(steps_for(7), 300)
-                               : std::max<Index>(steps_for(config.walks.per_node), 2000));
+  resolve(train.max_steps, config.model.loss == Loss::softmax ? std::max<Index>(steps_for(7), 300)
+                                                              : std::max<Index>(steps_for(4), 2000));
 }
 
 }  // namespace carl

@@ -1,6 +1,7 @@
 #include "core/train/train.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/finish.h"
 #include "core/train/baselines.h"
@@ -19,6 +20,12 @@ void require_finite(const HostMatrix& matrix) {
       "training diverged and the vectors are not finite, so no model is written; lower train.learning_rate");
 }
 
+void move_toward(const HostMatrix& target, double share, HostMatrix& matrix) {
+  for (std::size_t i = 0; i < matrix.values.size(); ++i) {
+    matrix.values[i] += static_cast<float>(share) * (target.values[i] - matrix.values[i]);
+  }
+}
+
 /// Returns the free vectors. The optimiser's state is gone before the finish needs its own memory.
 HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
   Model& model = problem.model;
@@ -27,14 +34,10 @@ HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
   problem.given_words = {};
   Learner learner(place.backend, model.config, model.encoder, initial_table(place, problem, model.encoder));
   model.steps = run_schedule(place, problem, learner);
-  const HostMatrix first_words = std::move(model.encoder.words);
-  model.encoder = learner.encoder().download();
-  // Part of what the words learned holds for the training texts alone.
-  const auto blend = static_cast<float>(model.config.finish.word_blend);
-  for (std::size_t i = 0; i < first_words.values.size(); ++i) {
-    float& value = model.encoder.words.values[i];
-    value += blend * (first_words.values[i] - value);
-  }
+  const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
+  // Part of what the text encoder learned holds for the training texts alone.
+  move_toward(start.words, model.config.finish.text_blend, model.encoder.words);
+  move_toward(start.gru, model.config.finish.text_blend, model.encoder.gru);
   return learner.table().download();
 }
 
@@ -43,13 +46,11 @@ HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
 Model train(const Workplace& place, Problem problem) {
   check_memory(place.backend, problem);
   Model& model = problem.model;
-  const Objective objective = model.config.model.objective;
+
   model.encoder.dim = model.config.model.dim;
 
   TrainedVectors parts;
-  parts.free = objective == Objective::skip_gram || objective == Objective::line
-                   ? train_on_walks(place, model)
-                   : train_with_adam(place, problem);
+  parts.free = model.config.uses_skip_gram() ? train_on_walks(place, model) : train_with_adam(place, problem);
   parts.encoded = Encoder(place.backend, model.encoder).encode_all(problem.content, place.reporter);
   problem.content = {};
   for (const HostMatrix* matrix : {&parts.free, &parts.encoded, &model.encoder.words, &model.encoder.gru})

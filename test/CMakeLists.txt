@@ -16,3 +16,27 @@ endfunction()
 
 add_subdirectory(emulator)
 add_subdirectory(kernels)
+
+add_library(carl_test_support STATIC support.cpp)
+target_link_libraries(carl_test_support PUBLIC carl_core carl_test_harness)
+
+set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for the tests; they skip without it")
+add_executable(carl_test_engine
+  sampler/batch_test.cpp sampler/walks_test.cpp encoder/words_test.cpp core/config_test.cpp core/model_test.cpp
+  core/readers_test.cpp core/real_data_test.cpp core/train_test.cpp tools/commands_test.cpp)
+target_compile_definitions(carl_test_engine PRIVATE CARL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CARL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CARL_DATA_DIR="${CARL_DATA_DIR}")
+target_link_libraries(carl_test_engine PRIVATE carl_test_support ZLIB::ZLIB)
+foreach(part sampler encoder config io train model commands real)
+  carl_add_test(${part} COMMAND carl_test_engine [${part}] ENVIRONMENT OMP_WAIT_POLICY=passive)
+endforeach()
+
+add_executable(carl_test_step core/step_test.cpp)
+target_link_libraries(carl_test_step PRIVATE carl_test_support)
+carl_add_test(step_gradients COMMAND carl_test_step [differences])
+carl_add_test(step_cpu COMMAND carl_test_step [against_cpu] ENVIRONMENT CARL_TEST_BACKEND=cpu OMP_WAIT_POLICY=passive)
+foreach(module cuda cuda_emulated)
+  carl_add_test(step_${module} COMMAND carl_test_step ENVIRONMENT CARL_TEST_BACKEND=${module} OMP_WAIT_POLICY=passive)
+  carl_add_test(step_${module}_half COMMAND carl_test_step [against_cpu]
+    ENVIRONMENT CARL_TEST_BACKEND=${module} CARL_TEST_HALF=1 OMP_WAIT_POLICY=passive)
+endforeach()

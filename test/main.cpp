@@ -1,8 +1,8 @@
-#define CATCH_CONFIG_RUNNER
-#include <catch2/catch.hpp>
+#define CATCH_CONFIG_RUNNER  // makes Catch2 2 compile itself here
 #include <cstdio>
 #include <cstdlib>
 
+#include "test/catch.h"
 #include "test/skip.h"
 
 void carl::test::skip(const std::string& reason) {

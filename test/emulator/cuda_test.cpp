@@ -1,15 +1,13 @@
 // Cases on either side of the thresholds inside the CUDA back end. They run on the emulator and on a GPU.
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <functional>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {
 namespace {
-
-using Catch::Contains;
 
 bool is_emulated() {
   return backend().description().find("emulated") != std::string::npos;
@@ -178,8 +176,9 @@ TEST_CASE("The softmax loss joins the slices of a large matrix of scores", "[sof
 }
 
 TEST_CASE("Running out of memory names the bytes, and leaves the back end usable", "[backend]") {
-  CHECK_THROWS_WITH(backend().allocate(std::size_t{1} << 46, Memory::device),
-                    Catch::Matches("out of GPU memory.*: 70368744177664 bytes wanted, [0-9]+ free"));
+  CHECK_THROWS_WITH(
+      backend().allocate(std::size_t{1} << 46, Memory::device),
+      Catch::Matchers::Matches("out of GPU memory.*: 70368744177664 bytes wanted, [0-9]+ free"));
   check_against_reference(make_gru({2, 1}, 8), gru_tolerance());
 }
 

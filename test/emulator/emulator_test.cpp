@@ -1,17 +1,15 @@
 // The emulator is evidence only as far as it is strict, so each test here commits a fault and expects it
 // seen.
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <numeric>
 #include <set>
 #include <vector>
 
 #include "kernels/cuda/platform/primitives.h"
+#include "test/catch.h"
 
 namespace carl::cuda {
 namespace {
-
-using Catch::Contains;
 
 /// A device with one array on it.
 class Bench {

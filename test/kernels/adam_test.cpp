@@ -1,6 +1,6 @@
-#include <catch2/catch.hpp>
 #include <cmath>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {

@@ -1,11 +1,11 @@
 // Memory, order, and the promises that all operations share.
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <numeric>
 
 #include "kernels/loader.h"
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {
@@ -23,7 +23,7 @@ TEST_CASE("A back end describes itself and its memory", "[backend]") {
 }
 
 TEST_CASE("A missing module is an error that names it", "[backend]") {
-  CHECK_THROWS_WITH(load_backend("abacus", {}), Catch::Contains("abacus"));
+  CHECK_THROWS_WITH(load_backend("abacus", {}), Contains("abacus"));
 }
 
 TEST_CASE("Allocations are aligned", "[backend]") {

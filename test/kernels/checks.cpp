@@ -1,7 +1,7 @@
 #include "test/kernels/checks.h"
+#include "test/catch.h"
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <numeric>
 

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <functional>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {

@@ -1,13 +1,13 @@
 #include "test/kernels/harness.h"
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
 
 #include "kernels/loader.h"
+#include "test/catch.h"
 #include "test/skip.h"
 
 namespace carl::test {

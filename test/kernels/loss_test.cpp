@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {

@@ -1,7 +1,7 @@
 // Dense and sparse matrix products.
 #include <algorithm>
-#include <catch2/catch.hpp>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {

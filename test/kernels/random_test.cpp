@@ -1,8 +1,8 @@
 #include "kernels/random.h"
 
-#include <catch2/catch.hpp>
 #include <set>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {

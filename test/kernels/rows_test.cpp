@@ -1,8 +1,8 @@
 // Gathering, scattering, normalising and top-k.
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <limits>
 
+#include "test/catch.h"
 #include "test/kernels/checks.h"
 
 namespace carl::test {

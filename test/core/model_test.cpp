@@ -1,0 +1,187 @@
+// Stored models, and new nodes.
+
+#include "core/infer.h"
+#include "core/io/bibliography.h"
+#include "core/model_store.h"
+#include "core/search.h"
+#include "test/catch.h"
+#include "test/kernels/harness.h"
+#include "test/support.h"
+
+using namespace carl;
+using namespace carl::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+const SyntheticSize kSize{200, 150, 2};
+
+HostMatrix embed_papers(const Model& model, const std::string& papers, Reporter& reporter,
+                        const std::map<std::string, fs::path>& features = {}) {
+  const Network fresh =
+      read_bibliography({Folder().write("new.jsonl", papers)}, {.keep_cited = true}, reporter);
+  return embed({*cpu(), 1, reporter}, model, fresh, features).at("paper").vectors;
+}
+
+std::vector<float> copy_of(std::span<const float> values) {
+  return {values.begin(), values.end()};
+}
+
+/// Features that tell each paper's topic, in a file whose rows are in reverse order.
+fs::path write_topic_features(const Folder& folder) {
+  std::vector<std::string> ids;
+  std::vector<float> values;
+  synthesise(kSize, 1, [&](const Paper& paper, int topic) {
+    ids.insert(ids.begin(), paper.id);
+    values.insert(values.begin(), {topic == 0 ? 100.0F : 90, topic == 1 ? 0.01F : 0, 7});
+  });
+  write_named_vectors(folder / "", "features", ids, values, 3);
+  return folder / "features.npy";
+}
+
+}  // namespace
+
+TEST_CASE("a training paper's text gets the encoder's vector, whatever else is in its batch", "[model]") {
+  const std::string papers = synthetic_papers(kSize);
+  const Model model =
+      train_on(papers, small_config("paper", {GENERATE("model.objective=se-hsg", "model.objective=hsg-sr"),
+                                              "text.max_tokens=30"}));
+  Reporter quiet;
+  check_close(embed_papers(model, papers, quiet).values,
+              copy_of(model.vectors.slice(model.types.first(1), 200)));
+  const std::string alone = synthetic_papers(kSize, [](Paper& paper) { return paper.id == "synthetic-17"; });
+  check_close(embed_papers(model, alone, quiet).values,
+              copy_of(model.vectors.row(model.types.first(1) + 17)));
+}
+
+TEST_CASE("a new paper uses its authors and references, and no other new paper", "[model]") {
+  const Model model = train_on(synthetic_papers(kSize), small_config("default"));
+  const std::string text = R"("title": "the query of a galaxy")";
+  Recorder report;
+  const HostMatrix vectors = embed_papers(
+      model,
+      R"({"id": "bare", )" + text + "}\n" + R"({"id": "cites", "references": ["synthetic-150"], )" + text +
+          "}\n" + R"({"id": "wrote", "authors": ["Author 100"], )" + text + "}\n" +
+          R"({"id": "strangers", "authors": ["Nobody"], "references": ["bare"], )" + text + "}\n" +
+          R"({"id": "no text", "references": ["synthetic-150"]})" + "\n" +
+          R"({"id": "nothing", "title": "xyzzy"})",
+      report);
+  const auto cited = model.vectors.row(find_node(model, "paper:synthetic-150"));
+  const auto author = model.vectors.row(find_node(model, "author:Author 100"));
+  CHECK(cosine(vectors.row(1), cited) > cosine(vectors.row(0), cited) + 0.1);
+  CHECK(cosine(vectors.row(2), author) > cosine(vectors.row(0), author) + 0.1);
+  check_close(copy_of(vectors.row(3)), copy_of(vectors.row(0)));
+  CHECK(cosine(vectors.row(4), cited) > 0.7);
+  CHECK(copy_of(vectors.row(5)) == std::vector<float>(16));
+  CHECK_THAT(report.warnings, Contains("1 new nodes of type paper (the first is 'nothing')"));
+  CHECK_THAT(report.notes, Contains("cites: 2 of 3 edges"));
+
+  check_close(embed_text({*cpu(), 1, report}, model, "The QUERY of a galaxy!"), copy_of(vectors.row(0)));
+  CHECK_THAT(input_error([&] { embed_text({*cpu(), 1, report}, model, "xyzzy"); }), Contains("no word"));
+}
+
+TEST_CASE("features work beside the text or in place of it, for new nodes too", "[model]") {
+  const Folder folder;
+  const fs::path features = write_topic_features(folder);
+  const std::string old_papers = synthetic_papers(kSize, [](Paper& paper) { return *paper.year < 2014; });
+  const std::string encoder = GENERATE("text.encoder=none", "text.encoder=bag");
+  save_model(train_on(old_papers, small_config("fast", {encoder, "train.max_steps=100",
+                                                        "data.features.paper=" + features.string()})),
+             folder / "model");
+  const Model model = load_model(folder / "model");
+
+  Recorder report;
+  const std::string ids_alone = synthetic_papers(kSize, [](Paper& paper) {
+    paper = {paper.id};
+    return true;
+  });
+  const HostMatrix vectors = embed_papers(model, ids_alone, report, {{"paper", features}});
+  std::vector<int> topics;
+  synthesise(kSize, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
+  for (Row row = 160; row < 200; ++row)
+    CHECK(topics[nearest(*cpu(), model, vectors.row(row), 1, 1).at(0).row] == topics[row]);
+
+  CHECK(report.warnings.empty());
+  embed_papers(model, ids_alone, report);
+  CHECK_THAT(report.warnings, Contains("200 new nodes have none"));
+  write_named_vectors(folder / "", "narrow", std::vector<std::string>{"synthetic-0"}, std::vector<float>{1},
+                      1);
+  CHECK_THAT(input_error([&] { embed_papers(model, ids_alone, report, {{"paper", folder / "narrow.npy"}}); }),
+             Contains("trained with 3"));
+}
+
+TEST_CASE("word vectors come from a file, in the file's own spelling", "[model]") {
+  const Folder folder;
+  const std::string file =
+      "words.file=" +
+      folder.write("glove.txt", "Galaxy 3 0\ngalaxy 9 9\nSTAR 3 0\nquery 0 1\nxyzzy 1 1\n").string();
+  const Model model = train_on(synthetic_papers(kSize), small_config("paper", {file, "words.whiten=false"}));
+  const auto vector = [&](const char* word) {
+    return model.encoder.words.row(std::ranges::find(model.vocabulary.words, word) -
+                                   model.vocabulary.words.begin());
+  };
+  CHECK(cosine(vector("galaxy"), vector("star")) == Approx(1));
+  CHECK(cosine(vector("galaxy"), vector("query")) == Approx(0).margin(1e-6));
+  folder.write("glove.txt", "xyzzy 1 1\n");
+  CHECK_THAT(input_error([&] { train_on(synthetic_papers(kSize), small_config("paper", {file})); }),
+             Contains("none of its 1 words"));
+}
+
+TEST_CASE("a model comes back whole from a moved folder", "[model]") {
+  const Folder folder;
+  save_model(train_on(synthetic_papers(kSize), small_config(GENERATE("default", "paper", "line"))),
+             folder / "first");
+  fs::rename(folder / "first", folder / "moved");
+  save_model(load_model(folder / "moved"), folder / "second");
+  int files = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(folder / "moved")) {
+    CAPTURE(entry.path());
+    if (entry.is_directory()) continue;
+    CHECK((read_file(entry) == read_file(folder / "second" / fs::relative(entry, folder / "moved"))));
+    ++files;
+  }
+  CHECK(files == 25);
+}
+
+TEST_CASE("saving replaces only a model, and keeps the user's files in it", "[model]") {
+  const Folder folder;
+  Model model = train_on(synthetic_papers(kSize), small_config("fast"));
+  folder.write("thesis/model.yaml", "mine: true\n");
+  CHECK_THAT(input_error([&] { save_model(model, folder / "thesis"); }), Contains("not a CARL model"));
+  CHECK(read_file(folder / "thesis/model.yaml") == "mine: true\n");
+
+  save_model(model, folder / "runs/model/");
+  folder.write("runs/model/notes.txt", "keep");
+  model.steps = 777;
+  save_model(model, folder / "runs/model");
+  CHECK(load_model(folder / "runs/model").steps == 777);
+  CHECK(read_file(folder / "runs/model/notes.txt") == "keep");
+  CHECK(std::distance(fs::directory_iterator(folder / "runs"), {}) == 1);
+}
+
+TEST_CASE("a model with any file cut short, or of a newer format, is a clear error", "[model]") {
+  const Folder folder;
+  save_model(train_on(synthetic_papers(kSize), small_config("default")), folder / "model");
+  const auto error = [&] { return input_error([&] { load_model(folder / "model"); }); };
+  for (const auto& entry : fs::recursive_directory_iterator(folder / "model")) {
+    if (entry.is_directory()) continue;
+    CAPTURE(entry.path());
+    const std::string whole = read_file(entry);
+    fs::resize_file(entry, whole.size() / 3);
+    CHECK_THAT(error(), Contains("damaged") || Contains("not a CARL model"));
+    write_file(entry, {whole});
+  }
+  CHECK(error() == "no error");
+  folder.write("model/model.yaml", "carl_model_format: 99\n");
+  CHECK_THAT(error(), Contains("format 99"));
+}
+
+TEST_CASE("a model stored in format 1 opens, and embeds as it did", "[model]") {
+  const fs::path stored = CARL_SOURCE_DIR "/test/core/format_1";
+  const Model model = load_model(stored / "model");
+  CHECK(model.types.nodes() == 12 + 20 + 2);
+  Reporter quiet;
+  const HostMatrix vectors =
+      embed_papers(model, read_file(stored / "new.jsonl"), quiet, {{"paper", stored / "features.npy"}});
+  check_close(vectors.values, read_npy(stored / "expected.npy").values);
+}

@@ -1,0 +1,149 @@
+#include <cmath>
+
+#include "encoder/encoder_batch.h"
+#include "encoder/skip_gram_trainer.h"
+#include "encoder/spectral.h"
+#include "test/catch.h"
+#include "test/support.h"
+
+using namespace carl;
+using namespace carl::test;
+using Words = std::vector<std::string>;
+
+namespace {
+
+Corpus corpus_of(const Words& texts, int threads = 1) {
+  CorpusBuilder builder(threads);
+  for (const std::string& text : texts) builder.add(text);
+  return std::move(builder).finish();
+}
+
+Words tokens(const std::string& text) {
+  const Corpus corpus = corpus_of({text});
+  Words words;
+  for (const std::int32_t word : corpus.texts[0]) words.push_back(corpus.words[word]);
+  return words;
+}
+
+/// Texts in turn of the words 0 to 9 and of the words 10 to 19.
+TokenLists two_topics() {
+  TokenLists texts;
+  Random random(RandomKey{1});
+  for (int text = 0; text < 400; ++text) {
+    for (int i = 0; i < 5 + text % 70; ++i)
+      texts.values.push_back(static_cast<std::int32_t>(text % 2 * 10 + random.below(10)));
+    texts.end_list();
+  }
+  return texts;
+}
+
+double column_product(const HostMatrix& matrix, Index a, Index b) {
+  double sum = 0;
+  for (Index row = 0; row < matrix.rows; ++row) sum += matrix.row(row)[a] * matrix.row(row)[b];
+  return sum;
+}
+
+}  // namespace
+
+TEST_CASE("the tokeniser folds case and width, and splits any script", "[encoder]") {
+  CHECK(tokens("Large-N $SU(2)$ Gauge, theory!") == Words{"large", "n", "su", "2", "gauge", "theory"});
+  CHECK(tokens("Straße ﬁeld ＡＢＣ Cafe\u0301") == Words{"strasse", "field", "abc", "café"});
+  CHECK(tokens("Теория струн") == Words{"теория", "струн"});
+  CHECK(tokens("我们研究网络") == Words{"我们", "研究", "网络"});
+  CHECK(tokens(" \t…—").empty());
+  CHECK(tokens("a\xFF z") == Words{"a", "z"});
+}
+
+TEST_CASE("a corpus is the same for any number of threads", "[encoder]") {
+  Words texts(9000);
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    texts[i] = std::to_string(i * i % 1013).append(" and ").append(std::to_string(i / 3));
+  const Corpus one = corpus_of(texts);
+  const Corpus three = corpus_of(texts, 3);
+  CHECK(one.words == three.words);
+  CHECK(one.texts.values == three.texts.values);
+  CHECK(one.words[one.texts[8999][2]] == "2999");
+}
+
+TEST_CASE("the vocabulary keeps widespread words, and bags weigh them by tf-idf", "[encoder]") {
+  const Corpus corpus = corpus_of({"rare rare rare b a a", "a b", "", "a c"});
+  const Vocabulary vocabulary = Vocabulary::of(corpus, 2, 100);
+  CHECK(vocabulary.words == Words{"a", "b"});
+  CHECK(Vocabulary::of(corpus, 1, 1).words == Words{"a"});
+  const TokenLists texts = vocabulary.translate(corpus);
+  CHECK(texts.values == std::vector<std::int32_t>{1, 0, 0, 0, 1, 0});
+  CHECK(cut(texts, 1).values == std::vector<std::int32_t>{1, 0, 0});
+
+  const Bags bags = make_bags(texts, vocabulary, 100);
+  const double a = (1 + std::log(2)) * std::log(4.0 / 3);
+  const double b = std::log(4.0 / 2);
+  CHECK(bags[0][0].weight == Approx(b / std::hypot(a, b)));
+  CHECK(bags[0][1].weight == Approx(a / std::hypot(a, b)));
+  CHECK(bags[2].empty());
+}
+
+TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bags at unit length",
+          "[encoder]") {
+  const TokenLists texts = two_topics();
+  const Content content{texts, make_bags(texts, {Words(20), std::vector<float>(20, 1)}, 3), {}};
+  const std::vector<NodeId> nodes{3, 69, 0, 40, 7, 8, 9};
+  EncoderBatch batch;
+  const float dropout = GENERATE(0.0F, 0.8F);
+  batch.fill(content, nodes, dropout, {2});
+  if (dropout == 0) {
+    CHECK(batch.places.host == std::vector<std::int32_t>{1, 3, 6, 5, 4, 0, 2});
+    CHECK(batch.longest == 74);
+    CHECK(batch.words.host.size() == 20);
+  }
+  CHECK(batch.tokens.host.size() == Approx(7 + 164 * (1 - dropout)).margin(20 * dropout));
+  CHECK((batch.bags.values.host.size() < 14) == (dropout > 0));
+  for (Index row = 0; row < batch.size(); ++row) {
+    const auto text = texts[nodes[batch.places.host[row]]];
+    auto next = text.begin();
+    for (int i = batch.offsets.host[row]; i < batch.offsets.host[row + 1]; ++i) {
+      next = std::find(next, text.end(), batch.words.host[batch.tokens.host[i]]);
+      REQUIRE(next++ != text.end());
+    }
+    double squares = 0;
+    for (int i = batch.bags.offsets.host[row]; i < batch.bags.offsets.host[row + 1]; ++i)
+      squares += std::pow(batch.bags.values.host[i], 2);
+    CHECK(squares == Approx(1));
+  }
+}
+
+TEST_CASE("word2vec groups words by their company, with the same bytes on any number of threads",
+          "[encoder]") {
+  Reporter quiet;
+  const auto vectors = [&](int threads) {
+    return word2vec({*cpu(threads), threads, quiet}, two_topics(), 20, 5, {.dim = 16, .subsample = 0.02},
+                    {3});
+  };
+  const HostMatrix words = vectors(1);
+  CHECK(words == vectors(3));
+  for (Index word = 0; word < 9; ++word) {
+    CHECK(cosine(words.row(word), words.row(word + 1)) > cosine(words.row(word), words.row(word + 10)) + 0.5);
+  }
+}
+
+TEST_CASE("whitened vectors have unit covariance, in the directions that they span", "[encoder]") {
+  const auto backend = cpu();
+  const Index rows = GENERATE(200, 4);
+  HostMatrix vectors = to_host(*backend, random_matrix(*backend, rows, 6, 1, {4}).matrix());
+  for (Index row = 0; row < rows; ++row) vectors.row(row)[1] += 3 + 5 * vectors.row(row)[0];
+  whiten(*backend, vectors);
+  for (Index a = 0; a < 6; ++a) {
+    for (Index b = 0; b < 6; ++b)
+      CHECK(column_product(vectors, a, b) / rows == Approx(a == b && a < rows - 1 ? 1 : 0).margin(1e-3));
+  }
+}
+
+TEST_CASE("SVD word vectors are the leading singular vectors", "[encoder]") {
+  Bags bags;  // a diagonal matrix, whose singular vectors are the axes
+  for (std::int32_t word = 0; word < 60; ++word)
+    bags.add(std::vector<WeightedWord>{{word, 1.0F / (60 - word)}});
+  const HostMatrix vectors = svd_word_vectors(*cpu(), bags, 60, 4, {5});
+  for (Index axis = 0; axis < 4; ++axis) {
+    CHECK(std::abs(vectors.row(59 - axis)[axis]) == Approx(1).margin(1e-3));
+    CHECK(column_product(vectors, axis, axis) == Approx(1).margin(1e-3));
+  }
+}

@@ -1,0 +1,89 @@
+#include "test/support.h"
+
+#include <cmath>
+#include <fstream>
+#include <numeric>
+#include <sstream>
+
+#include "core/train/train.h"
+#include "kernels/error.h"
+#include "kernels/loader.h"
+
+namespace carl::test {
+
+std::filesystem::path Folder::write(const std::string& name, std::string_view bytes) const {
+  const std::filesystem::path path = *this / name;
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << bytes;
+  return *this / name;
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+std::string input_error(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::unique_ptr<Backend> cpu(int threads) {
+  return load_backend(cpu_modules().front(), {threads});
+}
+
+std::string synthetic_papers(const SyntheticSize& size, const std::function<bool(Paper&)>& edit) {
+  std::string lines;
+  synthesise(size, 1, [&](Paper paper, int) {
+    paper.abstract.resize(paper.abstract.rfind(' ', paper.abstract.size() / 5));
+    if (!edit || edit(paper)) lines += synthetic_json(paper) + '\n';
+  });
+  return lines;
+}
+
+Config small_config(const std::string& preset, const std::vector<std::string>& settings) {
+  std::vector<std::string> all{"model.dim=16",       "train.max_steps=20", "train.walks_per_step=8",
+                               "text.max_tokens=12", "words.epochs=2",     "walks.per_node=10"};
+  all.insert(all.end(), settings.begin(), settings.end());
+  return load_config({"", preset, all});
+}
+
+Problem problem_of(const std::string& papers, Config config, Reporter& reporter, int threads) {
+  const Folder folder;
+  config.data.papers = {folder.write("papers.jsonl", papers)};
+  return read_problem(config, threads, reporter);
+}
+
+Model train_on(const std::string& papers, const Config& config, int threads) {
+  Reporter quiet;
+  return train({*cpu(threads), threads, quiet}, problem_of(papers, config, quiet, threads));
+}
+
+bool follows(const std::vector<double>& counts, const std::vector<double>& weights) {
+  const double draws = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  double statistic = 0;
+  double freedom = -1;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double expected = draws * weights[i] / total;
+    if (expected == 0 && counts.at(i) > 0) return false;
+    if (expected == 0) continue;
+    statistic += (counts.at(i) - expected) * (counts.at(i) - expected) / expected;
+    ++freedom;
+  }
+  // The bound of Laurent and Massart on the tail of chi-square.
+  const double log_odds = std::log(1e6);
+  return draws > 0 && statistic < freedom + 2 * std::sqrt(freedom * log_odds) + 2 * log_odds;
+}
+
+double cosine(std::span<const float> a, std::span<const float> b) {
+  const auto dot = [](auto x, auto y) { return std::inner_product(x.begin(), x.end(), y.begin(), 0.0); };
+  return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
+}
+
+}  // namespace carl::test

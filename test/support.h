@@ -1,0 +1,55 @@
+// Files, reports and small networks for the tests of everything above the kernels.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/io/output_file.h"
+#include "core/synthetic.h"
+#include "core/train/problem.h"
+
+namespace carl::test {
+
+/// A temporary folder.
+class Folder {
+ public:
+  std::filesystem::path operator/(const std::string& name) const { return scratch_.path() / name; }
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  std::filesystem::path write(const std::string& name, std::string_view bytes) const;
+
+ private:
+  ScratchFolder scratch_{std::filesystem::temp_directory_path()};
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+struct Recorder : Reporter {
+  void note(const std::string& line) override { notes += line + '\n'; }
+  void warn(const std::string& line) override { warnings += line + '\n'; }
+
+  std::string notes;
+  std::string warnings;
+};
+
+/// The message of the InputError that `action` throws, or "no error".
+std::string input_error(const std::function<void()>& action);
+
+std::unique_ptr<Backend> cpu(int threads = 1);
+
+/// A synthetic bibliography as JSON lines, with abstracts cut short. `edit` may change a paper, or return
+/// false to leave it out.
+std::string synthetic_papers(const SyntheticSize& size, const std::function<bool(Paper&)>& edit = {});
+
+/// A preset with 16 dimensions and a few short steps, then `settings`.
+Config small_config(const std::string& preset, const std::vector<std::string>& settings = {});
+Problem problem_of(const std::string& papers, Config config, Reporter& reporter, int threads = 1);
+Model train_on(const std::string& papers, const Config& config, int threads = 1);
+
+/// Whether counts fit these weights, by a chi-square test that a right sampler fails once in a million.
+bool follows(const std::vector<double>& counts, const std::vector<double>& weights);
+
+double cosine(std::span<const float> a, std::span<const float> b);
+
+}  // namespace carl::test

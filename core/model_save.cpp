@@ -16,8 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string manifest(const Model& model) {
-  std::string text = fmt::format("carl_model_format: {}\nsteps: {}\nwords: {}\ntypes:\n", kModelFormat,
-                                 model.steps, model.vocabulary.size());
+  std::string text =
+      fmt::format("carl_model_format: {}\nwords: {}\ntypes:\n", kModelFormat, model.vocabulary.size());
   for (TypeId type = 0; type < model.types.size(); ++type) {
     text += fmt::format("  - {{name: \"{}\", nodes: {}, hub: {}, text: {}, features: {}}}\n",
                         model.types.name(type), model.types.count(type), model.is_hub(type),
@@ -34,7 +34,8 @@ std::string manifest(const Model& model) {
   for (std::size_t begin = 0; begin < config.size(); begin = config.find('\n', begin) + 1) {
     text += "  " + config.substr(begin, config.find('\n', begin) + 1 - begin);
   }
-  return text;
+  // A required key goes last, so that a file cut short cannot pass for one with fewer config keys.
+  return text + fmt::format("steps: {}\n", model.steps);
 }
 
 void write_column(const fs::path& path, const std::vector<float>& values) {

@@ -17,8 +17,6 @@ enum class Draws { weights, batch, order };
 constexpr double kWantedSteps = 4000;
 constexpr double kMinBatchIds = 256;
 constexpr double kMaxBatchIds = 2048;
-/// A row takes up to this many simultaneous steps at the full rate; see kernels/skip_gram.h.
-constexpr float kMaxUses = 2;
 /// The fewer a sequence shares, the harder each is pushed, and the noisier the contexts become.
 constexpr int kSharedNegatives = SkipGramBatch::kMaxNegatives;
 
@@ -107,7 +105,7 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
                        .window = settings.window,
                        .negative_weight = static_cast<float>(settings.negatives) / shared,
                        .rate = static_cast<float>(settings.rate * (1 - done)),
-                       .max_uses = kMaxUses});
+                       .max_uses = settings.max_uses});
     pacer.step_queued();
     place.reporter.progress(stage, done, "");
   }

@@ -24,7 +24,9 @@ struct SkipGramSettings {
   double negative_power = 0.75;
   double subsample = 1e-3;  ///< word2vec's threshold for thinning out frequent ids; 0 keeps all
   double rate = 0.025;      ///< falls linearly to nothing
-  bool one_table = false;   ///< contexts share the centres' vectors
+  float max_uses =
+      16;  ///< a row takes this many of a batch's steps at the full rate; see kernels/skip_gram.h
+  bool one_table = false;  ///< contexts share the centres' vectors
 };
 
 /// The centres' vectors, one row an id. `stage` names the work in progress reports.

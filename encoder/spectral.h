@@ -5,7 +5,7 @@
 
 namespace carl {
 
-/// Centres the rows and gives every direction unit variance, the strongest first. Directions with no
+/// Centres the rows and gives every direction unit variance. Directions with no
 /// variance become zero.
 void whiten(Backend& backend, HostMatrix& vectors);
 

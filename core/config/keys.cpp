@@ -109,7 +109,7 @@ const std::vector<Key>& keys() {
       CARL_KEY(train, seed, "0", Whole{0, kMany}, "Decides every random draw."),
       CARL_KEY(train, walks_per_step, "32", or_auto(Whole{1, 8192}),
                "The size of a batch; auto grows with the network."),
-      CARL_KEY(train, learning_rate, "0.003", Real{0, 1e30},
+      CARL_KEY(train, learning_rate, "0.0025", Real{0, 1e30},
                "Adam's rate for the free vectors, or the first rate of skip-gram."),
       CARL_KEY(train, word_rate, "0.001", Real{0, 1e30}, "The rate for word vectors, if they are trained."),
       CARL_KEY(train, encoder_rate, "auto", or_auto(Real{0, 1e30}),

@@ -24,6 +24,24 @@ struct Directory {
     if (added) nodes.add(node.id, node.name, kNoTime);
     return entry->second;
   }
+
+  /// Ids are kept as given, since users join on them. Those that are probably one name are pointed out.
+  void warn_of_spellings(std::string_view kind, Reporter& reporter) const {
+    std::unordered_map<std::string, const std::string*> first_spelling;
+    Index count = 0;
+    std::string example;
+    for (const std::string& id : nodes.ids) {
+      std::string key = fold(id);
+      std::erase_if(key, [](char c) { return c == '.' || c == ' '; });
+      const auto [first, added] = first_spelling.try_emplace(std::move(key), &id);
+      if (!added && count++ == 0) example = fmt::format("'{}' and '{}'", *first->second, id);
+    }
+    if (count == 0) return;
+    reporter.warn(
+        fmt::format("{} {} differ from another only in letter case, full stops, spaces or Unicode form, such "
+                    "as {}; they are separate nodes until they are spelt alike",
+                    count, kind, example));
+  }
 };
 
 class Builder {
@@ -147,6 +165,8 @@ class Builder {
     count(no_author_, "papers have no author");
     count(papers_.described - std::ssize(appears_in_), "papers have no venue");
     count(no_year_, "papers have no year");
+    authors_.warn_of_spellings("authors", reporter);
+    venues_.warn_of_spellings("venues", reporter);
     if (repeated_ > 0)
       reporter.warn(first_repeat_ + " was seen before; only the first record with an id is used");
   }

@@ -99,7 +99,10 @@ bool read_field(const std::string& field, Json value, Paper& paper) {
 
 Paper read_paper(simdjson::dom::parser& parser, std::string_view line, std::set<std::string>& unused) {
   constexpr std::string_view kFormat = "each line must hold one paper, as a JSON object";
-  if (!line.starts_with('{')) throw InputError(std::string(kFormat));
+  if (line.starts_with('['))
+    throw InputError(fmt::format("this is a JSON array; {}, as jq -c '.[]' writes", kFormat));
+  if (!line.starts_with('{'))
+    throw InputError(fmt::format("{}, and this one starts with '{:.20}'", kFormat, line));
   simdjson::dom::object object;
   if (const auto error = parser.parse(line.data(), line.size()).get(object)) {
     throw InputError(fmt::format("not valid JSON; {} ({})", kFormat, simdjson::error_message(error)));

@@ -7,6 +7,13 @@
 
 namespace carl {
 
+namespace {
+
+/// Far fewer than for words: a walk keeps returning to its nodes, and their gradients then all agree.
+constexpr float kMaxUses = 2;
+
+}  // namespace
+
 HostMatrix train_on_walks(const Workplace& place, const Model& model) {
   const Config& config = model.config;
   const WalkPlan plan(model);
@@ -20,7 +27,8 @@ HostMatrix train_on_walks(const Workplace& place, const Model& model) {
                             .window = static_cast<int>(config.walks.window),
                             .negatives = static_cast<int>(config.negatives.count),
                             .negative_power = config.negatives.power,
-                            .rate = config.train.learning_rate};
+                            .rate = config.train.learning_rate,
+                            .max_uses = kMaxUses};
   const RandomKey key = stream_key(config, Draws::skip_gram);
   if (config.model.objective == Objective::skip_gram)
     return train_skip_gram(place, "skip-gram", sequences, settings, key);

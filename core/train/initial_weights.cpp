@@ -26,8 +26,8 @@ HostMatrix words_from_file(Backend& backend, const GivenWords& given, const Conf
     known.values.insert(known.values.end(), given.vectors.row(word).begin(), given.vectors.row(word).end());
     ++known.rows;
   }
-  if (config.words.whiten) whiten(backend, known);
   known = with_width(backend, std::move(known), config.model.dim);
+  if (config.words.whiten) whiten(backend, known);
 
   const double variance = squared_length(known.values) / std::ssize(known.values);
   HostMatrix words = random_host_matrix(backend, given.vectors.rows, known.cols,

@@ -15,7 +15,7 @@ namespace {
 /// The loss is averaged over enough steps to meet each node this many times, and no fewer than kMinWindow.
 constexpr Index kVisitsPerWindow = 4;
 constexpr Index kMinWindow = 50;
-constexpr double kMinLossGain = 0.03;  // of its logarithm
+constexpr double kMinLossGain = 0.02;  // of its logarithm
 /// The held-out edges are scored this many times in a run that reaches its cap.
 constexpr Index kChecks = 25;
 

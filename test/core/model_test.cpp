@@ -1,4 +1,5 @@
 // Stored models, and new nodes.
+#include <cmath>
 
 #include "core/infer.h"
 #include "core/io/bibliography.h"
@@ -115,13 +116,19 @@ TEST_CASE("word vectors come from a file, in the file's own spelling", "[model]"
   const std::string file =
       "words.file=" +
       folder.write("glove.txt", "Galaxy 3 0\ngalaxy 9 9\nSTAR 3 0\nquery 0 1\nxyzzy 1 1\n").string();
-  const Model model = train_on(synthetic_papers(kSize), small_config("paper", {file, "words.whiten=false"}));
+  Model model = train_on(synthetic_papers(kSize), small_config("paper", {file, "words.whiten=false"}));
   const auto vector = [&](const char* word) {
     return model.encoder.words.row(std::ranges::find(model.vocabulary.words, word) -
                                    model.vocabulary.words.begin());
   };
   CHECK(cosine(vector("galaxy"), vector("star")) == Approx(1));
   CHECK(cosine(vector("galaxy"), vector("query")) == Approx(0).margin(1e-6));
+  // Wider vectors lose their weakest directions, before whitening could make those look like the rest.
+  folder.write("glove.txt", "galaxy 0.01 5 0\nstar -0.01 5 0\nquery 0 -5 4\nindex 0 -5 -4\n");
+  model = train_on(synthetic_papers(kSize), small_config("paper", {file, "model.dim=2"}));
+  CHECK(cosine(vector("galaxy"), vector("star")) == Approx(1));
+  CHECK(cosine(vector("galaxy"), vector("query")) == Approx(-1 / std::sqrt(3)));
+
   folder.write("glove.txt", "xyzzy 1 1\n");
   CHECK_THAT(input_error([&] { train_on(synthetic_papers(kSize), small_config("paper", {file})); }),
              Contains("none of its 1 words"));
@@ -172,6 +179,9 @@ TEST_CASE("a model with any file cut short, or of a newer format, is a clear err
     write_file(entry, {whole});
   }
   CHECK(error() == "no error");
+  const std::string manifest = read_file(folder / "model/model.yaml");
+  folder.write("model/model.yaml", manifest.substr(0, manifest.find("  finish:")));
+  CHECK_THAT(error(), Contains("damaged"));
   folder.write("model/model.yaml", "carl_model_format: 99\n");
   CHECK_THAT(error(), Contains("format 99"));
 }

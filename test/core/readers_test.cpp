@@ -111,7 +111,7 @@ TEST_CASE("papers as people save them read like clean ones", "[io]") {
 TEST_CASE("a bad record is an error with its file and line", "[io]") {
   const auto error = [](const std::string& bytes) { return input_error([&] { outline(bytes); }); };
   CHECK_THAT(error(kPapers + R"({"id": "p3", "title": )"), Contains("papers.jsonl:3: not valid JSON"));
-  CHECK_THAT(error(kPapers + "\n[1]"), Contains("papers.jsonl:4: each line must hold one paper"));
+  CHECK_THAT(error(kPapers + "\n[1]"), Contains("papers.jsonl:4: this is a JSON array"));
   CHECK_THAT(error(R"({"title": "t"})"), Contains(":1: the paper has no \"id\""));
   CHECK_THAT(error(R"({"id": "a", "ID": "b"})"), Contains(":1: \"id\" is given twice"));
   CHECK_THAT(error(R"({"id": "a", "authors": "A, B"})"), Contains(":1: \"authors\" must be a list"));
@@ -121,6 +121,14 @@ TEST_CASE("a bad record is an error with its file and line", "[io]") {
   CHECK_THAT(error(" \n"), Contains("papers.jsonl:1: the file is empty"));
   CHECK_THAT(error(gzipped(kPapers).substr(0, gzipped(kPapers).size() - 3)),
              Contains("damaged or cut short"));
+}
+
+TEST_CASE("names that differ only in spelling stay apart, with a warning", "[io]") {
+  Recorder report;
+  const Network network =
+      read(kPapers + R"({"id": "p3", "authors": ["\u00e9", "e\u0301"], "venue": "v."})", report);
+  CHECK(network.nodes[2].ids == Strings{"V", "v."});
+  CHECK_THAT(report.warnings, Contains("1 authors differ") && Contains("such as 'V' and 'v.'"));
 }
 
 TEST_CASE("bytes that are not text are reported", "[io]") {

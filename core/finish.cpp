@@ -159,6 +159,9 @@ void finish(const Workplace& place, TrainedVectors parts, Model& model) {
   }
 
   const HostMatrix means = mean_directions(types, model.vectors);
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (!model.has_content(type)) std::ranges::copy(means.row(type), model.type_means.row(type).begin());
+  }
   const std::vector<float> ranks = activity_ranks(model, ages);
   parallel_for(types.nodes(), kNodesPerPiece, place.threads, [&](Index begin, Index end) {
     for (auto node = static_cast<NodeId>(begin); node < end; ++node) {

@@ -26,6 +26,11 @@ void add_features(const Model& model, const Network& fresh,
     if (scaling == model.features.end())
       throw InputError(fmt::format("{}: the model was trained without features of {}", path.string(), name));
     const TypeId type = fresh.types.find(name);
+    if (fresh.nodes[type].described == 0) {
+      reporter.warn(
+          fmt::format("{} is not used, as new nodes of type {} get no vectors", path.string(), name));
+      continue;
+    }
     Features& features = content.features[scaling - model.features.begin()];
     features = read_features(path, fresh.types, type, fresh.nodes[type], reporter);
     if (features.values.cols != std::ssize(scaling->shift)) {

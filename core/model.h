@@ -28,7 +28,8 @@ struct Model {
   Index steps = 0;
 
   HostMatrix trained;     ///< each node's vector as the loss saw it
-  HostMatrix type_means;  ///< of the unit vectors that the encoder gives each type
+  HostMatrix type_means;  ///< centre new nodes: the mean of the unit encodings, or of the vectors of a type
+                          ///< with none
   HostMatrix vectors;     ///< the final vectors
 
   [[nodiscard]] bool is_hub(TypeId type) const { return std::ranges::count(hubs, type) > 0; }

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <cstdio>
 #include <cstring>
@@ -100,6 +101,34 @@ fs::path resolved(const fs::path& folder) {
   return path.has_filename() ? path : path.parent_path();
 }
 
+/// Whether renaming the folder would fail, or would strand the user's shell in a deleted one.
+bool is_pinned(const fs::path& target) {
+  struct stat own{};
+  struct stat parent{};
+  if (stat(target.c_str(), &own) != 0 || stat(target.parent_path().c_str(), &parent) != 0) return false;
+  const fs::path here = fs::current_path();
+  return own.st_dev != parent.st_dev || std::ranges::mismatch(target, here).in1 == target.end();
+}
+
+/// Puts `staged` in the place of `target`, and carries over what an earlier model's folder held besides.
+void move_into_place(const fs::path& staged, const fs::path& target) {
+  if (!is_model_folder(target)) return fs::rename(staged, target);
+  const std::vector<fs::path> foreign = foreign_entries(target);
+  for (const fs::path& name : foreign) {
+    if (fs::exists(staged / name))
+      throw InputError(fmt::format("{} is not part of the earlier model, and would be overwritten",
+                                   (target / name).string()));
+  }
+  fs::path earlier = staged;
+  if (renameat2(AT_FDCWD, staged.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) != 0) {
+    // Network file systems cannot swap two folders. Between these renames the name is absent, never partial.
+    earlier.replace_filename("earlier");
+    fs::rename(target, earlier);
+    fs::rename(staged, target);
+  }
+  for (const fs::path& name : foreign) fs::rename(earlier / name, target / name);
+}
+
 }  // namespace
 
 bool is_model_folder(const fs::path& folder) {
@@ -118,40 +147,27 @@ void check_model_destination(const fs::path& folder) {
         fmt::format("{} exists and is not a CARL model, so it will not be replaced; choose another --out",
                     folder.string()));
   }
+  if (is_pinned(target)) {
+    throw InputError(fmt::format(
+        "{} is a mount point or holds the current folder, so it cannot be replaced whole; use --out {}",
+        folder.string(), (folder / "model").string()));
+  }
   fs::path existing = target.parent_path();
   while (!fs::exists(existing)) existing = existing.parent_path();
   const ScratchFolder probe(existing);
 }
 
 void save_model(const Model& model, const fs::path& folder) {
-  check_model_destination(folder);
   const fs::path target = resolved(folder);
   ScratchFolder scratch(target.parent_path());
   const fs::path staged = scratch.path() / "model";
   write_model(model, staged);
-  if (!is_model_folder(target)) return fs::rename(staged, target);
-
-  const std::vector<fs::path> foreign = foreign_entries(target);
-  for (const fs::path& name : foreign) {
-    if (!fs::exists(staged / name)) continue;
-    scratch.keep();
-    throw InputError(
-        fmt::format("{} is not part of the earlier model and would be overwritten; the new model is in {}",
-                    (target / name).string(), staged.string()));
-  }
   try {
-    fs::path earlier = staged;
-    if (renameat2(AT_FDCWD, staged.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) != 0) {
-      // Network file systems cannot swap two folders. Between these renames the name is absent, never
-      // partial.
-      earlier = scratch.path() / "earlier";
-      fs::rename(target, earlier);
-      fs::rename(staged, target);
-    }
-    for (const fs::path& name : foreign) fs::rename(earlier / name, target / name);
-  } catch (const fs::filesystem_error&) {
-    scratch.keep();  // it holds a model or the user's files, and the error names it
-    throw;
+    check_model_destination(folder);  // it may have changed during training
+    move_into_place(staged, target);
+  } catch (const std::runtime_error& error) {
+    scratch.keep();
+    throw InputError(fmt::format("{}. Nothing is lost: see {}", error.what(), staged.string()));
   }
 }
 

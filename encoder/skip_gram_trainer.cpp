@@ -20,6 +20,10 @@ constexpr double kMaxBatchIds = 2048;
 /// The fewer a sequence shares, the harder each is pushed, and the noisier the contexts become.
 constexpr int kSharedNegatives = SkipGramBatch::kMaxNegatives;
 
+/// A centre's step sums its pairs' gradients. Beyond this many, counted as window x negatives, the rate is
+/// lowered so that the sum stays stable.
+constexpr double kMaxPairs = 80;
+
 struct Slot {
   explicit Slot(Backend& backend) : parcel(backend) {}
 
@@ -70,6 +74,8 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
   const auto per_step = static_cast<Index>(std::ceil(batch_ids / sequences.mean_length));
   const Index steps = (sequences.count + per_step - 1) / per_step;
 
+  const double rate = settings.rate * std::min(1.0, kMaxPairs / (settings.window * settings.negatives));
+
   std::deque<Slot> slots;
   while (std::ssize(slots) < place.stream().slots()) slots.emplace_back(backend);
   Stream stream(place.stream(), 0, steps, [&](Index step, int index) {
@@ -104,7 +110,7 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
                        .negatives = {slot.negatives.device.data, slot.offsets.device.size - 1, shared},
                        .window = settings.window,
                        .negative_weight = static_cast<float>(settings.negatives) / shared,
-                       .rate = static_cast<float>(settings.rate * (1 - done)),
+                       .rate = static_cast<float>(rate * (1 - done)),
                        .max_uses = settings.max_uses});
     pacer.step_queued();
     place.reporter.progress(stage, done, "");

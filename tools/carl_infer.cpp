@@ -32,6 +32,13 @@ Results embed_records(const Workplace& place, const Model& model, const Argument
   Config::Data data = load_config(sources).data;
   if (!arguments.papers.empty()) data.papers.assign(arguments.papers.begin(), arguments.papers.end());
   if (data.papers.empty()) throw InputError(fmt::format("{} names no data.papers", arguments.data));
+  for (const auto& [type, features] : data.features) {
+    std::error_code absent;
+    if (arguments.out.empty() || !fs::equivalent(features, fs::path(arguments.out) / "paper.npy", absent))
+      continue;
+    throw InputError(fmt::format("the output would overwrite the features in {}; choose another --out",
+                                 features.string()));
+  }
   const Network fresh =
       read_bibliography(data.papers, {data.since, data.before, true, place.threads}, place.reporter);
   return embed(place, model, fresh, data.features);

@@ -87,7 +87,7 @@ const std::vector<Key>& keys() {
       CARL_KEY(walks, metapath_share, "0.25", Real{0.001, 0.999},
                "The share of mixed walks that follow a meta-path."),
       CARL_KEY(walks, hubs, "[]", or_auto(ListOf<Name>{}),
-               "Types that walks avoid and that are fitted last; auto finds them from the degrees."),
+               "Types that random walks avoid and that are fitted last; auto finds them from the degrees."),
       CARL_KEY(walks, per_node, "10", Whole{1, 1'000'000},
                "Walks from each node. Longer training goes over them again."),
       CARL_KEY(walks, length, "30", Whole{2, 1000}, "Nodes on a walk."),
@@ -101,7 +101,8 @@ const std::vector<Key>& keys() {
       CARL_KEY(walks, p, "1", Real{0.0625, 16}, "The return parameter of node2vec."),
       CARL_KEY(walks, q, "1", Real{0.0625, 16}, "The in-out parameter of node2vec."),
 
-      CARL_KEY(negatives, count, "1", Whole{1, 64}, "Negatives for each centre and context."),
+      CARL_KEY(negatives, count, "1", Whole{1, 64},
+               "Negatives for each centre and context; the softmax uses none."),
       CARL_KEY(negatives, power, "0.75", Real{0, 1}, "Negatives are drawn by their frequency to this power."),
       CARL_KEY(negatives, pool, "128", Whole{0, 1'000'000},
                "Negatives of a type with content come from this many draws for each batch; 0 is off."),
@@ -144,14 +145,14 @@ const std::vector<Key>& keys() {
 #undef CARL_KEY
 
 const std::vector<Preset>& presets() {
+  // Part of the named preset `fast`, and so fixed. A better default overrides it in its own entry.
   static const std::string recipe =
       "model: {loss: softmax, temperature: 0.12, correction: 0.75, free_share: 0.5, warm_start: true}\n"
       "text: {word_dropout: 0.3}\n"
       "words: {source: svd, train: true}\n"
       "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: 3}\n"
-      "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout, patience: "
-      "4}\n"
-      "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.2, textless_rounds: 6, "
+      "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
+      "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
       "centre: 0.5, activity: 0.5}\n";
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{

@@ -35,6 +35,7 @@ Buffer<float> unit_vectors(Backend& backend, const Problem& problem, Learner& le
 
 Holdout::Holdout(const Problem& problem) : problem_(&problem), edges_(problem.model.relations.size()) {
   const Model& model = problem.model;
+  if (model.config.train.stop != StopRule::holdout) return;
   Random random(stream_key(model.config, Draws::holdout));
   for (std::size_t r = 0; r < edges_.size(); ++r) {
     const Relation& relation = model.relations[r];

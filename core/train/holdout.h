@@ -9,6 +9,7 @@ namespace carl {
 /// find edges that they were not shown. No node loses its last edge.
 class Holdout {
  public:
+  /// Holds no edge unless train.stop is `holdout`.
   explicit Holdout(const Problem& problem);
 
   /// Whether the network could spare enough edges for a score to mean anything.

@@ -113,7 +113,8 @@ EncoderWeights initial_encoder(const Workplace& place, const Problem& problem) {
   return weights;
 }
 
-Buffer<float> initial_table(const Workplace& place, const Problem& problem, const EncoderWeights& encoder) {
+Buffer<float> initial_table(const Workplace& place, const Problem& problem, const EncoderWeights& encoder,
+                            const EdgeSet& held_out) {
   const Model& model = problem.model;
   const Config& config = model.config;
   const NodeTypes& types = model.types;
@@ -130,7 +131,7 @@ Buffer<float> initial_table(const Workplace& place, const Problem& problem, cons
   if (config.model.warm_start) {
     Reporter quiet;
     const HostMatrix encoded = Encoder(place.backend, encoder).encode_all(problem.content, quiet);
-    const Graph graph(types, model.relations);
+    const Graph graph = graph_without(model, held_out, 0);
     for (NodeId node = 0; node < types.nodes(); ++node) {
       if (problem.content.has(node)) continue;
       std::vector<float> sum(table.cols);

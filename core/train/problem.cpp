@@ -118,6 +118,11 @@ Problem make_problem(const Config& config, Network network, Reporter& reporter) 
   add_features(problem, reporter);
   report_free_nodes(problem, reporter);
   const Index walkers = choose_walks(network.metapaths, model, reporter);
+  if (config.uses_skip_gram() && config.walks.length > SkipGramBatch::kMaxLength) {
+    reporter.note(
+        fmt::format("  skip-gram cuts them into pieces of at most {} nodes, and no context spans a cut",
+                    SkipGramBatch::kMaxLength));
+  }
   resolve_sizes(walkers, problem.texts, model.config);
   return problem;
 }

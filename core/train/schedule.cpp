@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/train/holdout.h"
 #include "core/train/plateau.h"
+#include "core/train/sizing.h"
 #include "core/train/step_loop.h"
 
 namespace carl {
@@ -16,7 +16,7 @@ namespace {
 constexpr Index kVisitsPerWindow = 4;
 constexpr Index kMinWindow = 50;
 constexpr double kMinLossGain = 0.02;  // of its logarithm
-/// The held-out edges are scored this many times in a run that reaches its cap.
+/// The held-out edges are scored this many times in a run that reaches the automatic cap.
 constexpr Index kChecks = 25;
 
 void until_level_loss(const Config::Train& settings, const Walks& walks, Index end, StepLoop& loop) {
@@ -33,35 +33,35 @@ void until_level_loss(const Config::Train& settings, const Walks& walks, Index e
   loop.run(walks, {.end = end, .should_stop = is_level});
 }
 
-/// Takes no step, and returns false, if the network cannot spare the edges.
-bool until_level_score(const Workplace& place, const Problem& problem, Index end, Learner& learner,
-                       StepLoop& loop) {
-  const Holdout holdout(problem);
-  if (!holdout.usable() || end < kChecks) return false;
-  Plateau plateau(problem.model.config.train.patience, 0);
-  Index next_check = end / kChecks;
+void until_level_score(const Workplace& place, const Problem& problem, const Holdout& holdout, Index end,
+                       Learner& learner, StepLoop& loop) {
+  const Config& config = problem.model.config;
+  const WalkPlan plan(problem.model, holdout.edges());
+  // Spaced by the size of the network, so that a generous cap does not put off the stop.
+  const Index interval = automatic_steps(plan.walks.round_size(), config) * 2 / 3 / kChecks;
+  Plateau plateau(config.train.patience, 0);
+  Index next_check = std::min(interval, end);
   double score = 0;
   const auto is_level = [&](Index steps, double /*loss*/) {
     if (steps < next_check) return false;
-    next_check = steps + end / kChecks;
+    next_check = steps + interval;
     score = holdout.score(place.backend, learner);
     return plateau.reached(score);
   };
-  loop.run(WalkPlan(problem.model, holdout.edges()).walks, {.end = end, .should_stop = is_level});
+  loop.run(plan.walks, {.end = end, .should_stop = is_level});
   place.reporter.note(
       fmt::format("The held-out edges score {:.3f}, and rejoin the network at step {}", score, loop.steps()));
-  return true;
 }
 
 }  // namespace
 
-Index run_schedule(const Workplace& place, const Problem& problem, Learner& learner) {
+Index run_schedule(const Workplace& place, const Problem& problem, const Holdout& holdout, Learner& learner) {
   const Config::Train& settings = problem.model.config.train;
   StepLoop loop(place, problem, learner);
   Index end = *settings.max_steps;
   Index turn = end * 2 / 3;
-  const bool scored =
-      settings.stop == StopRule::holdout && until_level_score(place, problem, turn, learner, loop);
+  const bool scored = holdout.usable() && turn > 0;
+  if (scored) until_level_score(place, problem, holdout, turn, learner, loop);
   const WalkPlan plan(problem.model);
   if (settings.stop == StopRule::loss) until_level_loss(settings, plan.walks, turn, loop);
   if ((scored || settings.stop == StopRule::loss) && loop.steps() < turn) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/train/learner.h"
+#include "core/train/holdout.h"
 
 namespace carl {
 
 /// Trains at a constant rate until the rule train.stop finds progress level, or for two thirds of the cap;
 /// then on all edges for half as many steps again, with the rate falling linearly to zero. Returns the steps
 /// taken.
-Index run_schedule(const Workplace& place, const Problem& problem, Learner& learner);
+Index run_schedule(const Workplace& place, const Problem& problem, const Holdout& holdout, Learner& learner);
 
 }  // namespace carl

@@ -3,6 +3,18 @@
 #include <cmath>
 
 namespace carl {
+namespace {
+
+Index steps_for(Index walks, const Config& config) {
+  return (walks + *config.train.walks_per_step - 1) / *config.train.walks_per_step;
+}
+
+}  // namespace
+
+Index automatic_steps(Index walkers, const Config& config) {
+  return config.model.loss == Loss::softmax ? std::max<Index>(steps_for(7 * walkers, config), 300)
+                                            : std::max<Index>(steps_for(4 * walkers, config), 2000);
+}
 
 void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
   const auto resolve = [](auto& setting, auto value) { setting = setting.value_or(value); };
@@ -15,15 +27,11 @@ void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
   // A softmax costs the square of its batch, so the batch grows slowly.
   resolve(train.walks_per_step, walkers < 200'000 ? 64 : 128);
 
-  const auto steps_for = [&](Index walks_per_node) {
-    return (walks_per_node * walkers + *train.walks_per_step - 1) / *train.walks_per_step;
-  };
   if (train.epochs > 0) {
-    const Index steps = steps_for(train.epochs * config.walks.per_node);
+    const Index steps = steps_for(train.epochs * config.walks.per_node * walkers, config);
     train.max_steps = std::min(train.max_steps.value_or(steps), steps);
   }
-  resolve(train.max_steps, config.model.loss == Loss::softmax ? std::max<Index>(steps_for(7), 300)
-                                                              : std::max<Index>(steps_for(4), 2000));
+  resolve(train.max_steps, automatic_steps(walkers, config));
 }
 
 }  // namespace carl

@@ -32,8 +32,10 @@ HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
   model.encoder = initial_encoder(place, problem);
   problem.texts = {};
   problem.given_words = {};
-  Learner learner(place.backend, model.config, model.encoder, initial_table(place, problem, model.encoder));
-  model.steps = run_schedule(place, problem, learner);
+  const Holdout holdout(problem);
+  Learner learner(place.backend, model.config, model.encoder,
+                  initial_table(place, problem, model.encoder, holdout.edges()));
+  model.steps = run_schedule(place, problem, holdout, learner);
   const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
   // Part of what the text encoder learned holds for the training texts alone.
   move_toward(start.words, model.config.finish.text_blend, model.encoder.words);

@@ -11,14 +11,6 @@
 namespace carl {
 namespace {
 
-Graph walking_graph(const Model& model, const EdgeSet& left_out) {
-  const Ages ages(model.relations);
-  return {model.types, model.relations, [&](int r, Index i) {
-            if (!left_out.empty() && std::ranges::binary_search(left_out[r], i)) return 0.0F;
-            return ages.weigh(model.relations[r].edges[i], model.config.walks.half_life);
-          }};
-}
-
 Walks make_walks(const Graph& graph, const Model& model) {
   const Config::Walking& settings = model.config.walks;
   std::vector<Route> routes;
@@ -40,8 +32,13 @@ Walks make_walks(const Graph& graph, const Model& model) {
 void choose_hubs(const Graph& graph, Model& model) {
   std::optional<std::vector<std::string>>& names = model.config.walks.hubs;
   if (!names) model.hubs = find_hub_types(graph);
+  // A hub's vector comes from its visitors alone, which would waste its content.
+  std::erase_if(model.hubs, [&](TypeId type) { return model.has_content(type); });
   for (const std::string& name : names.value_or(std::vector<std::string>{})) {
-    if (!model.is_hub(model.types.find(name))) model.hubs.push_back(model.types.find(name));
+    const TypeId type = model.types.find(name);
+    if (model.has_content(type))
+      throw InputError(fmt::format("walks.hubs names {}, whose text or features would then go unused", name));
+    if (!model.is_hub(type)) model.hubs.push_back(type);
   }
   std::ranges::sort(model.hubs);
   names.emplace();
@@ -107,7 +104,15 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
   return walkers;
 }
 
+Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life) {
+  const Ages ages(model.relations);
+  return {model.types, model.relations, [&](int r, Index i) {
+            if (!left_out.empty() && std::ranges::binary_search(left_out[r], i)) return 0.0F;
+            return ages.weigh(model.relations[r].edges[i], half_life);
+          }};
+}
+
 WalkPlan::WalkPlan(const Model& model, const EdgeSet& left_out)
-    : graph(walking_graph(model, left_out)), walks(make_walks(graph, model)) {}
+    : graph(graph_without(model, left_out, model.config.walks.half_life)), walks(make_walks(graph, model)) {}
 
 }  // namespace carl

@@ -14,6 +14,9 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
 /// For each relation, the edges to leave out, in rising order. May be empty.
 using EdgeSet = std::vector<std::vector<Index>>;
 
+/// The network without those edges, and with the others' weights halved for every `half_life` years of age.
+Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life);
+
 /// A graph weighted by age, and the walks over it, for a model that has been through choose_walks.
 struct WalkPlan {
   explicit WalkPlan(const Model& model, const EdgeSet& left_out = {});

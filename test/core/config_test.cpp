@@ -73,6 +73,12 @@ TEST_CASE("the preset paper is the paper's setting", "[config]") {
   CHECK_FALSE(paper.words.train);
 }
 
+TEST_CASE("named presets are as they were released", "[config]") {
+  const std::string preset = GENERATE("fast", "paper", "deepwalk", "node2vec", "metapath2vec", "line");
+  const Config released = load_config({CARL_SOURCE_DIR "/test/core/presets/" + preset + ".yaml", "", {}});
+  CHECK(to_yaml(load_config({"", preset, {}})) == to_yaml(released));
+}
+
 TEST_CASE("the reference page is the one that the keys give", "[config]") {
   INFO("Paste the output of carl_train --list-keys into docs/config.md");
   CHECK_THAT(read_file(CARL_SOURCE_DIR "/docs/config.md"), Contains(config_reference()));

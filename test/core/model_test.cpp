@@ -111,6 +111,18 @@ TEST_CASE("features work beside the text or in place of it, for new nodes too", 
              Contains("trained with 3"));
 }
 
+TEST_CASE("a type with features is never a hub", "[model]") {
+  const Folder folder;
+  write_named_vectors(folder / "", "v", std::vector<std::string>{"Synthetic venue 0", "Synthetic venue 1"},
+                      std::vector<float>{1, 2}, 1);
+  const std::string features = "data.features.venue=" + (folder / "v.npy").string();
+  const std::string papers = synthetic_papers(kSize);
+  CHECK(train_on(papers, small_config("fast")).hubs.size() == 1);
+  CHECK(train_on(papers, small_config("fast", {features})).hubs.empty());
+  CHECK_THAT(input_error([&] { train_on(papers, small_config("fast", {features, "walks.hubs=venue"})); }),
+             Contains("unused"));
+}
+
 TEST_CASE("word vectors come from a file, in the file's own spelling", "[model]") {
   const Folder folder;
   const std::string file =
@@ -156,6 +168,10 @@ TEST_CASE("saving replaces only a model, and keeps the user's files in it", "[mo
   folder.write("thesis/model.yaml", "mine: true\n");
   CHECK_THAT(input_error([&] { save_model(model, folder / "thesis"); }), Contains("not a CARL model"));
   CHECK(read_file(folder / "thesis/model.yaml") == "mine: true\n");
+  const auto rescued = [](const fs::directory_entry& entry) {
+    return is_model_folder(entry.path() / "model");
+  };
+  CHECK(std::ranges::count_if(fs::directory_iterator(folder / ""), rescued) == 1);
 
   save_model(model, folder / "runs/model/");
   folder.write("runs/model/notes.txt", "keep");

@@ -89,7 +89,7 @@ TEST_CASE("every objective and kind of walk learns the topics", "[train]") {
 
 TEST_CASE("training stops by itself", "[train]") {
   const std::string preset = GENERATE("paper", "fast");
-  const Model model = train_on(synthetic_papers(kSize), small_config(preset, {"train.max_steps=3000"}));
+  const Model model = train_on(synthetic_papers(kSize), small_config(preset, {"train.max_steps=100000"}));
   CHECK(model.steps > 100);
   CHECK(model.steps < 2000);
 }
@@ -107,6 +107,27 @@ TEST_CASE("held-out edges leave the walks, and no node loses its last", "[train]
     CHECK_FALSE(without.graph.linked(edge.from, model.types.first(1) + edge.to));
   }
   CHECK(without.walks.round_size() == WalkPlan(model).walks.round_size());
+}
+
+TEST_CASE("held-out edges that nothing predicts score like chance, warm start included", "[train]") {
+  Random random(RandomKey{1});
+  const std::string papers = synthetic_papers({1500, 1200, 4}, [&](Paper& paper) {
+    paper.references.clear();
+    paper.authors = {{std::to_string(random.below(1000))}, {std::to_string(random.below(1000))}};
+    return true;
+  });
+  Recorder report;
+  train({*cpu(), 1, report}, problem_of(papers, small_config("fast"), report));
+  const std::string opening = "held-out edges score ";
+  REQUIRE_THAT(report.notes, Contains(opening));
+  CHECK(std::stod(report.notes.substr(report.notes.find(opening) + opening.size())) < 0.26);  // 0.2 by chance
+}
+
+TEST_CASE("skip-gram stays stable with many negatives", "[train]") {
+  const Model model =
+      train_on(synthetic_papers(kSize),
+               small_config("deepwalk", {"negatives.count=64", "walks.window=30", "train.max_steps=200"}));
+  CHECK(std::ranges::max(model.vectors.values) < 10);
 }
 
 TEST_CASE("edges lose weight with age, unless there are no times", "[train]") {

@@ -52,6 +52,9 @@ TEST_CASE_METHOD(Shell, "synthesise, train, infer and search", "[commands]") {
   CHECK_THAT(out, Catch::Matchers::StartsWith("paper\ta:b\t"));
   CHECK(std::ranges::count(out, '\t') == 17);
   CHECK(run("carl_infer model --papers new/papers.jsonl --out model") == 2);
+  CHECK(run("carl_infer model --papers new/papers.jsonl --features paper=vectors/paper.npy --out vectors") ==
+        2);
+  CHECK_THAT(err, Contains("would overwrite the features"));
 
   REQUIRE(run("carl_search model --text 'galaxy redshift telescope' -k 3") == 0);
   CHECK(std::ranges::count(out, '\n') == 3);
@@ -72,6 +75,9 @@ TEST_CASE_METHOD(Shell, "a failed run says why, and leaves the earlier model as 
     CHECK_THAT(err, Contains(message));
     CHECK((read_file(*this / "model/paper.npy") == earlier));
   };
+  write("model.yaml", read_file(*this / "model/model.yaml"));
+  CHECK(run("carl_train --papers papers.jsonl --out .") == 2);
+  CHECK_THAT(err, Contains("holds the current folder"));
   write("bad.yaml", "train:\n  max_step: 3\n");
   fails(" bad.yaml", 2, "bad.yaml:2: unknown key");
   fails(" --frobnicate", 2, "--frobnicate");

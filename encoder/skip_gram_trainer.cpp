@@ -44,6 +44,22 @@ std::vector<float> chances_to_keep(const std::vector<std::int64_t>& frequencies,
   return chances;
 }
 
+/// Where a few ids make up the whole corpus, all rows are at the limit on uses at once, and they overshoot
+/// together. So the limit falls with the perplexity of the negatives.
+float safe_uses(const std::vector<std::int64_t>& frequencies, const SkipGramSettings& settings) {
+  constexpr double kIdsPerUse = 100;
+  double total = 0;
+  double weighted_logs = 0;
+  for (const std::int64_t frequency : frequencies) {
+    if (frequency == 0) continue;
+    const double weight = std::pow(frequency, settings.negative_power);
+    total += weight;
+    weighted_logs += weight * std::log(weight);
+  }
+  const double perplexity = total / std::exp(weighted_logs / total);
+  return std::min(settings.max_uses, static_cast<float>(std::max(2.0, perplexity / kIdsPerUse)));
+}
+
 /// Ends the sequence that follows the last offset, in even pieces that the kernel can take.
 void end_sequence(std::vector<std::int32_t>& offsets, Index end) {
   const Index begin = offsets.back();
@@ -75,6 +91,7 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
   const Index steps = (sequences.count + per_step - 1) / per_step;
 
   const double rate = settings.rate * std::min(1.0, kMaxPairs / (settings.window * settings.negatives));
+  const float max_uses = safe_uses(sequences.frequencies, settings);
 
   std::deque<Slot> slots;
   while (std::ssize(slots) < place.stream().slots()) slots.emplace_back(backend);
@@ -111,7 +128,7 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
                        .window = settings.window,
                        .negative_weight = static_cast<float>(settings.negatives) / shared,
                        .rate = static_cast<float>(rate * (1 - done)),
-                       .max_uses = settings.max_uses});
+                       .max_uses = max_uses});
     pacer.step_queued();
     place.reporter.progress(stage, done, "");
   }

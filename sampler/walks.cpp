@@ -78,7 +78,8 @@ Walks::Place Walks::enter(NodeId node, Random& random) const {
     std::uint32_t open = 0;
     for (int state = 0; state < std::ssize(route.states); ++state) {
       if (route.states[state].type != type || strength(route.states[state], node) <= 0) continue;
-      if (++open == 1 || random.below(open) == 0) candidate.state = state;
+      ++open;
+      if (open == 1 || random.below(open) == 0) candidate.state = state;
     }
     if (open == 0) continue;
     shares += route.share;

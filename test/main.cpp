@@ -11,7 +11,7 @@ void carl::test::skip(const std::string& reason) {
   std::_Exit(CARL_SKIP_CODE);
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a crash fails the test too
   // Catch2 returns the number of failures, which could equal the skip code.
   return Catch::Session().run(argc, argv) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -109,12 +110,13 @@ void read_text(const std::filesystem::path& path, const Visit& visit) {
     const auto malformed = [&](std::string_view what) {
       return InputError(fmt::format("expected a word and {} numbers, but found {}", values.size(), what));
     };
-    for (auto value = values.rbegin(); value != values.rend(); ++value) {
+    for (Index i = std::ssize(values) - 1; i >= 0; --i) {
       const std::string_view field = pop_field(line);
       double number_read = 0;  // wider, so that values too small for a float become zero
-      if (!parse(field, number_read) || !std::isfinite(*value = static_cast<float>(number_read))) {
+      if (!parse(field, number_read) || !(std::abs(number_read) <= std::numeric_limits<float>::max())) {
         throw malformed(fmt::format("'{:.40}' in a number's place", field));
       }
+      values[i] = static_cast<float>(number_read);
     }
     std::string_view rest = line;
     if (double extra = 0; parse(pop_field(rest), extra) && !rest.empty()) throw malformed("more numbers");

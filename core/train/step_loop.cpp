@@ -47,7 +47,8 @@ void StepLoop::run(const Walks& walks, const Stretch& stretch) {
     learner_->update(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
     pacer.step_queued();
     texts_ += batch.content.size();
-    if (++step_ % kStepsPerReading != 0 && step_ < stretch.end) continue;
+    ++step_;
+    if (step_ % kStepsPerReading != 0 && step_ < stretch.end) continue;
 
     loss_ = learner_->take_loss() / (step_ - last_reading);
     last_reading = step_;

@@ -162,11 +162,10 @@ TEST_CASE("every format of word vectors gives the same values", "[io]") {
   const std::map<std::string, std::vector<float>> expected{{"и", {0.5F, -2}}, {"The", {1e-3F, 10}}};
   const std::string first = "и " + bytes_of(expected.at("и"));
   const std::string second = "The " + bytes_of(expected.at("The"));
-  for (const std::string& file :
-       {"и 0.5 -2\nThe 1e-3 10"s, "2 2\r\nи 0.5 -2 \r\n\r\nThe\t0.001\t10 \r\n"s, "2 2\n" + first + second,
-        gzipped("2 2\n" + first + '\n' + second + '\n')}) {
-    CHECK(word_vectors(file) == expected);
-  }
+  const std::vector<std::string> files{
+      "и 0.5 -2\nThe 1e-3 10"s, "2 2\r\nи 0.5 -2 \r\n\r\nThe\t0.001\t10 \r\n"s, "2 2\n" + first + second,
+      gzipped("2 2\n" + first + '\n' + second + '\n')};
+  for (const std::string& file : files) CHECK(word_vectors(file) == expected);
   const auto error = [](const std::string& bytes) { return input_error([&] { word_vectors(bytes); }); };
   CHECK_THAT(error("a 1 2\nb 1\n"), Contains("vectors:2: expected a word and 2 numbers"));
   CHECK_THAT(error("a 1 2\nb 1 2 3\n"), Contains("vectors:2:") && Contains("more numbers"));

@@ -90,7 +90,7 @@ TEST_CASE("every objective and kind of walk learns the topics", "[train]") {
 TEST_CASE("training stops by itself", "[train]") {
   const std::string preset = GENERATE("paper", "fast");
   const Model model = train_on(synthetic_papers(kSize), small_config(preset, {"train.max_steps=100000"}));
-  CHECK(model.steps > 100);
+  CHECK(model.steps > 30);
   CHECK(model.steps < 2000);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "core/finish.h"
 #include "core/node_content.h"
 #include "core/vector_math.h"

@@ -4,10 +4,9 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
-#include "encoder/ragged.h"
+#include "encoder/word_table.h"
 
 namespace carl {
 
@@ -30,9 +29,6 @@ class CorpusBuilder {
   Corpus finish() &&;
 
  private:
-  struct Hash : std::hash<std::u16string_view> {
-    using is_transparent = void;
-  };
   struct Piece;
 
   void tokenise(std::span<const std::string> texts, Piece& piece) const;
@@ -40,7 +36,7 @@ class CorpusBuilder {
 
   int threads_;
   std::vector<std::string> waiting_;
-  std::unordered_map<std::u16string, std::int32_t, Hash, std::equal_to<>> numbers_;
+  WordTable numbers_;
   Corpus corpus_;
 };
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <unordered_map>
+
 #include "core/io/bibliography.h"
 #include "core/io/word_vectors.h"
 #include "core/node_content.h"

@@ -19,6 +19,11 @@ constexpr double kMinLossGain = 0.02;  // of its logarithm
 /// The held-out edges are scored this many times in a run that reaches the automatic cap.
 constexpr Index kChecks = 25;
 
+/// The step by which the constant rate must end, for the fall to fit under the cap.
+Index latest_turn(Index cap) {
+  return cap * 2 / 3;
+}
+
 void until_level_loss(const Config::Train& settings, const Walks& walks, Index end, StepLoop& loop) {
   const Index window = std::max(
       kMinWindow, kVisitsPerWindow * walks.round_size() / (*settings.walks_per_step * walks.length()));
@@ -38,7 +43,7 @@ void until_level_score(const Workplace& place, const Problem& problem, const Hol
   const Config& config = problem.model.config;
   const WalkPlan plan(problem.model, holdout.edges());
   // Spaced by the size of the network, so that a generous cap does not put off the stop.
-  const Index interval = automatic_steps(plan.walks.round_size(), config) * 2 / 3 / kChecks;
+  const Index interval = latest_turn(automatic_steps(plan.walks.round_size(), config)) / kChecks;
   Plateau plateau(config.train.patience, 0);
   Index next_check = std::min(interval, end);
   double score = 0;
@@ -59,7 +64,7 @@ Index run_schedule(const Workplace& place, const Problem& problem, const Holdout
   const Config::Train& settings = problem.model.config.train;
   StepLoop loop(place, problem, learner);
   Index end = *settings.max_steps;
-  Index turn = end * 2 / 3;
+  Index turn = latest_turn(end);
   const bool scored = holdout.usable() && turn > 0;
   if (scored) until_level_score(place, problem, holdout, turn, learner, loop);
   const WalkPlan plan(problem.model);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/io/bibliography.h"
+#include "core/papers/bibliography.h"
 #include "core/synthetic.h"
 #include "kernels/loader.h"
 
@@ -16,7 +16,7 @@ Network synthetic_network(Index papers, int threads, Reporter& reporter) {
              [&](const Paper& paper, int) { lines.push_back(synthetic_json(paper)); });
   const ScratchFolder folder(std::filesystem::temp_directory_path());
   write_lines(folder.path() / "papers.jsonl", lines);
-  return read_bibliography({folder.path() / "papers.jsonl"}, {.threads = threads}, reporter);
+  return read_bibliography({.papers = {folder.path() / "papers.jsonl"}}, {.threads = threads}, reporter);
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ Suite::Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes,
              .threads = threads},
       cpu_module_(std::move(cpu_module)),
       network_(papers.empty() ? synthetic_network(shapes.papers, threads, quiet)
-                              : read_bibliography({papers}, {.threads = threads}, quiet)) {}
+                              : read_bibliography({.papers = {papers}}, {.threads = threads}, quiet)) {}
 
 Problem Suite::problem(const std::string& preset, std::vector<std::string> changes) {
   changes.push_back(fmt::format("model.dim={}", kDim));

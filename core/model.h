@@ -26,6 +26,7 @@ struct Model {
   std::vector<FeatureScaling> features;  ///< in the order of encoder.features
   EncoderWeights encoder;
   Index steps = 0;
+  HostMatrix losses;  ///< a row for each reading of the loss: the step, and the mean since the last
 
   HostMatrix trained;     ///< each node's vector as the loss saw it
   HostMatrix type_means;  ///< centre new nodes: the mean of the unit encodings, or of the vectors of a type

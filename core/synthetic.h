@@ -7,7 +7,7 @@
 
 #include <functional>
 
-#include "core/io/paper.h"
+#include "core/papers/paper.h"
 #include "kernels/view.h"
 
 namespace carl {

@@ -24,12 +24,19 @@ set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for
 add_executable(carl_test_engine
   sampler/batch_test.cpp sampler/walks_test.cpp encoder/words_test.cpp core/config_test.cpp core/model_test.cpp
   core/readers_test.cpp core/real_data_test.cpp core/train_test.cpp tools/commands_test.cpp)
-target_compile_definitions(carl_test_engine PRIVATE CARL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+target_compile_definitions(carl_test_support PUBLIC CARL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CARL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CARL_DATA_DIR="${CARL_DATA_DIR}")
 target_link_libraries(carl_test_engine PRIVATE carl_test_support ZLIB::ZLIB)
 foreach(part sampler encoder config io train model commands real)
   carl_add_test(${part} COMMAND carl_test_engine [${part}] ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
+
+# carl_add_tests(NAME SOURCE...) makes the program carl_test_NAME, and one test that runs it.
+function(carl_add_tests name)
+  add_executable(carl_test_${name} ${ARGN})
+  target_link_libraries(carl_test_${name} PRIVATE carl_test_support)
+  carl_add_test(${name} COMMAND carl_test_${name} ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
 
 add_executable(carl_test_step core/step_test.cpp)
 target_link_libraries(carl_test_step PRIVATE carl_test_support)

@@ -2,9 +2,9 @@
 #include <fmt/ranges.h>
 
 #include "core/infer.h"
-#include "core/io/bibliography.h"
 #include "core/io/output_file.h"
-#include "core/model_store.h"
+#include "core/read_network.h"
+#include "core/store/model_store.h"
 #include "kernels/error.h"
 #include "tools/command.h"
 #include "tools/console.h"
@@ -39,8 +39,7 @@ Results embed_records(const Workplace& place, const Model& model, const Argument
     throw InputError(fmt::format("the output would overwrite the features in {}; choose another --out",
                                  features.string()));
   }
-  const Network fresh =
-      read_bibliography(data.papers, {data.since, data.before, true, place.threads}, place.reporter);
+  const Network fresh = read_network(data, {place.threads, &model.types, &model.nodes}, place.reporter);
   return embed(place, model, fresh, data.features);
 }
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "core/infer.h"
-#include "core/model_store.h"
 #include "core/search.h"
+#include "core/store/model_store.h"
 #include "tools/command.h"
 
 namespace carl {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/model_store.h"
+#include "core/store/model_store.h"
 #include "core/train/train.h"
 #include "kernels/error.h"
 #include "tools/command.h"

@@ -7,7 +7,7 @@
 
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
-#include "core/io/input_file.h"
+#include "core/io/text_file.h"
 
 namespace carl {
 namespace config {

@@ -28,8 +28,14 @@ struct Config {
 
   struct Data {
     std::vector<Path> papers;
+    std::map<std::string, std::string> columns;
+    Path aliases;
     std::optional<double> since;
     std::optional<double> before;
+    Index min_venue_papers{};
+    std::vector<std::string> venues;
+    bool require_abstract{};
+    bool skip_bad{};
     std::map<std::string, Path> features;
   } data;
 

@@ -36,11 +36,20 @@ Or<Kind> or_auto(Kind kind) {
 
 const std::vector<Key>& keys() {
   static const std::vector<Key> all{
-      CARL_KEY(data, papers, "[]", ListOf<File>{}, "Files of papers, as JSON lines, plain or gzip."),
+      CARL_KEY(data, papers, "[]", ListOf<File>{}, "Files of papers, in any of the formats, plain or gzip."),
+      CARL_KEY(data, columns, "{}", TextByName{},
+               "In a table of papers, the column that holds a field, such as {year: Published}."),
+      CARL_KEY(data, aliases, "''", File{}, "A table that says which authors or venues are one."),
       CARL_KEY(data, since, "none", Or<Time>{{}, "none"},
                "Leave out papers whose year starts before this time."),
       CARL_KEY(data, before, "none", Or<Time>{{}, "none"},
                "Leave out papers whose year ends after this time."),
+      CARL_KEY(data, min_venue_papers, "0", Whole{0, kMany},
+               "Keep only papers of venues that have this many."),
+      CARL_KEY(data, venues, "[]", ListOf<Text>{}, "Keep only papers of these venues, by id or name."),
+      CARL_KEY(data, require_abstract, "false", Flag{}, "Keep only papers that have an abstract."),
+      CARL_KEY(data, skip_bad, "false", Flag{},
+               "Skip and count records that cannot be read, rather than stop."),
       CARL_KEY(data, features, "{}", FileByType{},
                "Ready-made features of a type: a .npy file, with a .ids file beside it."),
 

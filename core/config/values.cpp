@@ -8,7 +8,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "core/io/input_file.h"
+#include "core/io/text_file.h"
 #include "core/io/times.h"
 
 namespace carl::config {
@@ -115,6 +115,29 @@ std::optional<MetaPath> Cycle::read(const YAML::Node& node, const Path& base) {
 }
 YAML::Node Cycle::write(const MetaPath& path) {
   return to_string(path).size() == path.size() ? YAML::Node(to_string(path)) : ListOf<Name>{}.write(path);
+}
+
+std::optional<std::string> Text::read(const YAML::Node& node, const Path& /*base*/) {
+  if (!node.IsScalar() || trim(node.Scalar()).empty()) return {};
+  return std::string(trim(node.Scalar()));
+}
+YAML::Node Text::write(const std::string& text) {
+  return YAML::Node(text);
+}
+
+std::optional<std::map<std::string, std::string>> TextByName::read(const YAML::Node& node, const Path& base) {
+  if (!node.IsMap()) return {};
+  std::map<std::string, std::string> texts;
+  for (const auto& entry : node) {
+    const auto text = Text::read(entry.second, base);
+    if (!text || !texts.emplace(plain(entry.first.Scalar()), *text).second) return {};
+  }
+  return texts;
+}
+YAML::Node TextByName::write(const std::map<std::string, std::string>& texts) {
+  YAML::Node map(YAML::NodeType::Map);
+  for (const auto& [name, text] : texts) map[name] = text;
+  return map;
 }
 
 std::optional<std::map<std::string, Path>> FileByType::read(const YAML::Node& node, const Path& base) {

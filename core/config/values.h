@@ -70,6 +70,18 @@ struct Name {
   static YAML::Node write(const std::string& name);
 };
 
+struct Text {
+  static std::string wanted() { return "a name"; }
+  static std::optional<std::string> read(const YAML::Node& node, const Path& base);
+  static YAML::Node write(const std::string& text);
+};
+
+struct TextByName {
+  static std::string wanted() { return "a map from fields to names"; }
+  static std::optional<std::map<std::string, std::string>> read(const YAML::Node& node, const Path& base);
+  static YAML::Node write(const std::map<std::string, std::string>& texts);
+};
+
 struct Cycle {
   static std::string wanted() { return "a meta-path (APA or [author, paper, author])"; }
   static std::optional<MetaPath> read(const YAML::Node& node, const Path& base);

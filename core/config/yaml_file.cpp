@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/io/input_file.h"
+#include "core/io/text_file.h"
 
 namespace carl::config {
 

@@ -10,8 +10,8 @@
 #include <fstream>
 #include <unordered_set>
 
-#include "core/io/input_file.h"
 #include "core/io/output_file.h"
+#include "core/io/text_file.h"
 
 namespace carl {
 namespace {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/io/input_file.h"
+#include "core/io/text_file.h"
 
 namespace carl {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <unordered_map>
 
-#include "core/io/bibliography.h"
 #include "core/io/word_vectors.h"
 #include "core/node_content.h"
+#include "core/read_network.h"
 #include "core/train/sizing.h"
 #include "core/train/walk_plan.h"
 #include "kernels/error.h"
@@ -130,11 +130,7 @@ Problem make_problem(const Config& config, Network network, Reporter& reporter) 
 }
 
 Problem read_problem(const Config& config, int threads, Reporter& reporter) {
-  if (config.data.papers.empty())
-    throw InputError("there is nothing to read; give --papers FILE, or data.papers in a config");
-  const BibliographyOptions options{
-      .since = config.data.since, .before = config.data.before, .threads = threads};
-  return make_problem(config, read_bibliography(config.data.papers, options, reporter), reporter);
+  return make_problem(config, read_network(config.data, {threads}, reporter), reporter);
 }
 
 }  // namespace carl

@@ -60,7 +60,7 @@ void until_level_score(const Workplace& place, const Problem& problem, const Hol
 
 }  // namespace
 
-Index run_schedule(const Workplace& place, const Problem& problem, const Holdout& holdout, Learner& learner) {
+void run_schedule(const Workplace& place, Problem& problem, const Holdout& holdout, Learner& learner) {
   const Config::Train& settings = problem.model.config.train;
   StepLoop loop(place, problem, learner);
   Index end = *settings.max_steps;
@@ -77,7 +77,8 @@ Index run_schedule(const Workplace& place, const Problem& problem, const Holdout
   const auto pace = [&](Index step) { return std::min(1.0, static_cast<double>(end - step) / (end - turn)); };
   loop.run(plan.walks, {.end = end, .pace = pace});
   loop.report_end();
-  return loop.steps();
+  problem.model.steps = loop.steps();
+  problem.model.losses = loop.losses();
 }
 
 }  // namespace carl

@@ -5,8 +5,8 @@
 namespace carl {
 
 /// Trains at a constant rate until the rule train.stop finds progress level, or for two thirds of the cap;
-/// then on all edges for half as many steps again, with the rate falling linearly to zero. Returns the steps
-/// taken.
-Index run_schedule(const Workplace& place, const Problem& problem, const Holdout& holdout, Learner& learner);
+/// then on all edges for half as many steps again, with the rate falling linearly to zero. Sets the model's
+/// steps and losses.
+void run_schedule(const Workplace& place, Problem& problem, const Holdout& holdout, Learner& learner);
 
 }  // namespace carl

@@ -56,6 +56,8 @@ void StepLoop::run(const Walks& walks, const Stretch& stretch) {
       throw std::runtime_error(fmt::format(
           "the loss is not finite by step {}, so no model is written; lower train.learning_rate", step_));
     }
+    losses_.values.insert(losses_.values.end(), {static_cast<float>(step_), static_cast<float>(loss_)});
+    ++losses_.rows;
     report_progress();
     if (stretch.should_stop && stretch.should_stop(step_, loss_)) break;
   }

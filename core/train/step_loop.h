@@ -30,6 +30,8 @@ class StepLoop {
   void expect(Index steps);
   void report_end() const;
   [[nodiscard]] Index steps() const { return step_; }
+  /// A row for each reading: the step and the loss.
+  [[nodiscard]] const HostMatrix& losses() const { return losses_; }
 
  private:
   void report_progress();
@@ -45,6 +47,7 @@ class StepLoop {
   bool forecast_given_ = false;
   Index texts_ = 0;
   double loss_ = 0;
+  HostMatrix losses_{0, 2, {}};
   double waited_seconds_ = 0;
 };
 

@@ -35,7 +35,7 @@ HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
   const Holdout holdout(problem);
   Learner learner(place.backend, model.config, model.encoder,
                   initial_table(place, problem, model.encoder, holdout.edges()));
-  model.steps = run_schedule(place, problem, holdout, learner);
+  run_schedule(place, problem, holdout, learner);
   const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
   // Part of what the text encoder learned holds for the training texts alone.
   move_toward(start.words, model.config.finish.text_blend, model.encoder.words);

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "core/infer.h"
-#include "core/io/bibliography.h"
-#include "core/model_store.h"
+#include "core/papers/bibliography.h"
 #include "core/search.h"
+#include "core/store/model_store.h"
 #include "test/catch.h"
 #include "test/kernels/harness.h"
 #include "test/support.h"
@@ -19,8 +19,8 @@ const SyntheticSize kSize{200, 150, 2};
 
 HostMatrix embed_papers(const Model& model, const std::string& papers, Reporter& reporter,
                         const std::map<std::string, fs::path>& features = {}) {
-  const Network fresh =
-      read_bibliography({Folder().write("new.jsonl", papers)}, {.keep_cited = true}, reporter);
+  const Network fresh = read_bibliography({.papers = {Folder().write("new.jsonl", papers)}},
+                                          {1, &model.types, &model.nodes}, reporter);
   return embed({*cpu(), 1, reporter}, model, fresh, features).at("paper").vectors;
 }
 
@@ -159,7 +159,7 @@ TEST_CASE("a model comes back whole from a moved folder", "[model]") {
     CHECK((read_file(entry) == read_file(folder / "second" / fs::relative(entry, folder / "moved"))));
     ++files;
   }
-  CHECK(files == 25);
+  CHECK(files == 26);
 }
 
 TEST_CASE("saving replaces only a model, and keeps the user's files in it", "[model]") {

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "core/io/bibliography.h"
 #include "core/io/npy.h"
 #include "core/io/times.h"
 #include "core/io/word_vectors.h"
+#include "core/papers/bibliography.h"
 #include "test/catch.h"
 #include "test/support.h"
 
@@ -22,8 +22,10 @@ const std::string kPapers =
     R"({"id": "p2", "title": "Two", "authors": [{"id": 7, "name": "Seven"}], "venue": null, "year": 2001, "doi": "d"})"
     "\n";
 
-Network read(const std::string& bytes, Reporter& reporter, const BibliographyOptions& options = {}) {
-  return read_bibliography({Folder().write("papers.jsonl", bytes)}, options, reporter);
+Network read(const std::string& bytes, Reporter& reporter, Config::Data data = {}) {
+  const Folder folder;
+  data.papers = {folder.write("papers.jsonl", bytes)};
+  return read_bibliography(data, {}, reporter);
 }
 
 /// Everything that a reader makes, as text.

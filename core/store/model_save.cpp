@@ -8,7 +8,7 @@
 #include "core/config/yaml_file.h"
 #include "core/io/npy.h"
 #include "core/io/output_file.h"
-#include "core/model_store.h"
+#include "core/store/model_store.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -79,6 +79,7 @@ void write_model(const Model& model, const fs::path& folder) {
   write_npy(state / "gru.npy", model.encoder.gru);
   write_npy(state / "trained.npy", model.trained);
   write_npy(state / "type_means.npy", model.type_means);
+  write_npy(state / "losses.npy", model.losses);
   write_file(folder / "model.yaml", {manifest(model)});
 }
 

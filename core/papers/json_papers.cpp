@@ -1,4 +1,4 @@
-#include "core/io/json_papers.h"
+#include "core/papers/json_papers.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "core/io/input_file.h"
+#include "core/io/text_file.h"
 #include "core/io/times.h"
 
 namespace carl {

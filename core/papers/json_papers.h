@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "core/io/paper.h"
+#include "core/papers/paper.h"
 #include "encoder/workplace.h"
 
 namespace carl {

@@ -1,10 +1,10 @@
-#include "core/io/bibliography.h"
+#include "core/papers/bibliography.h"
 
 #include <fmt/format.h>
 
 #include <unordered_map>
 
-#include "core/io/json_papers.h"
+#include "core/papers/json_papers.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -46,7 +46,8 @@ struct Directory {
 
 class Builder {
  public:
-  explicit Builder(const BibliographyOptions& options) : options_(options), texts_(options.threads) {}
+  Builder(const Config::Data& data, const ReadOptions& options)
+      : data_(data), options_(options), texts_(options.threads) {}
 
   void add(Paper& paper, const std::filesystem::path& file, Index line) {
     ++records_;
@@ -110,9 +111,9 @@ class Builder {
 
  private:
   bool in_period(const Paper& paper) {
-    if (!options_.since && !options_.before) return true;
-    const bool inside = paper.year && (!options_.since || *paper.year >= *options_.since) &&
-                        (!options_.before || *paper.year + 1 <= *options_.before);
+    if (!data_.since && !data_.before) return true;
+    const bool inside = paper.year && (!data_.since || *paper.year >= *data_.since) &&
+                        (!data_.before || *paper.year + 1 <= *data_.before);
     if (!inside) ++(paper.year ? outside_ : undated_);
     return inside;
   }
@@ -132,7 +133,7 @@ class Builder {
   }
 
   void resolve_citations() {
-    if (options_.keep_cited) {
+    if (options_.known_nodes != nullptr) {
       std::vector<const std::string*> ids(mentions_.size());
       for (const auto& [id, mention] : mentions_) ids[mention] = &id;
       for (std::size_t mention = 0; mention < ids.size(); ++mention) {
@@ -171,7 +172,8 @@ class Builder {
       reporter.warn(first_repeat_ + " was seen before; only the first record with an id is used");
   }
 
-  BibliographyOptions options_;
+  Config::Data data_;
+  ReadOptions options_;
   CorpusBuilder texts_;
   Directory authors_;
   Directory venues_;
@@ -188,10 +190,9 @@ class Builder {
 
 }  // namespace
 
-Network read_bibliography(const std::vector<std::filesystem::path>& files, const BibliographyOptions& options,
-                          Reporter& reporter) {
-  Builder builder(options);
-  for (const std::filesystem::path& file : files) {
+Network read_bibliography(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
+  Builder builder(data, options);
+  for (const std::filesystem::path& file : data.papers) {
     read_json_papers(file, reporter, [&](Paper& paper, Index line) { builder.add(paper, file, line); });
   }
   return std::move(builder).finish(reporter);

@@ -2,9 +2,9 @@
 
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
-#include "core/io/input_file.h"
 #include "core/io/npy.h"
-#include "core/model_store.h"
+#include "core/io/text_file.h"
+#include "core/store/model_store.h"
 
 namespace carl {
 namespace {
@@ -104,6 +104,7 @@ Model load_format_1(const YAML::Node& manifest, const fs::path& folder) {
                                   GruWeights<float>::count(dim, dim));
   model.trained = load_matrix(state / "trained.npy", model.types.nodes(), dim);
   model.type_means = load_matrix(state / "type_means.npy", model.types.size(), dim);
+  if (fs::exists(state / "losses.npy")) model.losses = read_npy(state / "losses.npy");
   return model;
 }
 

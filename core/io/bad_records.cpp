@@ -1,0 +1,25 @@
+#include "core/io/bad_records.h"
+
+#include <fmt/format.h>
+
+#include "core/io/text_file.h"
+
+namespace carl {
+namespace {
+
+constexpr Index kExamples = 5;
+
+}  // namespace
+
+void BadRecords::add(const std::filesystem::path& file, Index line, std::string_view cause) {
+  if (!skip_) throw error_at(file, line, fmt::format("{} (data.skip_bad=true skips such records)", cause));
+  if (count_++ < kExamples) examples_ += fmt::format("\n  {}", error_at(file, line, cause).what());
+}
+
+void BadRecords::report(Reporter& reporter) const {
+  if (count_ == 0) return;
+  reporter.warn(fmt::format("skipped {} bad records{}:{}", count_,
+                            count_ > kExamples ? ", starting with" : "", examples_));
+}
+
+}  // namespace carl

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "encoder/workplace.h"
+
+namespace carl {
+
+/// What happens at a record that cannot be read: the run stops or, under data.skip_bad, goes on without it.
+/// A fault of the whole file, such as its being cut short, is never skipped.
+class BadRecords {
+ public:
+  explicit BadRecords(bool skip) : skip_(skip) {}
+
+  /// Throws InputError with the file, line and cause, or counts the record.
+  void add(const std::filesystem::path& file, Index line, std::string_view cause);
+  /// Warns of the first few that were skipped, and of their count.
+  void report(Reporter& reporter) const;
+
+ private:
+  bool skip_;
+  Index count_ = 0;
+  std::string examples_;
+};
+
+}  // namespace carl

@@ -1,0 +1,1 @@
+target_sources(carl_core PRIVATE bibliography.cpp json_papers.cpp)

@@ -1,0 +1,13 @@
+// From the config's `data` section to a network, whatever the kind of its files.
+#pragma once
+
+#include "core/config/config.h"
+#include "core/network.h"
+#include "encoder/workplace.h"
+
+namespace carl {
+
+/// Reports what was read and what was left out. Throws InputError for bad input, and if no node is left.
+Network read_network(const Config::Data& data, const ReadOptions& options, Reporter& reporter);
+
+}  // namespace carl

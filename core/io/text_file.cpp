@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/io/input_file.h"
+#include "encoder/workplace.h"
 
 namespace carl {
 
@@ -36,6 +37,7 @@ class TextFile::Decoder {
       const char* marked =
           ucnv_detectUnicodeSignature(source, static_cast<int>(bytes.size()), &mark_bytes, &status);
       from_.adoptInstead(ucnv_open(marked != nullptr ? marked : "UTF-8", &status));
+      ucnv_setToUCallBack(from_.getAlias(), count_and_replace, this, nullptr, nullptr, &status);
       to_.adoptInstead(ucnv_open("UTF-8", &status));
     }
     source += mark_bytes;
@@ -50,9 +52,18 @@ class TextFile::Decoder {
     return true;
   }
 
+  [[nodiscard]] Index replaced() const { return replaced_; }
+
  private:
   static constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
 
+  static void count_and_replace(const void* decoder, UConverterToUnicodeArgs* arguments, const char* bytes,
+                                std::int32_t length, UConverterCallbackReason reason, UErrorCode* status) {
+    if (reason <= UCNV_IRREGULAR) ++static_cast<const Decoder*>(decoder)->replaced_;
+    UCNV_TO_U_CALLBACK_SUBSTITUTE(nullptr, arguments, bytes, length, reason, status);
+  }
+
+  mutable Index replaced_ = 0;  // ICU hands its callback a pointer to const
   std::optional<InputFile> file_;
   std::string_view memory_;
   std::vector<char> chunk_;
@@ -85,12 +96,12 @@ std::string_view TextFile::peek(std::size_t bytes) {
   return std::string_view(text_).substr(position_);
 }
 
-std::optional<std::string_view> TextFile::next_line() {
+std::optional<std::string_view> TextFile::peek_line(std::size_t& offset) {
   std::size_t length = 0;
   std::string_view text;
   // Until a line's end and the byte after it are in view, as that may be the LF of a CRLF.
   for (std::size_t wanted = 1;; wanted = text.size() + 1) {
-    text = peek(wanted);
+    text = peek(offset + wanted).substr(offset);
     length = std::find_if(text.begin() + length, text.end(), [](char c) { return c == '\n' || c == '\r'; }) -
              text.begin();
     if (length > kMaxLineBytes) {
@@ -100,9 +111,22 @@ std::optional<std::string_view> TextFile::next_line() {
     if (length + 1 < text.size() || text.size() < wanted) break;
   }
   if (text.empty()) return {};
-  ++line_;
-  skip(std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1)));
+  offset += std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
   return text.substr(0, length);
+}
+
+std::optional<std::string_view> TextFile::next_line() {
+  std::size_t bytes = 0;
+  const auto line = peek_line(bytes);
+  skip(bytes);
+  if (line) ++line_;
+  return line;
+}
+
+void TextFile::report_invalid_bytes(Reporter& reporter) const {
+  if (decoder_->replaced() == 0) return;
+  reporter.warn(fmt::format("{}: {} invalid byte sequences were replaced with U+FFFD; text should be UTF-8",
+                            path_.string(), decoder_->replaced()));
 }
 
 void read_lines(const std::filesystem::path& path,

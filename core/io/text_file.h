@@ -13,6 +13,8 @@
 
 namespace carl {
 
+class Reporter;
+
 inline constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20;
 
 /// "file:line: message"
@@ -38,8 +40,13 @@ class TextFile {
   void skip(std::size_t bytes) { position_ += bytes; }
   /// Takes a line, and gives it without its end (LF, CRLF or CR); nothing at the end of the file.
   std::optional<std::string_view> next_line();
+  /// The line that starts `offset` bytes into what has not been taken. Moves `offset` to the one after it.
+  std::optional<std::string_view> peek_line(std::size_t& offset);
   /// The number of the line that next_line gave last.
   [[nodiscard]] Index line() const { return line_; }
+
+  /// Warns of how many runs of bytes have become U+FFFD so far, if any have.
+  void report_invalid_bytes(Reporter& reporter) const;
 
  private:
   class Decoder;

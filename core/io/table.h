@@ -1,0 +1,68 @@
+// Streams the rows of a delimited table, as a spreadsheet, a database or a script saves it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/io/bad_records.h"
+#include "core/io/text_file.h"
+
+namespace carl {
+
+inline constexpr std::size_t kMaxColumns = 16'384;
+
+struct TableHeader {
+  std::vector<std::string> names;
+  char separator = '\t';
+  Index lines_above = 0;  ///< titles, comments and the like
+
+  /// The columns of exactly this name or, with none, of this name in any case, spacing and punctuation.
+  [[nodiscard]] std::vector<std::size_t> find_all(std::string_view name) const;
+  /// The first of those.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+};
+
+/// The first of the file's next 100 lines that `is_header` accepts when it is split at tabs, commas,
+/// semicolons or bars, or at what a `sep=` line names. Takes nothing from the file.
+std::optional<TableHeader> find_header(TextFile& file,
+                                       const std::function<bool(const TableHeader&)>& is_header);
+
+/// Cells may be quoted, and may then hold separators and line breaks. Many tables with tabs or bars have no
+/// quoting, so there a row whose quotes do not make one row of the header's width is split as it stands.
+class Table {
+ public:
+  /// `header` is what find_header has just given for `file`. A row with a quote that is never closed goes to
+  /// `bad`. Both must outlive this.
+  Table(TextFile& file, TableHeader header, BadRecords& bad);
+
+  /// Moves to the next row, past empty ones and repeats of the header; false at the end of the file. Throws
+  /// InputError for a row of more than kMaxColumns cells.
+  bool next();
+
+  [[nodiscard]] const TableHeader& header() const { return header_; }
+  /// The line on which the row starts.
+  [[nodiscard]] Index line() const { return line_; }
+  /// The row's cells, without white space at either end. There may be more or fewer than the header has.
+  [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
+  /// Empty for no column, and for one that the row does not reach.
+  [[nodiscard]] std::string_view cell(std::optional<std::size_t> column) const;
+  /// For a row that is wider or narrower than the header, the cause to report. Empty cells beyond the last
+  /// named column make no row wider.
+  [[nodiscard]] std::optional<std::string> misfit() const;
+
+ private:
+  bool split_row(const std::string& first_line);
+  [[nodiscard]] bool fits(const std::vector<std::string>& cells) const;
+
+  TextFile& file_;
+  TableHeader header_;
+  BadRecords& bad_;
+  std::size_t named_;  ///< the columns up to the last that has a name
+  Index line_ = 0;
+  std::vector<std::string> cells_;
+};
+
+}  // namespace carl

@@ -6,7 +6,9 @@ namespace carl {
 
 Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span<const float> weights,
                      bool reversed)
-    : from_(reversed ? relation.to : relation.from),
+    : relation_(relation.name),
+      reversed_(reversed),
+      from_(reversed ? relation.to : relation.from),
       to_(reversed ? relation.from : relation.to),
       first_(types.first(from_)),
       rows_(types.count(from_) + 1) {

@@ -16,6 +16,9 @@ class Adjacency {
   /// `weights` has one value an edge; an edge of weight zero is left out.
   Adjacency(const NodeTypes& types, const Relation& relation, std::span<const float> weights, bool reversed);
 
+  [[nodiscard]] const std::string& relation() const { return relation_; }
+  /// Whether from() is the relation's second end.
+  [[nodiscard]] bool reversed() const { return reversed_; }
   [[nodiscard]] TypeId from() const { return from_; }
   [[nodiscard]] TypeId to() const { return to_; }
   [[nodiscard]] Index edges() const { return std::ssize(neighbours_); }
@@ -39,6 +42,8 @@ class Adjacency {
     return {values.data() + row[0].offset, values.data() + row[1].offset};
   }
 
+  std::string relation_;
+  bool reversed_;
   TypeId from_;
   TypeId to_;
   NodeId first_;

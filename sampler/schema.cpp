@@ -8,10 +8,28 @@
 
 namespace carl {
 
+void check_node_count(Index count) {
+  if (count > kMaxNodes) throw InputError(fmt::format("a network may have {} nodes at most", kMaxNodes));
+}
+
+bool same_name(const std::string& a, const std::string& b) {
+  return strcasecmp(a.c_str(), b.c_str()) == 0;
+}
+
+bool NameOrder::operator()(const std::string& a, const std::string& b) const {
+  return strcasecmp(a.c_str(), b.c_str()) < 0;
+}
+
+void NodeTypes::add(std::string name, Index count) {
+  check_node_count(nodes() + count);
+  names_.push_back(std::move(name));
+  first_.push_back(nodes() + static_cast<NodeId>(count));
+}
+
 TypeId NodeTypes::find(const std::string& name) const {
   std::vector<TypeId> by_initial;
   for (TypeId type = 0; type < size(); ++type) {
-    if (strcasecmp(names_[type].c_str(), name.c_str()) == 0) return type;
+    if (same_name(names_[type], name)) return type;
     if (name.size() == 1 && strncasecmp(names_[type].c_str(), name.c_str(), 1) == 0)
       by_initial.push_back(type);
   }

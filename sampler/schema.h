@@ -17,12 +17,20 @@ using Row = std::int32_t;
 /// A node's place among all nodes, which are numbered type after type.
 using NodeId = std::int32_t;
 
+inline constexpr Index kMaxNodes = 2'000'000'000;
+
+/// Throws InputError for more than kMaxNodes.
+void check_node_count(Index count);
+
+/// Names of types and relations are compared in any letter case.
+bool same_name(const std::string& a, const std::string& b);
+struct NameOrder {
+  bool operator()(const std::string& a, const std::string& b) const;
+};
+
 class NodeTypes {
  public:
-  void add(std::string name, Index count) {
-    names_.push_back(std::move(name));
-    first_.push_back(first_.back() + static_cast<NodeId>(count));
-  }
+  void add(std::string name, Index count);
 
   [[nodiscard]] TypeId size() const { return static_cast<TypeId>(names_.size()); }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }

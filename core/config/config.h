@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/times.h"
 #include "sampler/route.h"
 
 namespace carl {
@@ -19,6 +20,25 @@ enum class WalkKind { random, metapath, mixed };
 enum class StopRule { loss, holdout, never };
 enum class Precision { half, fp32 };
 
+/// A file of nodes, and the names of its columns. An empty name is a column that was not given.
+struct NodeTable {
+  std::filesystem::path file;
+  std::string id;
+  std::string name;
+  std::vector<std::string> text;
+  std::string time;
+};
+
+/// A file of edges, the types at their ends, and the names of its columns.
+struct EdgeTable {
+  std::filesystem::path file;
+  std::string from;
+  std::string to;
+  std::vector<std::string> columns;  ///< of the two ends
+  std::string weight;
+  std::string time;
+};
+
 /// An empty optional is written `auto`, or `none` for a time.
 struct Config {
   using Path = std::filesystem::path;
@@ -30,6 +50,9 @@ struct Config {
     std::vector<Path> papers;
     std::map<std::string, std::string> columns;
     Path aliases;
+    std::map<std::string, NodeTable, NameOrder> nodes;  ///< by type
+    std::map<std::string, EdgeTable, NameOrder> edges;  ///< by relation
+    DateOrder dates{};
     std::optional<double> since;
     std::optional<double> before;
     Index min_venue_papers{};
@@ -142,6 +165,9 @@ struct ConfigSources {
 
 /// Throws InputError, with the file and line, for an unknown key or a bad value.
 Config load_config(const ConfigSources& sources);
+
+/// The same for the bytes of a config file, and nothing else.
+Config parse_config(std::string_view yaml);
 
 /// Every key but `output`, as YAML that load_config reads back.
 std::string to_yaml(const Config& config);

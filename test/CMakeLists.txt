@@ -47,3 +47,4 @@ foreach(module cuda cuda_emulated)
   carl_add_test(step_${module}_half COMMAND carl_test_step [against_cpu]
     ENVIRONMENT CARL_TEST_BACKEND=${module} CARL_TEST_HALF=1 OMP_WAIT_POLICY=passive)
 endforeach()
+add_subdirectory(faults)

@@ -12,6 +12,7 @@
 
 #include "core/io/output_file.h"
 #include "core/io/text_file.h"
+#include "core/io/whole_file.h"
 
 namespace carl {
 namespace {
@@ -56,23 +57,23 @@ class Reader {
     }
   }
 
+  /// Returns the rows and the columns.
   template <class Stored, class Wanted>
-  std::vector<Wanted> values() {
-    // Checked before allocating, and without a product that could overflow.
-    const auto held =
-        static_cast<Index>((std::filesystem::file_size(path_) - file_.tellg()) / sizeof(Stored));
-    if (cols > 0 && rows > held / cols) fail("the file is cut short");
-    std::vector<Stored> stored(rows * cols);
-    if (!file_.read(reinterpret_cast<char*>(stored.data()), std::ssize(stored) * Index{sizeof(Stored)}))
-      fail("cannot be read");
+  std::pair<Index, Index> append_to(std::vector<Wanted>& wanted) {
     if constexpr (std::is_same_v<Stored, Wanted>) {
-      if (!by_columns_) return stored;
+      if (!by_columns_) {
+        read(wanted);
+        return {rows, cols};
+      }
     }
-    std::vector<Wanted> wanted(stored.size());
+    std::vector<Stored> stored;
+    read(stored);
+    const Index first = std::ssize(wanted);
+    wanted.resize(first + stored.size());
     for (Index i = 0; i < std::ssize(stored); ++i) {
-      wanted[by_columns_ ? i % rows * cols + i / rows : i] = static_cast<Wanted>(stored[i]);
+      wanted[first + (by_columns_ ? i % rows * cols + i / rows : i)] = static_cast<Wanted>(stored[i]);
     }
-    return wanted;
+    return {rows, cols};
   }
 
   [[noreturn]] void fail(std::string_view why) const {
@@ -84,6 +85,14 @@ class Reader {
   Index cols = -1;
 
  private:
+  template <class T>
+  void read(std::vector<T>& values) {
+    // Checked before allocating, and without a product that could overflow.
+    const auto held = static_cast<Index>((std::filesystem::file_size(path_) - file_.tellg()) / sizeof(T));
+    if (cols > 0 && rows > held / cols) fail("the file is cut short");
+    if (!append_values(file_, rows * cols, values)) fail("cannot be read");
+  }
+
   std::string field(std::string_view opening, char closing) const {
     const std::size_t at = header_.find(opening);
     if (at == std::string::npos) fail("not a plain array of numbers");
@@ -113,17 +122,25 @@ void write_npy(const std::filesystem::path& path, std::span<const std::int32_t> 
 }
 
 HostMatrix read_npy(const std::filesystem::path& path) {
+  HostMatrix matrix;
+  std::tie(matrix.rows, matrix.cols) = append_npy(path, matrix.values);
+  return matrix;
+}
+
+std::pair<Index, Index> append_npy(const std::filesystem::path& path, std::vector<float>& values) {
   Reader reader(path);
-  if (reader.type == "<f4") return {reader.rows, reader.cols, reader.values<float, float>()};
-  if (reader.type == "<f8") return {reader.rows, reader.cols, reader.values<double, float>()};
-  if (reader.type == "<f2") return {reader.rows, reader.cols, reader.values<Eigen::half, float>()};
+  if (reader.type == "<f4") return reader.append_to<float>(values);
+  if (reader.type == "<f8") return reader.append_to<double>(values);
+  if (reader.type == "<f2") return reader.append_to<Eigen::half>(values);
   reader.fail(fmt::format("the values are of type '{}'; save them with .astype('float32')", reader.type));
 }
 
 std::vector<std::int32_t> read_npy_integers(const std::filesystem::path& path) {
   Reader reader(path);
   if (reader.type != "<i4") reader.fail("the values are not int32");
-  return reader.values<std::int32_t, std::int32_t>();
+  std::vector<std::int32_t> values;
+  reader.append_to<std::int32_t>(values);
+  return values;
 }
 
 NamedVectors read_named_vectors(const std::filesystem::path& path) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "kernels/host_matrix.h"
@@ -16,6 +17,8 @@ void write_npy(const std::filesystem::path& path, std::span<const std::int32_t> 
 
 /// A two-dimensional array of little-endian float16, float32 or float64, in either order.
 HostMatrix read_npy(const std::filesystem::path& path);
+/// The same, onto the end of `values`. Returns the rows and the columns.
+std::pair<Index, Index> append_npy(const std::filesystem::path& path, std::vector<float>& values);
 /// The values of an int32 array, row after row.
 std::vector<std::int32_t> read_npy_integers(const std::filesystem::path& path);
 

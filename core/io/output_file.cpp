@@ -1,26 +1,38 @@
 #include "core/io/output_file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
-#include <memory>
+#include <utility>
 
 #include "kernels/error.h"
 
 namespace carl {
 
+OutputFile::OutputFile(std::filesystem::path path)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), "wb"), std::fclose) {
+  check(file_ != nullptr);
+}
+
+void OutputFile::check(bool ok) const {
+  if (!ok) throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  check(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+}
+
+void OutputFile::flush() {
+  // A pipe or a terminal has no disk behind it.
+  check(std::fflush(file_.get()) == 0 && (fsync(fileno(file_.get())) == 0 || errno == EINVAL));
+}
+
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
-  const auto check = [&](bool ok) {
-    if (!ok) throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-  };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"), std::fclose);
-  check(file != nullptr);
-  for (const std::string_view part : parts) {
-    check(part.empty() || std::fwrite(part.data(), part.size(), 1, file.get()) == 1);
-  }
-  check(std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0);
+  OutputFile file(path);
+  for (const std::string_view part : parts) file.write(part);
+  file.flush();
 }
 
 void write_lines(const std::filesystem::path& path, std::span<const std::string> lines) {
@@ -29,10 +41,17 @@ void write_lines(const std::filesystem::path& path, std::span<const std::string>
   write_file(path, {text});
 }
 
-ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
+void sync_folder(const std::filesystem::path& folder) {
+  const int file = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (file < 0) return;
+  fsync(file);
+  close(file);
+}
+
+ScratchFolder::ScratchFolder(const std::filesystem::path& parent, const std::string& stem) {
   std::error_code error;
   std::filesystem::create_directories(parent, error);
-  std::string name = parent / ".carl-XXXXXX";
+  std::string name = parent / (stem + std::string(kRandomLetters, 'X'));
   if (!error && mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
   if (error) throw InputError(fmt::format("cannot write in {}: {}", parent.string(), error.message()));
   path_ = name;

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
 #include "core/io/npy.h"
 #include "core/io/text_file.h"
+#include "core/io/whole_file.h"
+#include "core/store/checksums.h"
 #include "core/store/model_store.h"
 
 namespace carl {
@@ -13,13 +16,6 @@ namespace fs = std::filesystem;
 
 void expect(bool ok, const fs::path& path) {
   if (!ok) throw InputError(fmt::format("{} does not match model.yaml", path.string()));
-}
-
-std::vector<std::string> load_lines(const fs::path& path, Index count) {
-  std::vector<std::string> lines;
-  read_lines(path, [&](std::string_view line, Index) { lines.emplace_back(line); });
-  expect(std::ssize(lines) == count, path);
-  return lines;
 }
 
 HostMatrix load_matrix(const fs::path& path, Index rows, Index cols) {
@@ -38,98 +34,186 @@ std::string name_of(const YAML::Node& entry) {
   return name;
 }
 
-void load_type(const YAML::Node& entry, const fs::path& folder, Model& model) {
-  const fs::path state = folder / "state";
-  const std::string name = name_of(entry);
-  const auto count = entry["nodes"].as<Row>();
-  const TypeId type = model.types.size();
-  const Index dim = model.config.model.dim;
-  model.nodes.push_back({load_lines(folder / (name + ".ids"), count),
-                         load_lines(state / (name + ".names"), count),
-                         load_matrix(state / (name + ".times.npy"), count, 1).values});
-  model.types.add(name, count);
-  const HostMatrix vectors = load_matrix(folder / (name + ".npy"), count, dim);
-  model.vectors.values.insert(model.vectors.values.end(), vectors.values.begin(), vectors.values.end());
-  model.vectors.rows += count;
-
-  if (entry["hub"].as<bool>()) model.hubs.push_back(type);
-  if (entry["text"].as<bool>()) model.text_types.push_back(type);
-  if (!entry["features"].as<bool>()) return;
-  const std::vector<float> shift = read_npy(state / (name + ".feature_shift.npy")).values;
-  model.features.push_back(
-      {type, shift, load_matrix(state / (name + ".feature_scale.npy"), std::ssize(shift), 1).values});
-  model.encoder.features.push_back(
-      load_matrix(state / (name + ".feature_weights.npy"), std::ssize(shift), dim));
+void unescape(std::string& text) {
+  std::size_t kept = text.find('\\');
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size(); ++at)
+    text[kept++] = text[at] == '\\' && text[++at] == 'n' ? '\n' : text[at];
+  text.resize(kept);
 }
 
-Relation load_relation(const YAML::Node& entry, const fs::path& state, const NodeTypes& types) {
-  Relation relation{name_of(entry),
-                    types.find(entry["from"].as<std::string>()),
-                    types.find(entry["to"].as<std::string>()),
-                    {}};
-  const fs::path path = state / (relation.name + ".edges.npy");
-  const HostMatrix values =
-      load_matrix(state / (relation.name + ".edge_values.npy"), entry["edges"].as<Index>(), 2);
-  const std::vector<std::int32_t> ends = read_npy_integers(path);
-  expect(std::ssize(ends) == 2 * values.rows, path);
-  for (Index i = 0; i < values.rows; ++i) {
-    const Edge edge{ends[2 * i], ends[2 * i + 1], values.row(i)[0], values.row(i)[1]};
-    expect(edge.from >= 0 && edge.from < types.count(relation.from) && edge.to >= 0 &&
-               edge.to < types.count(relation.to),
-           path);
-    relation.edges.push_back(edge);
+/// Memory is only ever sized by what a file holds, never by a count that the manifest claims.
+class Loader {
+ public:
+  Loader(const fs::path& folder, int format) : folder_(folder), state_(folder / "state"), format_(format) {}
+
+  Model load(const YAML::Node& manifest, Config config) && {
+    model_.config = std::move(config);
+    model_.steps = manifest["steps"].as<Index>();
+    const Index dim = model_.vectors.cols = model_.encoder.dim = model_.config.model.dim;
+
+    model_.trained = read_npy(state_ / "trained.npy");
+    make_room(model_.vectors.values, model_.trained.values.size());
+    for (const auto& entry : manifest["types"]) load_type(entry);
+    expect(model_.trained.rows == model_.types.nodes() && model_.trained.cols == dim, state_ / "trained.npy");
+    for (const auto& entry : manifest["relations"]) load_relation(entry);
+
+    const auto words = manifest["words"].as<Index>();
+    model_.vocabulary = {strings(state_ / "vocabulary.txt", words),
+                         load_matrix(state_ / "idf.npy", words, 1).values};
+    model_.encoder.words = load_matrix(state_ / "words.npy", words, dim);
+    model_.encoder.gru = load_matrix(state_ / "gru.npy", words > 0 && model_.config.text.gru() ? 1 : 0,
+                                     GruWeights<float>::count(dim, dim));
+    model_.type_means = load_matrix(state_ / "type_means.npy", model_.types.size(), dim);
+    if (fs::exists(state_ / "losses.npy")) model_.losses = read_npy(state_ / "losses.npy");
+    expect(model_.losses.rows == 0 || model_.losses.cols == 2, state_ / "losses.npy");
+    return std::move(model_);
   }
-  return relation;
+
+ private:
+  [[nodiscard]] std::vector<std::string> lines(const fs::path& path, Index count) const {
+    std::vector<std::string> found;
+    if (format_ == 1) {
+      read_lines(path, [&](std::string_view line, Index) { found.emplace_back(line); });
+    } else {
+      const std::string text = read_whole_file(path);
+      found.reserve(std::ranges::count(text, '\n'));
+      for (std::size_t begin = 0, end = 0; (end = text.find('\n', begin)) != std::string::npos;
+           begin = end + 1)
+        found.emplace_back(text, begin, end - begin);
+    }
+    expect(std::ssize(found) == count, path);
+    return found;
+  }
+
+  [[nodiscard]] std::vector<std::string> strings(const fs::path& path, Index count) const {
+    std::vector<std::string> found = lines(path, count);
+    if (format_ > 1) std::ranges::for_each(found, unescape);
+    return found;
+  }
+
+  void load_type(const YAML::Node& entry) {
+    const std::string name = name_of(entry);
+    const auto count = entry["nodes"].as<Row>();
+    const TypeId type = model_.types.size();
+    const Index dim = model_.config.model.dim;
+    NodeSet& nodes = model_.nodes.emplace_back();
+    nodes.ids = lines(folder_ / (name + ".ids"), count);
+    nodes.names = strings(state_ / (name + ".names"), count);
+    nodes.times = load_matrix(state_ / (name + ".times.npy"), count, 1).values;
+    if (format_ > 1) {
+      if (entry["dois"].as<bool>()) nodes.dois = strings(state_ / (name + ".dois"), count);
+      nodes.added = entry["added"].as<Index>();
+      expect(nodes.added >= 0 && nodes.added <= count, folder_ / (name + ".ids"));
+    }
+    model_.types.add(name, count);
+    const auto [rows, cols] = append_npy(folder_ / (name + ".npy"), model_.vectors.values);
+    expect(rows == count && (rows == 0 || cols == dim), folder_ / (name + ".npy"));
+    model_.vectors.rows += count;
+
+    if (entry["hub"].as<bool>()) model_.hubs.push_back(type);
+    if (entry["text"].as<bool>()) model_.text_types.push_back(type);
+    if (!entry["features"].as<bool>()) return;
+    const std::vector<float> shift = read_npy(state_ / (name + ".feature_shift.npy")).values;
+    model_.features.push_back(
+        {type, shift, load_matrix(state_ / (name + ".feature_scale.npy"), std::ssize(shift), 1).values});
+    model_.encoder.features.push_back(
+        load_matrix(state_ / (name + ".feature_weights.npy"), std::ssize(shift), dim));
+  }
+
+  void load_relation(const YAML::Node& entry) {
+    const NodeTypes& types = model_.types;
+    Relation& relation = model_.relations.emplace_back();
+    relation.name = name_of(entry);
+    relation.from = types.find(entry["from"].as<std::string>());
+    relation.to = types.find(entry["to"].as<std::string>());
+    const fs::path path = state_ / (relation.name + ".edges.npy");
+    const HostMatrix values =
+        load_matrix(state_ / (relation.name + ".edge_values.npy"), entry["edges"].as<Index>(), 2);
+    const std::vector<std::int32_t> ends = read_npy_integers(path);
+    expect(std::ssize(ends) == 2 * values.rows, path);
+    make_room(relation.edges, values.rows);
+    for (Index i = 0; i < values.rows; ++i) {
+      const Edge edge{ends[2 * i], ends[2 * i + 1], values.row(i)[0], values.row(i)[1]};
+      expect(edge.from >= 0 && edge.from < types.count(relation.from) && edge.to >= 0 &&
+                 edge.to < types.count(relation.to),
+             path);
+      relation.edges.push_back(edge);
+    }
+  }
+
+  fs::path folder_;
+  fs::path state_;
+  int format_;
+  Model model_;
+};
+
+Config config_of(const YAML::Node& manifest) {
+  // Over the base values, so that a key which is newer than the model is off. Paths stay as they were given.
+  Config config = config::from_preset("paper");
+  config::apply(config, manifest["config"], "model.yaml");
+  config.preset = manifest["config"]["preset"].as<std::string>();
+  return config;
 }
 
-Model load_format_1(const YAML::Node& manifest, const fs::path& folder) {
-  const fs::path state = folder / "state";
-  Model model;
-  // Over the base values, so that a key which is newer than the model is off.
-  model.config = config::from_preset("paper");
-  config::apply(model.config, manifest["config"], folder / "model.yaml");
-  model.config.preset = manifest["config"]["preset"].as<std::string>();
-  model.steps = manifest["steps"].as<Index>();
-  const Index dim = model.vectors.cols = model.encoder.dim = model.config.model.dim;
+Model load_once(const fs::path& folder) {
+  const bool listed = fs::is_regular_file(folder / kChecksumList);
+  if (!listed && !is_model_folder(folder)) {
+    throw InputError(fmt::format("{} is not a CARL model: it has no readable model.yaml from carl_train",
+                                 folder.string()));
+  }
+  std::string verdict = "is damaged";
+  try {
+    const YAML::Node manifest = config::read_yaml_map(folder / "model.yaml");
+    const int format = manifest["carl_model_format"].as<int>();
+    if (format > kModelFormat) {
+      verdict = "needs a newer CARL";
+      throw InputError(fmt::format("its model.yaml has format {}, and this one reads formats up to {}",
+                                   format, kModelFormat));
+    }
+    if (listed || format != 1) {
+      verify_checksums(folder);
+      verdict = "may need a newer CARL";  // as its files are whole
+    }
+    return Loader(folder, format).load(manifest, config_of(manifest));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("the model in {} {}: {}", folder.string(), verdict, error.what()));
+  } catch (const YAML::Exception& error) {
+    throw InputError(fmt::format("the model in {} {}: model.yaml: {}", folder.string(), verdict, error.msg));
+  }
+}
 
-  for (const auto& entry : manifest["types"]) load_type(entry, folder, model);
-  for (const auto& entry : manifest["relations"])
-    model.relations.push_back(load_relation(entry, state, model.types));
-
-  const auto words = manifest["words"].as<Index>();
-  model.vocabulary = {load_lines(state / "vocabulary.txt", words),
-                      load_matrix(state / "idf.npy", words, 1).values};
-  model.encoder.words = load_matrix(state / "words.npy", words, dim);
-  model.encoder.gru = load_matrix(state / "gru.npy", words > 0 && model.config.text.gru() ? 1 : 0,
-                                  GruWeights<float>::count(dim, dim));
-  model.trained = load_matrix(state / "trained.npy", model.types.nodes(), dim);
-  model.type_means = load_matrix(state / "type_means.npy", model.types.size(), dim);
-  if (fs::exists(state / "losses.npy")) model.losses = read_npy(state / "losses.npy");
-  return model;
+/// Differs once another model has taken the folder's name.
+auto identity(const fs::path& folder) {
+  struct stat status{};
+  stat((folder / "model.yaml").c_str(), &status);
+  return std::tuple(status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
 }  // namespace
 
 Model load_model(const fs::path& folder) {
-  if (!is_model_folder(folder)) {
-    throw InputError(fmt::format("{} is not a CARL model: it has no readable model.yaml from carl_train",
-                                 folder.string()));
+  // Readers take no lock, so a run may replace the model between two of its files.
+  constexpr int kTries = 5;
+  for (int tries = 0; tries < kTries; ++tries) {
+    const auto before = identity(folder);
+    try {
+      Model model = load_once(folder);
+      if (identity(folder) == before) return model;
+    } catch (const std::runtime_error&) {
+      if (identity(folder) == before) throw;
+    }
   }
-  const YAML::Node manifest = config::read_yaml_map(folder / "model.yaml");
-  if (const int format = manifest["carl_model_format"].as<int>(0); format > kModelFormat) {
-    throw InputError(
-        fmt::format("{} has model format {}, and this CARL reads formats up to {}; install a newer one",
-                    folder.string(), format, kModelFormat));
-  }
-  const auto damaged = [&](const std::string& why) {
-    return InputError(fmt::format("the model in {} is damaged: {}", folder.string(), why));
-  };
+  throw InputError(fmt::format("the model in {} keeps being replaced while it is read", folder.string()));
+}
+
+std::string model_origin(const fs::path& folder) {
   try {
-    return load_format_1(manifest, folder);
-  } catch (const InputError& error) {
-    throw damaged(error.what());
-  } catch (const YAML::Exception& error) {
-    throw damaged("model.yaml: " + error.msg);
+    std::string origin = read_whole_file(folder / "state/origin.txt");
+    verify_checksums(folder);
+    return origin;
+  } catch (const InputError&) {
+    return {};
   }
 }
 

@@ -4,21 +4,20 @@
 #include <filesystem>
 
 #include "core/model.h"
+#include "core/store/destination.h"
 
 namespace carl {
 
-inline constexpr int kModelFormat = 1;
+inline constexpr int kModelFormat = 2;
 
-bool is_model_folder(const std::filesystem::path& folder);
-
-/// Throws InputError unless save_model could write there: the folder is absent, empty or a model, and its
-/// parent is writable.
-void check_model_destination(const std::filesystem::path& folder);
-
-/// The folder appears whole or not at all. Files that a user put beside an earlier model stay.
-void save_model(const Model& model, const std::filesystem::path& folder);
+/// The folder appears whole or not at all, and may be the one that the model came from. Files that a user put
+/// beside an earlier model stay. `origin` is any text that tells the run which made the model.
+void save_model(const Model& model, const std::filesystem::path& folder, std::string_view origin = {});
 
 /// Throws InputError for a folder that is not a model, is damaged, or has a newer format.
 Model load_model(const std::filesystem::path& folder);
+
+/// What save_model was given as `origin`; empty unless the folder holds a model that is whole.
+std::string model_origin(const std::filesystem::path& folder);
 
 }  // namespace carl

@@ -1,4 +1,4 @@
-// Stored models, and new nodes.
+// New nodes.
 #include <cmath>
 
 #include "core/infer.h"
@@ -144,70 +144,4 @@ TEST_CASE("word vectors come from a file, in the file's own spelling", "[model]"
   folder.write("glove.txt", "xyzzy 1 1\n");
   CHECK_THAT(input_error([&] { train_on(synthetic_papers(kSize), small_config("paper", {file})); }),
              Contains("none of its 1 words"));
-}
-
-TEST_CASE("a model comes back whole from a moved folder", "[model]") {
-  const Folder folder;
-  save_model(train_on(synthetic_papers(kSize), small_config(GENERATE("default", "paper", "line"))),
-             folder / "first");
-  fs::rename(folder / "first", folder / "moved");
-  save_model(load_model(folder / "moved"), folder / "second");
-  int files = 0;
-  for (const auto& entry : fs::recursive_directory_iterator(folder / "moved")) {
-    CAPTURE(entry.path());
-    if (entry.is_directory()) continue;
-    CHECK((read_file(entry) == read_file(folder / "second" / fs::relative(entry, folder / "moved"))));
-    ++files;
-  }
-  CHECK(files == 26);
-}
-
-TEST_CASE("saving replaces only a model, and keeps the user's files in it", "[model]") {
-  const Folder folder;
-  Model model = train_on(synthetic_papers(kSize), small_config("fast"));
-  folder.write("thesis/model.yaml", "mine: true\n");
-  CHECK_THAT(input_error([&] { save_model(model, folder / "thesis"); }), Contains("not a CARL model"));
-  CHECK(read_file(folder / "thesis/model.yaml") == "mine: true\n");
-  const auto rescued = [](const fs::directory_entry& entry) {
-    return is_model_folder(entry.path() / "model");
-  };
-  CHECK(std::ranges::count_if(fs::directory_iterator(folder / ""), rescued) == 1);
-
-  save_model(model, folder / "runs/model/");
-  folder.write("runs/model/notes.txt", "keep");
-  model.steps = 777;
-  save_model(model, folder / "runs/model");
-  CHECK(load_model(folder / "runs/model").steps == 777);
-  CHECK(read_file(folder / "runs/model/notes.txt") == "keep");
-  CHECK(std::distance(fs::directory_iterator(folder / "runs"), {}) == 1);
-}
-
-TEST_CASE("a model with any file cut short, or of a newer format, is a clear error", "[model]") {
-  const Folder folder;
-  save_model(train_on(synthetic_papers(kSize), small_config("default")), folder / "model");
-  const auto error = [&] { return input_error([&] { load_model(folder / "model"); }); };
-  for (const auto& entry : fs::recursive_directory_iterator(folder / "model")) {
-    if (entry.is_directory()) continue;
-    CAPTURE(entry.path());
-    const std::string whole = read_file(entry);
-    fs::resize_file(entry, whole.size() / 3);
-    CHECK_THAT(error(), Contains("damaged") || Contains("not a CARL model"));
-    write_file(entry, {whole});
-  }
-  CHECK(error() == "no error");
-  const std::string manifest = read_file(folder / "model/model.yaml");
-  folder.write("model/model.yaml", manifest.substr(0, manifest.find("  finish:")));
-  CHECK_THAT(error(), Contains("damaged"));
-  folder.write("model/model.yaml", "carl_model_format: 99\n");
-  CHECK_THAT(error(), Contains("format 99"));
-}
-
-TEST_CASE("a model stored in format 1 opens, and embeds as it did", "[model]") {
-  const fs::path stored = CARL_SOURCE_DIR "/test/core/format_1";
-  const Model model = load_model(stored / "model");
-  CHECK(model.types.nodes() == 12 + 20 + 2);
-  Reporter quiet;
-  const HostMatrix vectors =
-      embed_papers(model, read_file(stored / "new.jsonl"), quiet, {{"paper", stored / "features.npy"}});
-  check_close(vectors.values, read_npy(stored / "expected.npy").values);
 }

@@ -1,0 +1,1 @@
+carl_add_tests(faults store_test.cpp)

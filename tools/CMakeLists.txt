@@ -10,3 +10,7 @@ foreach(tool carl_train carl_infer carl_search carl_synth)
   target_link_libraries(${tool} PRIVATE carl_command)
   add_dependencies(carl_product ${tool})
 endforeach()
+
+add_executable(carl_eval carl_eval.cpp)
+target_link_libraries(carl_eval PRIVATE carl_command carl_evaluation)
+add_dependencies(carl_product carl_eval)

@@ -1,0 +1,128 @@
+#include "eval/leak.h"
+
+#include <fmt/format.h>
+
+#include "kernels/error.h"
+
+namespace carl::eval {
+namespace {
+
+constexpr NodeId kUnknown = -1;
+
+/// For each of the model's nodes, the node of `network` with its type and id.
+std::vector<NodeId> match_nodes(const Model& model, const Network& network) {
+  std::vector<NodeId> nodes(model.types.nodes(), kUnknown);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    if (std::ranges::count(network.types.names(), model.types.name(type)) == 0) continue;
+    const TypeId theirs = network.types.find(model.types.name(type));
+    NodeId node = model.types.first(type);
+    for (const Row row : match_rows(model.nodes[type].ids, network.nodes[theirs].ids))
+      nodes[node++] = row < 0 ? kUnknown : network.types.first(theirs) + row;
+  }
+  return nodes;
+}
+
+/// The pairs that a relation of this name links or, where the model names its relations otherwise, that any
+/// does.
+class LinkedPairs {
+ public:
+  LinkedPairs(const NodeTypes& types, const std::vector<Relation>& relations, const std::string& name) {
+    const bool known = std::ranges::count(relations, name, &Relation::name) > 0;
+    for (const Relation& relation : relations) {
+      if (known && relation.name != name) continue;
+      for (const Edge& edge : relation.edges)
+        pairs_.push_back(key(types.first(relation.from) + edge.from, types.first(relation.to) + edge.to));
+    }
+    std::ranges::sort(pairs_);
+  }
+
+  [[nodiscard]] bool has(NodeId a, NodeId b) const { return std::ranges::binary_search(pairs_, key(a, b)); }
+
+ private:
+  static Pair key(NodeId a, NodeId b) { return {std::min(a, b), std::max(a, b)}; }
+
+  std::vector<Pair> pairs_;
+};
+
+class Inspector {
+ public:
+  Inspector(const Model& model, const TestSet& test)
+      : model_(model), split_(test.split), nodes_(match_nodes(model, split_.later)), allowed_(nodes_.size()) {
+    const auto of_new_authors = [](const Ranking& ranking) {
+      return ranking.asking.source == Source::first_year;
+    };
+    if (test.link || !std::ranges::all_of(test.rankings, of_new_authors)) return;
+    const std::vector<NodeId> given = match_nodes(model, test.first_year);
+    for (NodeId node = 0; node < std::ssize(given); ++node)
+      allowed_[node] = given[node] != kUnknown && is_new(node);
+  }
+
+  /// Describes the first node of the test, if there is one.
+  [[nodiscard]] std::optional<std::string> find_node() const {
+    for (NodeId node = 0; node < model_.types.nodes(); ++node) {
+      const TypeId type = model_.types.type_of(node);
+      const float time = model_.nodes[type].times[node - model_.types.first(type)];
+      const bool later = nodes_[node] == kUnknown ? is_later(time) : is_new(node);
+      if (later && !allowed_[node]) return describe(node);
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::optional<std::string> find_edge() const {
+    for (const Relation& relation : model_.relations) {
+      const LinkedPairs past(split_.later.types, split_.past.relations, relation.name);
+      const LinkedPairs later(split_.later.types, split_.later.relations, relation.name);
+      for (const Edge& edge : relation.edges) {
+        const NodeId from = model_.types.first(relation.from) + edge.from;
+        const NodeId to = model_.types.first(relation.to) + edge.to;
+        if (allowed_[from] || allowed_[to]) continue;
+        // A time just before the split may have been rounded up to it.
+        const bool seen = past.has(nodes_[from], nodes_[to])
+                              ? is_later(edge.time) && edge.time != *split_.start
+                              : is_later(edge.time) || later.has(nodes_[from], nodes_[to]);
+        if (seen)
+          return fmt::format("the edge of {} from {} to {}", relation.name, describe(from), describe(to));
+      }
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] bool is_later(float time) const { return split_.start && time >= *split_.start; }
+
+  [[nodiscard]] bool is_new(NodeId node) const {
+    const TypeId type = split_.later.types.type_of(nodes_[node]);
+    return !split_.is_old(type, nodes_[node] - split_.later.types.first(type));
+  }
+
+  [[nodiscard]] std::string describe(NodeId node) const {
+    const TypeId type = model_.types.type_of(node);
+    return fmt::format("the {} '{}'", model_.types.name(type),
+                       model_.nodes[type].ids[node - model_.types.first(type)]);
+  }
+
+  const Model& model_;
+  const Split& split_;
+  std::vector<NodeId> nodes_;  ///< of split_.later
+  std::vector<bool> allowed_;
+};
+
+}  // namespace
+
+void refuse_if_it_saw_the_test(const Model& model, const std::string& name, const TestSet& test) {
+  const Inspector inspector(model, test);
+  std::optional<std::string> found = inspector.find_node();
+  if (!found) found = inspector.find_edge();
+  if (!found) return;
+  if (!test.split.start) {
+    throw InputError(fmt::format(
+        "{} saw the held-out edges: it holds {}. Train on what `carl_eval split` writes for these "
+        "flags, or give --split for a test by time",
+        name, *found));
+  }
+  throw InputError(
+      fmt::format("{} saw the test years: it holds {}, from {} or later. Train with --set data.before={}",
+                  name, *found, *test.split.start, *test.split.data.before));
+}
+
+}  // namespace carl::eval

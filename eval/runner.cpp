@@ -1,0 +1,104 @@
+#include "eval/runner.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "core/io/output_file.h"
+#include "core/store/model_store.h"
+#include "core/train/train.h"
+#include "eval/fingerprint.h"
+#include "eval/sameness.h"
+#include "eval/samples.h"
+#include "eval/score.h"
+#include "kernels/error.h"
+
+namespace carl::eval {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kResult = "result.json";
+// Lies in the model's folder, with the time that training took and the fingerprint of its input. That tells
+// apart what the model itself cannot, such as two files of word vectors.
+constexpr const char* kTraining = "training.json";
+
+}  // namespace
+
+Runner::Runner(const Machine& machine, fs::path folder, const TestSet& test)
+    : machine_(machine), folder_(std::move(folder)), test_(&test), test_fingerprint_(test_fingerprint(test)) {
+  const ScratchFolder writable(folder_);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    std::optional<Run> run = read_run(entry.path() / kResult);
+    if (!run) continue;
+    run->name = entry.path().filename();
+    finished_.emplace(run->fingerprint, *run);
+  }
+}
+
+std::optional<Model> Runner::reusable_model(const std::string& name, const Problem& problem) const {
+  const fs::path path = folder_ / name / "model";
+  if (!fs::exists(path)) return {};
+  std::optional<std::string> fault;
+  try {
+    Model model = load_model(path);
+    fault = difference(model, problem);
+    const std::optional<Run> training = read_run(path / kTraining);
+    if (!fault && training && training->fingerprint != input_fingerprint(problem)) fault = "other input";
+    if (!fault) return model;
+    fault = fmt::format("{} was trained with {}", path.string(), *fault);
+  } catch (const InputError& error) {
+    fault = error.what();
+  }
+  fs::path aside = folder_ / (name + ".earlier");
+  for (int number = 2; fs::exists(aside); ++number)
+    aside = folder_ / fmt::format("{}.earlier{}", name, number);
+  fs::rename(folder_ / name, aside);
+  machine_.reporter.warn(fmt::format("{}; that run is moved to {}", *fault, aside.string()));
+  return {};
+}
+
+Run Runner::run(const std::string& name, Problem problem) {
+  const Config config = problem.model.config;
+  const std::string input = input_fingerprint(problem);
+  Fingerprint print;
+  print.add(CARL_VERSION).add(settings_of(config)).add(input).add(test_fingerprint_);
+  if (const auto done = finished_.find(print.text()); done != finished_.end()) {
+    machine_.reporter.note(
+        fmt::format("{}: finished earlier, in {}", name, (folder_ / done->second.name).string()));
+    return done->second;
+  }
+
+  const fs::path path = folder_ / name / "model";
+  std::optional<Model> model = reusable_model(name, problem);
+  machine_.reporter.note(fmt::format("{}: {}", name, model ? "scoring the model that is there" : "training"));
+  if (!model) {
+    const auto backend = machine_.open(config, machine_.reporter);
+    const auto start = std::chrono::steady_clock::now();
+    model = train({*backend, machine_.threads, machine_.reporter}, std::move(problem));
+    Run training{name, input, config.train.seed};
+    training.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    save_model(*model, path);
+    write_whole(path / kTraining, to_json(training));
+  }
+
+  const Vectors vectors = vectors_of(machine_, *model, path.string(), *test_);
+  Run run = score_vectors(vectors, *test_, machine_.threads);
+  run.name = name;
+  run.fingerprint = print.text();
+  run.seed = config.train.seed;
+  run.seconds = read_run(path / kTraining).value_or(Run{}).seconds;
+  for (Index i = 0; i < model->losses.rows; ++i)
+    run.losses.emplace_back(model->losses.row(i)[0], model->losses.row(i)[1]);
+  run.samples = sample_searches(vectors, *test_);
+  write_whole(folder_ / name / kResult, to_json(run));
+  return finished_[run.fingerprint] = run;
+}
+
+void write_whole(const fs::path& path, std::string_view text) {
+  const ScratchFolder scratch(path.parent_path());
+  write_file(scratch.path() / path.filename(), {text});
+  fs::rename(scratch.path() / path.filename(), path);
+}
+
+}  // namespace carl::eval

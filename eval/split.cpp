@@ -1,0 +1,152 @@
+#include "eval/split.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <unordered_map>
+
+#include "core/read_network.h"
+#include "kernels/error.h"
+
+namespace carl::eval {
+namespace {
+
+/// An edge is no older than its ends.
+void date_edges(Network& network) {
+  for (Relation& relation : network.relations) {
+    for (Edge& edge : relation.edges) {
+      edge.time = std::fmax(edge.time, std::fmax(network.nodes[relation.from].times[edge.from],
+                                                 network.nodes[relation.to].times[edge.to]));
+    }
+  }
+}
+
+/// When each node of a type appears: at its own time, or else with its first edge.
+std::vector<float> arrivals(const Network& network, TypeId type) {
+  std::vector<float> times(network.types.count(type), kNoTime);
+  for (const Relation& relation : network.relations) {
+    for (const Edge& edge : relation.edges) {
+      if (relation.from == type) times[edge.from] = std::fmin(times[edge.from], edge.time);
+      if (relation.to == type) times[edge.to] = std::fmin(times[edge.to], edge.time);
+    }
+  }
+  for (Row row = 0; row < std::ssize(times); ++row) {
+    if (const float own = network.nodes[type].times[row]; !std::isnan(own)) times[row] = own;
+  }
+  return times;
+}
+
+/// Adds a type to `split.later`. Returns the row there of each of its nodes in `whole`, or -1 for one that is
+/// neither old nor new: it has no time, or a filter keeps it out of the past.
+std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split) {
+  const TypeId theirs = whole.types.find(split.past.types.name(type));
+  const NodeSet& all = whole.nodes[theirs];
+  const NodeSet& old = split.past.nodes[type];
+  NodeSet& nodes = split.later.nodes.emplace_back(NodeSet{old.ids, old.names, old.times});
+  TokenLists& texts = split.later.corpus.texts;
+  texts.offsets.resize(texts.offsets.size() + old.ids.size(), std::ssize(texts.values));
+
+  std::vector<Row> rows = match_rows(all.ids, old.ids);
+  const std::vector<float> arrival = arrivals(whole, theirs);
+  for (Row row = 0; row < std::ssize(rows); ++row) {
+    if (rows[row] >= 0 || !(arrival[row] >= *split.start)) continue;
+    rows[row] = static_cast<Row>(nodes.ids.size());
+    nodes.add(all.ids[row], all.names[row], all.times[row]);
+    texts.add(whole.corpus.texts[whole.types.first(theirs) + row]);
+  }
+  split.later.types.add(split.past.types.name(type), std::ssize(nodes.ids));
+  return rows;
+}
+
+void add_later(Network whole, Split& split, Reporter& reporter) {
+  date_edges(whole);
+  std::vector<std::vector<Row>> rows(split.past.types.size());
+  for (TypeId type = 0; type < split.past.types.size(); ++type)
+    rows[type] = add_later_nodes(whole, type, split);
+  split.later.corpus.words = std::move(whole.corpus.words);
+
+  Index kept = 0;
+  Index stranded = 0;
+  for (const Relation& old : split.past.relations) {
+    Relation& relation = split.later.relations.emplace_back(Relation{old.name, old.from, old.to, {}});
+    for (const Edge& edge : whole.relations[find_relations(whole, {old.name}).front()].edges) {
+      if (!(edge.time >= *split.start)) continue;
+      const Edge moved{rows[old.from][edge.from], rows[old.to][edge.to], edge.weight, edge.time};
+      if (moved.from >= 0 && moved.to >= 0) {
+        relation.edges.push_back(moved);
+      } else {
+        ++stranded;
+      }
+    }
+    kept += std::ssize(relation.edges);
+  }
+  if (kept == 0)
+    throw InputError(fmt::format("no edge dates from {} or later; give an earlier --split", *split.start));
+  reporter.note(fmt::format("Split at {}: {} old nodes; {} new nodes and {} later edges", *split.start,
+                            split.past.types.nodes(), split.later.types.nodes() - split.past.types.nodes(),
+                            kept));
+  if (stranded > 0)
+    reporter.note(
+        fmt::format("  {} later edges left out: of earlier nodes that training does not read", stranded));
+}
+
+}  // namespace
+
+Config::Data training_data(Config::Data data, const TestOptions& options) {
+  if (!options.time) return data;
+  if ((data.since && *options.time <= *data.since) || (data.before && *options.time > *data.before))
+    throw InputError("--split must lie between data.since and data.before, which bound the whole data");
+  data.before = options.time;
+  return data;
+}
+
+Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter) {
+  Split split{training_data(data, options)};
+  if (!options.time) {
+    if (split.is_bibliography() && options.relations.empty())
+      throw InputError("give --split YEAR, or --relation NAME to hold out some of its edges");
+    Split held = hold_out(read_network(data, {threads}, reporter), options);
+    held.data = data;
+    return held;
+  }
+  Config::Data all = data;
+  if (all.before == options.time) all.before.reset();  // the config that the model was trained with
+  Network whole = read_network(all, {threads}, reporter);
+  Reporter quiet;
+  split.past = read_network(split.data, {threads}, quiet);
+  // A paper is dated by its year alone, and a year that the split cuts is not part of the past.
+  split.start = static_cast<float>(split.is_bibliography() ? std::floor(*options.time) : *options.time);
+  add_later(std::move(whole), split, reporter);
+  return split;
+}
+
+std::vector<int> find_relations(const Network& network, const std::vector<std::string>& names) {
+  std::vector<int> found;
+  std::vector<std::string> known;
+  for (const Relation& relation : network.relations) {
+    if (names.empty() || std::ranges::count(names, relation.name) > 0)
+      found.push_back(static_cast<int>(known.size()));
+    known.push_back(relation.name);
+  }
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) == 0)
+      throw InputError(
+          fmt::format("there is no relation '{}'; the data has {}", name, fmt::join(known, ", ")));
+  }
+  return found;
+}
+
+std::vector<Row> match_rows(const std::vector<std::string>& ids, const std::vector<std::string>& known) {
+  std::unordered_map<std::string_view, Row> rows(known.size());
+  for (Row row = 0; row < std::ssize(known); ++row) rows.emplace(known[row], row);
+  std::vector<Row> matches;
+  matches.reserve(ids.size());
+  for (const std::string& id : ids) {
+    const auto found = rows.find(id);
+    matches.push_back(found == rows.end() ? -1 : found->second);
+  }
+  return matches;
+}
+
+}  // namespace carl::eval

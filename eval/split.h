@@ -1,0 +1,46 @@
+// The data, cut in two: what a method may learn from, and what it is tested on.
+#pragma once
+
+#include "core/config/config.h"
+#include "core/network.h"
+#include "encoder/workplace.h"
+
+namespace carl::eval {
+
+/// All that decides a test, apart from the data.
+struct TestOptions {
+  std::optional<double> time;          ///< where the test starts; with none, edges are held out
+  Index held_percent = 10;             ///< of each relation that is tested
+  std::vector<std::string> relations;  ///< to rank; with none, the paper's tasks or else every relation
+  std::vector<std::string> tasks;      ///< of the paper's; with none, all
+  Index seed = 0;
+};
+
+struct Split {
+  Config::Data data;           ///< what training reads
+  std::optional<float> start;  ///< the earliest time of the test; none where edges are held out
+  Network past;
+  /// The past's nodes, in the same rows and without their text, then the new nodes. Its edges are the later
+  /// or held-out ones alone.
+  Network later;
+
+  [[nodiscard]] bool is_bibliography() const { return !data.papers.empty(); }
+  [[nodiscard]] bool is_old(TypeId type, Row row) const { return row < past.types.count(type); }
+};
+
+/// `data` as training must read it. Throws InputError if the split lies outside its since and before.
+Config::Data training_data(Config::Data data, const TestOptions& options);
+
+/// The past is what read_network gives for training_data, so that every filter acts as it does in training.
+Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter);
+
+/// Takes a seeded share of the linked pairs out of each tested relation. No node loses its last edge.
+Split hold_out(Network whole, const TestOptions& options);
+
+/// The relations that `names` lists, or all if it is empty. Throws InputError for an unknown name.
+std::vector<int> find_relations(const Network& network, const std::vector<std::string>& names);
+
+/// For each of `ids`, its row among `known`, or -1.
+std::vector<Row> match_rows(const std::vector<std::string>& ids, const std::vector<std::string>& known);
+
+}  // namespace carl::eval

@@ -1,0 +1,133 @@
+#include "eval/vectors.h"
+
+#include <fmt/format.h>
+
+#include "core/store/model_store.h"
+#include "eval/leak.h"
+#include "kernels/error.h"
+
+namespace carl::eval {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Vectors by id, wherever they lie.
+struct Given {
+  const std::vector<std::string>& ids;
+  std::span<const float> values;
+  Index dim;
+  std::string origin;
+};
+
+class Collector {
+ public:
+  explicit Collector(const TestSet& test) : test_(test) {}
+
+  void from_folder(Group group, const fs::path& folder) {
+    if (folder.empty()) {
+      vectors_.lacking[group] =
+          fmt::format("the tasks of a new {} need its vector; give a folder with {}", type_name(group),
+                      group.source == Source::text ? "--new" : "--new-authors");
+      return;
+    }
+    const fs::path path = folder / (type_name(group) + ".npy");
+    const NamedVectors named = read_named_vectors(path);
+    take(group, {named.ids, named.vectors.values, named.vectors.cols, path.string()});
+  }
+
+  void from_model(Group group, const Machine& machine, const Model& model, const std::string& name) {
+    const TypeId type = model.types.find(type_name(group));
+    if (group.source == Source::past || holds(model.nodes[type], group)) {
+      return take(group, {model.nodes[type].ids,
+                          model.vectors.slice(model.types.first(type), model.types.count(type)),
+                          model.vectors.cols, name});
+    }
+    if (group.source == Source::text && !model.has_text(type)) {
+      vectors_.lacking[group] = fmt::format(
+          "the tasks of a new {} do not apply, as the model reads no text of it", type_name(group));
+      return;
+    }
+    const auto [entry, added] = embedded_.try_emplace(group.source);
+    if (added) {
+      Reporter quiet;
+      entry->second = embed({*machine.open(model.config, quiet), machine.threads, quiet}, model,
+                            group.source == Source::text ? test_.new_texts : test_.first_year, {});
+    }
+    const NamedVectors& named = entry->second[type_name(group)];
+    take(group, {named.ids, named.vectors.values, named.vectors.cols, name});
+  }
+
+  Vectors finish() && { return std::move(vectors_); }
+
+ private:
+  [[nodiscard]] const std::string& type_name(Group group) const {
+    return test_.split.past.types.name(group.type);
+  }
+
+  /// Whether a retraining or an extension has given these new nodes their vectors already.
+  [[nodiscard]] bool holds(const NodeSet& nodes, Group group) const {
+    return std::ranges::count(nodes.ids, test_.split.later.nodes[group.type].ids[test_.rows(group).front()]) >
+           0;
+  }
+
+  void take(Group group, const Given& given) {
+    const std::vector<std::string>& ids = test_.split.later.nodes[group.type].ids;
+    const std::vector<Row> places = match_rows(ids, given.ids);
+    const std::vector<Row> wanted = test_.rows(group);
+    const auto is_missing = [&](Row row) { return places[row] < 0; };
+    if (const auto missing = std::ranges::find_if(wanted, is_missing); missing != wanted.end()) {
+      throw InputError(fmt::format(
+          "{} has no vector for the {} '{}'; it lacks {} of the {} that the test needs", given.origin,
+          type_name(group), ids[*missing], std::ranges::count_if(wanted, is_missing), wanted.size()));
+    }
+    if (given.dim == 0) throw InputError(fmt::format("the vectors of {} have no values", given.origin));
+    if (const Index dim = vectors_.of.empty() ? given.dim : vectors_.of.begin()->second.cols;
+        dim != given.dim) {
+      throw InputError(fmt::format("the vectors of {} have {} values, and the others have {}", given.origin,
+                                   given.dim, dim));
+    }
+    const Row old = test_.split.past.types.count(group.type);
+    const Row first = group.source == Source::past ? 0 : old;
+    HostMatrix& matrix = vectors_.of[group] = HostMatrix::zeros(wanted.back() + 1 - first, given.dim);
+    for (const Row row : wanted)
+      std::ranges::copy(given.values.subspan(places[row] * given.dim, given.dim),
+                        matrix.row(row - first).begin());
+  }
+
+  const TestSet& test_;
+  Vectors vectors_;
+  std::map<Source, std::map<std::string, NamedVectors>> embedded_;
+};
+
+}  // namespace
+
+Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const TestSet& test) {
+  std::optional<Model> model;
+  for (const fs::path& folder : {folders.new_authors, folders.new_texts, folders.past}) {
+    model.reset();
+    if (folder.empty() || !is_model_folder(folder)) continue;
+    model = load_model(folder);
+    refuse_if_it_saw_the_test(*model, folder.string(), test);
+  }
+  Collector collector(test);
+  for (const Group group : test.groups()) {
+    const fs::path& folder = group.source == Source::past   ? folders.past
+                             : group.source == Source::text ? folders.new_texts
+                                                            : folders.new_authors;
+    if (model && folder.empty()) {
+      collector.from_model(group, machine, *model, folders.past.string());
+    } else {
+      collector.from_folder(group, folder);
+    }
+  }
+  return std::move(collector).finish();
+}
+
+Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test) {
+  refuse_if_it_saw_the_test(model, name, test);
+  Collector collector(test);
+  for (const Group group : test.groups()) collector.from_model(group, machine, model, name);
+  return std::move(collector).finish();
+}
+
+}  // namespace carl::eval

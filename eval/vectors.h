@@ -1,0 +1,44 @@
+// The vectors that a method answers with.
+#pragma once
+
+#include <map>
+
+#include "core/device.h"
+#include "core/infer.h"
+#include "eval/test_set.h"
+
+namespace carl::eval {
+
+struct Machine {
+  Device device = Device::automatic;
+  int threads = 1;
+  Reporter& reporter;
+
+  /// The back end that a model's settings ask for.
+  [[nodiscard]] std::unique_ptr<Backend> open(const Config& config, Reporter& told) const {
+    return open_device(device, {threads, config.train.precision == Precision::half}, told);
+  }
+};
+
+/// By group, a row for each old node of its type, or for each new one. A group that the method has no vectors
+/// for has a reason instead.
+struct Vectors {
+  std::map<Group, HostMatrix> of;
+  std::map<Group, std::string> lacking;
+};
+
+/// Folders of TYPE.npy and TYPE.ids. All but the first may be empty.
+struct VectorFolders {
+  std::filesystem::path past;
+  std::filesystem::path new_texts;
+  std::filesystem::path new_authors;
+};
+
+/// Where `folders.past` is a model, it embeds the new nodes that have no folder. Throws InputError for a
+/// vector that is missing or not finite, and for a model that saw the test.
+Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const TestSet& test);
+
+/// The same for a model in memory. `name` is for messages.
+Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test);
+
+}  // namespace carl::eval

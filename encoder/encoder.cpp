@@ -121,4 +121,10 @@ std::vector<Parameter*> Encoder::dense_parameters() {
   return present;
 }
 
+std::vector<Parameter*> Encoder::trained_parameters() {
+  std::vector<Parameter*> trained = dense_parameters();
+  if (train_words_) trained.push_back(&words_);
+  return trained;
+}
+
 }  // namespace carl

@@ -41,6 +41,8 @@ class Encoder {
   [[nodiscard]] const Parameter& words() const { return words_; }
   /// All other parameters that are present.
   std::vector<Parameter*> dense_parameters();
+  /// Those, and then the word vectors if they are trained.
+  std::vector<Parameter*> trained_parameters();
 
  private:
   GruBatch gru_batch(const EncoderBatch& batch, GruMode mode);

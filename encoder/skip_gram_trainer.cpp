@@ -4,6 +4,7 @@
 #include <deque>
 #include <numeric>
 
+#include "encoder/checkpoints.h"
 #include "kernels/parcel.h"
 #include "sampler/alias_table.h"
 
@@ -93,9 +94,18 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
   const double rate = settings.rate * std::min(1.0, kMaxPairs / (settings.window * settings.negatives));
   const float max_uses = safe_uses(sequences.frequencies, settings);
 
+  Index taken = 0;
+  const auto state = [&](Archive& archive) {
+    archive.add("steps", taken);
+    archive.add("centres", backend, centres.span());
+    archive.add("contexts", backend, contexts.span());
+  };
+  place.checkpoints.restore(stage, state);
+  const Checkpoints::Part part(place.checkpoints, stage, state);
+
   std::deque<Slot> slots;
   while (std::ssize(slots) < place.stream().slots()) slots.emplace_back(backend);
-  Stream stream(place.stream(), 0, steps, [&](Index step, int index) {
+  Stream stream(place.stream(), taken, steps, [&](Index step, int index) {
     Slot& slot = slots[index];
     Random random(key.fork(Draws::batch).fork(step));
     std::vector<std::int32_t>& kept = slot.ids.host;
@@ -116,8 +126,8 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
   });
 
   Pacer pacer(backend);
-  for (Index step = 0; step < steps; ++step) {
-    const double done = static_cast<double>(step) / steps;
+  while (taken < steps) {
+    const double done = static_cast<double>(taken) / steps;
     Slot& slot = slots[stream.next()];
     slot.parcel.send();
     backend.skip_gram({.centres = centres.matrix(),
@@ -131,6 +141,7 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
                        .max_uses = max_uses});
     pacer.step_queued();
     place.reporter.progress(stage, done, "");
+    place.checkpoints.offer(stage, ++taken);
   }
   HostMatrix vectors = to_host(backend, centres.matrix());
   place.reporter.progress(stage, 1, "");

@@ -29,7 +29,7 @@ struct SkipGramSettings {
   bool one_table = false;  ///< contexts share the centres' vectors
 };
 
-/// The centres' vectors, one row an id. `stage` names the work in progress reports.
+/// The centres' vectors, one row an id. `stage` names the work in progress reports and checkpoints.
 HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, const Sequences& sequences,
                            const SkipGramSettings& settings, RandomKey key);
 

@@ -17,11 +17,16 @@ class Reporter {
   virtual void progress(const std::string& /*stage*/, double /*fraction*/, const std::string& /*detail*/) {}
 };
 
+class Checkpoints;
+/// One that saves nothing.
+Checkpoints& no_checkpoints();
+
 /// What every stage of a run works with. No result depends on `threads`.
 struct Workplace {
   Backend& backend;
   int threads;
   Reporter& reporter;
+  Checkpoints& checkpoints = no_checkpoints();
 
   [[nodiscard]] StreamSettings stream() const { return {threads, !backend.is_host()}; }
 };

@@ -25,9 +25,7 @@ class Parameter {
     backend().lazy_adam(state(), rows, gradient(), settings);
   }
 
- private:
-  [[nodiscard]] Backend& backend() const { return values_.backend(); }
-
+  /// All that one step hands to the next.
   AdamState state() {
     for (Buffer<float>* moment : {&mean_, &variance_}) {
       if (moment->span().size == values().size()) continue;
@@ -36,6 +34,9 @@ class Parameter {
     }
     return {values(), mean_.matrix(), variance_.matrix()};
   }
+
+ private:
+  [[nodiscard]] Backend& backend() const { return values_.backend(); }
 
   Buffer<float> values_;
   Buffer<float> gradient_;

@@ -10,9 +10,10 @@ namespace carl {
 struct Named {
   std::string id;
   std::string name;
+  bool aliased = false;  ///< the id is from data.aliases, so a record that has it outright names it better
 };
 
-/// One record of a bibliography, in any format. Ids, names and the title are single lines.
+/// One record of a bibliography, in any format. Ids, names, references and the title are single lines.
 struct Paper {
   std::string id;
   std::string title;
@@ -20,7 +21,10 @@ struct Paper {
   std::vector<Named> authors;
   std::optional<Named> venue;
   std::optional<int> year;
-  std::vector<std::string> references;
+  std::vector<std::string> references;  ///< ids, DOIs or free text
+  bool cites_in_words = false;          ///< whether the references are all free text
+  std::string doi;                      ///< as doi_of gives it
+  std::string place;                    ///< as place_key gives it
 };
 
 }  // namespace carl

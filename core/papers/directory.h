@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/network.h"
+#include "core/papers/id_table.h"
+#include "core/papers/paper.h"
+#include "encoder/workplace.h"
+
+namespace carl {
+
+/// Nodes that exist by being named in records.
+class Directory {
+ public:
+  /// A node keeps the first name that it is given.
+  Row row_of(const Named& node);
+  [[nodiscard]] Index size() const { return rows_.size(); }
+  /// The nodes of these rows, in this order.
+  NodeSet take(std::span<const Row> rows) &&;
+
+ private:
+  IdTable rows_;
+  std::vector<Named> nodes_;
+};
+
+/// Ids are kept as given, since users join on them. This points out those that are probably one name.
+void warn_of_spellings(const NodeSet& nodes, std::string_view kind, Reporter& reporter);
+
+}  // namespace carl

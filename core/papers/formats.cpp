@@ -1,0 +1,89 @@
+#include "core/papers/formats.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/papers/fields.h"
+
+namespace carl {
+namespace {
+
+constexpr std::size_t kHeadBytes = std::size_t{1} << 16;
+
+/// Files that people have, and that would otherwise be refused as tables with no header.
+void refuse_other_formats(const TextFile& file, std::string_view head) {
+  static constexpr auto kOthers = std::to_array<std::array<std::string_view, 2>>({
+      {"PK\x03\x04", "a ZIP archive or a workbook; unpack it, or save it as CSV"},
+      {"PAR1", "Parquet; convert it to CSV or JSON lines"},
+      {"TY  - ", "RIS; export the records as CSV"},
+      {"@", "BibTeX; export the records as CSV"},
+      {"<", "XML or HTML; export the records as CSV"},
+  });
+  for (const auto& [start, what] : kOthers) {
+    if (head.starts_with(start)) throw error_at(file.path(), 1, fmt::format("this looks like {}", what));
+  }
+}
+
+std::string_view read_any_format(const Reading& reading, const ColumnNames& columns) {
+  const std::string_view text = reading.file.peek(kHeadBytes);
+  const std::string_view head = trim(text);
+  if (head.empty() && text.size() < kHeadBytes)
+    throw error_at(reading.file.path(), 1, "the file is empty; it should hold papers");
+  const std::string_view first_line = head.substr(0, head.find_first_of("\r\n"));
+  const std::string_view after_count =
+      is_number(trim(first_line)) ? trim(head.substr(first_line.size())) : head;
+  const bool one_cell = first_line.find_first_of("\t,;") == std::string_view::npos;
+
+  const std::string_view in_array = trim(head.substr(head.starts_with('[') ? 1 : 0));
+  if (in_array.empty() || in_array.starts_with('{') || in_array.starts_with(']'))
+    return read_json_papers(reading);
+  if (after_count.starts_with("#*") || after_count.starts_with("#index")) return read_aminer_text(reading);
+  if (head.starts_with("FN ") || (head.starts_with("PT ") && one_cell))
+    return read_web_of_science_text(reading);
+  if (one_cell || head.starts_with("PK") || head.starts_with('@')) refuse_other_formats(reading.file, head);
+  return read_paper_table(reading, columns);
+}
+
+}  // namespace
+
+void Reading::add(Index line, const std::function<Paper()>& make) const {
+  Paper paper;
+  try {
+    paper = make();
+  } catch (const InputError& error) {
+    return reject(line, error.what());
+  }
+  std::erase(paper.references, "");
+  visit(paper, line);
+}
+
+void Reading::check_size(Index line, std::size_t bytes) const {
+  if (bytes <= kMaxLineBytes) return;
+  throw error_at(file.path(), line,
+                 fmt::format("the record is longer than the limit of {} MB", kMaxLineBytes >> 20));
+}
+
+void read_papers(const Reading& reading, const ColumnNames& columns) {
+  Index records = 0;
+  Index abstracts = 0;
+  Index references = 0;
+  std::string first;
+  const auto count = [&](Paper& paper, Index line) {
+    if (records++ == 0) {
+      first = fmt::format("; the first is '{}' ({}, {} authors)", paper.id,
+                          paper.year ? std::to_string(*paper.year) : "no year", paper.authors.size());
+    }
+    abstracts += paper.abstract.empty() ? 0 : 1;
+    references += std::ssize(paper.references);
+    reading.visit(paper, line);
+  };
+  const std::string_view format =
+      read_any_format({reading.file, reading.bad, reading.reporter, count}, columns);
+  reading.reporter.note(fmt::format("{} ({}): {} records, {} with an abstract, {} references{}",
+                                    reading.file.path().string(), format, records, abstracts, references,
+                                    first));
+  reading.file.report_invalid_bytes(reading.reporter);
+}
+
+}  // namespace carl

@@ -1,0 +1,77 @@
+#include "core/papers/lists.h"
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+
+#include "core/papers/fields.h"
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+/// "J.", "J.-P.", "Yu.A.", "É. B.": only stumps of one or two letters with full stops, the first a capital.
+bool is_initials(std::string_view text) {
+  if (!text.ends_with('.')) return false;
+  const icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
+  int run = 0;
+  for (int i = 0; i < letters.length(); ++i) {
+    if (letters[i] == u' ' && run > 1) return false;  // "Li J."
+    run = u_isalpha(letters[i]) != 0 ? run + 1 : 0;
+    if (run > 2) return false;
+  }
+  return u_isupper(letters[0]) != 0;
+}
+
+bool is_suffix(std::string_view text) {
+  if (text.ends_with('.')) text.remove_suffix(1);
+  return text == "Jr" || text == "Sr" || text == "II" || text == "III" || text == "IV";
+}
+
+}  // namespace
+
+void check_list_size(std::size_t items) {
+  if (items > kMaxListItems)
+    throw InputError(fmt::format("a list is longer than the limit of {} items", kMaxListItems));
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string> items;
+  for (std::size_t begin = 0; begin < text.size();) {
+    const std::size_t end = std::min(text.find(separator, begin), text.size());
+    items.push_back(one_line(text.substr(begin, end - begin)));
+    check_list_size(items.size());
+    begin = end + separator.size();
+  }
+  return items;
+}
+
+std::vector<std::string> split_names_at_commas(std::string_view text) {
+  std::vector<std::string> names;
+  for (std::string& part : split(text, ",")) {
+    if (!names.empty() && (is_suffix(part) || is_initials(part))) {
+      names.back() += ", " + part;
+    } else if (!part.empty()) {
+      names.push_back(std::move(part));
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> split_names(std::string_view text) {
+  return text.find(';') != std::string_view::npos ? split(text, ";") : split_names_at_commas(text);
+}
+
+std::vector<Named> pair_up(std::vector<std::string> ids, std::vector<std::string> names) {
+  ids.resize(std::max(ids.size(), names.size()));
+  names.resize(ids.size());
+  std::vector<Named> pairs;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (auto pair = named(std::move(ids[i]), std::move(names[i]))) pairs.push_back(std::move(*pair));
+  }
+  return pairs;
+}
+
+}  // namespace carl

@@ -1,0 +1,29 @@
+// Lists that are written as one text, such as a paper's authors.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/papers/paper.h"
+
+namespace carl {
+
+inline constexpr std::size_t kMaxListItems = 1'000'000;
+
+/// Throws InputError above kMaxListItems.
+void check_list_size(std::size_t items);
+
+/// Each item as one line. Empty ones keep their places, but an empty text has none.
+std::vector<std::string> split(std::string_view text, std::string_view separator);
+
+/// Split at commas, except before initials and suffixes: "Roe, J., Guy Steele, Jr." holds two names.
+std::vector<std::string> split_names_at_commas(std::string_view text);
+
+/// Split at semicolons if there are any, and else as above.
+std::vector<std::string> split_names(std::string_view text);
+
+/// Pairs ids and names by their places. Either list may be the shorter, or have gaps.
+std::vector<Named> pair_up(std::vector<std::string> ids, std::vector<std::string> names);
+
+}  // namespace carl

@@ -31,10 +31,11 @@ bool holds_together_without(const Graph& graph, const std::vector<TypeId>& hubs)
   Index linked_less_alone = 0;
   for (TypeId type = 0; type < graph.types().size(); ++type) {
     if (is_hub(type)) continue;
+    const std::vector<Adjacency>& leaving = graph.leaving(type);
+    if (!leaving.empty() && std::ranges::all_of(leaving, is_hub, &Adjacency::to)) return false;
     for (NodeId node = graph.types().first(type); node < graph.types().end(type); ++node) {
-      const bool linked = std::ranges::any_of(graph.leaving(type), [&](const Adjacency& edges) {
-        return !is_hub(edges.to()) && edges.strength(node) > 0;
-      });
+      const bool linked = std::ranges::any_of(
+          leaving, [&](const Adjacency& edges) { return !is_hub(edges.to()) && edges.strength(node) > 0; });
       linked_less_alone += linked ? 1 : -1;
     }
   }

@@ -11,7 +11,7 @@ namespace carl {
 ///  - its nodes have ten edges or more on average,
 ///  - its typical edge ends at a node whose degree exceeds both the square root of the number of nodes and
 ///    four times the same figure for every type that it is joined to, and
-///  - most other nodes still have an edge without it.
+///  - most other nodes, and some of every other type, still have an edge without it.
 std::vector<TypeId> find_hub_types(const Graph& graph);
 
 }  // namespace carl

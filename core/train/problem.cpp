@@ -88,6 +88,8 @@ void add_text(const Corpus& corpus, Problem& problem, Reporter& reporter) {
       model.text_types.push_back(type);
   }
   if (!reads_text) return;
+  if (corpus.words.empty() && config.words.file.empty())
+    return reporter.note("Text: none; nodes are learned from their edges and features alone");
   report_text(problem, corpus, reporter);
   if (!config.words.file.empty())
     problem.given_words = read_given_words(config.words.file, model.vocabulary, reporter);

@@ -6,6 +6,7 @@
 #include "core/ages.h"
 #include "core/streams.h"
 #include "kernels/error.h"
+#include "sampler/derived_paths.h"
 #include "sampler/hubs.h"
 
 namespace carl {
@@ -72,23 +73,48 @@ std::vector<MetaPath> followable(const Graph& graph, const std::vector<MetaPath>
   return kept;
 }
 
+/// The preset metapath2vec names APVPA, which means nothing in most networks that are not of papers.
+bool is_presets_own_path(const Graph& graph, const Config& config) {
+  const std::vector<MetaPath> own{{"A", "P", "V", "P", "A"}};
+  Reporter quiet;
+  return config.preset == "metapath2vec" && config.walks.metapaths == own &&
+         followable(graph, own, quiet).empty();
+}
+
+void warn_of_unwalked_types(const Graph& graph, const Model& model, Reporter& reporter) {
+  if (model.config.walks.kind != WalkKind::metapath) return;
+  std::vector<bool> walked(model.types.size());
+  for (const MetaPath& path : *model.config.walks.metapaths) {
+    for (const Route::State& state : metapath_route(graph, path).states) walked[state.type] = true;
+  }
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    if (walked[type] || model.is_hub(type) || graph.leaving(type).empty()) continue;
+    reporter.warn(fmt::format("no meta-path visits the type {}, so training does not see its nodes",
+                              model.types.name(type)));
+  }
+}
+
 }  // namespace
 
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter) {
   if (std::ranges::all_of(model.relations, [](const Relation& relation) { return relation.edges.empty(); })) {
-    throw InputError(
-        "the data has no edges to learn from: no paper has an author, a venue or a citation of another");
+    throw InputError(defaults.empty()
+                         ? "the data has no edges to learn from: data.edges gives none"
+                         : "the data has no edges to learn from: no paper has an author, a venue "
+                           "or a citation of another");
   }
   Config::Walking& settings = model.config.walks;
   const Graph graph(model.types, model.relations);
   choose_hubs(graph, model);
+  if (defaults.empty() && is_presets_own_path(graph, model.config)) settings.metapaths.reset();
   if (settings.kind == WalkKind::random) {
     if (settings.metapaths && !settings.metapaths->empty())
       reporter.warn("walks.metapaths is not used, as walks.kind is random");
     settings.metapaths.emplace();
   } else if (!settings.metapaths) {
-    settings.metapaths =
-        settings.kind == WalkKind::mixed ? alternating_paths(model) : followable(graph, defaults, reporter);
+    settings.metapaths = settings.kind == WalkKind::mixed ? alternating_paths(model)
+                         : defaults.empty()               ? derive_metapaths(graph)
+                                                          : followable(graph, defaults, reporter);
   }
 
   const Index walkers = make_walks(graph, model).round_size();
@@ -101,6 +127,7 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
                             model.types.nodes()));
   if (!model.hubs.empty())
     reporter.note(fmt::format("  hub types, which are fitted last: {}", fmt::join(*settings.hubs, ", ")));
+  warn_of_unwalked_types(graph, model, reporter);
   return walkers;
 }
 

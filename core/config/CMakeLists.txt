@@ -1,1 +1,1 @@
-target_sources(carl_core PRIVATE config.cpp keys.cpp reference.cpp values.cpp yaml_file.cpp)
+target_sources(carl_core PRIVATE checks.cpp config.cpp keys.cpp values.cpp writing.cpp yaml_file.cpp)

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "core/config/checks.h"
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
 #include "core/io/text_file.h"
@@ -27,24 +27,17 @@ int edit_distance(std::string_view a, std::string_view b) {
 }
 
 /// Also finds a key whose section was forgotten or mistaken.
-std::string nearest_key(std::string_view typed) {
+std::string nearest_key(std::string_view typed, const std::vector<Key>& candidates) {
   const auto last_part = [](std::string_view name) { return name.substr(name.find('.') + 1); };
   std::vector<std::string> names{"preset", "output"};
-  for (const Key& key : keys()) {
+  for (const Key& key : candidates) {
     names.push_back(key.name.substr(0, key.name.find('.')));
     names.push_back(key.name);
   }
+  for (const OpenSection& open : open_sections()) names.push_back(open.name);
   return std::ranges::min(names, {}, [&](const std::string& name) {
     return std::min(2 * edit_distance(typed, name), 2 * edit_distance(last_part(typed), last_part(name)) + 1);
   });
-}
-
-std::string one_line(const YAML::Node& node) {
-  YAML::Emitter out;
-  out.SetSeqFormat(YAML::Flow);
-  out.SetMapFormat(YAML::Flow);
-  out << node;
-  return out.c_str();
 }
 
 /// Walks a YAML map, in which sections and dotted names mix freely.
@@ -54,7 +47,7 @@ class Applier {
 
   void section(const YAML::Node& map, const std::string& prefix) {
     for (const auto& entry : map) {
-      const std::string name = prefix + plain(entry.first.Scalar());
+      const std::string name = prefix + std::string(trim(entry.first.Scalar()));
       try {
         if (set(name, entry.second)) continue;
       } catch (const InputError& error) {
@@ -66,17 +59,38 @@ class Applier {
   }
 
  private:
+  /// The keys of the entry that a name such as data.nodes.film.file lies in. The entry keeps its spelling.
+  [[nodiscard]] std::vector<Key> keys_of_entry(const std::string& spelt) const {
+    for (const OpenSection& open : open_sections()) {
+      if (!plain(spelt).starts_with(open.name + '.')) continue;
+      const std::string rest = spelt.substr(open.name.size() + 1);
+      const YAML::Node given(rest.substr(0, rest.find('.')));
+      const auto entry = TypeName::read(given, {});
+      check(entry.has_value(), "each key of " + open.name, TypeName::wanted(), given);
+      const std::vector<std::string> entries = open.entries(*config_);
+      if (entries.size() >= open.limit && !std::ranges::binary_search(entries, *entry, NameOrder()))
+        throw InputError(fmt::format("{} may have {} entries at most", open.name, open.limit));
+      return open.keys(*entry);
+    }
+    return {};
+  }
+
   /// False for a section.
-  bool set(const std::string& name, const YAML::Node& value) {
-    if (std::ranges::any_of(keys(), [&](const Key& key) { return key.name.starts_with(name + '.'); })) {
+  bool set(const std::string& spelt, const YAML::Node& value) {
+    const std::string name = plain(spelt);
+    const std::vector<Key> of_entry = keys_of_entry(spelt);
+    const std::vector<Key>& candidates = of_entry.empty() ? keys() : of_entry;
+    if (std::ranges::count(open_sections(), name, &OpenSection::name) > 0 ||
+        std::ranges::any_of(candidates,
+                            [&](const Key& key) { return plain(key.name).starts_with(name + '.'); })) {
       if (!value.IsMap() && !value.IsNull())
         throw InputError(fmt::format("'{}' is a section, and must hold keys", name));
       return false;
     }
     if (!seen_.insert(name).second) throw InputError(fmt::format("'{}' is given twice", name));
     constexpr std::string_view kFeatures = "data.features.";
-    const auto key = std::ranges::find(keys(), name, &Key::name);
-    if (key != keys().end()) {
+    const auto key = std::ranges::find(candidates, name, [](const Key& each) { return plain(each.name); });
+    if (key != candidates.end()) {
       check(key->read(*config_, value, file_.parent_path()), name, key->wanted, value);
     } else if (name == "output" || name.starts_with(kFeatures)) {
       const auto path = File::read(value, file_.parent_path());
@@ -86,8 +100,8 @@ class Applier {
       check(std::ranges::count(presets(), plain(value.Scalar()), &Preset::name) > 0, name,
             preset_choice().wanted(), value);
     } else {
-      throw InputError(
-          fmt::format("unknown key '{:.80}'; did you mean '{}'?", name, nearest_key(name.substr(0, 80))));
+      throw InputError(fmt::format("unknown key '{:.80}'; did you mean '{}'?", name,
+                                   nearest_key(name.substr(0, 80), candidates)));
     }
     return true;
   }
@@ -111,28 +125,30 @@ YAML::Node parse_assignment(const std::string& text) {
   YAML::Node map;
   try {
     // A bare value is taken as it stands, so that a path may hold any character.
-    map[plain(text.substr(0, equals))] =
-        value.find_first_of("[{'\"") == 0 ? YAML::Load(value) : YAML::Node(value);
+    map[text.substr(0, equals)] =
+        value.find_first_of("[{'\"") == 0 ? load_yaml(value).front() : YAML::Node(value);
   } catch (const YAML::Exception& error) {
-    throw InputError(fmt::format("--set {}: {}", text, error.msg));
+    throw InputError(fmt::format("--set {:.200}: {}", text, error.msg));
   }
   return map;
 }
 
-void check_combinations(const Config& config) {
-  if (config.model.objective == Objective::line && config.model.dim % 2 != 0) {
-    throw InputError("model.dim must be even for the objective line, which gives half of it to each order");
+/// A map, and the file that it came from, if any.
+using Layer = std::pair<YAML::Node, Path>;
+
+Config combine(const std::vector<Layer>& layers, const std::string& chosen_preset) {
+  // A bad preset in a layer is reported below, with its line.
+  std::string preset = "default";
+  for (const auto& [map, file] : layers) {
+    for (const auto& entry : map) {
+      if (plain(entry.first.Scalar()) == "preset" && preset_choice().read(entry.second, {}))
+        preset = entry.second.Scalar();
+    }
   }
-  if (config.data.since && config.data.before && *config.data.since >= *config.data.before) {
-    throw InputError("data.since must be earlier than data.before");
-  }
-  if (!config.encodes() && !config.data.features.empty()) {
-    throw InputError(
-        "data.features needs model.objective se-hsg or hsg-sr; the other objectives have no encoder");
-  }
-  if (!config.words.file.empty() && (!config.encodes() || config.text.encoder == TextEncoder::none)) {
-    throw InputError("words.file is set, but model.objective or text.encoder uses no text");
-  }
+  Config result = from_preset(chosen_preset.empty() ? preset : chosen_preset);
+  for (const auto& [map, file] : layers) apply(result, map, file);
+  check_combinations(result);
+  return result;
 }
 
 }  // namespace
@@ -158,40 +174,18 @@ Config from_preset(const std::string& name) {
   return config;
 }
 
-std::string value_text(const Key& key, const Config& config) {
-  return one_line(key.write(config));
-}
-
 }  // namespace config
 
 Config load_config(const ConfigSources& sources) {
-  std::vector<std::pair<YAML::Node, config::Path>> layers;
+  std::vector<config::Layer> layers;
   if (!sources.file.empty()) layers.emplace_back(config::read_yaml_map(sources.file), sources.file);
   for (const std::string& text : sources.assignments) layers.emplace_back(config::parse_assignment(text), "");
-
-  // A bad preset in a layer is reported below, with its line.
-  std::string preset = "default";
-  for (const auto& [map, file] : layers) {
-    for (const auto& entry : map) {
-      if (config::plain(entry.first.Scalar()) == "preset" && config::preset_choice().read(entry.second, {}))
-        preset = entry.second.Scalar();
-    }
-  }
-  Config result = config::from_preset(sources.preset.empty() ? preset : sources.preset);
-  for (const auto& [map, file] : layers) config::apply(result, map, file);
-  config::check_combinations(result);
-  return result;
+  return config::combine(layers, sources.preset);
 }
 
-std::string to_yaml(const Config& settings) {
-  std::string text = fmt::format("preset: {}\n", settings.preset);
-  std::string section;
-  for (const config::Key& key : config::keys()) {
-    const std::size_t dot = key.name.find('.');
-    if (std::exchange(section, key.name.substr(0, dot)) != key.name.substr(0, dot)) text += section + ":\n";
-    text += fmt::format("  {}: {}\n", key.name.substr(dot + 1), config::value_text(key, settings));
-  }
-  return text;
+Config parse_config(std::string_view yaml) {
+  TextFile file("config", yaml);
+  return config::combine({{config::read_yaml_map(file), file.path()}}, "");
 }
 
 }  // namespace carl

@@ -4,24 +4,46 @@
 // them. A new key's base value must therefore leave its feature off.
 #include "core/config/keys.h"
 
+#include "core/config/checks.h"
+
 namespace carl::config {
 namespace {
 
 constexpr Index kMany = 1'000'000'000'000;
 
-template <class Section, class Value, class Kind>
-Key key(std::string name, Section Config::* section, Value Section::* field, std::string base,
-        const Kind& kind, std::string help) {
+/// `place` gives the key's value in a Config, const or not.
+template <class Place, class Kind>
+Key key(std::string name, Place place, std::string base, const Kind& kind, std::string help) {
   return {std::move(name),
           std::move(base),
           kind.wanted(),
           std::move(help),
           [=](Config& config, const YAML::Node& node, const Path& folder) {
             const auto value = kind.read(node, folder);
-            if (value) config.*section.*field = static_cast<Value>(*value);
+            if (value) place(config) = static_cast<std::remove_cvref_t<decltype(place(config))>>(*value);
             return value.has_value();
           },
-          [=](const Config& config) { return kind.write(config.*section.*field); }};
+          [=](const Config& config) { return kind.write(place(config)); }};
+}
+
+/// These have a type for each type of value rather than for each key, which keeps the build quick.
+template <class Section, class Value>
+auto in_section(Section Config::* section, Value Section::* field) {
+  return [=](auto& config) -> auto& { return config.*section.*field; };
+}
+template <class Tables, class Table, class Value>
+auto in_table(Tables Config::Data::* tables, const std::string& entry, Value Table::* field) {
+  return [=]<class C>(C& config) -> auto& {
+    if constexpr (!std::is_const_v<C>) (config.data.*tables).try_emplace(entry);
+    return (config.data.*tables).at(entry).*field;
+  };
+}
+
+template <auto kTables>
+std::vector<std::string> entries_of(const Config& config) {
+  std::vector<std::string> names;
+  for (const auto& [name, table] : config.data.*kTables) names.push_back(name);
+  return names;
 }
 
 template <class Kind>
@@ -32,7 +54,11 @@ Or<Kind> or_auto(Kind kind) {
 }  // namespace
 
 #define CARL_KEY(section, field, ...) \
-  key(#section "." #field, &Config::section, &decltype(Config::section)::field, __VA_ARGS__)
+  key(#section "." #field, in_section(&Config::section, &decltype(Config::section)::field), __VA_ARGS__)
+#define CARL_TABLE_KEY(tables, field, ...)                                                         \
+  key("data." #tables "." + entry + "." #field,                                                    \
+      in_table(&Config::Data::tables, entry, &decltype(Config::Data::tables)::mapped_type::field), \
+      __VA_ARGS__)
 
 const std::vector<Key>& keys() {
   static const std::vector<Key> all{
@@ -41,9 +67,11 @@ const std::vector<Key>& keys() {
                "In a table of papers, the column that holds a field, such as {year: Published}."),
       CARL_KEY(data, aliases, "''", File{}, "A table that says which authors or venues are one."),
       CARL_KEY(data, since, "none", Or<Time>{{}, "none"},
-               "Leave out papers whose year starts before this time."),
+               "Leave out papers, nodes and edges whose year or date starts before this time."),
       CARL_KEY(data, before, "none", Or<Time>{{}, "none"},
-               "Leave out papers whose year ends after this time."),
+               "Leave out papers, nodes and edges whose year or date ends after this time."),
+      CARL_KEY(data, dates, "unstated", Choice{{"unstated", "day-first", "month-first"}},
+               "How node and edge tables write a date such as 01/02/2001; if unstated, it is an error."),
       CARL_KEY(data, min_venue_papers, "0", Whole{0, kMany},
                "Keep only papers of venues that have this many."),
       CARL_KEY(data, venues, "[]", ListOf<Text>{}, "Keep only papers of these venues, by id or name."),
@@ -91,8 +119,8 @@ const std::vector<Key>& keys() {
       CARL_KEY(walks, kind, "metapath", Choice{{"random", "metapath", "mixed"}},
                "Walks step to any neighbour, follow meta-paths, or do some of each."),
       CARL_KEY(walks, metapaths, "auto", or_auto(ListOf<Cycle>{}),
-               "Cycles of types; auto is APA, APPA and APVPA, or for mixed walks, to and fro along each "
-               "relation between two types."),
+               "Cycles of types. auto is APA, APPA and APVPA for papers and their like for tables, or for "
+               "mixed walks, to and fro between each two types."),
       CARL_KEY(walks, metapath_share, "0.25", Real{0.001, 0.999},
                "The share of mixed walks that follow a meta-path."),
       CARL_KEY(walks, hubs, "[]", or_auto(ListOf<Name>{}),
@@ -151,7 +179,37 @@ const std::vector<Key>& keys() {
   return all;
 }
 
+const std::vector<OpenSection>& open_sections() {
+  const auto node_keys = [](const std::string& entry) {
+    return std::vector{
+        CARL_TABLE_KEY(nodes, file, "''", File{}, "A table with a row for each node of the type."),
+        CARL_TABLE_KEY(nodes, id, "''", ColumnName{}, "The column of ids, if it is not called `id`."),
+        CARL_TABLE_KEY(nodes, name, "''", ColumnName{}, "The column of names to show beside the ids."),
+        CARL_TABLE_KEY(nodes, text, "[]", ListOf<Text>{}, "The columns that make up a node's text."),
+        CARL_TABLE_KEY(nodes, time, "''", ColumnName{}, "The column of times at which the nodes appeared."),
+    };
+  };
+  const auto edge_keys = [](const std::string& entry) {
+    return std::vector{
+        CARL_TABLE_KEY(edges, file, "''", File{}, "A table with a row for each edge of the relation."),
+        CARL_TABLE_KEY(edges, from, "''", TypeName{}, "The type at the first end."),
+        CARL_TABLE_KEY(edges, to, "''", TypeName{}, "The type at the second end."),
+        CARL_TABLE_KEY(edges, columns, "[]", ListOf<Text>{},
+                       "The columns of the two ends, if not called after their types, `from` and `to`, or "
+                       "`source` and `target`."),
+        CARL_TABLE_KEY(edges, weight, "''", ColumnName{}, "The column of weights; without one, each is 1."),
+        CARL_TABLE_KEY(edges, time, "''", ColumnName{},
+                       "The column of times; without one, an edge has the later of its ends' times."),
+    };
+  };
+  static const std::vector<OpenSection> all{
+      {"data.nodes", "TYPE", kMaxTypes, entries_of<&Config::Data::nodes>, node_keys},
+      {"data.edges", "RELATION", kMaxRelations, entries_of<&Config::Data::edges>, edge_keys}};
+  return all;
+}
+
 #undef CARL_KEY
+#undef CARL_TABLE_KEY
 
 const std::vector<Preset>& presets() {
   // Part of the named preset `fast`, and so fixed. A better default overrides it in its own entry.

@@ -17,6 +17,16 @@ struct Key {
   std::function<YAML::Node(const Config&)> write;
 };
 
+/// A section, such as data.nodes, whose entries the user names. Each entry has the same keys.
+struct OpenSection {
+  std::string name;
+  std::string placeholder;  ///< stands for an entry in the reference
+  std::size_t limit;        ///< of entries
+  std::function<std::vector<std::string>(const Config&)> entries;
+  /// To read one of them makes the entry.
+  std::function<std::vector<Key>(const std::string& entry)> keys;
+};
+
 struct Preset {
   std::string name;
   std::string help;
@@ -24,6 +34,7 @@ struct Preset {
 };
 
 const std::vector<Key>& keys();
+const std::vector<OpenSection>& open_sections();
 const std::vector<Preset>& presets();
 Choice preset_choice();
 

@@ -36,6 +36,14 @@ std::string plain(std::string_view name) {
   return text;
 }
 
+std::string one_line(const YAML::Node& node) {
+  YAML::Emitter out;
+  out.SetSeqFormat(YAML::Flow);
+  out.SetMapFormat(YAML::Flow);
+  out << node;
+  return out.c_str();
+}
+
 std::string Whole::wanted() const {
   return fmt::format("a whole number from {} to {}", min, max);
 }
@@ -114,7 +122,8 @@ std::optional<MetaPath> Cycle::read(const YAML::Node& node, const Path& base) {
   return path.empty() ? std::nullopt : std::optional(path);
 }
 YAML::Node Cycle::write(const MetaPath& path) {
-  return to_string(path).size() == path.size() ? YAML::Node(to_string(path)) : ListOf<Name>{}.write(path);
+  const YAML::Node initials(to_string(path));
+  return read(initials, {}) == path ? initials : ListOf<Name>{}.write(path);
 }
 
 std::optional<std::string> Text::read(const YAML::Node& node, const Path& /*base*/) {
@@ -123,6 +132,16 @@ std::optional<std::string> Text::read(const YAML::Node& node, const Path& /*base
 }
 YAML::Node Text::write(const std::string& text) {
   return YAML::Node(text);
+}
+
+std::optional<std::string> ColumnName::read(const YAML::Node& node, const Path& /*base*/) {
+  return node.IsScalar() ? std::optional(std::string(trim(node.Scalar()))) : std::nullopt;
+}
+
+std::optional<std::string> TypeName::read(const YAML::Node& node, const Path& base) {
+  auto name = Text::read(node, base);
+  const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return name && name->size() <= 64 && std::ranges::all_of(*name, allowed) ? name : std::nullopt;
 }
 
 std::optional<std::map<std::string, std::string>> TextByName::read(const YAML::Node& node, const Path& base) {
@@ -136,7 +155,7 @@ std::optional<std::map<std::string, std::string>> TextByName::read(const YAML::N
 }
 YAML::Node TextByName::write(const std::map<std::string, std::string>& texts) {
   YAML::Node map(YAML::NodeType::Map);
-  for (const auto& [name, text] : texts) map[name] = text;
+  for (const auto& [name, text] : texts) map.force_insert(name, text);
   return map;
 }
 
@@ -151,7 +170,7 @@ std::optional<std::map<std::string, Path>> FileByType::read(const YAML::Node& no
 }
 YAML::Node FileByType::write(const std::map<std::string, Path>& files) {
   YAML::Node map(YAML::NodeType::Map);
-  for (const auto& [type, path] : files) map[type] = File::write(path);
+  for (const auto& [type, path] : files) map.force_insert(type, File::write(path));
   return map;
 }
 

@@ -18,6 +18,8 @@ using Path = std::filesystem::path;
 /// Lower case, with `-` and spaces as `_`: the form in which keys and choices are compared.
 std::string plain(std::string_view name);
 
+std::string one_line(const YAML::Node& node);
+
 /// Each `read` gives nothing for a value that is not of its kind, which `wanted` then describes. Relative
 /// paths are taken from `base`.
 
@@ -74,6 +76,18 @@ struct Text {
   static std::string wanted() { return "a name"; }
   static std::optional<std::string> read(const YAML::Node& node, const Path& base);
   static YAML::Node write(const std::string& text);
+};
+
+/// Empty for none.
+struct ColumnName : Text {
+  static std::string wanted() { return "a column's name"; }
+  static std::optional<std::string> read(const YAML::Node& node, const Path& base);
+};
+
+/// Of a type or a relation, and so part of a file's name.
+struct TypeName : Text {
+  static std::string wanted() { return "a name of up to 64 letters, digits and _"; }
+  static std::optional<std::string> read(const YAML::Node& node, const Path& base);
 };
 
 struct TextByName {

@@ -1,36 +1,22 @@
 #include "core/io/times.h"
 
 #include <array>
-#include <charconv>
-#include <chrono>
 #include <vector>
+
+#include "core/io/calendar.h"
 
 namespace carl {
 namespace {
 
-namespace chrono = std::chrono;
+using namespace calendar;
 
 std::vector<std::string_view> digit_runs(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789";
   std::vector<std::string_view> runs;
   for (auto at = text.find_first_of(kDigits); at != std::string_view::npos;
        at = text.find_first_of(kDigits, at + runs.back().size())) {
     runs.push_back(text.substr(at, text.find_first_not_of(kDigits, at) - at));
   }
   return runs;
-}
-
-template <class T = int>
-T number(std::string_view digits) {
-  T value = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return value;
-}
-
-double in_years(chrono::sys_seconds time) {
-  const chrono::year year = chrono::year_month_day(chrono::floor<chrono::days>(time)).year();
-  const chrono::duration<double> into = time - chrono::sys_days(year / 1 / 1);
-  return static_cast<int>(year) + into / chrono::days(year.is_leap() ? 366 : 365);
 }
 
 }  // namespace

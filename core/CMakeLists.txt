@@ -4,6 +4,6 @@ target_link_libraries(carl_core
   PUBLIC carl_encoder
   PRIVATE csv::csv ICU::uc nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB)
 
-foreach(part config io papers store tables train)
+foreach(part config export io papers store tables train)
   add_subdirectory(${part})
 endforeach()

@@ -1,0 +1,24 @@
+document.title = `${data.title} · CARL map`;
+part("title").textContent = data.title;
+part("counts").textContent =
+  [...tally(data.type)].map(([type, count]) => `${number(count)} ${data.types[type]}`).join(" · ") || "No points";
+if (data.unsampled) part("counts").append(` (a sample of ${number(points.length + data.unsampled)})`);
+part("remarks").replaceChildren(...data.remarks.map((remark) => element("p", remark)));
+
+const wide = matchMedia("(min-width: 761px)");
+wide.onchange = () => (part("key").open = wide.matches);
+wide.onchange();
+
+showColourings();
+followGestures(hover, select);
+part("close").addEventListener("click", () => select(null));
+part("search").addEventListener("input", showSearch);
+part("search").addEventListener("focus", () => part("search").value && showSearch());
+part("search").addEventListener("keydown", ({key}) => key === "Enter" && part("results").firstChild?.click());
+document.addEventListener("pointerdown", ({target}) => target.closest("header") || (part("found").hidden = true));
+document.addEventListener("keydown", ({key}) => {
+  if (key !== "Escape") return;
+  part("search").value = "";
+  showSearch();
+  select(null);
+});

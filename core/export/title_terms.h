@@ -1,0 +1,40 @@
+// The words and two-word phrases that tell one group of titles from the rest, in any language.
+#pragma once
+
+#include <string>
+
+#include "encoder/ragged.h"
+
+namespace carl {
+
+class TitleTerms {
+ public:
+  explicit TitleTerms(std::span<const std::string_view> titles);
+
+  /// At most `count` terms that are common in these titles and less so in the others, best first and spelt as
+  /// the titles spell them. No two share a word.
+  [[nodiscard]] std::vector<std::string> best(std::span<const Index> titles, Index count) const;
+
+ private:
+  static constexpr std::int32_t kNone = -1;
+
+  struct Term {
+    std::string key;  ///< folded
+    std::string spelling;
+    std::int32_t first = kNone;  ///< a phrase's two words
+    std::int32_t second = kNone;
+    Index titles = 0;
+    Index endings = 0;  ///< the times that no word follows it
+  };
+
+  [[nodiscard]] bool reads_well(const Term& term) const;
+  [[nodiscard]] bool overlap(std::int32_t a, std::int32_t b) const;
+
+  std::vector<Term> terms_;
+  TokenLists terms_of_;  ///< each title's distinct terms
+};
+
+/// Whether two folded words look like forms of one: they differ only in their last few letters.
+bool alike(std::string_view a, std::string_view b);
+
+}  // namespace carl

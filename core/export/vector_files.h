@@ -1,0 +1,26 @@
+// Vectors as text. Numbers have the fewest digits that read back as the same float.
+#pragma once
+
+#include <filesystem>
+
+#include "core/model.h"
+
+namespace carl {
+
+/// TYPE:ID as one word. Each byte of `%`, white space, a control character or invalid UTF-8 is written as
+/// %XX, so that decoding the key as a URL gives the id back.
+std::string node_key(std::string_view type, std::string_view id);
+
+/// Text for a TSV file that has no quoting. Tabs and line breaks become spaces, and `'` goes before what a
+/// spreadsheet would take for a formula or a quoted field.
+std::string tsv_cell(std::string_view text);
+
+void write_word2vec(const Model& model, std::span<const TypeId> types, const std::filesystem::path& path);
+
+struct ProjectorFiles {
+  std::filesystem::path vectors, metadata, config;
+};
+
+void write_projector(const Model& model, std::span<const TypeId> types, const ProjectorFiles& files);
+
+}  // namespace carl

@@ -10,6 +10,7 @@ namespace {
 constexpr Index kMaxDistricts = 200;
 constexpr int kMeansRounds = 12;
 constexpr int kVotingRounds = 3;
+constexpr std::size_t kCentreSample = 200;
 /// Counts as this many links between districts at no distance, so that unlinked ones join their nearest.
 constexpr double kNearness = 1e-3;
 
@@ -24,6 +25,18 @@ std::vector<Position> means_of(const std::vector<int>& part_of, int parts,
   return means;
 }
 
+/// The member with the least summed root of its distances to the rest. A mean could lie between two islands.
+Position heart_of(const std::vector<Position>& members) {
+  std::vector<Position> sample;
+  for (std::size_t i = 0; i < members.size(); i += 1 + members.size() / kCentreSample)
+    sample.push_back(members[i]);
+  return std::ranges::min(sample, {}, [&](Position at) {
+    float sum = 0;
+    for (const Position other : sample) sum += std::sqrt(std::sqrt((other - at).squared()));
+    return sum;
+  });
+}
+
 /// Renumbers the parts, and finds their centres.
 Partition partition_of(std::vector<int> part_of, int parts, std::span<const Position> positions) {
   std::vector<Index> sizes(parts);
@@ -36,13 +49,11 @@ Partition partition_of(std::vector<int> part_of, int parts, std::span<const Posi
   for (int& part : part_of) part = rank[part];
   parts -= static_cast<int>(std::ranges::count(sizes, 0));
 
-  const std::vector<Position> means = means_of(part_of, parts, positions);
-  std::vector<Position> centres(parts, {std::numeric_limits<float>::infinity(), 0});
-  for (std::size_t point = 0; point < positions.size(); ++point) {
-    const int part = part_of[point];
-    if ((positions[point] - means[part]).squared() < (centres[part] - means[part]).squared())
-      centres[part] = positions[point];
-  }
+  std::vector<std::vector<Position>> members(parts);
+  for (std::size_t point = 0; point < positions.size(); ++point)
+    members[part_of[point]].push_back(positions[point]);
+  std::vector<Position> centres(parts);
+  std::ranges::transform(members, centres.begin(), heart_of);
   return {std::move(part_of), std::move(centres)};
 }
 

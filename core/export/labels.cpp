@@ -12,13 +12,19 @@ constexpr Index kMaxBorrowedTitles = 200'000;
 }  // namespace
 
 Labeller::Labeller(const Model& model, const std::vector<NodeId>& nodes, const HostMatrix& subjects,
-                   TypeId titled)
+                   const Partition& districts, TypeId titled)
     : model_(model),
       nodes_(nodes),
       subjects_(subjects),
       links_(count_links(model)),
       titles_(find_titles(titled)),
-      terms_(titles_.texts) {}
+      terms_(titles_.texts, titles_.parts(districts)) {}
+
+std::vector<int> Labeller::Titles::parts(const Partition& partition) const {
+  std::vector<int> found(owners.size());
+  std::ranges::transform(owners, found.begin(), [&](Point owner) { return partition.part_of[owner]; });
+  return found;
+}
 
 Labeller::Titles Labeller::find_titles(TypeId titled) const {
   Titles titles;
@@ -85,6 +91,10 @@ std::vector<Label> Labeller::label(const Partition& partition) const {
     Label terms = terms_.best(titles[part], kTermsPerLabel);
     if (terms.empty()) terms = nearest_words(members[part]);
     if (terms.empty()) terms = best_linked(members[part]);
+    // A term that already leads a larger part's label would not tell the two apart.
+    std::ranges::stable_partition(terms, [&](const std::string& term) {
+      return std::ranges::none_of(labels, [&](const Label& other) { return alike(term, other.front()); });
+    });
     labels.push_back(std::move(terms));
   }
   return labels;

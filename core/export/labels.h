@@ -15,7 +15,8 @@ class Labeller {
  public:
   /// `nodes` is in rising order, and `subjects` has a centred unit vector for each. Titles are the names of
   /// the type `titled`; if it is not on the map, points borrow the titles of their neighbours.
-  Labeller(const Model& model, const std::vector<NodeId>& nodes, const HostMatrix& subjects, TypeId titled);
+  Labeller(const Model& model, const std::vector<NodeId>& nodes, const HostMatrix& subjects,
+           const Partition& districts, TypeId titled);
 
   [[nodiscard]] std::vector<Label> label(const Partition& partition) const;
 
@@ -23,6 +24,8 @@ class Labeller {
   struct Titles {
     std::vector<std::string_view> texts;
     std::vector<Point> owners;
+
+    [[nodiscard]] std::vector<int> parts(const Partition& partition) const;
   };
 
   [[nodiscard]] Titles find_titles(TypeId titled) const;

@@ -12,15 +12,11 @@ namespace {
 constexpr Index kPointsPerPiece = 1024;
 constexpr Index kMeasuredPoints = 2000;
 
-/// Attraction starts exaggerated, which gathers whole subjects, and then eases to its last value. A last
-/// value above 1 leaves room between clusters (Böhm, Berens and Kobak 2022), but would crush a map of a few
-/// points.
+/// Attraction starts exaggerated, which gathers whole subjects, and then eases to its true strength.
 constexpr int kEarlySteps = 100;
 constexpr int kEasingSteps = 100;
 constexpr int kSteps = 600;
 constexpr float kEarlyExaggeration = 12;
-constexpr float kLastExaggeration = 1.5F;
-constexpr Index kFewPoints = 1000;
 
 constexpr float kMomentum = 0.8F;
 constexpr float kMaxStep = 5;
@@ -90,14 +86,13 @@ std::vector<Position> lay_out(const Workplace& place, const Neighbours& neighbou
   std::vector<Position> positions = std::move(start);
   const Index count = std::ssize(positions);
   const Ragged<Spring> springs = springs_of(neighbours);
-  const float last = count < kFewPoints ? 1 : kLastExaggeration;
   std::vector<std::array<Motion, 2>> motions(count);
   std::vector<Position> next(count);
   shrink(positions);
   for (int step = 0; step < kSteps; ++step) {
     if (step <= kEarlySteps + kEasingSteps && step % kEasingSteps == 0) jitter(positions, key.fork(step));
     const float eased = std::clamp(static_cast<float>(step - kEarlySteps) / kEasingSteps, 0.0F, 1.0F);
-    const float exaggeration = kEarlyExaggeration * std::pow(last / kEarlyExaggeration, eased);
+    const float exaggeration = std::pow(kEarlyExaggeration, 1 - eased);
     const std::vector<Position> pushes = repulsion(positions, place.threads);
     parallel_for(count, kPointsPerPiece, place.threads, [&](Index begin, Index end) {
       for (Index point = begin; point < end; ++point) {

@@ -7,7 +7,7 @@
 namespace carl {
 namespace {
 
-constexpr Index kLayoutNeighbours = 15;
+constexpr Index kLayoutNeighbours = 30;
 /// A click lists about this many neighbours, shared among the types.
 constexpr Index kListedNeighbours = 15;
 /// The lead type has at least this share of the largest type's points.
@@ -151,7 +151,7 @@ Map make_map(const Workplace& place, const Model& model, std::span<const TypeId>
   for (const PointRange range : map.ranges) centre(model, range, vectors);
   turn_toward_lead(model, map, vectors);
   // Only lead points serve as neighbours, so no type can gather on its own.
-  const Index k = std::clamp<Index>(lead.count / 5, 1, kLayoutNeighbours);
+  const Index k = std::clamp<Index>(lead.count / 10, 1, kLayoutNeighbours);
   const Neighbours neighbours = nearest_points(place.backend, vectors, lead, k);
   place.reporter.progress("neighbours", 1, "");
 
@@ -161,9 +161,9 @@ Map make_map(const Workplace& place, const Model& model, std::span<const TypeId>
     map.quality = {kept_neighbours(neighbours, map.positions, lead),
                    kept_neighbours(neighbours, plane, lead)};
 
-  const Labeller labeller(model, map.nodes, vectors, leading_type(model, in_model));
   map.districts.partition = find_districts(map.positions);
   map.clusters.partition = find_clusters(map.districts.partition, map.positions, neighbours);
+  const Labeller labeller(model, map.nodes, vectors, map.districts.partition, leading_type(model, in_model));
   for (Regions* regions : {&map.districts, &map.clusters})
     regions->labels = labeller.label(regions->partition);
   return map;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <memory>
 #include <stdexcept>
 #include <unordered_map>
@@ -15,26 +14,32 @@
 namespace carl {
 namespace {
 
-/// A term must be in this many of a group's titles, and in this share of them.
+/// A term must be in this many of a group's titles, in this share of them, and this much commoner there than
+/// in all titles.
 constexpr Index kMinTitles = 3;
-constexpr double kMinShare = 0.04;
-/// A word must be this much commoner in the group than in all titles. Words like "of" are equally common
-/// everywhere, so no list of them is needed.
+constexpr double kMinShare = 0.02;
 constexpr double kMinLift = 1.4;
-/// Nor do such words, or adjectives, end a title: a term whose last word seldom does is a fragment.
+/// Two uses of a word share a topic this much more often than two titles do (Morisita's index). Words like
+/// "of" are spread evenly, so no list of them is needed.
+constexpr double kMinConcentration = 1.3;
+/// A term whose last word seldom ends a title, as an adjective does not, is a fragment.
 constexpr double kMinEndings = 0.03;
 constexpr double kFragmentWeight = 0.5;
 /// A phrase says more than a word, though it is rarer.
 constexpr double kPhraseWeight = 2.5;
-/// The spelling with the fewest capitals is taken, among those with this share of the uses.
-constexpr double kMinSpellingShare = 0.15;
+/// Above 1, a group's own terms beat those that are merely frequent in it.
+constexpr double kSpecificity = 1.5;
+/// The spelling with the fewest capitals is taken, among those with this share of the commonest one's uses.
+constexpr double kMinSpellingShare = 0.08;
 
 struct Word {
   std::string_view text;
   bool follows = false;  ///< whether nothing but a space stands between it and the last
+  bool ends = true;      ///< whether the title ends there, or punctuation follows
 };
 
-/// Unlike the tokeniser, this keeps a word's spelling, and keeps compounds such as Yang-Mills whole.
+/// Unlike the tokeniser, this keeps a word's spelling, and keeps compounds such as Yang-Mills and SU(2)
+/// whole.
 class Splitter {
  public:
   Splitter() : breaks_(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status_)) {}
@@ -48,12 +53,14 @@ class Splitter {
          begin = end, end = breaks_->next()) {
       const std::string_view gap = title.substr(last, begin - last);
       if (breaks_->getRuleStatus() < UBRK_WORD_NONE_LIMIT || gap.ends_with('\\')) continue;  // or TeX
-      if (!words.empty() && (gap == "-" || gap == "/" || gap == "=")) {
-        words.back().text = {words.back().text.data(), title.data() + end};
+      const bool bracketed = gap == "(" && title.substr(end).starts_with(')');
+      if (!words.empty() && (gap == "-" || gap == "/" || gap == "=" || bracketed)) {
+        words.back().text = {words.back().text.data(), title.data() + end + (bracketed ? 1 : 0)};
       } else {
+        if (!words.empty()) words.back().ends = !gap.empty() && !gap.starts_with(' ');
         words.push_back({title.substr(begin, end - begin), !words.empty() && (gap.empty() || gap == " ")});
       }
-      last = end;
+      last = static_cast<int>(words.back().text.end() - title.begin());
     }
     return words;
   }
@@ -81,7 +88,7 @@ bool alike(std::string_view a, std::string_view b) {
   return a == b || (shared >= 4 && shared + 3 >= std::max(a.size(), b.size()));
 }
 
-TitleTerms::TitleTerms(std::span<const std::string_view> titles) {
+TitleTerms::TitleTerms(std::span<const std::string_view> titles, std::span<const int> topics) {
   std::unordered_map<std::string, std::int32_t> numbers;
   std::vector<std::map<std::string_view, Index>> spellings;
   const auto number_of = [&](std::string_view text, std::int32_t first, std::int32_t second) {
@@ -90,7 +97,7 @@ TitleTerms::TitleTerms(std::span<const std::string_view> titles) {
       terms_.push_back({entry->first, "", first, second});
       spellings.emplace_back();
     }
-    ++spellings[entry->second][text];
+    if (first == kNone) ++spellings[entry->second][text];
     return entry->second;
   };
   Splitter splitter;
@@ -103,7 +110,7 @@ TitleTerms::TitleTerms(std::span<const std::string_view> titles) {
       found.push_back(word);
       if (words[i].follows)
         found.push_back(number_of({words[i - 1].text.begin(), words[i].text.end()}, previous, word));
-      if (i + 1 == words.size() || !words[i + 1].follows) ++terms_[word].endings;
+      if (words[i].ends) ++terms_[word].endings;
       previous = word;
     }
     std::ranges::sort(found);
@@ -111,12 +118,45 @@ TitleTerms::TitleTerms(std::span<const std::string_view> titles) {
     for (const std::int32_t term : found) ++terms_[term].titles;
     terms_of_.add(found);
   }
-  for (std::size_t term = 0; term < terms_.size(); ++term) terms_[term].spelling = plainest(spellings[term]);
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    Term& term = terms_[i];  // a phrase comes after its words
+    const char* const gap = term.key.find(' ') == std::string::npos ? "" : " ";
+    term.spelling = term.first == kNone ? std::string(plainest(spellings[i]))
+                                        : terms_[term.first].spelling + gap + terms_[term.second].spelling;
+  }
+  mark_topical(topics);
 }
 
-bool TitleTerms::reads_well(const Term& term) const {
-  const Term& last = term.second == kNone ? term : terms_[term.second];
-  return last.endings >= kMinEndings * last.titles;
+void TitleTerms::mark_topical(std::span<const int> topics) {
+  std::map<int, std::vector<Index>> titles_of;
+  for (Index title = 0; title < terms_of_.size(); ++title) titles_of[topics[title]].push_back(title);
+  std::vector<double> pairs(
+      terms_.size());  // that share a topic, each divided by that topic's share of titles
+  for (const auto& [topic, titles] : titles_of) {
+    for (const auto& [term, uses] : count_terms(titles))
+      pairs[term] += uses * (uses - 1.0) * terms_of_.size() / std::ssize(titles);
+  }
+  for (std::size_t i = 0; i < terms_.size(); ++i)
+    terms_[i].topical = pairs[i] > kMinConcentration * terms_[i].titles * (terms_[i].titles - 1.0);
+}
+
+std::map<std::int32_t, Index> TitleTerms::count_terms(std::span<const Index> titles) const {
+  std::map<std::int32_t, Index> counts;
+  for (const Index title : titles) {
+    for (const std::int32_t term : terms_of_[title]) ++counts[term];
+  }
+  return counts;
+}
+
+double TitleTerms::weight(const Term& term) const {
+  const bool phrase = term.first != kNone;
+  const Term& first = phrase ? terms_[term.first] : term;
+  const Term& last = phrase ? terms_[term.second] : term;
+  const bool symbol = term.key.size() == 1 || term.key.ends_with('_') ||
+                      first.key.find_first_not_of("0123456789.,") == std::string::npos;
+  if (symbol || !first.topical || !last.topical) return 0;
+  if (last.endings < kMinEndings * last.titles) return phrase ? 0 : kFragmentWeight;
+  return phrase ? kPhraseWeight : 1;
 }
 
 bool TitleTerms::overlap(std::int32_t a, std::int32_t b) const {
@@ -125,23 +165,13 @@ bool TitleTerms::overlap(std::int32_t a, std::int32_t b) const {
 }
 
 std::vector<std::string> TitleTerms::best(std::span<const Index> titles, Index count) const {
-  std::map<std::int32_t, Index> counts;
-  for (const Index title : titles) {
-    for (const std::int32_t term : terms_of_[title]) ++counts[term];
-  }
-  const auto lift = [&](std::int32_t term) {
-    return static_cast<double>(counts[term]) * terms_of_.size() / (terms_[term].titles * std::ssize(titles));
-  };
-
   std::vector<std::pair<double, std::int32_t>> ranked;
-  for (const auto& [number, uses] : counts) {
+  for (const auto& [number, uses] : count_terms(titles)) {
     const Term& term = terms_[number];
-    if (uses < kMinTitles || uses < kMinShare * std::ssize(titles) || lift(number) < kMinLift) continue;
-    if (term.key.size() == 1 || term.key.find_first_not_of("0123456789 .,") == std::string::npos) continue;
-    const bool phrase = term.first != kNone;
-    if (phrase && (!reads_well(term) || std::min(lift(term.first), lift(term.second)) < kMinLift)) continue;
-    const double weight = phrase ? kPhraseWeight : reads_well(term) ? 1 : kFragmentWeight;
-    ranked.emplace_back(-weight * uses * std::log(lift(number)), number);
+    const double share = static_cast<double>(uses) / std::ssize(titles);
+    const double lift = share * terms_of_.size() / term.titles;
+    if (uses < kMinTitles || share < kMinShare || lift < kMinLift || weight(term) == 0) continue;
+    ranked.emplace_back(-weight(term) * share * std::pow(std::log(lift), kSpecificity), number);
   }
   std::ranges::sort(ranked);
 

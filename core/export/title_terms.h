@@ -1,6 +1,7 @@
 // The words and two-word phrases that tell one group of titles from the rest, in any language.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "encoder/ragged.h"
@@ -9,7 +10,9 @@ namespace carl {
 
 class TitleTerms {
  public:
-  explicit TitleTerms(std::span<const std::string_view> titles);
+  /// `topics` sorts the titles into any small groups of like ones, which shows what words have a topic at
+  /// all.
+  TitleTerms(std::span<const std::string_view> titles, std::span<const int> topics);
 
   /// At most `count` terms that are common in these titles and less so in the others, best first and spelt as
   /// the titles spell them. No two share a word.
@@ -24,10 +27,14 @@ class TitleTerms {
     std::int32_t first = kNone;  ///< a phrase's two words
     std::int32_t second = kNone;
     Index titles = 0;
-    Index endings = 0;  ///< the times that no word follows it
+    Index endings = 0;  ///< the times that it ends a title or a clause
+    bool topical = false;
   };
 
-  [[nodiscard]] bool reads_well(const Term& term) const;
+  [[nodiscard]] std::map<std::int32_t, Index> count_terms(std::span<const Index> titles) const;
+  void mark_topical(std::span<const int> topics);
+  /// How well it serves as a label; zero if not at all.
+  [[nodiscard]] double weight(const Term& term) const;
   [[nodiscard]] bool overlap(std::int32_t a, std::int32_t b) const;
 
   std::vector<Term> terms_;

@@ -62,6 +62,11 @@ class Checkpoints {
   [[nodiscard]] virtual bool holds(const std::string& /*part*/) const { return false; }
   /// Restores the part, if holds(part), and says whether it did.
   virtual bool restore(const std::string& /*part*/, const State& /*state*/) { return false; }
+  /// Restores the part where there is one, and keeps it in later checkpoints.
+  [[nodiscard]] Part resume(const std::string& part, const State& state) {
+    restore(part, state);
+    return {*this, part, state};
+  }
   /// Says that every part is ready to be saved, after so many steps of a stage. May throw to stop the run.
   virtual void offer(std::string_view /*stage*/, Index /*steps*/) {}
   /// The same after a stage, when no offer will come for long.

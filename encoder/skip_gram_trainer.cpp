@@ -95,13 +95,11 @@ HostMatrix train_skip_gram(const Workplace& place, const std::string& stage, con
   const float max_uses = safe_uses(sequences.frequencies, settings);
 
   Index taken = 0;
-  const auto state = [&](Archive& archive) {
+  const Checkpoints::Part part = place.checkpoints.resume(stage, [&](Archive& archive) {
     archive.add("steps", taken);
     archive.add("centres", backend, centres.span());
     archive.add("contexts", backend, contexts.span());
-  };
-  place.checkpoints.restore(stage, state);
-  const Checkpoints::Part part(place.checkpoints, stage, state);
+  });
 
   std::deque<Slot> slots;
   while (std::ssize(slots) < place.stream().slots()) slots.emplace_back(backend);

@@ -1,10 +1,14 @@
 #include <fmt/format.h>
 
-#include "core/store/model_store.h"
+#include "core/store/destination.h"
+#include "core/store/model_lock.h"
+#include "core/train/checkpoint_file.h"
+#include "core/train/memory_need.h"
 #include "core/train/train.h"
 #include "kernels/error.h"
 #include "tools/command.h"
 #include "tools/console.h"
+#include "tools/stop_signals.h"
 
 namespace carl {
 namespace {
@@ -14,9 +18,53 @@ struct Arguments {
   std::vector<std::string> papers, assignments;
   Device device = Device::automatic;
   Index threads = 1;
+  std::optional<double> checkpoint_every;
+  bool resume = false;
   bool dry_run = false;
   bool list_keys = false;
 };
+
+std::unique_ptr<Backend> open_backend(const Arguments& arguments, const Config& config, Reporter& reporter) {
+  const BackendOptions options{static_cast<int>(arguments.threads),
+                               config.train.precision == Precision::half};
+  return open_device(arguments.device, options, reporter);
+}
+
+void train_model(const Arguments& arguments, const Config& config, CheckpointFile& checkpoints,
+                 Console& console) {
+  const auto threads = static_cast<int>(arguments.threads);
+  const auto backend = open_backend(arguments, config, console);
+  Problem problem = read_problem(config, threads, console);
+  if (!checkpoints.begin(problem, *backend, arguments.resume))
+    return console.note(
+        fmt::format("This run has finished already; its model is {}", config.output.string()));
+  checkpoints.end(train({*backend, threads, console, checkpoints}, std::move(problem)));
+  console.note(fmt::format("Wrote the model to {}", config.output.string()));
+}
+
+void train_or_stop(const Arguments& arguments, const Config& config, Console& console) {
+  std::optional<ModelLock> lock(config.output);
+  CheckpointFile checkpoints(config.output, arguments.checkpoint_every, console);
+  std::mutex stopping;
+  const auto stop = [&](const StopSignals& signals) {
+    const std::scoped_lock only_one_thread(stopping);
+    lock.reset();
+    console.last_words(
+        checkpoints.position().empty()
+            ? "Stopped, with nothing new saved. Run the same command with --resume to go on"
+            : fmt::format("Stopped, with {} saved at {}. Run the same command with --resume to go on",
+                          checkpoints.path().string(), checkpoints.position()));
+    signals.end_process();
+  };
+  const StopSignals signals([&](const StopSignals& self) {
+    if (checkpoints.request_stop()) stop(self);
+  });
+  try {
+    train_model(arguments, config, checkpoints, console);
+  } catch (const Stopped&) {
+    stop(signals);
+  }
+}
 
 void run(Arguments arguments) {
   if (arguments.list_keys) return fmt::print("{}", config_reference());
@@ -31,13 +79,9 @@ void run(Arguments arguments) {
   }
 
   Console console(stdout);
-  const auto threads = static_cast<int>(arguments.threads);
-  const auto backend =
-      open_device(arguments.device, {threads, config.train.precision == Precision::half}, console);
-  Problem problem = read_problem(config, threads, console);
-  if (arguments.dry_run) return;
-  save_model(train({*backend, threads, console}, std::move(problem)), config.output);
-  console.note(fmt::format("Wrote the model to {}", config.output.string()));
+  if (!arguments.dry_run) return train_or_stop(arguments, config, console);
+  const auto backend = open_backend(arguments, config, console);
+  report_memory(*backend, read_problem(config, static_cast<int>(arguments.threads), console), console);
 }
 
 }  // namespace
@@ -48,14 +92,21 @@ int main(int argc, char** argv) {
   carl::Command command("carl_train",
                         "Learns a vector for every node of a network, and writes a model folder.");
   command.add("config", "CONFIG.yaml", arguments.config, "Settings; the flags override them");
-  command.add("--papers", "FILE", arguments.papers, "Papers as JSON lines, plain or gzip");
+  command.add(
+      "--papers", "FILE", arguments.papers,
+      "Papers from AMiner, OpenAlex, Scopus or Web of Science, or as CSV, TSV or JSON lines; plain or gzip");
   command.add("--out", "MODEL", arguments.out, "The folder to write");
   command.add("--preset", "NAME", arguments.preset,
               "default, fast, paper, deepwalk, node2vec, metapath2vec or line");
   command.add_repeated("--set", "KEY=VALUE", arguments.assignments, "Sets a config key; may be repeated");
   command.add("--seed", "N", arguments.seed, "Short for --set train.seed=N");
   command.add_device_flags(arguments.device, arguments.threads);
-  command.add("--dry-run", arguments.dry_run, "Reads and checks the input, prints its summary, and stops");
+  command.add("--resume", arguments.resume,
+              "Goes on from MODEL.checkpoint, and refuses other data or settings");
+  command.add_seconds("--checkpoint-every", arguments.checkpoint_every,
+                      "The time between checkpoints, or 0 for no periodic ones; about a minute by default");
+  command.add("--dry-run", arguments.dry_run,
+              "Reads and checks the input, prints its summary and the memory needed, and stops");
   command.add("--list-keys", arguments.list_keys, "Prints every config key and preset, and stops");
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

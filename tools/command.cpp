@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
+#include <csignal>
 
 #include "kernels/error.h"
 
@@ -32,6 +34,14 @@ void Command::add(const std::string& name, const std::string& value_name, std::v
 
 void Command::add(const std::string& name, Index& value, Index min, Index max, const std::string& help) {
   app_->add_option(name, value, help)->check(CLI::Range(min, max).description(""))->type_name("N");
+}
+
+void Command::add_seconds(const std::string& name, std::optional<double>& seconds, const std::string& help) {
+  const auto take = [name, &seconds](double value) {
+    if (!std::isfinite(value) || value < 0) throw CLI::ValidationError(name, "the seconds must be 0 or more");
+    seconds = value;
+  };
+  app_->add_option_function<double>(name, take, help)->type_name("SECONDS");
 }
 
 void Command::add_repeated(const std::string& name, const std::string& value_name,
@@ -65,6 +75,7 @@ int Command::run(int argc, char** argv, const std::function<void()>& body) {
     fmt::print(stderr, "{}: error: {}\n", app_->get_name(), message);
     return status;
   };
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk, and is cleaned up
   try {
     app_->parse(argc, argv);
     const auto given = [&](const std::string& name) { return app_->count(name) > 0; };

@@ -31,6 +31,7 @@ class Command {
   void add(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
            const std::string& help);
   void add(const std::string& name, Index& value, Index min, Index max, const std::string& help);
+  void add_seconds(const std::string& name, std::optional<double>& seconds, const std::string& help);
   /// Takes one value each time that it is given.
   void add_repeated(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
                     const std::string& help);

@@ -31,6 +31,10 @@ void Console::warn(const std::string& line) {
   fmt::print(stderr, "warning: {}\n", line);
 }
 
+void Console::last_words(const std::string& line) const {
+  std::fputs(fmt::format("{}{}\n", terminal_ ? "\r\x1b[K" : "", line).c_str(), stderr);
+}
+
 void Console::progress(const std::string& stage, double fraction, const std::string& detail) {
   if (fraction >= 1) return clear_bar();
   const auto now = std::chrono::steady_clock::now();

@@ -19,6 +19,8 @@ class Console : public Reporter {
   void note(const std::string& line) override;
   void warn(const std::string& line) override;
   void progress(const std::string& stage, double fraction, const std::string& detail) override;
+  /// A line on standard error, in place of any bar. Unlike the rest, it may be called from any thread.
+  void last_words(const std::string& line) const;
 
  private:
   void clear_bar();

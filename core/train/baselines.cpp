@@ -3,6 +3,7 @@
 #include "core/streams.h"
 #include "core/train/walk_plan.h"
 #include "core/vector_math.h"
+#include "encoder/checkpoints.h"
 #include "encoder/skip_gram_trainer.h"
 
 namespace carl {
@@ -37,7 +38,12 @@ HostMatrix train_on_walks(const Workplace& place, const Model& model) {
   HostMatrix vectors = HostMatrix::zeros(model.types.nodes(), config.model.dim);
   settings.dim /= 2;
   settings.subsample = 0;
-  for (const int order : {1, 2}) {
+  int order = 1;
+  const Checkpoints::Part part = place.checkpoints.resume("line", [&](Archive& archive) {
+    archive.add("order", order);
+    archive.add("vectors", vectors);
+  });
+  for (; order <= 2; ++order) {
     settings.one_table = order == 1;
     const HostMatrix half = train_skip_gram(place, order == 1 ? "first order" : "second order", sequences,
                                             settings, key.fork(order));

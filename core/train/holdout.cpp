@@ -1,6 +1,7 @@
 #include "core/train/holdout.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/streams.h"
 
@@ -10,6 +11,12 @@ namespace {
 constexpr Index kMaxEdges = 1500;  // of a relation
 constexpr Index kMinEdges = 50;
 constexpr double kMaxShare = 0.05;
+
+Index draw_below(Index count, Random& random) {
+  if (std::in_range<std::uint32_t>(count)) return random.below(static_cast<std::uint32_t>(count));
+  const std::uint64_t high = random.word();
+  return static_cast<Index>((high << 32 | random.word()) % count);
+}
 
 /// The nodes' vectors as the loss sees them, at unit length.
 Buffer<float> unit_vectors(Backend& backend, const Problem& problem, Learner& learner,
@@ -53,7 +60,7 @@ Holdout::Holdout(const Problem& problem) : problem_(&problem), edges_(problem.mo
     const Index wanted = std::min(kMaxEdges, static_cast<Index>(kMaxShare * count));
     std::vector<bool> taken(count);
     for (Index tries = 0; tries < 10 * wanted && std::ssize(edges_[r]) < wanted; ++tries) {
-      const Index i = random.below(static_cast<std::uint32_t>(count));
+      const Index i = draw_below(count, random);
       const auto [from, to] = ends(relation.edges[i]);
       if (taken[i] || degrees[from] < 2 || degrees[to] < 2) continue;
       --degrees[from];

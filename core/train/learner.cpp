@@ -82,4 +82,16 @@ double Learner::take_loss() {
   return sum;
 }
 
+void Learner::archive(Archive& archive) {
+  std::vector<Parameter*> parameters = encoder_.trained_parameters();
+  parameters.insert(parameters.begin(), &table_);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const AdamState state = parameters[i]->state();
+    archive.add("values." + std::to_string(i), *backend_, state.values.flat());
+    archive.add("mean." + std::to_string(i), *backend_, state.mean.flat());
+    archive.add("variance." + std::to_string(i), *backend_, state.variance.flat());
+  }
+  archive.add("loss sum", *backend_, loss_.span());
+}
+
 }  // namespace carl

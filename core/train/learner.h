@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/train/step_batch.h"
+#include "encoder/checkpoints.h"
 
 namespace carl {
 
@@ -16,6 +17,8 @@ class Learner {
   void update(const StepBatch& batch, Index step, double pace);
   /// The sum of the losses since the last call. Waits for the device.
   double take_loss();
+  /// The trained parameters, Adam's moments and the running sum.
+  void archive(Archive& archive);
 
   Encoder& encoder() { return encoder_; }
   /// The free vectors, whose gradient has a row for each of the batch's free_nodes.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "kernels/error.h"
 
 namespace carl {
@@ -15,6 +17,49 @@ constexpr double kSortBytes = 64;
 constexpr double kSlack = 1.125;
 /// Entries of a batch are counted in 32 bits.
 constexpr Index kMaxEntries = Index{1} << 29;
+/// In each direction, an edge has a neighbour, a weight and an alias cell.
+constexpr double kGraphBytesPerEdge = 2 * 16;
+/// And, while its relation is being sorted, a weight and an entry.
+constexpr double kSortingBytesPerEdge = 12;
+/// Each end of a relation has an offset and a strength for every node of its type.
+constexpr double kGraphBytesPerRow = 16;
+/// A node's place among the starts, counts of visits, alias cell and bias.
+constexpr double kSamplerBytesPerNode = 40;
+constexpr double kMegabyte = 1 << 20;
+
+template <class T>
+double bytes_in(const std::vector<T>& values) {
+  return static_cast<double>(values.size() * sizeof(T));
+}
+
+double bytes_in(const std::vector<std::string>& strings) {
+  double bytes = static_cast<double>(strings.size() * sizeof(std::string));
+  for (const std::string& text : strings) bytes += text.size() > std::string().capacity() ? text.size() : 0;
+  return bytes;
+}
+
+template <class T>
+double bytes_in(const Ragged<T>& lists) {
+  return bytes_in(lists.offsets) + bytes_in(lists.values);
+}
+
+double data_bytes(const Problem& problem) {
+  const Model& model = problem.model;
+  double bytes = kSamplerBytesPerNode * model.types.nodes() + bytes_in(model.vocabulary.words) +
+                 bytes_in(problem.texts) + bytes_in(problem.content.sequences) +
+                 bytes_in(problem.content.bags);
+  for (const Features& features : problem.content.features)
+    bytes += bytes_in(features.values.values) + bytes_in(features.row_of_node);
+  for (const NodeSet& nodes : model.nodes)
+    bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times) + bytes_in(nodes.dois);
+  std::size_t most_edges = 0;
+  for (const Relation& relation : model.relations) {
+    bytes += (sizeof(Edge) + kGraphBytesPerEdge) * relation.edges.size();
+    for (const TypeId end : {relation.from, relation.to}) bytes += kGraphBytesPerRow * model.types.count(end);
+    most_edges = std::max(most_edges, relation.edges.size());
+  }
+  return bytes + kSortingBytesPerEdge * most_edges;
+}
 
 template <class T>
 Index longest(const Ragged<T>& lists) {
@@ -23,9 +68,7 @@ Index longest(const Ragged<T>& lists) {
   return most;
 }
 
-}  // namespace
-
-MemoryNeed memory_need(const Backend& backend, const Problem& problem) {
+MemoryNeed device_need(const Backend& backend, const Problem& problem) {
   const Model& model = problem.model;
   const Config& config = model.config;
   const Index dim = config.model.dim;
@@ -68,8 +111,45 @@ MemoryNeed memory_need(const Backend& backend, const Problem& problem) {
   return need;
 }
 
+}  // namespace
+
+MemoryNeed memory_need(const Backend& backend, const Problem& problem) {
+  const Config& config = problem.model.config;
+  const double row_bytes = sizeof(float) * static_cast<double>(config.model.dim);
+  const double table = problem.model.types.nodes() * row_bytes;
+  const double words = problem.model.vocabulary.size() * row_bytes;
+  MemoryNeed need = device_need(backend, problem);
+  need.data = data_bytes(problem);
+  need.result = table + 2 * words;
+  // The trained and the final vectors, and a copy of the first; propagation writes to one table more.
+  need.finish = words + table * (config.finish.textless_rounds > 0 ? 4 : config.finish.rounds > 0 ? 3 : 2);
+  return need;
+}
+
+void report_memory(const Backend& backend, const Problem& problem, Reporter& reporter) {
+  const MemoryNeed need = memory_need(backend, problem);
+  const auto size = [](double bytes) { return fmt::format("{:.0f} MB", std::ceil(bytes / kMegabyte)); };
+  const double vectors = std::max(need.finish, need.result + (backend.is_host() ? need.parameters : 0));
+  if (backend.is_host()) {
+    reporter.note(fmt::format(
+        "Training needs about {} of memory: {} for the data, {} for the vectors and their optimiser, {} for "
+        "a batch",
+        size(need.data + vectors + need.batch), size(need.data), size(vectors), size(need.batch)));
+  } else {
+    reporter.note(
+        fmt::format("Training needs about {} of GPU memory ({} for the parameters, {} for a batch), and {} "
+                    "of host memory",
+                    size(need.parameters + need.batch), size(need.parameters), size(need.batch),
+                    size(need.data + vectors)));
+  }
+  try {
+    check_memory(backend, problem);
+  } catch (const InputError& error) {
+    reporter.warn(error.what());
+  }
+}
+
 void check_memory(const Backend& backend, const Problem& problem) {
-  constexpr double kMegabyte = 1 << 20;
   const MemoryNeed need = memory_need(backend, problem);
   const auto free = static_cast<double>(backend.free_bytes());
   if (need.parameters + need.batch <= free) return;

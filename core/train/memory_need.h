@@ -4,13 +4,20 @@
 
 namespace carl {
 
-/// Bytes of a back end's memory that training needs, for the largest batch that the walks can make.
+/// Bytes that training needs, for the largest batch that the walks can make. The first two are of the back
+/// end's memory, and the others of the host's.
 struct MemoryNeed {
   double parameters = 0;  ///< with Adam's moments
   double batch = 0;
+  double data = 0;    ///< the problem, and the graph that the walks follow
+  double result = 0;  ///< the parameters' copy as training ends
+  double finish = 0;  ///< the vectors afterwards, when the parameters are gone
 };
 
 MemoryNeed memory_need(const Backend& backend, const Problem& problem);
+
+/// Says what training will need, and warns if that will not fit.
+void report_memory(const Backend& backend, const Problem& problem, Reporter& reporter);
 
 /// Throws InputError, with the bytes needed and free and what to change, if training will not fit.
 void check_memory(const Backend& backend, const Problem& problem);

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "kernels/view.h"
+#include "encoder/checkpoints.h"
 
 namespace carl {
 
@@ -19,6 +19,11 @@ class Plateau {
       return false;
     }
     return ++failures_ >= patience_;
+  }
+
+  void archive(Archive& archive) {
+    archive.add("best", best_);
+    archive.add("failures", failures_);
   }
 
  private:

@@ -24,12 +24,18 @@ Index latest_turn(Index cap) {
   return cap * 2 / 3;
 }
 
-void until_level_loss(const Config::Train& settings, const Walks& walks, Index end, StepLoop& loop) {
+void until_level_loss(const Workplace& place, const Config::Train& settings, const Walks& walks, Index end,
+                      StepLoop& loop) {
   const Index window = std::max(
       kMinWindow, kVisitsPerWindow * walks.round_size() / (*settings.walks_per_step * walks.length()));
   Plateau plateau(settings.patience, kMinLossGain);
   double sum = 0;
   Index readings = 0;
+  const Checkpoints::Part part = place.checkpoints.resume("level loss", [&](Archive& archive) {
+    plateau.archive(archive);
+    archive.add("sum", sum);
+    archive.add("readings", readings);
+  });
   const auto is_level = [&](Index /*steps*/, double loss) {
     sum += loss;
     if (++readings * StepLoop::kStepsPerReading < window) return false;
@@ -47,6 +53,11 @@ void until_level_score(const Workplace& place, const Problem& problem, const Hol
   Plateau plateau(config.train.patience, 0);
   Index next_check = std::min(interval, end);
   double score = 0;
+  const Checkpoints::Part part = place.checkpoints.resume("level score", [&](Archive& archive) {
+    plateau.archive(archive);
+    archive.add("next check", next_check);
+    archive.add("score", score);
+  });
   const auto is_level = [&](Index steps, double /*loss*/) {
     if (steps < next_check) return false;
     next_check = steps + interval;
@@ -65,14 +76,21 @@ void run_schedule(const Workplace& place, Problem& problem, const Holdout& holdo
   StepLoop loop(place, problem, learner);
   Index end = *settings.max_steps;
   Index turn = latest_turn(end);
-  const bool scored = holdout.usable() && turn > 0;
+  const auto fall = [&](Archive& archive) {
+    archive.add("turn", turn);
+    archive.add("end", end);
+  };
+  const bool turned = place.checkpoints.restore("fall", fall);
+  const bool scored = !turned && holdout.usable() && turn > 0;
+  const bool watches_loss = !turned && settings.stop == StopRule::loss;
   if (scored) until_level_score(place, problem, holdout, turn, learner, loop);
   const WalkPlan plan(problem.model);
-  if (settings.stop == StopRule::loss) until_level_loss(settings, plan.walks, turn, loop);
-  if ((scored || settings.stop == StopRule::loss) && loop.steps() < turn) {
+  if (watches_loss) until_level_loss(place, settings, plan.walks, turn, loop);
+  if ((scored || watches_loss) && loop.steps() < turn) {
     turn = loop.steps();
     end = turn + turn / 2;
   }
+  const Checkpoints::Part part(place.checkpoints, "fall", fall);
   loop.expect(end);
   const auto pace = [&](Index step) { return std::min(1.0, static_cast<double>(end - step) / (end - turn)); };
   loop.run(plan.walks, {.end = end, .pace = pace});

@@ -5,6 +5,9 @@
 namespace carl {
 namespace {
 
+/// More than any run could take, and few enough that a count of them cannot overflow.
+constexpr Index kMaxWalks = Index{1} << 62;
+
 Index steps_for(Index walks, const Config& config) {
   return (walks + *config.train.walks_per_step - 1) / *config.train.walks_per_step;
 }
@@ -28,7 +31,9 @@ void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
   resolve(train.walks_per_step, walkers < 200'000 ? 64 : 128);
 
   if (train.epochs > 0) {
-    const Index steps = steps_for(train.epochs * config.walks.per_node * walkers, config);
+    const Index rounds =
+        std::min(train.epochs * config.walks.per_node, kMaxWalks / std::max<Index>(walkers, 1));
+    const Index steps = steps_for(rounds * walkers, config);
     train.max_steps = std::min(train.max_steps.value_or(steps), steps);
   }
   resolve(train.max_steps, automatic_steps(walkers, config));

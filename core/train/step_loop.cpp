@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <deque>
+#include <utility>
 
 namespace carl {
 namespace {
@@ -21,7 +22,17 @@ StepLoop::StepLoop(const Workplace& place, const Problem& problem, Learner& lear
     : place_(place),
       problem_(&problem),
       learner_(&learner),
-      last_step_(*problem.model.config.train.max_steps) {}
+      last_step_(*problem.model.config.train.max_steps),
+      part_(place.checkpoints.resume(kPart, [this](Archive& state) { archive(state); })) {
+  first_step_ = step_;
+}
+
+void StepLoop::archive(Archive& archive) {
+  archive.add("taken", step_);
+  archive.add("last reading", last_reading_);
+  archive.add("losses", losses_);
+  learner_->archive(archive);
+}
 
 void StepLoop::expect(Index steps) {
   last_step_ = steps;
@@ -34,39 +45,42 @@ double StepLoop::seconds() const {
 
 void StepLoop::run(const Walks& walks, const Stretch& stretch) {
   const StepSampler sampler(*problem_, walks, place_.threads);
-  if (step_ == 0) start_ = std::chrono::steady_clock::now();
+  if (step_ == first_step_) start_ = std::chrono::steady_clock::now();
   std::deque<StepBatch> batches;
   while (std::ssize(batches) < place_.stream().slots()) batches.emplace_back(place_.backend);
   Stream stream(place_.stream(), step_, stretch.end,
                 [&](Index step, int slot) { sampler.fill(step, batches[slot]); });
   Pacer pacer(place_.backend);
 
-  for (Index last_reading = step_; step_ < stretch.end;) {
+  while (step_ < stretch.end) {
     StepBatch& batch = batches[stream.next()];
     learner_->compute_gradients(batch);
     learner_->update(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
     pacer.step_queued();
     texts_ += batch.content.size();
     ++step_;
-    if (step_ % kStepsPerReading != 0 && step_ < stretch.end) continue;
-
-    loss_ = learner_->take_loss() / (step_ - last_reading);
-    last_reading = step_;
-    if (!std::isfinite(loss_)) {
-      throw std::runtime_error(fmt::format(
-          "the loss is not finite by step {}, so no model is written; lower train.learning_rate", step_));
-    }
-    losses_.values.insert(losses_.values.end(), {static_cast<float>(step_), static_cast<float>(loss_)});
-    ++losses_.rows;
-    report_progress();
-    if (stretch.should_stop && stretch.should_stop(step_, loss_)) break;
+    // No offer follows a stretch's last step, as its caller has yet to act on that.
+    if ((step_ % kStepsPerReading == 0 || step_ == stretch.end) && take_reading(stretch)) break;
+    place_.checkpoints.offer("training", step_);
   }
   waited_seconds_ += stream.waited_seconds();
 }
 
+bool StepLoop::take_reading(const Stretch& stretch) {
+  loss_ = learner_->take_loss() / (step_ - std::exchange(last_reading_, step_));
+  if (!std::isfinite(loss_)) {
+    throw std::runtime_error(fmt::format(
+        "the loss is not finite by step {}, so no model is written; lower train.learning_rate", step_));
+  }
+  losses_.values.insert(losses_.values.end(), {static_cast<float>(step_), static_cast<float>(loss_)});
+  ++losses_.rows;
+  report_progress();
+  return (stretch.should_stop && stretch.should_stop(step_, loss_)) || step_ == stretch.end;
+}
+
 void StepLoop::report_progress() {
   const double elapsed = seconds();
-  const double left = elapsed / step_ * (last_step_ - step_);
+  const double left = elapsed / (step_ - first_step_) * (last_step_ - step_);
   const std::string_view bound = last_step_is_exact_ ? "" : "at most ";
   if (!forecast_given_ && elapsed >= 1) {
     forecast_given_ = true;
@@ -87,9 +101,10 @@ void StepLoop::report_progress() {
 void StepLoop::report_end() const {
   place_.reporter.progress("training", 1, fmt::format("step {}, loss {:.4f}", step_, loss_));
   place_.reporter.note(
-      fmt::format("Trained {} steps in {:.1f} s: loss {:.4f}, {:.0f} texts/s, {:.1f}% of the time waiting "
+      fmt::format("Trained {}{} steps in {:.1f} s: loss {:.4f}, {:.0f} texts/s, {:.1f}% of the time waiting "
                   "for the sampler",
-                  step_, seconds(), loss_, texts_ / seconds(), 100 * waited_seconds_ / seconds()));
+                  first_step_ > 0 ? fmt::format("the last {} of ", step_ - first_step_) : "", step_,
+                  seconds(), loss_, texts_ / seconds(), 100 * waited_seconds_ / seconds()));
 }
 
 }  // namespace carl

@@ -8,11 +8,13 @@
 namespace carl {
 
 /// Feeds a learner from the sampler threads, watches the loss and reports progress. A run may take several
-/// stretches, each over its own walks.
+/// stretches, each over its own walks. The loop and its learner are a part of every checkpoint, and are
+/// restored from one that holds it.
 class StepLoop {
  public:
   /// The host reads the loss, and so waits for the device, only once in this many steps.
   static constexpr Index kStepsPerReading = 10;
+  static constexpr const char* kPart = "steps";
 
   struct Stretch {
     Index end = 0;  ///< the step to stop before
@@ -30,10 +32,13 @@ class StepLoop {
   void expect(Index steps);
   void report_end() const;
   [[nodiscard]] Index steps() const { return step_; }
-  /// A row for each reading: the step and the loss.
+  /// A row for each reading: the step and the loss. The steps are rounded beyond 2^24, and only for plotting.
   [[nodiscard]] const HostMatrix& losses() const { return losses_; }
 
  private:
+  void archive(Archive& archive);
+  /// Returns whether the stretch should stop.
+  bool take_reading(const Stretch& stretch);
   void report_progress();
   [[nodiscard]] double seconds() const;
 
@@ -42,6 +47,8 @@ class StepLoop {
   Learner* learner_;
   std::chrono::steady_clock::time_point start_;
   Index step_ = 0;
+  Index first_step_ = 0;  ///< of this process
+  Index last_reading_ = 0;
   Index last_step_;
   bool last_step_is_exact_ = false;
   bool forecast_given_ = false;
@@ -49,6 +56,7 @@ class StepLoop {
   double loss_ = 0;
   HostMatrix losses_{0, 2, {}};
   double waited_seconds_ = 0;
+  Checkpoints::Part part_;  ///< last, as making it restores the others
 };
 
 }  // namespace carl

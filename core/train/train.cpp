@@ -8,6 +8,7 @@
 #include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
 #include "core/train/schedule.h"
+#include "core/train/step_loop.h"
 
 namespace carl {
 namespace {
@@ -26,21 +27,53 @@ void move_toward(const HostMatrix& target, double share, HostMatrix& matrix) {
   }
 }
 
+void archive_encoder(Archive& archive, Model& model) {
+  archive.add("words", model.encoder.words);
+  archive.add("gru", model.encoder.gru);
+  model.encoder.features.resize(model.features.size());
+  for (std::size_t set = 0; set < model.features.size(); ++set)
+    archive.add("features." + std::to_string(set), model.encoder.features[set]);
+}
+
 /// Returns the free vectors. The optimiser's state is gone before the finish needs its own memory.
 HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
   Model& model = problem.model;
-  model.encoder = initial_encoder(place, problem);
+  Checkpoints& checkpoints = place.checkpoints;
+  const auto initial = [&](Archive& archive) { archive_encoder(archive, model); };
+  if (!checkpoints.restore("initial encoder", initial)) model.encoder = initial_encoder(place, problem);
+  const Checkpoints::Part part(checkpoints, "initial encoder", initial);
+  if (model.vocabulary.size() > 0) checkpoints.rest("the word vectors");
   problem.texts = {};
   problem.given_words = {};
   const Holdout holdout(problem);
   Learner learner(place.backend, model.config, model.encoder,
-                  initial_table(place, problem, model.encoder, holdout.edges()));
+                  checkpoints.holds(StepLoop::kPart)
+                      ? Buffer<float>(place.backend, model.types.nodes(), model.config.model.dim)
+                      : initial_table(place, problem, model.encoder, holdout.edges()));
   run_schedule(place, problem, holdout, learner);
   const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
   // Part of what the text encoder learned holds for the training texts alone.
   move_toward(start.words, model.config.finish.text_blend, model.encoder.words);
   move_toward(start.gru, model.config.finish.text_blend, model.encoder.gru);
   return learner.table().download();
+}
+
+/// Sets the model's encoder, steps and losses too.
+HostMatrix train_free_vectors(const Workplace& place, Problem& problem) {
+  Model& model = problem.model;
+  HostMatrix free;
+  const auto result = [&](Archive& archive) {
+    archive_encoder(archive, model);
+    archive.add("free", free);
+    archive.add("steps", model.steps);
+    archive.add("losses", model.losses);
+  };
+  if (place.checkpoints.restore("trained", result)) return free;
+  free = model.config.uses_skip_gram() ? train_on_walks(place, model) : train_with_adam(place, problem);
+  for (const HostMatrix* matrix : {&free, &model.encoder.words, &model.encoder.gru}) require_finite(*matrix);
+  const Checkpoints::Part part(place.checkpoints, "trained", result);
+  place.checkpoints.rest("training");
+  return free;
 }
 
 }  // namespace
@@ -52,11 +85,10 @@ Model train(const Workplace& place, Problem problem) {
   model.encoder.dim = model.config.model.dim;
 
   TrainedVectors parts;
-  parts.free = model.config.uses_skip_gram() ? train_on_walks(place, model) : train_with_adam(place, problem);
+  parts.free = train_free_vectors(place, problem);
   parts.encoded = Encoder(place.backend, model.encoder).encode_all(problem.content, place.reporter);
   problem.content = {};
-  for (const HostMatrix* matrix : {&parts.free, &parts.encoded, &model.encoder.words, &model.encoder.gru})
-    require_finite(*matrix);
+  require_finite(parts.encoded);
   finish(place, std::move(parts), model);
   require_finite(model.vectors);
   return std::move(model);

@@ -1,9 +1,11 @@
 add_library(carl_core STATIC
-  ages.cpp device.cpp finish.cpp hub_fit.cpp infer.cpp node_content.cpp read_network.cpp search.cpp synthetic.cpp)
+  ages.cpp catalogue.cpp device.cpp finish.cpp hub_fit.cpp infer.cpp node_content.cpp read_network.cpp synthetic.cpp)
 target_link_libraries(carl_core
   PUBLIC carl_encoder
-  PRIVATE csv::csv ICU::uc nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB)
+  PRIVATE csv::csv ICU::i18n ICU::uc nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+          simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB)
 
-foreach(part config export io papers store tables train)
+foreach(part config export io new_nodes papers search store tables train)
   add_subdirectory(${part})
 endforeach()
+add_subdirectory(api)

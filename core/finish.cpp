@@ -70,32 +70,18 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
   return means;
 }
 
-/// Each node's rank within its type, from 0 to 1, by its summed edge weight, old edges counting less.
+/// Each node's rank by activity within its type.
 std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
-  const NodeTypes& types = model.types;
-  std::vector<float> activity(types.nodes());
-  for (const Relation& relation : model.relations) {
-    if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
-    for (const Edge& edge : relation.edges) {
-      const float weight = ages.weigh(edge, kActivityHalfLife * model.config.walks.half_life);
-      activity[types.first(relation.from) + edge.from] += weight;
-      activity[types.first(relation.to) + edge.to] += weight;
-    }
-  }
-  for (TypeId type = 0; type < types.size(); ++type) {
-    const auto values = std::span(activity).subspan(types.first(type), types.count(type));
+  std::vector<float> activity = node_activities(model, ages);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    const auto values = std::span(activity).subspan(model.types.first(type), model.types.count(type));
     std::vector<float> sorted(values.begin(), values.end());
     std::ranges::sort(sorted);
-    for (float& value : values) {
-      const auto ties = std::ranges::equal_range(sorted, value);
-      value = (ties.begin() - sorted.begin() + 0.5F * ties.size()) / std::ssize(sorted);
-    }
+    for (float& value : values) value = rank_among(sorted, value);
   }
   return activity;
 }
 
-/// The common direction is (1, 1, ...). A linear model of the element-wise product of two vectors can read
-/// it from every coordinate, which it could not from one axis.
 void centre_and_lean(const Model& model, TypeId type, std::span<const float> mean, float rank,
                      std::span<float> vector) {
   const Config::Finish& settings = model.config.finish;
@@ -103,15 +89,7 @@ void centre_and_lean(const Model& model, TypeId type, std::span<const float> mea
   set_length(vector);
   add_scaled(vector, static_cast<float>(-settings.centre), mean);
   if (settings.activity == 0) return set_length(vector);
-
-  const float along = std::accumulate(vector.begin(), vector.end(), 0.0F) / std::ssize(vector);
-  for (float& value : vector) value -= along;
-  set_length(vector);
-  const bool textless = !model.has_content(type);
-  const auto activity = static_cast<float>(settings.activity);
-  const float lean = activity * (textless ? kTextlessLean + kTextlessLeanPerRank * rank : rank);
-  for (float& value : vector) value += lean / std::sqrt(static_cast<float>(vector.size()));
-  set_length(vector, textless ? 1 + activity * rank : 1);
+  add_lean(model, type, rank, vector);
 }
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
@@ -131,6 +109,49 @@ void combine(const Config& config, TrainedVectors& parts) {
 }
 
 }  // namespace
+
+float edge_activity(const Model& model, const Ages& ages, const Edge& edge) {
+  return ages.weigh(edge, kActivityHalfLife * model.config.walks.half_life);
+}
+
+std::vector<float> node_activities(const Model& model, const Ages& ages) {
+  std::vector<float> activity(model.types.nodes());
+  for (const Relation& relation : model.relations) {
+    if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
+    for (const Edge& edge : relation.edges) {
+      const float weight = edge_activity(model, ages, edge);
+      activity[model.types.first(relation.from) + edge.from] += weight;
+      activity[model.types.first(relation.to) + edge.to] += weight;
+    }
+  }
+  return activity;
+}
+
+float rank_among(std::span<const float> sorted, float value) {
+  const auto ties = std::ranges::equal_range(sorted, value);
+  return (ties.begin() - sorted.begin() + 0.5F * ties.size()) / std::max<Index>(std::ssize(sorted), 1);
+}
+
+// The common direction is (1, 1, ...). A linear model of the element-wise product of two vectors can read it
+// from every coordinate, which it could not from one axis.
+
+void remove_lean(const Model& model, std::span<float> vector) {
+  if (model.config.finish.activity != 0) {
+    const float along = std::accumulate(vector.begin(), vector.end(), 0.0F) / std::ssize(vector);
+    for (float& value : vector) value -= along;
+  }
+  set_length(vector);
+}
+
+void add_lean(const Model& model, TypeId type, float rank, std::span<float> vector) {
+  const auto activity = static_cast<float>(model.config.finish.activity);
+  if (activity == 0) return;
+  remove_lean(model, vector);
+  const bool textless = !model.has_content(type);
+  const float lean = activity * (textless ? kTextlessLean + kTextlessLeanPerRank * rank : rank);
+  for (float& value : vector) value += lean / std::sqrt(static_cast<float>(vector.size()));
+  set_length(vector, textless ? 1 + activity * rank : 1);
+}
 
 float neighbour_weight(const Model& model, TypeId a, TypeId b) {
   return model.has_content(a) && model.has_content(b)
@@ -174,11 +195,15 @@ void finish(const Workplace& place, TrainedVectors parts, Model& model) {
 
 void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours,
                      std::span<float> vector) {
-  const Config::Finish& settings = model.config.finish;
-  // With no content, its neighbours are all there is to go by, whether or not the model propagates.
-  if (inverse_length(vector) == 0) add_scaled(vector, inverse_length(neighbours), neighbours);
-  for (Index round = 0; round < settings.rounds; ++round) blend(vector, neighbours);
+  for (Index round = 0; round < model.config.finish.rounds; ++round) blend(vector, neighbours);
   centre_and_lean(model, type, model.type_means.row(type), 1, vector);  // nothing is more recent
+}
+
+void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
+                        std::span<float> vector) {
+  // One round: its neighbours are frozen, so more would leave nothing of the fit.
+  if (model.config.finish.textless_rounds > 0) blend(vector, neighbours);
+  centre_and_lean(model, type, model.type_means.row(type), rank, vector);
 }
 
 }  // namespace carl

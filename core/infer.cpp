@@ -2,164 +2,192 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
-
 #include "core/finish.h"
-#include "core/node_content.h"
 #include "core/vector_math.h"
 #include "kernels/error.h"
 
 namespace carl {
 namespace {
 
-constexpr NodeId kUnknown = -1;
-
-Content new_content(const Model& model, const Corpus& corpus) {
-  Content content = text_content(model, model.vocabulary.translate(corpus));
-  content.features.assign(model.features.size(), {{}, std::vector<std::int32_t>(corpus.texts.size(), -1)});
-  return content;
+/// Whether a node's vector comes from its record. In a model with no content at all, that is from its edges
+/// to old nodes.
+bool is_read(const Model& model, const Arrival& arrival, NodeId node) {
+  const bool any_content = !model.text_types.empty() || !model.features.empty();
+  const TypeId type = arrival.model_type(node);
+  return arrival.is_described(node) && (any_content ? model.has_content(type) : !model.is_hub(type));
 }
 
-void add_features(const Model& model, const Network& fresh,
-                  const std::map<std::string, std::filesystem::path>& files, Reporter& reporter,
-                  Content& content) {
-  for (const auto& [name, path] : files) {
-    const auto scaling = std::ranges::find(model.features, model.types.find(name), &FeatureScaling::type);
-    if (scaling == model.features.end())
-      throw InputError(fmt::format("{}: the model was trained without features of {}", path.string(), name));
-    const TypeId type = fresh.types.find(name);
-    if (fresh.nodes[type].described == 0) {
-      reporter.warn(
-          fmt::format("{} is not used, as new nodes of type {} get no vectors", path.string(), name));
-      continue;
-    }
-    Features& features = content.features[scaling - model.features.begin()];
-    features = read_features(path, fresh.types, type, fresh.nodes[type], reporter);
-    if (features.values.cols != std::ssize(scaling->shift)) {
-      throw InputError(fmt::format("{} has {} columns, and the model was trained with {}", path.string(),
-                                   features.values.cols, scaling->shift.size()));
-    }
-    apply_scaling(*scaling, features.values);
-  }
-  for (std::size_t set = 0; set < model.features.size(); ++set) {
-    const std::string& name = model.types.name(model.features[set].type);
-    const TypeId type = fresh.types.find(name);
-    const auto rows = std::span(content.features[set].row_of_node)
-                          .subspan(fresh.types.first(type), fresh.nodes[type].described);
-    if (const Index missing = std::ranges::count(rows, -1); missing > 0) {
-      reporter.warn(
-          fmt::format("the model was trained with features of {0}, and {1} new nodes have none; give them "
-                      "with --features {0}=FILE.npy",
-                      name, missing));
-    }
-  }
-}
-
-/// For each node of `fresh`, the model's node with its type and id.
-std::vector<NodeId> match_nodes(const Model& model, const Network& fresh) {
-  std::vector<NodeId> old(fresh.types.nodes(), kUnknown);
-  for (TypeId type = 0; type < fresh.types.size(); ++type) {
-    std::unordered_map<std::string_view, NodeId> wanted;
-    for (Row row = 0; row < fresh.types.count(type); ++row)
-      wanted.emplace(fresh.nodes[type].ids[row], fresh.types.first(type) + row);
-    const TypeId theirs = model.types.find(fresh.types.name(type));
-    for (Row row = 0; row < model.types.count(theirs); ++row) {
-      const auto found = wanted.find(model.nodes[theirs].ids[row]);
-      if (found != wanted.end()) old[found->second] = model.types.first(theirs) + row;
-    }
-  }
-  return old;
-}
-
-/// For each node of `fresh`, the weighted sum of its old neighbours' unit vectors. An edge within one type
-/// is part of the record of its first end, so only that end uses it.
-HostMatrix sum_neighbours(const Model& model, const Network& fresh, const std::vector<NodeId>& old,
-                          Reporter& reporter) {
-  HostMatrix sums = HostMatrix::zeros(fresh.types.nodes(), model.trained.cols);
-  for (const Relation& relation : fresh.relations) {
-    const TypeId from = model.types.find(fresh.types.name(relation.from));
-    const TypeId to = model.types.find(fresh.types.name(relation.to));
-    if (relation.edges.empty() || model.is_hub(from) || model.is_hub(to)) continue;
-    const float factor = neighbour_weight(model, from, to);
-    const auto use = [&](TypeId type, Row row, NodeId other, float weight) {
-      if (row >= fresh.nodes[type].described || old[other] == kUnknown) return false;
-      const auto theirs = model.trained.row(old[other]);
-      add_scaled(sums.row(fresh.types.first(type) + row), factor * weight * inverse_length(theirs), theirs);
-      return true;
+/// For each node, the weighted sum of the unit trained vectors of those neighbours that have one by now. An
+/// edge within one type is part of the record of its first end, if that has one, and then serves it alone.
+HostMatrix sum_neighbours(const Model& model, const Arrival& arrival) {
+  HostMatrix sums = HostMatrix::zeros(arrival.trained.rows, arrival.trained.cols);
+  for (const Relation& relation : arrival.fresh.relations) {
+    const TypeId from_type = arrival.model_types[relation.from];
+    const TypeId to_type = arrival.model_types[relation.to];
+    if (model.is_hub(from_type) || model.is_hub(to_type)) continue;
+    const float factor = neighbour_weight(model, from_type, to_type);
+    const auto use = [&](NodeId node, NodeId other, float weight) {
+      const auto theirs = arrival.trained.row(other);
+      add_scaled(sums.row(node), factor * weight * inverse_length(theirs), theirs);
     };
-    Index used = 0;
     for (const Edge& edge : relation.edges) {
-      const bool forward =
-          use(relation.from, edge.from, fresh.types.first(relation.to) + edge.to, edge.weight);
-      const bool backward =
-          relation.from != relation.to &&
-          use(relation.to, edge.to, fresh.types.first(relation.from) + edge.from, edge.weight);
-      used += forward || backward ? 1 : 0;
+      const auto [from, to] = arrival.ends(relation, edge);
+      use(from, to, edge.weight);
+      if (from_type != to_type || !arrival.is_described(from)) use(to, from, edge.weight);
     }
-    reporter.note(fmt::format("  {}: {} of {} edges lead to nodes of the model; the rest are not used",
-                              relation.name, used, relation.edges.size()));
   }
   return sums;
 }
 
+/// Finishes the encodings of `nodes`, and enters those of new nodes in the arrival.
+void finish_encoded(const Model& model, const std::vector<NodeId>& nodes, HostMatrix& encoded,
+                    Arrival& arrival) {
+  if (nodes.empty()) return;
+  const HostMatrix neighbours = sum_neighbours(model, arrival);
+  for (Index i = 0; i < encoded.rows; ++i) {
+    const NodeId node = nodes[i];
+    const std::span<float> vector = encoded.row(i);
+    // With no content, its neighbours are all there is to go by, whether or not the model propagates.
+    if (inverse_length(vector) == 0)
+      add_scaled(vector, inverse_length(neighbours.row(node)), neighbours.row(node));
+    const bool is_new = arrival.old[node] == Arrival::kNew;
+    if (is_new) std::ranges::copy(vector, arrival.trained.row(node).begin());
+    finish_new_node(model, arrival.model_type(node), neighbours.row(node), vector);
+    if (is_new) std::ranges::copy(vector, arrival.vectors.row(node).begin());
+  }
+}
+
+void report_edges(const Arrival& arrival, Reporter& reporter) {
+  for (const Relation& relation : arrival.fresh.relations) {
+    Index old = 0;
+    Index absent = 0;
+    for (const Edge& edge : relation.edges) {
+      const auto [from, to] = arrival.ends(relation, edge);
+      const NodeId least = std::min(arrival.old[from], arrival.old[to]);
+      old += least >= 0 ? 1 : 0;
+      absent += least == Arrival::kAbsent ? 1 : 0;
+    }
+    std::string line = fmt::format("  {}: {} of {} edges are new nodes'", relation.name,
+                                   std::ssize(relation.edges) - old - absent, relation.edges.size());
+    if (old > 0) line += fmt::format("; {} join old nodes, whose vectors do not change", old);
+    if (absent > 0) line += fmt::format("; {} are not used, as they name a node that has no record", absent);
+    if (!relation.edges.empty()) reporter.note(line);
+  }
+}
+
+void report_nodes(const Model& model, const Arrival& arrival, TypeId type, const NamedVectors& result,
+                  Reporter& reporter) {
+  const NodeTypes& types = arrival.fresh.types;
+  const auto old = std::span(arrival.old).subspan(types.first(type), types.count(type));
+  const Index added = std::ranges::count(old, Arrival::kNew);
+  const Index known = std::ranges::count_if(old, [](NodeId node) { return node >= 0; });
+  if (added + known == 0) return;
+  std::string line = fmt::format("  {}: {} new nodes", types.name(type), added);
+  if (known > 0) line += fmt::format(", and {} old ones, which learn nothing from these records", known);
+  reporter.note(line);
+  if (const Index again = result.vectors.rows - added; again > 0) {
+    reporter.note(
+        fmt::format("  {} ids of {} are in the model already: the output has them embedded afresh "
+                    "from their records, and the model keeps its own vectors",
+                    again, model.types.name(arrival.model_types[type])));
+  }
+}
+
+void warn_of_zeros(const std::string& type, const NamedVectors& result, Reporter& reporter) {
+  std::vector<Index> blank;
+  for (Index row = 0; row < result.vectors.rows; ++row) {
+    if (inverse_length(result.vectors.row(row)) == 0) blank.push_back(row);
+  }
+  if (blank.empty()) return;
+  reporter.warn(
+      fmt::format("{} new nodes of type {} (the first is '{}') have no word, feature or edge that the "
+                  "model knows; their vectors are zero",
+                  blank.size(), type, result.ids[blank.front()]));
+}
+
 }  // namespace
 
-std::map<std::string, NamedVectors> embed(const Workplace& place, const Model& model, const Network& fresh,
-                                          const std::map<std::string, std::filesystem::path>& feature_files) {
-  Content content = new_content(model, fresh.corpus);
-  add_features(model, fresh, feature_files, place.reporter, content);
-  const std::vector<NodeId> old = match_nodes(model, fresh);
-  const HostMatrix neighbours = sum_neighbours(model, fresh, old, place.reporter);
-  Encoder encoder(place.backend, model.encoder);
+Embedder::Embedder(const Workplace& place, Catalogue& catalogue)
+    : place_(place),
+      catalogue_(&catalogue),
+      encoder_(place.backend, catalogue.model().encoder),
+      placer_(place, catalogue) {}
 
-  std::map<std::string, NamedVectors> results;
-  for (TypeId type = 0; type < fresh.types.size(); ++type) {
-    const NodeSet& set = fresh.nodes[type];
-    if (set.described == 0) continue;
-    const std::string& name = fresh.types.name(type);
-    const TypeId in_model = model.types.find(name);
-    std::vector<NodeId> nodes(set.described);
-    std::iota(nodes.begin(), nodes.end(), fresh.types.first(type));
-    NamedVectors& result = results[name] = {{set.ids.begin(), set.ids.begin() + set.described},
-                                            encoder.encode(content, nodes, place.reporter)};
+Embedding Embedder::embed(const Network& fresh, const FeatureFiles& features, Placement method) {
+  return embed_with(fresh, features, method);
+}
 
-    std::vector<Index> blank;
-    for (Index row = 0; row < set.described; ++row) {
-      finish_new_node(model, in_model, neighbours.row(nodes[row]), result.vectors.row(row));
-      if (inverse_length(result.vectors.row(row)) == 0) blank.push_back(row);
-    }
-    if (const Index known = std::ranges::count_if(nodes, [&](NodeId node) { return old[node] != kUnknown; });
-        known > 0) {
-      place.reporter.note(
-          fmt::format("  {} ids of {} are in the model already, and are embedded afresh from their records",
-                      known, name));
-    }
-    if (!blank.empty()) {
-      place.reporter.warn(
-          fmt::format("{} new nodes of type {} (the first is '{}') have no word, feature or edge that the "
-                      "model knows; their vectors are zero",
-                      blank.size(), name, set.ids[blank.front()]));
+Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& features) {
+  return embed_with(fresh, features, {});
+}
+
+Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& features,
+                               std::optional<Placement> method) {
+  const Model& model = catalogue_->model();
+  Embedding result{Arrival(*catalogue_, fresh), {}};
+  Arrival& arrival = result.arrival;
+  const Content content = new_content(model, fresh, features, place_.reporter);
+
+  std::vector<NodeId> read;
+  std::vector<NodeId> named;  // with features but no record: their edges lead to the nodes that are read
+  for (NodeId node = 0; node < fresh.types.nodes(); ++node) {
+    if (is_read(model, arrival, node)) {
+      read.push_back(node);
+    } else if (method && arrival.old[node] == Arrival::kNew && content.has(node)) {
+      named.push_back(node);
     }
   }
-  return results;
+  HostMatrix afresh = encoder_.encode(content, read, place_.reporter);
+  finish_encoded(model, read, afresh, arrival);
+  HostMatrix encoded = encoder_.encode(content, named, place_.reporter);
+  finish_encoded(model, named, encoded, arrival);
+  if (method) placer_.place(*method, arrival);
+
+  Index next_read = 0;
+  for (TypeId type = 0; type < fresh.types.size(); ++type) {
+    NamedVectors found{{}, HostMatrix::zeros(0, model.vectors.cols)};
+    for (NodeId node = fresh.types.first(type); node < fresh.types.end(type); ++node) {
+      const bool was_read = next_read < std::ssize(read) && read[next_read] == node;
+      next_read += was_read ? 1 : 0;
+      const bool is_new = arrival.old[node] == Arrival::kNew;
+      if (!was_read && !(is_new && method)) continue;
+      const auto values = is_new ? arrival.vectors.row(node) : afresh.row(next_read - 1);
+      found.ids.push_back(arrival.id(node));
+      found.vectors.values.insert(found.vectors.values.end(), values.begin(), values.end());
+      ++found.vectors.rows;
+    }
+    const std::string& name = model.types.name(arrival.model_types[type]);
+    if (method) {
+      report_nodes(model, arrival, type, found, place_.reporter);
+      warn_of_zeros(name, found, place_.reporter);
+    }
+    if (!found.ids.empty()) result.vectors[name] = std::move(found);
+  }
+  if (method) report_edges(arrival, place_.reporter);
+  return result;
 }
 
-TypeId text_type(const Model& model) {
-  if (model.text_types.empty()) throw InputError("the model was trained without text");
-  return model.text_types.front();
-}
-
-std::vector<float> embed_text(const Workplace& place, const Model& model, const std::string& text) {
-  const TypeId type = text_type(model);
+std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
+  const Model& model = catalogue_->model();
   CorpusBuilder builder(1);
   builder.add(text);
   const Content content = new_content(model, std::move(builder).finish());
   if (!content.has(0)) throw InputError("the text has no word that the model knows");
   Reporter quiet;
-  std::vector<float> vector =
-      Encoder(place.backend, model.encoder).encode(content, std::vector<NodeId>{0}, quiet).values;
+  std::vector<float> vector = encoder_.encode(content, std::vector<NodeId>{0}, quiet).values;
   finish_new_node(model, type, std::vector<float>(vector.size()), vector);
   return vector;
+}
+
+std::map<std::string, NamedVectors> embed(const Workplace& place, const Model& model, const Network& fresh,
+                                          const FeatureFiles& features, Placement method) {
+  Catalogue catalogue(model);
+  return Embedder(place, catalogue).embed(fresh, features, method).vectors;
+}
+
+TypeId text_type(const Model& model, std::optional<TypeId> wished) {
+  if (model.text_types.empty()) throw InputError("the model was trained without text");
+  return wished && model.has_text(*wished) ? *wished : model.text_types.front();
 }
 
 }  // namespace carl

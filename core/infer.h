@@ -1,23 +1,50 @@
 // Vectors for new nodes, with the model frozen.
 #pragma once
 
-#include <map>
-
 #include "core/io/npy.h"
-#include "core/model.h"
+#include "core/new_nodes/new_content.h"
+#include "core/new_nodes/placement.h"
 
 namespace carl {
 
-/// By type name, a vector for each node of `fresh` that has a record of its own. It comes from the node's
-/// text and features and its edges to the model's nodes, and never depends on the other new nodes. A node
-/// with nothing that the model knows gets zeros, and a warning.
+struct Embedding {
+  Arrival arrival;
+  /// By type name: every new node, and every node with a record of its own that the encoder reads, which is
+  /// embedded afresh even if the model has it.
+  std::map<std::string, NamedVectors> vectors;
+};
+
+/// Keeps what repeated calls share. The catalogue must outlive it.
+class Embedder {
+ public:
+  Embedder(const Workplace& place, Catalogue& catalogue);
+
+  /// A node with a record comes from its text, its features and its edges to the model's nodes, and so does
+  /// not depend on the other new nodes. The rest, and any for which that gives nothing, are placed by their
+  /// edges. A node that none of this reaches gets zeros, and a warning.
+  Embedding embed(const Network& fresh, const FeatureFiles& features = {},
+                  Placement method = Placement::peers);
+  /// Only the nodes with records; the others keep zeros.
+  Embedding embed_records(const Network& fresh, const FeatureFiles& features = {});
+  /// The vector of a new node with this text and no edges. Throws InputError if the model knows no word of
+  /// it.
+  std::vector<float> embed_text(const std::string& text, TypeId type);
+
+ private:
+  Embedding embed_with(const Network& fresh, const FeatureFiles& features, std::optional<Placement> method);
+
+  Workplace place_;
+  Catalogue* catalogue_;
+  Encoder encoder_;
+  Placer placer_;
+};
+
+/// Embedder::embed, once.
 std::map<std::string, NamedVectors> embed(const Workplace& place, const Model& model, const Network& fresh,
-                                          const std::map<std::string, std::filesystem::path>& feature_files);
+                                          const FeatureFiles& features, Placement method = Placement::peers);
 
-/// The vector of a new node with this text and no edges. Throws InputError if the model knows no word of it.
-std::vector<float> embed_text(const Workplace& place, const Model& model, const std::string& text);
-
-/// The type that free text is taken to be of. Throws InputError if the model has no text.
-TypeId text_type(const Model& model);
+/// The type that free text is taken to be of: `wished` if it has text, or else the first that has. Throws
+/// InputError if the model has no text.
+TypeId text_type(const Model& model, std::optional<TypeId> wished = {});
 
 }  // namespace carl

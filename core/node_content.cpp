@@ -26,7 +26,7 @@ Features read_features(const std::filesystem::path& path, const NodeTypes& types
     features.row_of_node[types.first(type) + row] = static_cast<std::int32_t>(features.values.rows++);
   }
   if (features.values.empty()) {
-    throw InputError(
+    throw NoFeatures(
         fmt::format("{} has no features for any {} of the data; the ids beside it must be the data's ids",
                     path.string(), types.name(type)));
   }

@@ -2,11 +2,17 @@
 #pragma once
 
 #include "core/model.h"
+#include "kernels/error.h"
 
 namespace carl {
 
+class NoFeatures : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Reads the features of the nodes of one type; `path` is a .npy file with a .ids file beside it. Reports
-/// nodes that have no row and rows that have no node, and throws InputError if there is no match at all.
+/// nodes that have no row and rows that have no node, and throws NoFeatures if there is no match at all.
 Features read_features(const std::filesystem::path& path, const NodeTypes& types, TypeId type,
                        const NodeSet& nodes, Reporter& reporter);
 

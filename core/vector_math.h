@@ -12,9 +12,13 @@ inline void add_scaled(std::span<float> to, float scale, std::span<const float> 
   for (std::size_t i = 0; i < to.size(); ++i) to[i] += scale * from[i];
 }
 
+inline float dot(std::span<const float> a, std::span<const float> b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
+}
+
 /// 1 / |vector|, or zero for a zero vector.
 inline float inverse_length(std::span<const float> vector) {
-  const float squares = std::transform_reduce(vector.begin(), vector.end(), vector.begin(), 0.0F);
+  const float squares = dot(vector, vector);
   return squares > 0 ? 1 / std::sqrt(squares) : 0;
 }
 

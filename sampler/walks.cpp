@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "sampler/move.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -16,25 +17,6 @@ enum class Draws { shuffle, round, walk };
 constexpr int kMaxProposals = 4096;
 /// Small networks are walked for several rounds, to count about this many walks.
 constexpr Index kWalksToCount = 200'000;
-
-float strength(const Route::State& state, NodeId node) {
-  float total = 0;
-  for (const Route::Move& move : state.moves) total += move.edges->strength(node);
-  return total;
-}
-
-/// In proportion to the weight of the node's edges in each move; null at a dead end.
-const Route::Move* choose_move(const Route::State& state, NodeId node, Random& random) {
-  float left = state.moves.size() > 1 ? random.uniform() * strength(state, node) : 0;
-  const Route::Move* chosen = nullptr;
-  for (const Route::Move& move : state.moves) {
-    const float weight = move.edges->strength(node);
-    if (weight > 0) chosen = &move;
-    left -= weight;
-    if (left < 0) break;
-  }
-  return chosen;
-}
 
 }  // namespace
 

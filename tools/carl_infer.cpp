@@ -3,11 +3,14 @@
 
 #include "core/infer.h"
 #include "core/io/output_file.h"
-#include "core/read_network.h"
+#include "core/io/quoting.h"
+#include "core/new_nodes/growth.h"
+#include "core/store/model_lock.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"
-#include "tools/command.h"
 #include "tools/console.h"
+#include "tools/records.h"
+#include "tools/serve.h"
 
 namespace carl {
 namespace {
@@ -16,38 +19,58 @@ namespace fs = std::filesystem;
 using Results = std::map<std::string, NamedVectors>;
 
 struct Arguments {
-  std::string model, data, text, out;
-  std::vector<std::string> papers, features;
+  std::string model, text, type, out, extend;
+  std::string method{kPlacementNames.front()};
+  RecordFlags records;
+  bool serve = false;
   Device device = Device::automatic;
   Index threads = 1;
 };
 
-Results embed_records(const Workplace& place, const Model& model, const Arguments& arguments) {
-  ConfigSources sources{arguments.data};
-  for (const std::string& features : arguments.features) {
-    if (features.find('=') == std::string::npos)
-      throw InputError(fmt::format("--features needs TYPE=FILE.npy, not '{}'", features));
-    sources.assignments.push_back("data.features." + features);
+void check_flags(const Arguments& arguments) {
+  arguments.records.check();
+  if (!arguments.extend.empty() && !arguments.records.given())
+    throw InputError("--extend goes with --papers or --data, whose nodes have ids");
+  if (arguments.out.empty()) return;
+  if (arguments.serve) throw InputError("--serve writes its replies to standard output, and takes no --out");
+  if (is_model_folder(arguments.out) ||
+      (!arguments.extend.empty() && fs::weakly_canonical(fs::absolute(arguments.out) / "") ==
+                                        fs::weakly_canonical(fs::absolute(arguments.extend) / ""))) {
+    throw InputError(fmt::format("{} is a model, whose vectors would be overwritten; choose another --out",
+                                 arguments.out));
   }
-  Config::Data data = load_config(sources).data;
-  if (!arguments.papers.empty()) data.papers.assign(arguments.papers.begin(), arguments.papers.end());
-  if (data.papers.empty()) throw InputError(fmt::format("{} names no data.papers", arguments.data));
-  for (const auto& [type, features] : data.features) {
-    std::error_code absent;
-    if (arguments.out.empty() || !fs::equivalent(features, fs::path(arguments.out) / "paper.npy", absent))
-      continue;
-    throw InputError(fmt::format("the output would overwrite the features in {}; choose another --out",
-                                 features.string()));
-  }
-  const Network fresh = read_network(data, {place.threads, &model.types, &model.nodes}, place.reporter);
-  return embed(place, model, fresh, data.features);
 }
 
-Results embed_one_text(const Workplace& place, const Model& model, const Arguments& arguments) {
-  if (!arguments.features.empty())
-    throw InputError("--features goes with --papers or --data, whose ids it matches");
-  return {{model.types.name(text_type(model)),
-           {{"text"}, {1, model.vectors.cols, embed_text(place, model, arguments.text)}}}};
+void protect_features(const Model& model, const FeatureFiles& features, const fs::path& out) {
+  for (const auto& [name, file] : features) {
+    for (const std::string& type : model.types.names()) {
+      std::error_code absent;
+      if (out.empty() || !fs::equivalent(file, out / (type + ".npy"), absent)) continue;
+      throw InputError(
+          fmt::format("the output would overwrite the features in {}; choose another --out", file.string()));
+    }
+  }
+}
+
+Results embed_one_text(Embedder& embedder, const Model& model, const std::string& text,
+                       const std::string& wished) {
+  const TypeId type =
+      text_type(model, wished.empty() ? std::nullopt : std::optional(model.types.find(wished)));
+  if (!wished.empty() && type != model.types.find(wished))
+    throw InputError(fmt::format("the model has no text on the type {}", wished));
+  return {{model.types.name(type), {{"text"}, {1, model.vectors.cols, embedder.embed_text(text, type)}}}};
+}
+
+/// Nodes with content come first.
+template <class Visit>
+void each_row(const Model& model, const Results& results, const Visit& visit) {
+  for (const bool content : {true, false}) {
+    for (const auto& [type, result] : results) {
+      if (model.has_content(model.types.find(type)) != content) continue;
+      for (Index row = 0; row < result.vectors.rows; ++row)
+        visit(type, result.ids[row], result.vectors.row(row));
+    }
+  }
 }
 
 void write_results(const Results& results, const fs::path& folder, Reporter& reporter) {
@@ -62,26 +85,71 @@ void write_results(const Results& results, const fs::path& folder, Reporter& rep
   }
 }
 
+void deliver(const Arguments& arguments, const Model& model, const Results& results, Reporter& reporter) {
+  if (!arguments.out.empty()) return write_results(results, arguments.out, reporter);
+  if (!arguments.extend.empty()) return;
+  each_row(model, results, [](const std::string& type, const std::string& id, std::span<const float> vector) {
+    fmt::print("{}\t{}\t{}\n", type, id, fmt::join(vector, "\t"));
+  });
+}
+
+std::string answer_request(const Arguments& arguments, const Config::Data& data, const Model& model,
+                           Embedder& embedder, Request& request) {
+  const Placement method = placement_named(request.text("method").value_or(arguments.method));
+  const auto text = request.text("text");
+  const std::string type = text ? request.text("type").value_or(arguments.type) : "";
+  const auto papers = request.papers();
+  request.check_rest();
+  if (text.has_value() == papers.has_value())
+    throw InputError(R"(give exactly one of "text", "paper" and "papers")");
+
+  const Results results = text ? embed_one_text(embedder, model, *text, type)
+                               : embedder.embed(parse_records(model, data, *papers), {}, method).vectors;
+  std::string rows;
+  each_row(model, results,
+           [&](const std::string& name, const std::string& id, std::span<const float> vector) {
+             rows += fmt::format(R"({}{{"type": {}, "id": {}, "vector": [{}]}})", rows.empty() ? "" : ", ",
+                                 json_string(name), json_string(id), fmt::join(vector, ", "));
+           });
+  return fmt::format(R"("vectors": [{}])", rows);
+}
+
 void run(const Arguments& arguments) {
-  if (!arguments.out.empty() && is_model_folder(arguments.out)) {
-    throw InputError(fmt::format("{} is a model, whose vectors would be overwritten; choose another --out",
-                                 arguments.out));
+  check_flags(arguments);
+  const Placement method = placement_named(arguments.method);
+  std::optional<ModelLock> lock;  // before the load, so that two runs on one model lose neither's nodes
+  if (!arguments.extend.empty()) {
+    check_model_destination(arguments.extend);
+    lock.emplace(arguments.extend);
   }
-  const Model model = load_model(arguments.model);
-  Console console(arguments.out.empty() ? stderr : stdout);
+  Model model = load_model(arguments.model);
+  Console console(arguments.out.empty() && arguments.extend.empty() ? stderr : stdout);
   const auto threads = static_cast<int>(arguments.threads);
   const auto backend =
       open_device(arguments.device, {threads, model.config.train.precision == Precision::half}, console);
-  const Workplace place{*backend, threads, console};
-  const bool records = !arguments.papers.empty() || !arguments.data.empty();
-  const Results results =
-      records ? embed_records(place, model, arguments) : embed_one_text(place, model, arguments);
+  Notes notes;
+  const Workplace place{*backend, threads, arguments.serve ? static_cast<Reporter&>(notes) : console};
+  Catalogue catalogue(model);
+  Embedder embedder(place, catalogue);
+  if (!arguments.serve && !arguments.records.given())
+    return deliver(arguments, model, embed_one_text(embedder, model, arguments.text, arguments.type),
+                   console);
 
-  if (!arguments.out.empty()) return write_results(results, arguments.out, console);
-  for (const auto& [type, result] : results) {
-    for (Index row = 0; row < result.vectors.rows; ++row)
-      fmt::print("{}\t{}\t{}\n", type, result.ids[row], fmt::join(result.vectors.row(row), "\t"));
-  }
+  const Config::Data data = arguments.records.settings(model, console);
+  if (arguments.serve)
+    return serve(notes,
+                 [&](Request& request) { return answer_request(arguments, data, model, embedder, request); });
+
+  protect_features(model, data.features, arguments.out);
+  const Network fresh = read_records(place, model, data);
+  auto [arrival, results] = embedder.embed(fresh, data.features, method);
+  // Empty files too, so that none is left over from an earlier run.
+  for (const std::string& type : model.types.names())
+    results.try_emplace(type, NamedVectors{{}, HostMatrix::zeros(0, model.vectors.cols)});
+  deliver(arguments, model, results, console);
+  if (arguments.extend.empty()) return;
+  save_model(extend(std::move(model), arrival, console), arguments.extend);
+  console.note(fmt::format("Wrote the extended model to {}", arguments.extend));
 }
 
 }  // namespace
@@ -89,17 +157,21 @@ void run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   carl::Arguments arguments;
-  carl::Command command("carl_infer", "Gives vectors to new papers, without training.");
+  carl::Command command("carl_infer",
+                        "Gives vectors to new nodes, such as papers and their authors, without training.");
   command.add("model", "MODEL", arguments.model, "A folder from carl_train");
   command.require("model");
-  command.add("--papers", "FILE", arguments.papers, "New papers as JSON lines, plain or gzip");
-  command.add("--data", "NEW.yaml", arguments.data, "A config whose `data` section names the new papers");
+  arguments.records.add_to(command);
   command.add("--text", "TEXT", arguments.text, "The title and abstract of one new paper");
-  command.require_one_of({"--papers", "--data", "--text"});
-  command.add_repeated("--features", "TYPE=FILE.npy", arguments.features,
-                       "Features of the new nodes, as in training");
+  command.add("--type", "TYPE", arguments.type, "The type of --text, where several types have text");
+  command.add("--serve", arguments.serve, "Answers JSON lines on standard input");
+  command.require_one_of({"--papers", "--data", "--text", "--serve"});
+  command.add("--method", "NAME", arguments.method,
+              "For nodes without text: peers (the default), walks (the paper's online update) or mean");
   command.add("--out", "DIR", arguments.out,
               "Writes TYPE.npy and TYPE.ids here; otherwise prints type, id and values");
+  command.add("--extend", "NEW_MODEL", arguments.extend,
+              "Writes a model that holds the new nodes and edges too; it may be MODEL itself");
   command.add_device_flags(arguments.device, arguments.threads);
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

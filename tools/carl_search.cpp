@@ -1,50 +1,200 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include "core/infer.h"
-#include "core/search.h"
+#include "core/io/quoting.h"
+#include "core/io/text_file.h"
+#include "core/io/times.h"
+#include "core/search/searcher.h"
 #include "core/store/model_store.h"
-#include "tools/command.h"
+#include "tools/console.h"
+#include "tools/records.h"
+#include "tools/serve.h"
 
 namespace carl {
 namespace {
 
-struct Arguments {
-  std::string model, node, text, type;
+/// What the flags say, and a request may say otherwise.
+struct Wishes {
+  std::string type, since;
   Index k = 10;
+  Index min_links = 0;
+  bool exclude_linked = false;
+  std::optional<std::vector<std::string>> among;
 };
 
-void run(const Arguments& arguments) {
-  const Model model = load_model(arguments.model);
-  // One query is done before a GPU would have started.
-  Reporter quiet;
-  const auto backend = open_device(Device::cpu, {available_threads()}, quiet);
+struct Arguments {
+  std::string model, node, text, among;
+  RecordFlags records;
+  Wishes wishes;
+  Index threads = available_threads();
+  bool details = false;
+  bool json = false;
+  bool serve = false;
+};
 
-  std::optional<NodeId> node;
-  if (!arguments.node.empty()) node = find_node(model, arguments.node);
-  const std::vector<float> query =
-      node ? std::vector(model.vectors.row(*node).begin(), model.vectors.row(*node).end())
-           : embed_text({*backend, 1, quiet}, model, arguments.text);
-  const TypeId own_type = node ? model.types.type_of(*node) : text_type(model);
-  const TypeId type = arguments.type.empty() ? own_type : model.types.find(arguments.type);
-  const NodeSet& nodes = model.nodes[type];
-  for (const auto [row, cosine] : nearest(*backend, model, query, type, arguments.k, node)) {
-    fmt::print("{:.4f}\t{}:{}\t{}\n", cosine, model.types.name(type), nodes.ids[row], nodes.names[row]);
+std::vector<std::string> read_candidates(const std::string& path) {
+  std::vector<std::string> entries;
+  read_lines(path, [&](std::string_view line, Index) {
+    std::string_view entry = trim(line);
+    // A spreadsheet quotes "Witten, E."
+    if (entry.size() > 1 && entry.front() == '"' && entry.back() == '"')
+      entry = entry.substr(1, entry.size() - 2);
+    if (!entry.empty()) entries.emplace_back(entry);
+  });
+  return entries;
+}
+
+std::optional<TypeId> wished_type(const Model& model, const Wishes& wishes) {
+  return wishes.type.empty() ? std::nullopt : std::optional(model.types.find(wishes.type));
+}
+
+Filters filters_of(Searcher& searcher, TypeId type, const Wishes& wishes) {
+  Filters filters{{}, wishes.min_links, parse_time(wishes.since), wishes.exclude_linked};
+  if (!wishes.since.empty() && !filters.since)
+    throw InputError(fmt::format("since must be a year or a date as YYYY-MM-DD, not '{:.40}'", wishes.since));
+  if (wishes.among) filters.among = searcher.find_candidates(type, *wishes.among);
+  return filters;
+}
+
+std::string json_members(const NodeView& view) {
+  return fmt::format(R"("node": {}, "type": {}, "id": {}, "name": {}, "links": {}, "last_year": {})",
+                     json_string(view.key()), json_string(view.type), json_string(view.id),
+                     json_string(view.name), view.links,
+                     view.last_year ? std::to_string(*view.last_year) : "null");
+}
+
+std::string json_members(Catalogue& catalogue, const Query& query, const Answer& answer) {
+  std::string results;
+  for (const auto [node, cosine] : answer.matches) {
+    results += fmt::format(R"({}{{{}, "cosine": {:.6f}}})", results.empty() ? "" : ", ",
+                           json_members(NodeView(catalogue, node)), cosine);
   }
+  const std::string outcome = is_blank(query) ? R"("error": )" + json_string(why_blank(query))
+                                              : fmt::format(R"("results": [{}])", results);
+  return fmt::format(R"("query": {}, {})", json_string(query.label), outcome);
+}
+
+std::string json_members(Catalogue& catalogue, const NoSingleMatch& error) {
+  std::string candidates;
+  for (const NodeId node : error.candidates())
+    candidates +=
+        fmt::format("{}{{{}}}", candidates.empty() ? "" : ", ", json_members(NodeView(catalogue, node)));
+  return fmt::format(R"("error": {}, "candidates": [{}])", json_string(error.what()), candidates);
+}
+
+std::string answer_request(Searcher& searcher, const Config::Data& data, Wishes wishes, Request& request,
+                           Reporter& notes) try {
+  const Model& model = searcher.catalogue().model();
+  wishes.type = request.text("type").value_or(wishes.type);
+  wishes.k = request.whole("k", 1).value_or(wishes.k);
+  wishes.min_links = request.whole("min_links", 0).value_or(wishes.min_links);
+  wishes.since = request.scalar("since").value_or(wishes.since);
+  wishes.exclude_linked = request.flag("exclude_linked").value_or(wishes.exclude_linked);
+  if (auto among = request.list("among")) wishes.among = std::move(among);
+  const auto node = request.text("node");
+  const auto text = request.text("text");
+  const auto papers = request.papers();
+  request.check_rest();
+  if (node.has_value() + text.has_value() + papers.has_value() != 1 ||
+      (papers && std::ranges::count(*papers, '\n') != 1))
+    throw InputError(R"(give exactly one "node", "text" or "paper")");
+
+  const Query query = node   ? searcher.node_query(*node)
+                      : text ? searcher.text_query(*text, wished_type(model, wishes))
+                             : searcher.record_queries(parse_records(model, data, *papers)).front();
+  const TypeId type = wished_type(model, wishes).value_or(query.type);
+  const Answer answer = searcher.search(query, type, wishes.k, filters_of(searcher, type, wishes));
+  for (const std::string& line : answer.notes) notes.note(line);
+  return json_members(searcher.catalogue(), query, answer);
+} catch (const NoSingleMatch& error) {
+  return json_members(searcher.catalogue(), error);
+}
+
+void print(const Arguments& arguments, Catalogue& catalogue, const Query& query, const Answer& answer,
+           Reporter& reporter) {
+  if (arguments.json)
+    return fmt::print("{{{}, \"notes\": {}}}\n", json_members(catalogue, query, answer),
+                      json_list(answer.notes));
+  if (is_blank(query)) reporter.warn(why_blank(query));
+  for (const std::string& line : answer.notes) reporter.note(fmt::format("{}: {}", query.label, line));
+  // Scripts rely on three columns for a node or a text.
+  const bool many = arguments.records.given();
+  const bool details = arguments.details || many || isatty(STDOUT_FILENO) != 0;
+  for (const auto [node, cosine] : answer.matches) {
+    const NodeView view(catalogue, node);
+    if (many) fmt::print("{}\t", query.label);
+    fmt::print("{:.4f}\t{}\t{}", cosine, view.key(), view.name);
+    if (details)
+      fmt::print("\t{}\t{}", view.links_text(), view.last_year ? std::to_string(*view.last_year) : "");
+    fmt::print("\n");
+  }
+  std::fflush(stdout);
+}
+
+void search_once(const Arguments& arguments, const Workplace& place, const Model& model) {
+  Searcher searcher(place, model);
+  const Wishes& wishes = arguments.wishes;
+  std::vector<Query> queries;
+  if (arguments.records.given()) {
+    const Config::Data data = arguments.records.settings(model, place.reporter);
+    queries = searcher.record_queries(read_records(place, model, data), data.features);
+  } else if (arguments.node.empty()) {
+    queries = {searcher.text_query(arguments.text, wished_type(model, wishes))};
+  } else {
+    queries = {searcher.node_query(arguments.node)};
+  }
+  const TypeId type = wished_type(model, wishes).value_or(queries.front().type);
+  searcher.search(queries, type, wishes.k, filters_of(searcher, type, wishes),
+                  [&](const Query& query, const Answer& answer) {
+                    print(arguments, searcher.catalogue(), query, answer, place.reporter);
+                  });
+  if (const Index blank = std::ranges::count_if(queries, is_blank); blank > 0)
+    throw InputError(fmt::format("{} of the {} queries could not be answered", blank, queries.size()));
+}
+
+void run(Arguments arguments) {
+  arguments.records.check();
+  if (!arguments.among.empty()) arguments.wishes.among = read_candidates(arguments.among);
+  const Model model = load_model(arguments.model);
+  const auto threads = static_cast<int>(arguments.threads);
+  Console console(stderr);
+  Notes notes;
+  const auto backend = open_device(Device::cpu, {threads}, notes);
+  if (!arguments.serve) return search_once(arguments, {*backend, threads, console}, model);
+
+  const Config::Data data = arguments.records.settings(model, console);
+  Searcher searcher({*backend, threads, notes}, model);
+  searcher.prepare();
+  serve(notes,
+        [&](Request& request) { return answer_request(searcher, data, arguments.wishes, request, notes); });
 }
 
 }  // namespace
 }  // namespace carl
 
 int main(int argc, char** argv) {
+  constexpr carl::Index kMany = 1'000'000'000;
   carl::Arguments arguments;
-  carl::Command command("carl_search",
-                        "Prints the nodes that are nearest to a node or a text: cosine, node and name.");
+  carl::Command command("carl_search", "Prints the nodes that are nearest to a node, a text or new papers.");
   command.add("model", "MODEL", arguments.model, "A folder from carl_train");
   command.require("model");
-  command.add("--node", "TYPE:ID", arguments.node, "A node of the model");
+  command.add("--node", "TYPE:ID", arguments.node, "A node of the model, by its id or its name");
   command.add("--text", "TEXT", arguments.text, "The title and abstract of a new paper, or any words");
-  command.require_one_of({"--node", "--text"});
-  command.add("--type", "TYPE", arguments.type, "The type of the results; by default, that of the query");
-  command.add("-k", arguments.k, 1, 1'000'000'000, "How many results; 10 by default");
+  arguments.records.add_to(command);
+  command.add("--serve", arguments.serve,
+              "Answers JSON lines on standard input; the flags are their defaults");
+  command.require_one_of({"--node", "--text", "--papers", "--data", "--serve"});
+  command.add("--type", "TYPE", arguments.wishes.type,
+              "The type of the results; by default, that of the query");
+  command.add("-k", arguments.wishes.k, 1, kMany, "How many results; 10 by default");
+  command.add("--among", "FILE", arguments.among, "Only these candidates: one id or name a line");
+  command.add("--min-links", arguments.wishes.min_links, 0, kMany,
+              "Only nodes with this many edges, such as an author's papers");
+  command.add("--since", "YEAR", arguments.wishes.since, "Only nodes that were active in this year or later");
+  command.add("--exclude-linked", arguments.wishes.exclude_linked,
+              "Leaves out what the query is linked to: for a submission, its authors and their co-authors");
+  command.add("--details", arguments.details, "Adds each result's links and last year, as on a terminal");
+  command.add("--json", arguments.json, "Prints one JSON object a query");
+  command.add("--threads", arguments.threads, 1, 1024, "Every core by default");
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

@@ -3,11 +3,10 @@
 
 #include "core/infer.h"
 #include "core/papers/bibliography.h"
-#include "core/search.h"
 #include "core/store/model_store.h"
 #include "test/catch.h"
 #include "test/kernels/harness.h"
-#include "test/support.h"
+#include "test/nearest.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -67,18 +66,21 @@ TEST_CASE("a new paper uses its authors and references, and no other new paper",
           R"({"id": "no text", "references": ["synthetic-150"]})" + "\n" +
           R"({"id": "nothing", "title": "xyzzy"})",
       report);
-  const auto cited = model.vectors.row(find_node(model, "paper:synthetic-150"));
-  const auto author = model.vectors.row(find_node(model, "author:Author 100"));
+  const auto cited = model.vectors.row(*Catalogue(model).find(1, "synthetic-150"));
+  const auto author = model.vectors.row(*Catalogue(model).find(0, "Author 100"));
   CHECK(cosine(vectors.row(1), cited) > cosine(vectors.row(0), cited) + 0.1);
   CHECK(cosine(vectors.row(2), author) > cosine(vectors.row(0), author) + 0.1);
   check_close(copy_of(vectors.row(3)), copy_of(vectors.row(0)));
   CHECK(cosine(vectors.row(4), cited) > 0.7);
   CHECK(copy_of(vectors.row(5)) == std::vector<float>(16));
   CHECK_THAT(report.warnings, Contains("1 new nodes of type paper (the first is 'nothing')"));
-  CHECK_THAT(report.notes, Contains("cites: 2 of 3 edges"));
+  CHECK_THAT(report.notes, Contains("cites: 3 of 3 edges"));
 
-  check_close(embed_text({*cpu(), 1, report}, model, "The QUERY of a galaxy!"), copy_of(vectors.row(0)));
-  CHECK_THAT(input_error([&] { embed_text({*cpu(), 1, report}, model, "xyzzy"); }), Contains("no word"));
+  const auto backend = cpu();
+  Catalogue catalogue(model);
+  Embedder embedder({*backend, 1, report}, catalogue);
+  check_close(embedder.embed_text("The QUERY of a galaxy!", 1), copy_of(vectors.row(0)));
+  CHECK_THAT(input_error([&] { embedder.embed_text("xyzzy", 1); }), Contains("no word"));
 }
 
 TEST_CASE("features work beside the text or in place of it, for new nodes too", "[model]") {
@@ -100,7 +102,7 @@ TEST_CASE("features work beside the text or in place of it, for new nodes too", 
   std::vector<int> topics;
   synthesise(kSize, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
   for (Row row = 160; row < 200; ++row)
-    CHECK(topics[nearest(*cpu(), model, vectors.row(row), 1, 1).at(0).row] == topics[row]);
+    CHECK(topics[by_cosine(model, vectors.row(row), 1).at(0)] == topics[row]);
 
   CHECK(report.warnings.empty());
   embed_papers(model, ids_alone, report);

@@ -3,11 +3,10 @@
 #include <cmath>
 
 #include "core/ages.h"
-#include "core/search.h"
 #include "core/train/holdout.h"
 #include "core/train/memory_need.h"
 #include "test/catch.h"
-#include "test/support.h"
+#include "test/nearest.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -20,13 +19,10 @@ const SyntheticSize kSize{400, 300, 4};
 double topic_precision(const Model& model) {
   std::vector<int> topics;
   synthesise(kSize, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
-  const auto backend = cpu();
   double right = 0;
   for (Row row = 0; row < kSize.papers; ++row) {
     const NodeId node = model.types.first(1) + row;
-    right += topics[nearest(*backend, model, model.vectors.row(node), 1, 1, node).at(0).row] == topics[row]
-                 ? 1
-                 : 0;
+    right += topics[by_cosine(model, model.vectors.row(node), 1, node).at(0)] == topics[row] ? 1 : 0;
   }
   return right / kSize.papers;
 }
@@ -200,8 +196,7 @@ TEST_CASE("the engine trains any types and relations, with text on several", "[t
   const Model model = train({*cpu(), 1, quiet},
                             make_problem(small_config("default", {"train.max_steps=100"}), network, quiet));
   CHECK(model.text_types == std::vector<TypeId>{0, 2});
-  for (Row i = 0; i < 40; ++i)
-    CHECK(nearest(*cpu(), model, model.vectors.row(40 + i), 2, 1).at(0).row % 2 == i % 2);
+  for (Row i = 0; i < 40; ++i) CHECK(by_cosine(model, model.vectors.row(40 + i), 2).at(0) % 2 == i % 2);
 }
 
 TEST_CASE("hubs are fitted to their visitors", "[train]") {
@@ -212,8 +207,6 @@ TEST_CASE("hubs are fitted to their visitors", "[train]") {
   const auto backend = cpu();
   double right = 0;
   for (const Edge& edge : model.relations[0].edges)
-    right +=
-        nearest(*backend, model, model.vectors.row(edge.from), 2, 1).at(0).row == venue_of[edge.to] ? 1 : 0;
   CHECK(right / model.relations[0].edges.size() > 0.4);  // an eighth by chance
 }
 

@@ -1,31 +1,13 @@
 // The commands, as a user runs them.
-#include <sys/wait.h>
-
 #include "core/io/npy.h"
 #include "test/catch.h"
-#include "test/support.h"
+#include "test/shell.h"
 
 using namespace carl;
 using namespace carl::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-struct Shell : Folder {
-  int run(const std::string& line) {
-    const std::string command = "cd '" + (*this / "").string() +
-                                "' && CUDA_VISIBLE_DEVICES= '" CARL_BIN_DIR "'/" + line +
-                                " >out.txt 2>err.txt";
-    const int status =
-        std::system(command.c_str());  // NOLINT(bugprone-command-processor): a shell is the user's way in
-    out = read_file(*this / "out.txt");
-    err = read_file(*this / "err.txt");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
-
-  std::string out;
-  std::string err;
-};
 
 const std::string kTrain =
     "carl_train --papers papers.jsonl --out model --set model.dim=16 --set train.max_steps=30 --threads 1";

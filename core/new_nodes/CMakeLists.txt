@@ -1,0 +1,1 @@
+target_sources(carl_core PRIVATE arrival.cpp growth.cpp new_content.cpp online_update.cpp placement.cpp)

@@ -1,0 +1,65 @@
+#include "core/new_nodes/arrival.h"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+int match_relation(const Model& model, const Relation& relation, TypeId from, TypeId to) {
+  std::string known;
+  for (int r = 0; r < std::ssize(model.relations); ++r) {
+    const Relation& theirs = model.relations[r];
+    if (strcasecmp(theirs.name.c_str(), relation.name.c_str()) == 0 && theirs.from == from && theirs.to == to)
+      return r;
+    known += fmt::format("{}{} ({} to {})", r > 0 ? ", " : "", theirs.name, model.types.name(theirs.from),
+                         model.types.name(theirs.to));
+  }
+  if (relation.edges.empty()) return -1;
+  throw InputError(fmt::format("the model has no relation {} from {} to {}; it has {}", relation.name,
+                               model.types.name(from), model.types.name(to), known));
+}
+
+}  // namespace
+
+Arrival::Arrival(Catalogue& catalogue, const Network& records)
+    : fresh(records),
+      graph(fresh.types, fresh.relations),
+      trained(HostMatrix::zeros(fresh.types.nodes(), catalogue.model().vectors.cols)),
+      vectors(trained) {
+  const Model& model = catalogue.model();
+  for (TypeId type = 0; type < fresh.types.size(); ++type) {
+    model_types.push_back(model.types.find(fresh.types.name(type)));
+    const NodeSet& nodes = fresh.nodes[type];
+    for (Row row = 0; row < fresh.types.count(type); ++row) {
+      const bool lacks_record = nodes.described > 0 && row >= nodes.described;
+      old.push_back(
+          catalogue.find(model_types[type], nodes.ids[row]).value_or(lacks_record ? kAbsent : kNew));
+      if (old.back() < 0) continue;
+      std::ranges::copy(model.trained.row(old.back()), trained.row(std::ssize(old) - 1).begin());
+      std::ranges::copy(model.vectors.row(old.back()), vectors.row(std::ssize(old) - 1).begin());
+    }
+  }
+  for (const Relation& relation : fresh.relations) {
+    model_relations.push_back(
+        match_relation(model, relation, model_types[relation.from], model_types[relation.to]));
+  }
+}
+
+bool Arrival::is_described(NodeId node) const {
+  const TypeId type = fresh.types.type_of(node);
+  return node - fresh.types.first(type) < fresh.nodes[type].described;
+}
+
+const std::string& Arrival::id(NodeId node) const {
+  const TypeId type = fresh.types.type_of(node);
+  return fresh.nodes[type].ids[node - fresh.types.first(type)];
+}
+
+bool Arrival::has_vector(NodeId node) const {
+  return std::ranges::any_of(vectors.row(node), [](float value) { return value != 0; });
+}
+
+}  // namespace carl

@@ -1,0 +1,97 @@
+#include "core/new_nodes/growth.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+/// Adds the edges that the relation lacks. Two nodes may be joined again at another time, but not by a record
+/// that is merely given again.
+void add_edges(const Arrival& arrival, const Relation& fresh, const Growth& growth, Relation& relation) {
+  const auto ends = [](const Edge& edge) { return std::pair(edge.from, edge.to); };
+  std::vector<Edge> held;
+  for (const Edge& given : fresh.edges) {
+    const auto [from, to] = arrival.ends(fresh, given);
+    if (growth.nodes[from] < 0 || growth.nodes[to] < 0) continue;
+    const Edge edge{growth.nodes[from] - growth.types.first(relation.from),
+                    growth.nodes[to] - growth.types.first(relation.to), given.weight, given.time};
+    if (arrival.old[from] >= 0 && arrival.old[to] >= 0) {
+      if (held.empty()) {
+        held = relation.edges;
+        std::ranges::sort(held, {}, ends);
+      }
+      const bool any_time = arrival.is_described(from) || arrival.is_described(to) || std::isnan(edge.time);
+      const auto same = [&](const Edge& other) { return any_time || other.time == edge.time; };
+      if (std::ranges::any_of(std::ranges::equal_range(held, ends(edge), {}, ends), same)) continue;
+    }
+    relation.edges.push_back(edge);
+  }
+}
+
+void add_node(const NodeSet& from, Row row, NodeSet& to) {
+  to.add(from.ids[row], from.names[row], from.times[row]);
+  ++to.added;
+  const std::string doi = from.dois.empty() ? "" : from.dois[row];
+  if (doi.empty() && to.dois.empty()) return;
+  to.dois.resize(to.ids.size());
+  to.dois.back() = doi;
+}
+
+}  // namespace
+
+Growth::Growth(const Model& model, const Arrival& arrival) : relations(model.relations), nodes(arrival.old) {
+  if (model.types.nodes() + std::ranges::count(nodes, Arrival::kNew) > std::numeric_limits<NodeId>::max())
+    throw InputError(fmt::format("a model holds at most {} nodes", std::numeric_limits<NodeId>::max()));
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    Row count = model.types.count(type);
+    for (NodeId node = 0; node < std::ssize(nodes); ++node) {
+      const NodeId old = arrival.old[node];
+      if (old == Arrival::kAbsent || arrival.model_type(node) != type) continue;
+      nodes[node] = types.nodes() + (old == Arrival::kNew ? count++ : old - model.types.first(type));
+    }
+    types.add(model.types.name(type), count);
+  }
+  for (std::size_t r = 0; r < arrival.model_relations.size(); ++r) {
+    if (arrival.model_relations[r] >= 0)
+      add_edges(arrival, arrival.fresh.relations[r], *this, relations[arrival.model_relations[r]]);
+  }
+}
+
+Model extend(Model model, const Arrival& arrival, Reporter& reporter) {
+  Growth growth(model, arrival);
+  for (const auto& [matrix, fresh] :
+       {std::pair(&model.trained, &arrival.trained), std::pair(&model.vectors, &arrival.vectors)}) {
+    HostMatrix grown = HostMatrix::zeros(growth.types.nodes(), matrix->cols);
+    for (TypeId type = 0; type < model.types.size(); ++type) {
+      std::ranges::copy(matrix->slice(model.types.first(type), model.types.count(type)),
+                        grown.values.begin() + growth.types.first(type) * grown.cols);
+    }
+    for (NodeId node = 0; node < fresh->rows; ++node) {
+      if (arrival.old[node] == Arrival::kNew)
+        std::ranges::copy(fresh->row(node), grown.row(growth.nodes[node]).begin());
+    }
+    *matrix = std::move(grown);
+  }
+  const NodeTypes& types = arrival.fresh.types;
+  for (NodeId node = 0; node < types.nodes(); ++node) {
+    const TypeId type = types.type_of(node);
+    if (arrival.old[node] == Arrival::kNew)
+      add_node(arrival.fresh.nodes[type], node - types.first(type), model.nodes[arrival.model_type(node)]);
+  }
+
+  Index edges = 0;
+  for (std::size_t r = 0; r < model.relations.size(); ++r)
+    edges += std::ssize(growth.relations[r].edges) - std::ssize(model.relations[r].edges);
+  reporter.note(fmt::format("The model gains {} nodes and {} edges",
+                            growth.types.nodes() - model.types.nodes(), edges));
+  model.types = std::move(growth.types);
+  model.relations = std::move(growth.relations);
+  return model;
+}
+
+}  // namespace carl

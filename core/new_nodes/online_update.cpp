@@ -1,0 +1,143 @@
+#include "core/new_nodes/online_update.h"
+
+#include <zlib.h>
+
+#include "core/streams.h"
+#include "core/vector_math.h"
+#include "kernels/error.h"
+#include "sampler/move.h"
+
+namespace carl {
+namespace {
+
+/// The paper's N. A preset with more walks a node has them for longer training.
+constexpr Index kMaxWalks = 10;
+/// So few contexts can be told from their negatives without error, and the loss then has no minimum. So the
+/// rate falls, and the fit ends once a pass moves the vector by less than this share of its length.
+constexpr float kTolerance = 0.005F;
+constexpr int kMaxPasses = 100;
+/// Over the contexts' mean squared length, so that it suits vectors of any scale.
+constexpr float kRate = 0.25F;
+
+std::vector<Route> followable_routes(const Graph& graph, const Model& model, const Network& fresh) {
+  const Config::Walking& settings = model.config.walks;
+  std::vector<MetaPath> paths = settings.metapaths.value_or(std::vector<MetaPath>{});
+  if (settings.kind != WalkKind::metapath)
+    paths.insert(paths.end(), fresh.metapaths.begin(), fresh.metapaths.end());
+  std::vector<Route> routes;
+  for (const MetaPath& path : paths) {
+    try {
+      routes.push_back(metapath_route(graph, path));
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a default path that this network lacks
+    }
+  }
+  std::ranges::stable_sort(routes, std::greater{}, [](const Route& route) { return route.states.size(); });
+  routes.push_back(random_route(graph));
+  return routes;
+}
+
+/// Appends up to `steps` nodes, and returns how many.
+Index walk(const Route& route, int state, NodeId node, Index steps, Random& random,
+           std::vector<NodeId>& out) {
+  for (Index step = 0; step < steps; ++step) {
+    const Route::Move* move = choose_move(route.states[state], node, random);
+    if (move == nullptr) return step;
+    node = out.emplace_back(move->edges->draw(node, random));
+    state = move->next;
+  }
+  return steps;
+}
+
+}  // namespace
+
+float triplet_slope(float product, bool is_context) {
+  return 1 / (1 + std::exp(-product)) - (is_context ? 1.0F : 0.0F);
+}
+
+OnlineUpdate::OnlineUpdate(const Model& model, const Arrival& arrival)
+    : model_(&model),
+      arrival_(&arrival),
+      growth_(model, arrival),
+      graph_(growth_.types, growth_.relations),
+      routes_(followable_routes(graph_, model, arrival.fresh)),
+      arrival_node_of_(growth_.types.nodes(), -1) {
+  for (NodeId node = 0; node < std::ssize(arrival.old); ++node) {
+    if (arrival.old[node] == Arrival::kNew) arrival_node_of_[growth_.nodes[node]] = node;
+  }
+  // A node's frequency on walks follows its degree.
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    std::vector<std::int64_t> degrees(model.types.count(type));
+    for (const Adjacency& edges : graph_.leaving(type)) {
+      for (Row row = 0; row < std::ssize(degrees); ++row)
+        degrees[row] += std::ssize(edges.neighbours(growth_.types.first(type) + row));
+    }
+    negatives_.push_back(AliasTable::from_counts(degrees, model.config.negatives.power));
+  }
+}
+
+std::span<const float> OnlineUpdate::trained(NodeId grown) const {
+  if (arrival_node_of_[grown] >= 0) return arrival_->trained.row(arrival_node_of_[grown]);
+  const TypeId type = growth_.types.type_of(grown);
+  return model_->trained.row(model_->types.first(type) + grown - growth_.types.first(type));
+}
+
+std::vector<NodeId> OnlineUpdate::contexts(NodeId root, Random& random) const {
+  const Config::Walking& settings = model_->config.walks;
+  const TypeId type = growth_.types.type_of(root);
+  std::vector<NodeId> met;
+  for (const Route& route : routes_) {
+    std::vector<int> starts;
+    for (int state = 0; state < std::ssize(route.states); ++state) {
+      if (route.states[state].type == type) starts.push_back(state);
+    }
+    met.clear();
+    Index longest = 0;
+    for (Index i = 0; i < std::min(settings.per_node, kMaxWalks) && !starts.empty(); ++i)
+      longest = std::max(longest, walk(route, starts[i % starts.size()], root, settings.window, random, met));
+    std::erase_if(met, [&](NodeId node) { return inverse_length(trained(node)) == 0; });
+    // A meta-path is impossible, as APVPA is with no venue, if no walk gets round it.
+    if (!met.empty() && longest >= std::min(settings.window, std::ssize(route.states))) break;
+  }
+  return met;
+}
+
+void OnlineUpdate::fit(NodeId node, std::span<float> vector) const {
+  const Config& config = model_->config;
+  const std::string& id = arrival_->id(node);
+  Random random(stream_key(config, Draws::online)
+                    .fork(crc32_z(0, reinterpret_cast<const Bytef*>(id.data()), id.size())));
+  struct Example {
+    std::span<const float> vector;
+    float scale;
+    bool is_context;
+  };
+  std::vector<Example> examples;
+  float squares = 0;
+  const auto add = [&](NodeId grown, bool is_context) {
+    // The softmax saw only directions, and at this length their products are its logits.
+    const float inverse = inverse_length(trained(grown));
+    const float scale = config.model.loss == Loss::softmax
+                            ? inverse / std::sqrt(static_cast<float>(config.model.temperature))
+                            : 1;
+    if (inverse == 0) return;
+    examples.push_back({trained(grown), scale, is_context});
+    squares += scale * scale / (inverse * inverse);
+  };
+  for (const NodeId context : contexts(growth_.nodes[node], random)) {
+    const TypeId type = growth_.types.type_of(context);
+    add(context, true);
+    if (!negatives_[type].empty()) add(growth_.types.first(type) + negatives_[type].draw(random), false);
+  }
+
+  std::vector<float> change(vector.size());
+  for (int pass = 1; pass <= kMaxPasses && !examples.empty(); ++pass) {
+    const float rate = kRate * examples.size() / squares / pass;
+    std::ranges::copy(vector, change.begin());
+    for (const auto& [theirs, scale, is_context] : examples)
+      add_scaled(vector, -rate * scale * triplet_slope(scale * dot(theirs, vector), is_context), theirs);
+    add_scaled(change, -1, vector);
+    if (dot(change, change) < kTolerance * kTolerance * dot(vector, vector)) break;
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,38 @@
+// The CARL paper's online update: a new node's vector is fitted to the contexts of walks that start at it,
+// with all else frozen.
+#pragma once
+
+#include "core/new_nodes/growth.h"
+
+namespace carl {
+
+/// The gradient of  -log sigmoid(context . x) - log sigmoid(-negative . x)  is  slope(context . x, true)
+/// context
+/// + slope(negative . x, false) negative.
+float triplet_slope(float product, bool is_context);
+
+class OnlineUpdate {
+ public:
+  /// Both must outlive this.
+  OnlineUpdate(const Model& model, const Arrival& arrival);
+  OnlineUpdate(const OnlineUpdate&) = delete;
+  OnlineUpdate& operator=(const OnlineUpdate&) = delete;
+
+  /// Fits a node of the arrival among the trained vectors, from `vector` as zeros. It stays zero if no walk
+  /// meets a node with a vector. Any thread may call this.
+  void fit(NodeId node, std::span<float> vector) const;
+
+ private:
+  [[nodiscard]] std::span<const float> trained(NodeId grown) const;
+  [[nodiscard]] std::vector<NodeId> contexts(NodeId root, Random& random) const;
+
+  const Model* model_;
+  const Arrival* arrival_;
+  Growth growth_;
+  Graph graph_;
+  std::vector<Route> routes_;            ///< the longest meta-path first, and the random walk last
+  std::vector<AliasTable> negatives_;    ///< over the old nodes of each type
+  std::vector<NodeId> arrival_node_of_;  ///< for each grown node; -1 where it is the model's
+};
+
+}  // namespace carl

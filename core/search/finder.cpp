@@ -1,0 +1,99 @@
+#include "core/search/finder.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <set>
+
+namespace carl {
+namespace {
+
+constexpr Index kListedCandidates = 10;
+
+std::vector<NodeId> nodes_of(const NodeTypes& types, TypeId type, std::vector<Row> rows) {
+  for (Row& row : rows) row += types.first(type);
+  return rows;
+}
+
+}  // namespace
+
+const NameIndex& Finder::names(TypeId type) {
+  if (!names_[type]) names_[type].emplace(catalogue_->model().nodes[type]);
+  return *names_[type];
+}
+
+std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
+  if (const auto node = catalogue_->find(type, typed)) return {*node};
+  const NameIndex::Found found = names(type).find(typed);
+  return nodes_of(catalogue_->model().types, type, found.same.empty() ? found.holding : found.same);
+}
+
+std::vector<NodeId> Finder::namesakes(TypeId type, std::string_view name) {
+  const NameIndex::Found found = names(type).find(name);
+  std::vector<Row> rows;
+  std::ranges::set_union(found.holding, found.held, std::back_inserter(rows));
+  return nodes_of(catalogue_->model().types, type, rows);
+}
+
+NodeId Finder::find(const std::string& typed) {
+  const NodeTypes& types = catalogue_->model().types;
+  const std::size_t colon = typed.find(':');
+  if (colon == std::string::npos) {
+    throw InputError(
+        fmt::format("write a node as TYPE:ID or TYPE:NAME, such as '{}:{:.80}'", types.name(0), typed));
+  }
+  const TypeId type = types.find(typed.substr(0, colon));
+  const std::string name = typed.substr(colon + 1);
+  std::vector<NodeId> nodes = matches(type, name);
+  if (nodes.size() == 1) return nodes.front();
+
+  std::string message;
+  if (nodes.empty()) {
+    nodes = nodes_of(types, type, names(type).alike(name, kListedCandidates));
+    message = fmt::format("the model has no {} with the id or name '{:.200}'; {}", types.name(type), name,
+                          nodes.empty() ? fmt::format("its file {}.ids lists them", types.name(type))
+                                        : "these are spelt most like it:");
+  } else {
+    message =
+        fmt::format("'{:.200}' fits {}; give one's id{}:", name, counted(std::ssize(nodes), types.name(type)),
+                    std::ssize(nodes) > kListedCandidates ? ". These have the most links" : "");
+    const std::vector<Catalogue::Record>& records = catalogue_->records();
+    std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return records[node].links; });
+    nodes.resize(std::min(std::ssize(nodes), kListedCandidates));
+  }
+  for (const NodeId node : nodes) {
+    const NodeView view(*catalogue_, node);
+    message += fmt::format("\n  {}  ({}{}{})", view.key(),
+                           view.name == view.id || view.name.empty() ? "" : fmt::format("{}; ", view.name),
+                           view.links_text(), view.last_year ? fmt::format(", {}", *view.last_year) : "");
+  }
+  throw NoSingleMatch(message, std::move(nodes));
+}
+
+NodeView::NodeView(Catalogue& catalogue, NodeId node) {
+  const Model& model = catalogue.model();
+  const TypeId own = model.types.type_of(node);
+  type = model.types.name(own);
+  id = model.nodes[own].ids[node - model.types.first(own)];
+  name = model.nodes[own].names[node - model.types.first(own)];
+  const Catalogue::Record& record = catalogue.records()[node];
+  links = record.links;
+  if (!std::isnan(record.last_time)) last_year = static_cast<int>(std::floor(record.last_time));
+
+  std::set<TypeId> others;
+  for (const Relation& relation : model.relations) {
+    if (relation.from == own) others.insert(relation.to);
+    if (relation.to == own) others.insert(relation.from);
+  }
+  if (others.size() == 1 && !others.contains(own)) linked_to = model.types.name(*others.begin());
+}
+
+std::string NodeView::links_text() const {
+  return counted(links, linked_to);
+}
+
+std::string counted(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 || noun.ends_with('s') ? "" : "s");
+}
+
+}  // namespace carl

@@ -1,0 +1,58 @@
+// From what a user types to a node of the model, and back.
+#pragma once
+
+#include <memory>
+
+#include "core/catalogue.h"
+#include "core/search/names.h"
+#include "kernels/error.h"
+
+namespace carl {
+
+/// Its message lists the candidates too.
+class NoSingleMatch : public InputError {
+ public:
+  NoSingleMatch(const std::string& message, std::vector<NodeId> candidates)
+      : InputError(message), candidates_(std::make_shared<std::vector<NodeId>>(std::move(candidates))) {}
+  [[nodiscard]] const std::vector<NodeId>& candidates() const { return *candidates_; }
+
+ private:
+  std::shared_ptr<const std::vector<NodeId>> candidates_;
+};
+
+class Finder {
+ public:
+  explicit Finder(Catalogue& catalogue) : catalogue_(&catalogue), names_(catalogue.model().types.size()) {}
+
+  /// The node with this id or, failing that, those whose names fit best (see NameIndex).
+  std::vector<NodeId> matches(TypeId type, std::string_view typed);
+  /// Every node that someone of this name might be.
+  std::vector<NodeId> namesakes(TypeId type, std::string_view name);
+  /// The one match of TYPE:ID or TYPE:NAME, split at the first colon. Throws NoSingleMatch.
+  NodeId find(const std::string& typed);
+  const NameIndex& names(TypeId type);
+
+ private:
+  Catalogue* catalogue_;
+  std::vector<std::optional<NameIndex>> names_;
+};
+
+/// How a node is shown.
+struct NodeView {
+  NodeView(Catalogue& catalogue, NodeId node);
+
+  /// TYPE:ID
+  [[nodiscard]] std::string key() const { return std::string(type) + ':' + std::string(id); }
+  /// "58 papers" for a type whose edges all lead to papers, and otherwise "58 links".
+  [[nodiscard]] std::string links_text() const;
+
+  std::string_view type, id, name;
+  std::string_view linked_to = "link";
+  Index links = 0;
+  std::optional<int> last_year;
+};
+
+/// "1 paper", "2 papers"
+std::string counted(Index count, std::string_view noun);
+
+}  // namespace carl

@@ -1,0 +1,195 @@
+#include "core/search/names.h"
+
+#include <unicode/translit.h>
+
+#include <cstring>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
+namespace carl {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+/// Only the longest typed words are searched for; the rest are checked in the lines that those find.
+constexpr std::size_t kSearchedWords = 3;
+/// A slip of the pen leaves one end of a word whole.
+constexpr std::size_t kEndBytes = 4;
+constexpr std::size_t kMaxTypedWords = 64;
+
+std::string without_accents(std::string_view text) {
+  thread_local const std::unique_ptr<icu::Transliterator> rules = [] {
+    UErrorCode status = U_ZERO_ERROR;
+    std::unique_ptr<icu::Transliterator> made(
+        icu::Transliterator::createInstance("NFKD; [:Mn:] Remove; Latin-ASCII", UTRANS_FORWARD, status));
+    if (U_FAILURE(status)) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
+    return made;
+  }();
+  icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
+  rules->transliterate(letters);
+  std::string bytes;
+  return letters.foldCase().toUTF8String(bytes);
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+void split(std::string_view plain, Words& words) {
+  words.clear();
+  for (std::size_t begin = 1; begin < plain.size() && plain[begin] != '\n';) {
+    const std::size_t end = std::min(plain.find(' ', begin), plain.size());
+    words.push_back(plain.substr(begin, end - begin));
+    begin = end + 1;
+  }
+}
+
+bool is_initial_of(std::string_view initial, std::string_view word) {
+  return initial.size() == 1 && initial[0] >= 'a' && initial[0] <= 'z' && word.starts_with(initial);
+}
+
+/// Pairs words one to one, equal ones first, and takes them from both lists. Returns the count of pairs that
+/// needed an initial.
+std::size_t pair_up(Words& a, Words& b) {
+  const auto pair_by = [&](const auto& fits) {
+    return std::erase_if(a, [&](std::string_view word) {
+      const auto partner = std::ranges::find_if(b, [&](std::string_view other) { return fits(word, other); });
+      if (partner == b.end()) return false;
+      b.erase(partner);
+      return true;
+    });
+  };
+  pair_by(std::equal_to{});
+  return pair_by([](auto x, auto y) { return is_initial_of(x, y) || is_initial_of(y, x); });
+}
+
+/// The longest, and a single letter or digit only if there is nothing longer.
+Words searched(Words words) {
+  std::ranges::stable_sort(words, std::greater{}, &std::string_view::size);
+  words.resize(std::min(words.size(), kSearchedWords));
+  while (words.size() > 1 && words.back().size() == 1) words.pop_back();
+  return words;
+}
+
+/// Dice's coefficient over the runs of three bytes of `typed`.
+float likeness(std::string_view typed, std::string_view name) {
+  float shared = 0;
+  for (std::size_t at = 0; at + 3 <= typed.size(); ++at)
+    shared += name.find(typed.substr(at, 3)) != std::string_view::npos ? 1 : 0;
+  return 2 * shared / (typed.size() + name.size());
+}
+
+void add_once(std::vector<Row>& rows, Row row) {
+  if (rows.empty() || rows.back() != row) rows.push_back(row);
+}
+
+}  // namespace
+
+std::string plain_words(std::string_view text) {
+  constexpr std::string_view kWithinWords = "'\"`\\{}^~";  // O'Connor, and TeX's M{\"u}ller
+  std::string plain;
+  bool in_word = false;
+  const auto add = [&](std::string_view letters) {
+    for (const unsigned char c : letters) {
+      const bool capital = c >= 'A' && c <= 'Z';
+      if (capital || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c >= 0x80) {
+        if (!std::exchange(in_word, true)) plain += ' ';
+        plain += static_cast<char>(capital ? c - 'A' + 'a' : c);
+      } else if (c == ' ' || kWithinWords.find(static_cast<char>(c)) == std::string_view::npos) {
+        in_word = false;
+      }
+    }
+  };
+  // Word by word, as the rules are slow and most words are ASCII.
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    end = std::min(text.find(' ', begin + 1), text.size());
+    const std::string_view word = text.substr(begin, end - begin);
+    is_ascii(word) ? add(word) : add(without_accents(word));
+  }
+  return plain;
+}
+
+NameIndex::NameIndex(const NodeSet& nodes) {
+  for (Row row = 0; row < std::ssize(nodes.ids); ++row) {
+    add(nodes.names[row], row);
+    if (nodes.ids[row] != nodes.names[row]) add(nodes.ids[row], row);
+    if (!nodes.dois.empty()) add(nodes.dois[row], row);
+  }
+}
+
+void NameIndex::add(std::string_view text, Row row) {
+  if (text.empty()) return;
+  text_ += plain_words(text);
+  text_ += " \n";
+  starts_.push_back(text_.size());
+  rows_.push_back(row);
+}
+
+std::string_view NameIndex::line(Index number) const {
+  return std::string_view(text_).substr(starts_[number], starts_[number + 1] - starts_[number]);
+}
+
+std::vector<Index> NameIndex::lines_with(const std::vector<std::string>& fragments) const {
+  std::vector<Index> lines;
+  for (const std::string& fragment : fragments) {
+    const auto earlier = std::ssize(lines);
+    for (auto next = starts_.begin();;) {
+      const void* hit = memmem(text_.data() + *next, text_.size() - *next, fragment.data(), fragment.size());
+      if (hit == nullptr) break;
+      const auto at = static_cast<std::size_t>(static_cast<const char*>(hit) - text_.data());
+      next = std::find_if(next, starts_.end(), [at](std::size_t start) { return start > at; });
+      lines.push_back(next - starts_.begin() - 1);
+    }
+    std::ranges::inplace_merge(lines, lines.begin() + earlier);
+  }
+  lines.erase(std::ranges::unique(lines).begin(), lines.end());
+  return lines;
+}
+
+NameIndex::Found NameIndex::find(std::string_view typed) const {
+  const std::string plain = plain_words(typed);
+  Words words;
+  split(plain, words);
+  if (words.size() > kMaxTypedWords) return {};
+  std::vector<std::string> fragments;
+  for (const std::string_view word : searched(words)) fragments.push_back(' ' + std::string(word) + ' ');
+
+  Found found;
+  Words ours;
+  Words theirs;
+  for (const Index number : lines_with(fragments)) {
+    ours = words;
+    split(line(number), theirs);
+    const std::size_t initials = pair_up(ours, theirs);
+    if (ours.empty() && theirs.empty() && initials == 0) add_once(found.same, rows_[number]);
+    if (ours.empty()) add_once(found.holding, rows_[number]);
+    if (theirs.empty()) add_once(found.held, rows_[number]);
+  }
+  return found;
+}
+
+std::vector<Row> NameIndex::alike(std::string_view typed, Index count) const {
+  constexpr float kLeastLikeness = 0.3F;
+  const std::string plain = plain_words(typed.substr(0, 200)) + ' ';
+  Words words;
+  split(plain, words);
+  std::vector<std::string> fragments;
+  for (const std::string_view word : searched(words)) {
+    fragments.emplace_back(word.substr(0, kEndBytes));
+    fragments.emplace_back(word.substr(word.size() - std::min(word.size(), kEndBytes)));
+  }
+  std::vector<std::pair<float, Row>> scored;
+  for (const Index number : lines_with(fragments)) {
+    const float score = likeness(plain, line(number));
+    if (score >= kLeastLikeness) scored.emplace_back(-score, rows_[number]);
+  }
+  std::ranges::sort(scored);
+  std::vector<Row> rows;
+  for (const auto& [score, row] : scored) {
+    if (std::ssize(rows) < count && std::ranges::count(rows, row) == 0) rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace carl

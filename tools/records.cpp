@@ -1,0 +1,66 @@
+#include "tools/records.h"
+
+#include <fmt/format.h>
+
+#include "core/io/text_file.h"
+#include "core/papers/bibliography.h"
+#include "core/read_network.h"
+
+namespace carl {
+
+void RecordFlags::add_to(Command& command) {
+  command.add("--papers", "FILE", papers, "New papers, in any format that carl_train reads");
+  command.add("--data", "NEW.yaml", data, "A config whose `data` section names new papers or tables");
+  command.add_repeated("--features", "TYPE=FILE.npy", features, "Features of the new nodes, as in training");
+  command.add_repeated("--set", "KEY=VALUE", assignments, "Sets a key of `data`, such as data.skip_bad=true");
+}
+
+void RecordFlags::check() const {
+  if (!given() && !features.empty())
+    throw InputError("--features goes with --papers or --data, whose ids it matches");
+}
+
+Config::Data RecordFlags::settings(const Model& model, Reporter& reporter) const {
+  ConfigSources sources{data, "", assignments};
+  for (const std::string& assignment : assignments) {
+    if (!fold(assignment).starts_with("data."))
+      throw InputError(fmt::format("--set {}: only the keys of `data` apply to a trained model", assignment));
+  }
+  for (const std::string& file : features) {
+    if (file.find('=') == std::string::npos)
+      throw InputError(fmt::format("--features needs TYPE=FILE.npy, not '{}'", file));
+    sources.assignments.push_back("data.features." + file);
+  }
+  Config::Data result = load_config(sources).data;
+  if (!papers.empty()) result.papers.assign(papers.begin(), papers.end());
+  if (!data.empty()) return result;
+
+  const auto is_set = [&](std::string_view key) {
+    return std::ranges::any_of(assignments,
+                               [&](const std::string& one) { return fold(one).starts_with(key); });
+  };
+  const Config::Data& trained = model.config.data;
+  if (!is_set("data.columns")) result.columns = trained.columns;
+  if (is_set("data.aliases") || trained.aliases.empty()) return result;
+  if (std::filesystem::exists(trained.aliases)) {
+    result.aliases = trained.aliases;
+  } else {
+    reporter.warn(
+        fmt::format("the model was trained with the aliases in {}, which is not there now; give them "
+                    "with --set data.aliases=FILE",
+                    trained.aliases.string()));
+  }
+  return result;
+}
+
+Network read_records(const Workplace& place, const Model& model, const Config::Data& data) {
+  return read_network(data, {place.threads, &model.types, &model.nodes}, place.reporter);
+}
+
+Network parse_records(const Model& model, const Config::Data& data, const std::string& lines) {
+  TextFile file("request", lines);
+  Reporter quiet;
+  return read_bibliography(file, data, {1, &model.types, &model.nodes}, quiet);
+}
+
+}  // namespace carl

@@ -1,0 +1,156 @@
+#include "tools/serve.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "core/io/quoting.h"
+#include "core/io/text_file.h"
+
+namespace carl {
+
+using Json = nlohmann::json;
+
+struct Request::Fields {
+  /// Removes the field, and gives it unless it is null.
+  std::optional<Json> take(const std::string& name, std::string_view wanted, bool (*fits)(const Json&)) {
+    asked.push_back(name);
+    const auto found = object.find(name);
+    if (found == object.end()) return {};
+    Json value = std::move(*found);
+    object.erase(found);
+    if (value.is_null()) return {};
+    if (!fits(value))
+      throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", name, wanted, value.dump()));
+    return std::make_optional(std::move(value));
+  }
+
+  Json object;
+  std::vector<std::string> asked{"id"};
+};
+
+namespace {
+
+constexpr int kMaxDepth = 64;
+
+bool is_scalar(const Json& value) {
+  return value.is_string() || value.is_number();
+}
+
+std::string scalar_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+/// False at the end of the input. A line past the limit keeps one byte more than that, and no further.
+bool read_line(std::string& line) {
+  line.clear();
+  for (int c = 0; (c = getchar_unlocked()) != '\n';) {
+    if (c == EOF) return !line.empty();
+    if (line.size() <= kMaxLineBytes) line += static_cast<char>(c);
+  }
+  return true;
+}
+
+Json parse(const std::string& line) {
+  if (line.size() > kMaxLineBytes)
+    throw InputError(fmt::format("the line is longer than the limit of {} MB", kMaxLineBytes >> 20));
+  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+    if (depth > kMaxDepth)
+      throw InputError(fmt::format("the line nests deeper than the limit of {}", kMaxDepth));
+    return true;
+  };
+  Json object = Json::parse(line, limit_depth, false);
+  if (!object.is_object())
+    throw InputError(object.is_discarded() ? "the line is not valid JSON"
+                                           : "each line must hold a JSON object");
+  return object;
+}
+
+}  // namespace
+
+std::optional<std::string> Request::text(const std::string& name) {
+  const auto value = fields_->take(name, "a string", [](const Json& it) { return it.is_string(); });
+  return value ? std::optional(value->get<std::string>()) : std::nullopt;
+}
+
+std::optional<std::string> Request::scalar(const std::string& name) {
+  const auto value = fields_->take(name, "a string or a number", is_scalar);
+  return value ? std::optional(scalar_text(*value)) : std::nullopt;
+}
+
+std::optional<Index> Request::whole(const std::string& name, Index min) {
+  const auto value =
+      fields_->take(name, "a whole number", [](const Json& it) { return it.is_number_integer(); });
+  if (value && value->get<Index>() < min)
+    throw InputError(fmt::format("\"{}\" must be at least {}", name, min));
+  return value ? std::optional(value->get<Index>()) : std::nullopt;
+}
+
+std::optional<bool> Request::flag(const std::string& name) {
+  const auto value = fields_->take(name, "true or false", [](const Json& it) { return it.is_boolean(); });
+  return value ? std::optional(value->get<bool>()) : std::nullopt;
+}
+
+std::optional<std::vector<std::string>> Request::list(const std::string& name) {
+  const auto value = fields_->take(name, "a list of ids or names", [](const Json& it) {
+    return it.is_array() && std::all_of(it.begin(), it.end(), is_scalar);
+  });
+  if (!value) return {};
+  std::vector<std::string> texts;
+  for (const Json& item : *value) texts.push_back(scalar_text(item));
+  return texts;
+}
+
+std::optional<std::string> Request::papers() {
+  auto one = fields_->take("paper", "an object", [](const Json& it) { return it.is_object(); });
+  auto many = fields_->take("papers", "a list of objects", [](const Json& it) {
+    return it.is_array() &&
+           std::all_of(it.begin(), it.end(), [](const Json& item) { return item.is_object(); });
+  });
+  Json& rest = fields_->object;
+  if (!one && !many && (rest.contains("title") || rest.contains("abstract") || rest.contains("authors")))
+    one = std::make_optional(std::exchange(rest, Json::object()));
+  if (!one && !many) return {};
+  std::string lines;
+  if (one) {
+    one->emplace("id", "new");  // a submission seldom has one
+    lines = one->dump() + '\n';
+  }
+  for (const Json& paper : many.value_or(Json::array())) lines += paper.dump() + '\n';
+  return lines;
+}
+
+void Request::check_rest() const {
+  for (const auto& field : fields_->object.items()) {
+    if (field.key() == "id") continue;
+    throw InputError(fmt::format("unknown field \"{:.60}\"; the fields are {}", field.key(),
+                                 fmt::join(fields_->asked, ", ")));
+  }
+}
+
+std::string json_list(const std::vector<std::string>& texts) {
+  std::string list;
+  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + json_string(text);
+  return '[' + list + ']';
+}
+
+void serve(Notes& notes, const std::function<std::string(Request&)>& answer) {
+  for (std::string line; read_line(line);) {
+    std::string reply;
+    notes.lines.clear();
+    try {
+      Request::Fields fields{parse(line)};
+      if (fields.object.contains("id")) reply = fmt::format("\"id\": {}, ", fields.object["id"].dump());
+      Request request(fields);
+      reply += answer(request);
+    } catch (const std::exception& error) {
+      reply += "\"error\": " + json_string(error.what());
+    }
+    fmt::print("{{{}, \"notes\": {}}}\n", reply, json_list(notes.lines));
+    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,43 @@
+// Answers JSON lines on standard input. docs/serving.md describes the requests.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/notes.h"
+
+namespace carl {
+
+/// One line's object. A field that is absent or null gives nothing, and one of the wrong kind an InputError.
+class Request {
+ public:
+  struct Fields;
+
+  explicit Request(Fields& fields) : fields_(&fields) {}
+
+  std::optional<std::string> text(const std::string& name);
+  /// A string, or a number as one.
+  std::optional<std::string> scalar(const std::string& name);
+  std::optional<Index> whole(const std::string& name, Index min);
+  std::optional<bool> flag(const std::string& name);
+  std::optional<std::vector<std::string>> list(const std::string& name);
+  /// As JSON lines: the field "paper", the field "papers" or, if the request is itself a paper's record, all
+  /// that has not been asked for. So this is asked last.
+  std::optional<std::string> papers();
+  /// Throws InputError if there is a field that has not been asked for.
+  void check_rest() const;
+
+ private:
+  Fields* fields_;
+};
+
+/// ["a", "b"]
+std::string json_list(const std::vector<std::string>& texts);
+
+/// Writes and flushes one line for each that it reads, until the input ends. `answer` gives the members of
+/// the reply's object. The request's "id" and the notes are added, and an exception becomes an "error".
+void serve(Notes& notes, const std::function<std::string(Request&)>& answer);
+
+}  // namespace carl

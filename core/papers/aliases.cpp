@@ -49,13 +49,13 @@ void Aliases::add(Key key, Target target) {
 void Aliases::follow_chains() {
   constexpr int kLongestChain = 100;
   for (auto& [key, target] : targets_) {
+    const auto& [type, alias, paper] = key;
+    if (target.id == alias) continue;
     for (int steps = 0;; ++steps) {
-      const auto next = targets_.find({std::get<0>(key), target.id, ""});
-      if (next == targets_.end() || (next->second.id == target.id && (steps == 0 || next->first != key)))
-        break;
-      if (next->first == key || steps == kLongestChain)
-        throw error_at(path_, target.line,
-                       fmt::format("the aliases of '{}' lead in a circle", std::get<1>(key)));
+      const auto next = targets_.find({type, target.id, ""});
+      if (next == targets_.end() || next->second.id == target.id) break;
+      if ((paper.empty() && next->second.id == alias) || steps == kLongestChain)
+        throw error_at(path_, target.line, fmt::format("the aliases of '{}' lead in a circle", alias));
       target.id = next->second.id;
     }
   }

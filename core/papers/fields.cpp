@@ -1,6 +1,7 @@
 #include "core/papers/fields.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -54,7 +55,7 @@ std::string without_markup(std::string_view text) {
     const std::size_t length = tag_length(text.substr(at));
     const std::string tag = letters_of(text.substr(at, length));
     plain += text.substr(0, length == 0 ? at + 1 : at);
-    if (tag == "p" || tag == "br") plain += ' ';
+    if (is_name(tag, "p") || is_name(tag, "br")) plain += ' ';
     text.remove_prefix(at + std::max<std::size_t>(length, 1));
   }
   return one_line(plain += text);
@@ -67,6 +68,10 @@ std::string without_notice(std::string_view abstract) {
   for (const char* mark : {"©", "Copyright ©", "(C) 19", "(C) 20", "(c) 19", "(c) 20", "Copyright (C)"})
     start = std::min(start, abstract.find(mark, tail));
   return without_markup(start == 0 ? abstract : abstract.substr(0, start));
+}
+
+bool is_name(std::string_view text, std::string_view name) {
+  return text.size() == name.size() && strncasecmp(text.data(), name.data(), name.size()) == 0;
 }
 
 bool is_number(std::string_view text) {

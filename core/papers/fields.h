@@ -20,6 +20,9 @@ std::string without_markup(std::string_view text);
 /// publisher.
 std::string without_notice(std::string_view abstract);
 
+/// Whether the text is this name, in any letter case.
+bool is_name(std::string_view text, std::string_view name);
+
 /// Whether the text is one or more ASCII digits.
 bool is_number(std::string_view text);
 

@@ -5,23 +5,43 @@
 #include <array>
 
 #include "core/papers/fields.h"
+#include "core/papers/json_text.h"
 
 namespace carl {
 namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{1} << 16;
 
+std::string_view first_line(std::string_view text) {
+  return text.substr(0, text.find_first_of("\r\n"));
+}
+
+std::string_view after_first_line(std::string_view text) {
+  return trim(text.substr(first_line(text).size()));
+}
+
+/// The first record may be a broken one.
+bool is_json(std::string_view head) {
+  while (is_json_comment(head)) head = after_first_line(head);
+  if (head.starts_with('[')) head = trim(head.substr(1));
+  return head.empty() || head.starts_with('{') || head.starts_with(']') ||
+         after_first_line(head).starts_with("{\"");
+}
+
 /// Files that people have, and that would otherwise be refused as tables with no header.
 void refuse_other_formats(const TextFile& file, std::string_view head) {
   static constexpr auto kOthers = std::to_array<std::array<std::string_view, 2>>({
       {"PK\x03\x04", "a ZIP archive or a workbook; unpack it, or save it as CSV"},
-      {"PAR1", "Parquet; convert it to CSV or JSON lines"},
+      {"PAR1\x15", "Parquet; convert it to CSV or JSON lines"},
       {"TY  - ", "RIS; export the records as CSV"},
-      {"@", "BibTeX; export the records as CSV"},
-      {"<", "XML or HTML; export the records as CSV"},
+      {"@article{", "BibTeX; export the records as CSV"},
+      {"@inproceedings{", "BibTeX; export the records as CSV"},
+      {"<?xml", "XML; export the records as CSV"},
+      {"<!doctype", "a web page, not a download"},
   });
   for (const auto& [start, what] : kOthers) {
-    if (head.starts_with(start)) throw error_at(file.path(), 1, fmt::format("this looks like {}", what));
+    if (is_name(head.substr(0, start.size()), start))
+      throw error_at(file.path(), 1, fmt::format("this looks like {}", what));
   }
 }
 
@@ -30,18 +50,14 @@ std::string_view read_any_format(const Reading& reading, const ColumnNames& colu
   const std::string_view head = trim(text);
   if (head.empty() && text.size() < kHeadBytes)
     throw error_at(reading.file.path(), 1, "the file is empty; it should hold papers");
-  const std::string_view first_line = head.substr(0, head.find_first_of("\r\n"));
-  const std::string_view after_count =
-      is_number(trim(first_line)) ? trim(head.substr(first_line.size())) : head;
-  const bool one_cell = first_line.find_first_of("\t,;") == std::string_view::npos;
 
-  const std::string_view in_array = trim(head.substr(head.starts_with('[') ? 1 : 0));
-  if (in_array.empty() || in_array.starts_with('{') || in_array.starts_with(']'))
-    return read_json_papers(reading);
+  const std::string_view after_count = is_number(trim(first_line(head))) ? after_first_line(head) : head;
   if (after_count.starts_with("#*") || after_count.starts_with("#index")) return read_aminer_text(reading);
+  if (is_json(head)) return read_json_papers(reading);
+  const bool one_cell = first_line(head).find_first_of("\t,;") == std::string_view::npos;
   if (head.starts_with("FN ") || (head.starts_with("PT ") && one_cell))
     return read_web_of_science_text(reading);
-  if (one_cell || head.starts_with("PK") || head.starts_with('@')) refuse_other_formats(reading.file, head);
+  refuse_other_formats(reading.file, head);
   return read_paper_table(reading, columns);
 }
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <simdjson.h>
-#include <strings.h>
 
 #include <array>
 #include <cmath>
@@ -19,10 +18,6 @@ using Json = simdjson::dom::element;
 using Value = std::optional<Json>;
 
 constexpr std::size_t kMaxListedFields = 12;
-
-bool is_name(std::string_view key, std::string_view name) {
-  return key.size() == name.size() && strncasecmp(key.data(), name.data(), name.size()) == 0;
-}
 
 [[noreturn]] void reject(std::string_view field, std::string_view wanted, Json value) {
   throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", field, wanted, simdjson::to_string(value)));

@@ -64,8 +64,9 @@ std::size_t JsonRecords::skip_any(std::size_t offset, std::string_view bytes) {
   return offset;
 }
 
-std::size_t JsonRecords::line_end(std::size_t offset) {
-  while (at(offset) != kEnd && !ends_line(at(offset))) ++offset;
+std::size_t JsonRecords::line_end(std::size_t offset, std::string_view stops) {
+  while (at(offset) != kEnd && !ends_line(at(offset)) && stops.find(view_[offset]) == std::string_view::npos)
+    ++offset;
   return offset;
 }
 
@@ -118,9 +119,13 @@ std::optional<std::string_view> JsonRecords::next() {
       in_array_ = !in_array_;
     } else if (c == 0xEF && at(1) == 0xBB && at(2) == 0xBF) {  // where files were joined
       take(2);
+    } else if (c == '#' || c == '/' || c == '`') {
+      length_ = line_end(0);
+      if (!is_json_comment(view_)) return view_.substr(0, length_);
+      take(std::exchange(length_, 0) - 1);
     } else if (c != ',' && !trim(view_.substr(0, 1)).empty()) {
-      length_ = c == '{' ? object_end() : line_end(0);
-      if (in_array_ && c != '{') length_ = std::min(length_, view_.substr(0, length_).find_first_of(",]"));
+      // A stray string is a key of a broken record, whose inner objects must not pass for papers.
+      length_ = c == '{' ? object_end() : line_end(0, in_array_ && c != '"' ? ",]" : "");
       return view_.substr(0, length_);
     }
     take(1);
@@ -128,6 +133,10 @@ std::optional<std::string_view> JsonRecords::next() {
   if (in_array_)
     throw error_at(file_.path(), line(), "the file is cut short: its JSON array has no closing ]");
   return {};
+}
+
+bool is_json_comment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
 }
 
 std::string mend_json(std::string_view text) {
@@ -147,7 +156,10 @@ std::string mend_json(std::string_view text) {
       ++calls;
     } else if (word == ")" && calls > 0) {
       --calls;
-    } else {
+    } else if (word == "True" || word == "False") {
+      json += word == "True" ? "true" : "false";
+    } else if (!(trim(word).empty() && json.ends_with(','))) {
+      if ((word == "}" || word == "]") && json.ends_with(',')) json.pop_back();
       json += word == "NaN" || word == "nan" || word == "None" ? "null" : word;
     }
   }

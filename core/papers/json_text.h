@@ -35,7 +35,8 @@ class JsonRecords {
   int load(std::size_t offset);
   void take(std::size_t bytes);
   std::size_t skip_any(std::size_t offset, std::string_view bytes);
-  std::size_t line_end(std::size_t offset);
+  /// The offset of the end of the line, or of one of `stops` before that.
+  std::size_t line_end(std::size_t offset, std::string_view stops = "");
   std::size_t string_end(std::size_t offset, bool spans_lines);
   std::size_t object_end();
 
@@ -48,8 +49,11 @@ class JsonRecords {
   Index returns_ = 0;
 };
 
-/// Standard JSON for what Mongo and Python write: NumberInt(1), ObjectId("a"), NaN, None, strings in single
-/// quotes, and in strings control characters and halves of surrogate pairs.
+/// Whether the text starts with a comment or a Markdown fence. Those may stand between records, a line each.
+bool is_json_comment(std::string_view text);
+
+/// Standard JSON for what Mongo and Python write: NumberInt(1), ObjectId("a"), NaN, None, trailing commas,
+/// strings in single quotes, and in strings control characters and halves of surrogate pairs.
 std::string mend_json(std::string_view text);
 
 /// The items of a JSON or Python list of names, or of objects with an id and a name. Throws InputError.

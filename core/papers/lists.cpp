@@ -30,6 +30,13 @@ bool is_suffix(std::string_view text) {
   return text == "Jr" || text == "Sr" || text == "II" || text == "III" || text == "IV";
 }
 
+/// "Jos&eacute", whose semicolon is HTML's.
+bool ends_in_entity(std::string_view text) {
+  text.remove_prefix(text.size() - std::min<std::size_t>(text.size(), 8));
+  const std::size_t at = text.find_last_of("&; .");
+  return at != std::string_view::npos && text[at] == '&' && text.size() - at > 3;
+}
+
 }  // namespace
 
 void check_list_size(std::size_t items) {
@@ -61,7 +68,14 @@ std::vector<std::string> split_names_at_commas(std::string_view text) {
 }
 
 std::vector<std::string> split_names(std::string_view text) {
-  return text.find(';') != std::string_view::npos ? split(text, ";") : split_names_at_commas(text);
+  std::string marked(text);
+  bool semicolons = false;
+  for (auto at = text.find(';'); at != std::string_view::npos; at = text.find(';', at + 1)) {
+    if (ends_in_entity(text.substr(0, at))) continue;
+    marked[at] = '\0';
+    semicolons = true;
+  }
+  return semicolons ? split(marked, {"\0", 1}) : split_names_at_commas(text);
 }
 
 std::vector<Named> pair_up(std::vector<std::string> ids, std::vector<std::string> names) {

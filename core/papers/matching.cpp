@@ -1,7 +1,7 @@
 #include "core/papers/matching.h"
 
-#include <map>
-#include <utility>
+#include <cmath>
+#include <set>
 
 #include "core/papers/fields.h"
 #include "core/papers/lists.h"
@@ -145,17 +145,17 @@ std::vector<Match> match_references(std::span<const std::string_view> references
   std::vector<Match> matches = match_keys(references, papers, places);
 
   // A year's titles are indexed when a reference first names it.
-  std::map<std::string, std::vector<Row>> waiting;
-  for (Row row = 0; row < std::ssize(papers.times); ++row) {
-    if (const float time = papers.times[row]; time >= 1000 && time < 3000)
-      waiting[std::to_string(static_cast<int>(time))].push_back(row);
-  }
+  std::set<std::string> indexed;
   Titles titles;
   for (std::size_t i = 0; i < references.size(); ++i) {
     if (matches[i].row != kNoRow || references[i].find(' ') == std::string_view::npos) continue;
     const Phrases phrases(references[i].substr(0, kMaxReferenceBytes));
     for (const std::string& year : phrases.years) {
-      for (const Row row : std::exchange(waiting[year], {})) titles.add(papers.names[row], year, row);
+      if (!indexed.insert(year).second) continue;
+      const float time = std::stof(year);
+      for (Row row = 0; row < std::ssize(papers.times); ++row) {
+        if (std::floor(papers.times[row]) == time) titles.add(papers.names[row], year, row);
+      }
     }
     if (const Row row = titles.find(phrases); row >= 0) matches[i] = {row, Means::title};
   }

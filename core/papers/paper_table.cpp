@@ -26,8 +26,8 @@ const std::vector<Field>& fields() {
       {"id",
        &Cells::id,
        "UT",
-       {"id", "EID", "UT (Unique WOS ID)", "UT (Unique ID)", "paper id", "article id", "_id", "pmid",
-        "arxiv id", "key"}},
+       {"id", "EID", "UT (Unique WOS ID)", "UT (Unique ID)", "paper id", "publication id", "lens id",
+        "article id", "_id", "pmid", "arxiv id", "key"}},
       {"doi", &Cells::doi, "DI", {"doi"}},
       {"title",
        &Cells::title,
@@ -92,19 +92,24 @@ struct Layout {
     funding = header.find("Funding Text 1").value_or(header.names.size());
   }
 
-  [[nodiscard]] bool tells_papers_apart() const { return columns[0] || columns[1] || columns[2]; }
+  [[nodiscard]] std::optional<std::size_t> column_of(std::string Cells::* cell) const {
+    return columns[std::ranges::find(fields(), cell, &Field::cell) - fields().begin()];
+  }
+  [[nodiscard]] bool tells_papers_apart() const {
+    return column_of(&Cells::id) || column_of(&Cells::doi) || column_of(&Cells::title);
+  }
 
   Source source = Source::plain;
   std::vector<std::optional<std::size_t>> columns;  ///< one for each of fields()
   int found = 0;
-  std::size_t funding = 0;
+  std::size_t funding = 0;  ///< the first column of funding text, or one past the last
 };
 
 TableHeader header_of(TextFile& file, const ColumnNames& given) {
   // A title above the header could pass for one column.
   for (const int fewest : {2, 1}) {
     const auto header = find_header(file, [&](const TableHeader& candidate) {
-      if (std::ssize(candidate.names) < fewest || candidate.names.size() > 1000) return false;
+      if (std::ssize(candidate.names) < fewest) return false;
       const Layout layout(candidate, given);
       return layout.found >= fewest && (layout.tells_papers_apart() || fewest > 1);
     });
@@ -141,6 +146,8 @@ void describe(const Reading& reading, const TableHeader& header, const Layout& l
   }
   if (!layout.tells_papers_apart())
     throw fail("no column is an id, a DOI or a title; name one in data.columns");
+  if (!layout.column_of(&Cells::title) && !layout.column_of(&Cells::abstract))
+    reading.reporter.warn(fail("no column is a title or an abstract; data.columns can name them").what());
   std::erase(unused, "");
   reading.reporter.note(fmt::format("Columns of {}: {}{}", reading.file.path().string(),
                                     fmt::join(used, ", "),
@@ -152,45 +159,79 @@ void describe(const Reading& reading, const TableHeader& header, const Layout& l
 std::optional<std::ptrdiff_t> scopus_shift(const Table& table, const Layout& layout) {
   const auto& cells = table.cells();
   const auto last = std::ranges::find_if_not(cells.rbegin(), cells.rend(), &std::string::empty);
-  const auto id = layout.columns[0];
+  const auto id = layout.column_of(&Cells::id);
   if (layout.source != Source::scopus || !id || *id <= layout.funding || !last->starts_with("2-s2.0-"))
     return {};
   return (cells.rend() - last - 1) - static_cast<std::ptrdiff_t>(*id);
 }
 
-/// Throws InputError for a row that does not fit the header.
-Cells cells_of(const Table& table, const Layout& layout) {
-  const auto shift = scopus_shift(table, layout);
-  if (const auto cause = table.misfit(); cause && !shift) throw InputError(*cause);
+Cells cells_of(const Table& table, const Layout& layout, std::ptrdiff_t shift) {
   Cells cells;
   for (std::size_t i = 0; i < fields().size(); ++i) {
     auto column = layout.columns[i];
-    if (shift && column > layout.funding) *column += *shift;
+    if (column > layout.funding) *column += shift;
     cells.*fields()[i].cell = table.cell(column);
   }
   return cells;
 }
 
+/// Moves to the next row, past the fence of a table that was copied from Markdown.
+bool next_row(Table& table) {
+  while (table.next()) {
+    if (table.cells().size() > 1 || table.cells()[0] != "```") return true;
+  }
+  return false;
+}
+
 void read_plain_table(const Reading& reading, Table& table, const Layout& layout) {
+  struct Shape {
+    Index line;
+    std::optional<std::string> misfit;
+    bool too_wide;  ///< if only by empty cells
+  };
+  const auto row_here = [&] {
+    return Shape{table.line(), table.misfit(), table.cells().size() > table.header().names.size()};
+  };
+  std::vector<Shape> rows;
   std::vector<Cells> sample;
-  std::vector<Index> lines;
-  for (std::size_t bytes = 0; sample.size() < kSampleRows && bytes < kSampleBytes && table.next();) {
-    if (const auto cause = table.misfit()) {
-      reading.reject(table.line(), *cause);
-      continue;
-    }
-    sample.push_back(cells_of(table, layout));
-    lines.push_back(table.line());
+  for (std::size_t bytes = 0; sample.size() < kSampleRows && bytes < kSampleBytes && next_row(table);) {
+    rows.push_back(row_here());
+    sample.push_back(cells_of(table, layout, 0));
     for (const std::string& cell : table.cells()) bytes += cell.size();
   }
-  const PlainRows rows(sample);
-  if (!rows.remark().empty()) reading.reporter.note("  " + rows.remark());
-  const auto paper_of = [&](const Cells& cells) {
-    if (layout.columns[0] && cells.id.empty() && cells.doi.empty()) throw InputError("the paper has no id");
-    return rows.paper_of(cells);
+  const PlainRows reader(sample);
+  if (!reader.remark().empty()) reading.reporter.note("  " + reader.remark());
+
+  // Some programs end every row with a separator. In a few rows, it is a stray one that has moved the cells.
+  const bool padded = 2 * std::ranges::count(rows, true, &Shape::too_wide) > std::ssize(rows);
+  const auto add = [&](const Shape& row, const Cells& cells) {
+    if (row.misfit) return reading.reject(row.line, *row.misfit);
+    if (row.too_wide && !padded) {
+      return reading.reject(
+          row.line,
+          "the row has more cells than the header; a cell that holds the separator must be in quotes");
+    }
+    reading.add(row.line, [&] { return reader.paper_of(cells); });
   };
-  for (std::size_t i = 0; i < sample.size(); ++i) reading.add(lines[i], [&] { return paper_of(sample[i]); });
-  while (table.next()) reading.add(table.line(), [&] { return paper_of(cells_of(table, layout)); });
+  for (std::size_t i = 0; i < rows.size(); ++i) add(rows[i], sample[i]);
+  while (next_row(table)) add(row_here(), cells_of(table, layout, 0));
+}
+
+void read_export(const Reading& reading, std::optional<Table>& table, Layout layout,
+                 const ColumnNames& given) {
+  const auto paper_of = layout.source == Source::scopus ? scopus_paper : web_of_science_paper;
+  while (table->next()) {
+    // Exports that were joined may each have their own columns. No line is left above such a header.
+    if (const std::string& first = table->cells()[0]; !first.empty() && first == table->header().names[0]) {
+      TableHeader header{table->cells(), table->header().separator, -1};
+      layout = Layout(header, given);
+      table.emplace(reading.file, std::move(header), reading.bad);
+    } else if (const auto shift = scopus_shift(*table, layout); shift || !table->misfit()) {
+      reading.add(table->line(), [&] { return paper_of(cells_of(*table, layout, shift.value_or(0))); });
+    } else {
+      reading.reject(table->line(), *table->misfit());
+    }
+  }
 }
 
 }  // namespace
@@ -210,24 +251,14 @@ void check_field_names(const ColumnNames& columns) {
 
 std::string_view read_paper_table(const Reading& reading, const ColumnNames& columns) {
   std::optional<Table> table(std::in_place, reading.file, header_of(reading.file, columns), reading.bad);
-  Layout layout(table->header(), columns);
+  const Layout layout(table->header(), columns);
   if (layout.source == Source::plain) {
     describe(reading, table->header(), layout, columns);
     read_plain_table(reading, *table, layout);
     return "table";
   }
-  const auto paper_of = layout.source == Source::scopus ? scopus_paper : web_of_science_paper;
-  while (table->next()) {
-    // Exports that were joined may each have their own columns. No line is left above such a header.
-    if (const std::string& first = table->cells()[0]; !first.empty() && first == table->header().names[0]) {
-      TableHeader header{table->cells(), table->header().separator, -1};
-      layout = Layout(header, columns);
-      table.emplace(reading.file, std::move(header), reading.bad);
-    } else {
-      reading.add(table->line(), [&] { return paper_of(cells_of(*table, layout)); });
-    }
-  }
-  return paper_of == scopus_paper ? "Scopus" : "Web of Science table";
+  read_export(reading, table, layout, columns);
+  return layout.source == Source::scopus ? "Scopus" : "Web of Science table";
 }
 
 }  // namespace carl

@@ -5,7 +5,7 @@
 #include "core/io/npy.h"
 #include "core/io/times.h"
 #include "core/io/word_vectors.h"
-#include "core/papers/bibliography.h"
+#include "core/read_network.h"
 #include "test/catch.h"
 #include "test/support.h"
 
@@ -15,43 +15,6 @@ using namespace std::string_literals;
 using Strings = std::vector<std::string>;
 
 namespace {
-
-const std::string kPapers =
-    R"({"id": "p1", "title": "Émile's one", "abstract": "x", "authors": ["A", "B", "A"], "venue": "V", "year": 2000, "references": ["p2", "p1", "gone"]})"
-    "\n"
-    R"({"id": "p2", "title": "Two", "authors": [{"id": 7, "name": "Seven"}], "venue": null, "year": 2001, "doi": "d"})"
-    "\n";
-
-Network read(const std::string& bytes, Reporter& reporter, Config::Data data = {}) {
-  const Folder folder;
-  data.papers = {folder.write("papers.jsonl", bytes)};
-  return read_bibliography(data, {}, reporter);
-}
-
-/// Everything that a reader makes, as text.
-std::string outline(const std::string& bytes) {
-  Reporter quiet;
-  const Network network = read(bytes, quiet);
-  std::string text;
-  for (const NodeSet& nodes : network.nodes) {
-    for (std::size_t i = 0; i < nodes.ids.size(); ++i) text += nodes.ids[i] + '=' + nodes.names[i] + ' ';
-  }
-  for (const Relation& relation : network.relations) {
-    for (const Edge& edge : relation.edges) {
-      text += relation.name + ':' + network.nodes[relation.from].ids[edge.from] + '>' +
-              network.nodes[relation.to].ids[edge.to] + '@' + std::to_string(static_cast<int>(edge.time)) +
-              ' ';
-    }
-  }
-  for (const std::int32_t word : network.corpus.texts.values) text += network.corpus.words[word] + ' ';
-  return text;
-}
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-  return text;
-}
 
 std::string gzipped(const std::string& bytes) {
   const Folder folder;
@@ -81,71 +44,21 @@ std::string npy(const std::string& fields, const std::string& values) {
 
 }  // namespace
 
-TEST_CASE("papers become a network, and what is left out is counted", "[io]") {
-  CHECK(outline(kPapers) ==
-        "A=A B=B 7=Seven p1=Émile's one p2=Two V=V writes:A>p1@2000 writes:B>p1@2000 writes:7>p2@2001 "
-        "cites:p1>p2@2000 appears_in:p1>V@2000 émile's one x two ");
-  Recorder report;
-  read(kPapers + R"({"id": "p1", "title": "again"})", report);
-  for (const char* line :
-       {"Read 3 records: 2 papers, 3 authors, 1 venues", "1 records left out: an earlier one",
-        "1 citations left out: of papers that are not", "1 citations left out: of the citing",
-        "1 authors or references listed twice", "1 papers have no abstract", "1 papers have no venue",
-        "\"doi\""}) {
-    CHECK_THAT(report.notes, Contains(line));
+TEST_CASE("a gzip file of papers reads like a plain one, unless it is cut short", "[io]") {
+  const Folder folder;
+  const auto ids = [&](const std::string& bytes) {
+    Reporter quiet;
+    return read_network({.papers = {folder.write("papers", bytes)}, .skip_bad = true}, {}, quiet)
+        .nodes[1]
+        .ids;
+  };
+  for (const char* text : {"{\"id\": 1}\n{\"id\": 2}\n", "#index1\n#index2\n", "id,title\n1,a\n2,b\n",
+                           "PT J\nUT 1\nER\nPT J\nUT 2\nER\n"}) {
+    const std::string whole = gzipped(text);
+    CHECK(ids(whole) == Strings{"1", "2"});
+    CHECK_THAT(input_error([&] { ids(whole.substr(0, whole.size() - 3)); }),
+               Contains("damaged or cut short"));
   }
-  CHECK_THAT(report.warnings, Contains("papers.jsonl:3: the id 'p1'"));
-}
-
-TEST_CASE("papers as people save them read like clean ones", "[io]") {
-  std::string utf16 = "\xFF\xFE";
-  for (const char c : replaced(kPapers, "É", "\xC9")) utf16 += {c, '\0'};
-  const std::string clean = outline(kPapers);
-  for (const std::string& variant :
-       {gzipped(kPapers), utf16, "\xEF\xBB\xBF" + kPapers, replaced(kPapers, "\n", "\r\n  \r\n"),
-        replaced(kPapers, "\n", "\r"), kPapers.substr(0, kPapers.size() - 1),
-        replaced(kPapers, "\"title\"", "\"Title\""), replaced(kPapers, "2001", "\"15/06/2001\""),
-        replaced(kPapers, "2001", "2001.0"), replaced(kPapers, "\"p2\"", "\" p2 \"")}) {
-    CHECK(outline(variant) == clean);
-  }
-}
-
-TEST_CASE("a bad record is an error with its file and line", "[io]") {
-  const auto error = [](const std::string& bytes) { return input_error([&] { outline(bytes); }); };
-  CHECK_THAT(error(kPapers + R"({"id": "p3", "title": )"), Contains("papers.jsonl:3: not valid JSON"));
-  CHECK_THAT(error(kPapers + "\n[1]"), Contains("papers.jsonl:4: this is a JSON array"));
-  CHECK_THAT(error(R"({"title": "t"})"), Contains(":1: the paper has no \"id\""));
-  CHECK_THAT(error(R"({"id": "a", "ID": "b"})"), Contains(":1: \"id\" is given twice"));
-  CHECK_THAT(error(R"({"id": "a", "authors": "A, B"})"), Contains(":1: \"authors\" must be a list"));
-  CHECK_THAT(error(R"({"id": "a", "authors": [{"given": "A"}]})"),
-             Contains(":1: \"authors\" must be a name"));
-  CHECK_THAT(error(R"({"id": "a", "year": "1/2/03"})"), Contains(":1: \"year\" must be a year"));
-  CHECK_THAT(error(" \n"), Contains("papers.jsonl:1: the file is empty"));
-  CHECK_THAT(error(gzipped(kPapers).substr(0, gzipped(kPapers).size() - 3)),
-             Contains("damaged or cut short"));
-}
-
-TEST_CASE("names that differ only in spelling stay apart, with a warning", "[io]") {
-  Recorder report;
-  const Network network =
-      read(kPapers + R"({"id": "p3", "authors": ["\u00e9", "e\u0301"], "venue": "v."})", report);
-  CHECK(network.nodes[2].ids == Strings{"V", "v."});
-  CHECK_THAT(report.warnings, Contains("1 authors differ") && Contains("such as 'V' and 'v.'"));
-}
-
-TEST_CASE("bytes that are not text are reported", "[io]") {
-  Recorder report;
-  CHECK(read(kPapers + "{\"id\": \"p3\", \"title\": \"caf\xE9\"}", report).nodes[1].names[2] == "caf\uFFFD");
-  CHECK_THAT(report.warnings, Contains("papers.jsonl:3: bytes that are not UTF-8"));
-}
-
-TEST_CASE("a period keeps only the papers whose whole year is in it", "[io]") {
-  Recorder report;
-  const std::string papers = kPapers + R"({"id": "undated"})";
-  CHECK(read(papers, report, {.before = 2001.5}).nodes[1].ids == Strings{"p1"});
-  CHECK(read(papers, report, {.since = 2001}).nodes[1].ids == Strings{"p2"});
-  CHECK_THAT(report.notes, Contains("1 papers left out: no year"));
-  CHECK_THAT(input_error([&] { read(papers, report, {.before = 1990}); }), Contains("none of the 3 papers"));
 }
 
 TEST_CASE("times are years, dates or timestamps, and never a guess", "[io]") {

@@ -28,7 +28,7 @@ struct Link {
 };
 
 bool is_marked(const std::string& item) {
-  return item.starts_with('<') || item.ends_with('>');
+  return (item.starts_with('<') || item.ends_with('>')) && item.find_first_not_of("<>") != std::string::npos;
 }
 
 bool names_relation(const Graph& graph, const std::string& item) {

@@ -66,7 +66,7 @@ class Applier {
       const std::string rest = spelt.substr(open.name.size() + 1);
       const YAML::Node given(rest.substr(0, rest.find('.')));
       const auto entry = TypeName::read(given, {});
-      check(entry.has_value(), "each key of " + open.name, TypeName::wanted(), given);
+      check(entry.has_value(), "each key of " + open.name, TypeName::wanted(), YAML::Node(rest));
       const std::vector<std::string> entries = open.entries(*config_);
       if (entries.size() >= open.limit && !std::ranges::binary_search(entries, *entry, NameOrder()))
         throw InputError(fmt::format("{} may have {} entries at most", open.name, open.limit));

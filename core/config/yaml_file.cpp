@@ -20,7 +20,8 @@ class Limits : public YAML::EventHandler {
  public:
   /// A text such as "," gives yaml-cpp empty documents without end.
   void OnDocumentStart(const YAML::Mark& mark) override {
-    if (std::exchange(document_at_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray mark");
+    if (std::exchange(document_at_, mark.pos) == mark.pos)
+      throw YAML::ParserException(mark, "a stray comma or other mark");
     sizes_.clear();
   }
   void OnDocumentEnd() override {}
@@ -97,7 +98,11 @@ YAML::Node read_yaml_map(TextFile& file) {
   try {
     documents = load_yaml(text);
   } catch (const YAML::Exception& error) {
-    throw error_at(file.path(), error.mark.line + 1, "not valid YAML: " + error.msg);
+    const bool pasted = text.find("\u00A0") != std::string::npos;
+    throw error_at(
+        file.path(), error.mark.line + 1,
+        fmt::format("not valid YAML: {}{}", error.msg,
+                    pasted ? "; the file has no-break spaces, which YAML does not take for spaces" : ""));
   }
   const auto holds_values = [](const YAML::Node& document) { return !document.IsNull(); };
   const auto first = std::ranges::find_if(documents, holds_values);

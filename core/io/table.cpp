@@ -18,6 +18,11 @@ void add_cell(Cells& cells, std::string_view text) {
   if (cells.size() <= kMaxColumns) cells.emplace_back(trim(text));
 }
 
+void check_width(const Cells& cells, const TextFile& file, Index line) {
+  if (cells.size() > kMaxColumns)
+    throw error_at(file.path(), line, fmt::format("a table may have {} columns at most", kMaxColumns));
+}
+
 /// With `"` as an ordinary character.
 void split_plainly(std::string_view line, char separator, Cells& cells) {
   cells.clear();
@@ -123,6 +128,7 @@ std::optional<TableHeader> find_header(TextFile& file,
 Table::Table(TextFile& file, TableHeader header, BadRecords& bad)
     : file_(file), header_(std::move(header)), bad_(bad), named_(filled(header_.names)) {
   for (Index line = 0; line <= header_.lines_above; ++line) file_.next_line();
+  check_width(header_.names, file_, file_.line());
 }
 
 bool Table::next() {
@@ -136,8 +142,7 @@ bool Table::next() {
                "a quote that opens a cell here does not close it; a quote inside a cell is written twice");
       continue;
     }
-    if (std::max(cells_.size(), header_.names.size()) > kMaxColumns)
-      throw error_at(file_.path(), line_, fmt::format("a table may have {} columns at most", kMaxColumns));
+    check_width(cells_, file_, line_);
     if (filled(cells_) > 0 && cells_ != header_.names) return true;
   }
   return false;
@@ -150,7 +155,8 @@ bool Table::split_row(const std::string& first_line) {
   const auto is_row = [&](std::string_view line) {
     Cells cells;
     split_plainly(line, separator, cells);
-    return fits(cells);
+    // The end of a quoted cell, and then a header's unnamed columns, would fit too.
+    return fits(cells) && (filled(cells) > 1 || named_ == header_.names.size());
   };
 
   QuotedRow row(separator, true, cells_);

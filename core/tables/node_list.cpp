@@ -27,6 +27,26 @@ std::string one_line(std::string_view name) {
   return std::string(trim(text));
 }
 
+/// Ids stay as given, since users join on them. In a type with no table, a slip makes a new node unseen.
+void warn_of_spellings(const std::string& type, const std::vector<std::string>& ids, Reporter& reporter) {
+  std::unordered_map<std::string, std::string_view> seen;
+  std::vector<std::pair<std::string_view, std::string_view>> alike;
+  for (const std::string& id : ids) {
+    const auto [entry, is_new] = seen.try_emplace(std::string(trim(fold(id))), id);
+    if (!is_new) alike.emplace_back(entry->second, id);
+  }
+  if (alike.empty()) return;
+  reporter.warn(
+      fmt::format("{} ids of {} differ from another only in letter case, Unicode form or kind of space, "
+                  "such as '{:.80}' and '{:.80}'; they are separate nodes",
+                  alike.size(), type, alike[0].first, alike[0].second));
+}
+
+bool looks_like_totals(const std::string& id) {
+  return same_name(id, "total") || same_name(id, "totals") || same_name(id, "grand total") ||
+         same_name(id, "sum");
+}
+
 }  // namespace
 
 NodeList::NodeList(std::string type, const NodeSet* known, int threads)
@@ -65,6 +85,10 @@ void NodeList::read(TextFile& file, const NodeTable& table, const Reading& readi
     }
   });
   nodes_.described = std::ssize(nodes_.ids);
+  if (nodes_.described > 0 && looks_like_totals(nodes_.ids.back())) {
+    reading.reporter.warn(fmt::format(
+        "{}: the last row, '{}', is read as a node; remove it if it holds totals", file_, nodes_.ids.back()));
+  }
 }
 
 std::optional<float> NodeList::time_of(const std::string& id) const {
@@ -129,8 +153,11 @@ void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) 
     reporter.warn(fmt::format("{}: the id '{:.80}' has several rows; only the first row with an id is used",
                               file_, first_repeat_));
   }
-  if (!file_.empty() && nodes_.described + outside_ + undated_ == 0)
+  if (file_.empty()) {
+    warn_of_spellings(type_, kept.ids, reporter);
+  } else if (nodes_.described + outside_ + undated_ == 0) {
     reporter.warn(fmt::format("{}: the table has no rows", file_));
+  }
 }
 
 }  // namespace carl::tables

@@ -61,6 +61,66 @@ TEST_CASE("a bad config is an error with its file and line", "[config]") {
   CHECK_THAT(input_error([] { load_config({"", "", {"model.dim"}}); }), Contains("key=value"));
 }
 
+TEST_CASE("tables are set like other keys, and are saved with them", "[config]") {
+  const Folder folder;
+  const auto file = folder.write("c.yaml",
+                                 "data:\n"
+                                 "  nodes: {Film: {file: films.tsv, text: plot, time: Release year}}\n"
+                                 "  edges.cast: {file: /cast.csv, from: film, to: 'null', columns: [a, b]}\n"
+                                 "walks.metapaths: [[film, cast>, _, <cast, film], [_, _]]\n");
+  const Config given = load_config({file, "", {"data.nodes.film.name=title", "data.nodes.tag={file: /t}"}});
+  const Config saved = parse_config(to_yaml(given));
+  for (const Config& config : {given, saved}) {
+    REQUIRE(config.data.nodes.size() == 2);
+    const auto& [type, films] = *config.data.nodes.begin();
+    CHECK(std::tuple(type, films.file, films.name, films.time) ==
+          std::tuple("Film", folder / "films.tsv", "title", "Release year"));
+    CHECK(films.text == std::vector<std::string>{"plot"});
+    CHECK(config.data.edges.at("cast").to == "null");
+    CHECK(config.data.edges.at("cast").columns == std::vector<std::string>{"a", "b"});
+    CHECK(config.walks.metapaths ==
+          std::vector<MetaPath>{{"film", "cast>", "_", "<cast", "film"}, {"_", "_"}});
+  }
+  CHECK(load_config({CARL_SOURCE_DIR "/examples/movies.yaml", "", {}}).data.edges.size() == 2);
+}
+
+TEST_CASE("a bad table in a config, or a config past a limit, is an error that says so", "[config]") {
+  const auto repeat = [](int count, const std::function<std::string(std::string)>& part) {
+    std::string text;
+    for (int i = 0; i < count; ++i) text += part(std::to_string(i));
+    return text;
+  };
+  const std::string doubling = repeat(40, [](const std::string& i) {
+    const std::string next = std::to_string(std::stoi(i) + 1);
+    return "k" + next + ": &a" + next + " [*a" + i + ", *a" + i + "]\n";
+  });
+  const auto [yaml, message] = GENERATE_COPY(table<std::string, std::string>({
+      {"data.nodes:\n  film: {fil: x}",
+       "config:2: unknown key 'data.nodes.film.fil'; did you mean 'data.nodes.film.file'?"},
+      {"data: {edge: {}}", "did you mean 'data.edges'?"},
+      {"data.nodes: {a/b: {file: x}}", "must be a name of up to 64 letters, digits and _, not a/b"},
+      {"data.edges.r: {file: x, from: ../a, to: b}", "data.edges.r.from must be a name of"},
+      {"data.nodes: {a: {id: x}, A: {id: y}}", "'data.nodes.a.id' is given twice"},
+      {"data.nodes.a: {id: x}", "data.nodes.a needs a `file`"},
+      {"data.edges.r: {file: x, from: a}", "data.edges.r needs `from` and `to`"},
+      {"data.edges.r: {file: x, from: a, to: b, columns: [c]}", "needs two `columns`"},
+      {"model:\u00A0\n  dim: 8", "no-break spaces"},
+      {repeat(257, [](const std::string& i) { return "data.nodes.t" + i + ".file: x\n"; }),
+       "config:257: data.nodes may have 256 entries at most"},
+      {repeat(129,
+              [](const std::string& i) {
+                return "data.edges.r" + i + ": {file: x, from: a" + i + ", to: b" + i + "}\n";
+              }),
+       "256 node types at most"},
+      {"a: " + std::string(32, '[') + std::string(32, ']'), "nested more than 32 levels"},
+      {"k0: &a0 x\n" + doubling, "too many values"},
+      {"model: &a {dim: *a}", "an alias stands inside its own anchor"},
+      {",", "config:1: not valid YAML"},
+      {"#" + std::string(1 << 20, 'x'), "1 MB at most"},
+  }));
+  CHECK_THAT(input_error([text = yaml] { parse_config(text); }), Contains(message));
+}
+
 TEST_CASE("the preset paper is the paper's setting", "[config]") {
   const Config paper = load_config({"", "paper", {}});
   CHECK(paper.model.objective == Objective::se_hsg);

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <set>
 
+#include "sampler/derived_paths.h"
 #include "sampler/hubs.h"
 #include "test/catch.h"
 #include "test/sampler/networks.h"
@@ -134,6 +135,89 @@ TEST_CASE("a meta-path that cannot be followed is an error that names the step",
   CHECK_THAT(error({"P", "V"}), Contains("cycle"));
   CHECK_THAT(error({"P", "X", "P"}), Contains("no node type 'X'"));
   CHECK_THAT(error({"A", "P", "A"}), Contains("could be 'author' or 'affiliation'"));
+}
+
+TEST_CASE("a meta-path keeps to the relation and the direction that it names", "[sampler]") {
+  NodeTypes types;
+  types.add("user", 4);
+  types.add("item", 2);
+  const Graph graph(types, {{"follows", 0, 0, {{0, 1}, {2, 0}}},
+                            {"blocks", 0, 0, {{0, 3}}},
+                            {"item", 0, 1, {{0, 0}}},
+                            {"sold", 1, 0, {{1, 0}}}});
+  using Nodes = std::set<NodeId>;
+  const auto after_first_user = [&](const MetaPath& path) {
+    const Walks walks(graph, {metapath_route(graph, path)}, {.length = 2, .per_node = 100}, {6});
+    Nodes next;
+    for (Index number = 0; number < walks.size(); ++number) {
+      if (const auto nodes = walk(walks, number); nodes[0] == 0) next.insert(nodes[1]);
+    }
+    return next;
+  };
+  CHECK(after_first_user({"user", "user"}) == Nodes{1, 2, 3});
+  CHECK(after_first_user({"user", "follows>", "user"}) == Nodes{1});
+  CHECK(after_first_user({"user", "<Follows", "user"}) == Nodes{2});
+  CHECK(after_first_user({"user", "follows", "user"}) == Nodes{1, 2});
+  CHECK(after_first_user({"user", "item", "user"}) == Nodes{4, 5});
+  CHECK(after_first_user({"user", "<item>", "item", "user"}) == Nodes{4});
+  CHECK(after_first_user({"U", "<sold", "I", "U"}) == Nodes{5});
+
+  const auto error = [&](const MetaPath& path) { return input_error([&] { metapath_route(graph, path); }); };
+  CHECK(
+      error({"user", "sold>", "item", "user"}) ==
+      "meta-path [user, sold>, item, user]: step 1 goes from user to item, and the network has no such edge; "
+      "it has item>, <sold");
+  CHECK_THAT(error({"follows", "user", "user"}), Contains("must stand between two types"));
+  CHECK_THAT(error({"user", "follows", "blocks", "user"}), Contains("must stand between two types"));
+  CHECK_THAT(error({"user", "<", "user"}), Contains("no node type '<'"));
+}
+
+TEST_CASE("the meta-paths that are derived from a bibliography's shape are the paper's", "[sampler]") {
+  const SmallNetwork network;
+  CHECK(derive_metapaths(Graph(network.types, network.relations)) ==
+        std::vector<MetaPath>{{"paper", "author", "paper"},
+                              {"author", "paper", "venue", "paper", "author"},
+                              {"author", "paper", "paper", "author"}});
+}
+
+TEST_CASE("derived meta-paths walk every relation of any schema, both ways", "[sampler]") {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(RandomKey{seed});
+    NodeTypes types;
+    for (const char* name : {"a", "b", "c", "d"}) types.add(name, 3);
+    std::vector<Relation> relations;
+    std::set<std::pair<std::string, bool>> unwalked;
+    for (const char* name : {"a", "r", "s", "t", "u"}) {
+      Relation& relation = relations.emplace_back(
+          Relation{name, static_cast<TypeId>(random.below(4)), static_cast<TypeId>(random.below(4)), {}});
+      for (std::uint32_t count = random.below(6); count > 0; --count) {
+        relation.edges.push_back({static_cast<Row>(random.below(3)), static_cast<Row>(random.below(3))});
+        unwalked.insert({{name, false}, {name, true}});
+      }
+    }
+    const Graph graph(types, relations);
+    for (const MetaPath& path : derive_metapaths(graph)) {
+      for (const Route::State& state : metapath_route(graph, path).states) {
+        for (const Route::Move& move : state.moves)
+          unwalked.erase({move.edges->relation(), move.edges->reversed()});
+      }
+    }
+    CHECK(unwalked.empty());
+  }
+}
+
+TEST_CASE("a type is no hub if another is joined to it alone", "[sampler]") {
+  Reporter quiet;
+  Model model = problem_of(synthetic_papers({600, 500, 4}), small_config("paper"), quiet).model;
+  model.types.add("publisher", 1);
+  model.relations.push_back({"owns", 3, 2, {{0, 0}}});
+  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
+}
+
+TEST_CASE("more nodes than the limit are refused", "[sampler]") {
+  NodeTypes types;
+  types.add("many", kMaxNodes);
+  CHECK_THAT(input_error([&] { types.add("more", 1); }), Contains("2000000000 nodes at most"));
 }
 
 TEST_CASE("hub types are found from the degrees, unless they alone hold the network together", "[sampler]") {

@@ -52,25 +52,25 @@ Labeller::Titles Labeller::find_titles(TypeId titled) const {
 }
 
 /// A bag of words is a sum of word vectors, so those share the nodes' space. A GRU's do not.
-Label Labeller::nearest_words(std::span<const Point> members) const {
-  if (!model_.config.text.bag()) return {};
+void Labeller::add_nearest_words(std::span<const Point> members, Label& label) const {
+  if (!model_.config.text.bag() || std::ssize(label) == kTermsPerLabel) return;
   std::vector<float> centre(subjects_.cols);
   for (const Point point : members) add_scaled(centre, 1, subjects_.row(point));
   std::vector<std::pair<float, Index>> ranked;
   for (Index word = 0; word < model_.vocabulary.size(); ++word) {
     const std::span<const float> vector = model_.encoder.words.row(word);
     const float product = std::transform_reduce(centre.begin(), centre.end(), vector.begin(), 0.0F);
-    if (product > 0) ranked.emplace_back(-product, word);
+    if (product > 0) ranked.emplace_back(-product * model_.vocabulary.idf[word], word);
   }
   std::ranges::sort(ranked);
-  Label label;
   for (const auto& entry : ranked) {
     if (std::ssize(label) == kTermsPerLabel) break;
     const std::string& word = model_.vocabulary.words[entry.second];
-    if (std::ranges::none_of(label, [&](const std::string& other) { return alike(word, other); }))
-      label.push_back(word);
+    const auto repeats = [&](const std::string& term) {
+      return alike(word, fold(term)) || fold(term).find(word) != std::string::npos;
+    };
+    if (std::ranges::none_of(label, repeats)) label.push_back(word);
   }
-  return label;
 }
 
 Label Labeller::best_linked(std::span<const Point> members) const {
@@ -89,7 +89,7 @@ std::vector<Label> Labeller::label(const Partition& partition) const {
   std::vector<Label> labels;
   for (int part = 0; part < partition.size(); ++part) {
     Label terms = terms_.best(titles[part], kTermsPerLabel);
-    if (terms.empty()) terms = nearest_words(members[part]);
+    add_nearest_words(members[part], terms);
     if (terms.empty()) terms = best_linked(members[part]);
     // A term that already leads a larger part's label would not tell the two apart.
     std::ranges::stable_partition(terms, [&](const std::string& term) {

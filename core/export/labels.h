@@ -9,8 +9,8 @@ namespace carl {
 /// A few terms, best first.
 using Label = std::vector<std::string>;
 
-/// Names the parts of a map: by the terms of their titles, or else by the nearest words of the model's
-/// vocabulary, or else after their best-linked node. It keeps references to its arguments.
+/// Names the parts of a map by the terms of their titles and, where those are too few, by the nearest words
+/// of the vocabulary. A part with neither is named after its best-linked node. It borrows its arguments.
 class Labeller {
  public:
   /// `nodes` is in rising order, and `subjects` has a centred unit vector for each. Titles are the names of
@@ -29,7 +29,7 @@ class Labeller {
   };
 
   [[nodiscard]] Titles find_titles(TypeId titled) const;
-  [[nodiscard]] Label nearest_words(std::span<const Point> members) const;
+  void add_nearest_words(std::span<const Point> members, Label& label) const;
   [[nodiscard]] Label best_linked(std::span<const Point> members) const;
 
   const Model& model_;

@@ -14,11 +14,12 @@
 namespace carl {
 namespace {
 
-/// A term must be in this many of a group's titles, in this share of them, and this much commoner there than
-/// in all titles.
+/// A term's score in a group is weight * share * log(lift)^kSpecificity, where it is in that share of the
+/// group's titles, which is `lift` times its share of all. A power above 1 prefers a group's own terms to
+/// frequent ones.
+constexpr double kSpecificity = 1.5;
+constexpr double kMinScore = 0.08;
 constexpr Index kMinTitles = 3;
-constexpr double kMinShare = 0.02;
-constexpr double kMinLift = 1.4;
 /// Two uses of a word share a topic this much more often than two titles do (Morisita's index). Words like
 /// "of" are spread evenly, so no list of them is needed.
 constexpr double kMinConcentration = 1.3;
@@ -27,8 +28,6 @@ constexpr double kMinEndings = 0.03;
 constexpr double kFragmentWeight = 0.5;
 /// A phrase says more than a word, though it is rarer.
 constexpr double kPhraseWeight = 2.5;
-/// Above 1, a group's own terms beat those that are merely frequent in it.
-constexpr double kSpecificity = 1.5;
 /// The spelling with the fewest capitals is taken, among those with this share of the commonest one's uses.
 constexpr double kMinSpellingShare = 0.08;
 
@@ -83,7 +82,8 @@ std::string_view plainest(const std::map<std::string_view, Index>& spellings) {
 
 }  // namespace
 
-bool alike(std::string_view a, std::string_view b) {
+bool alike(std::string a, std::string b) {
+  for (std::string* term : {&a, &b}) std::erase_if(*term, [](char c) { return c == '-' || c == ' '; });
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   return a == b || (shared >= 4 && shared + 3 >= std::max(a.size(), b.size()));
 }
@@ -97,7 +97,7 @@ TitleTerms::TitleTerms(std::span<const std::string_view> titles, std::span<const
       terms_.push_back({entry->first, "", first, second});
       spellings.emplace_back();
     }
-    if (first == kNone) ++spellings[entry->second][text];
+    ++spellings[entry->second][text];
     return entry->second;
   };
   Splitter splitter;
@@ -120,9 +120,13 @@ TitleTerms::TitleTerms(std::span<const std::string_view> titles, std::span<const
   }
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     Term& term = terms_[i];  // a phrase comes after its words
-    const char* const gap = term.key.find(' ') == std::string::npos ? "" : " ";
-    term.spelling = term.first == kNone ? std::string(plainest(spellings[i]))
-                                        : terms_[term.first].spelling + gap + terms_[term.second].spelling;
+    term.spelling = plainest(spellings[i]);
+    // A word's own uses know its capitals better than a phrase's few do, but the N of "large N" has no
+    // others.
+    if (term.first != kNone && term.key.find(' ') != std::string::npos && terms_[term.first].key.size() > 1 &&
+        terms_[term.second].key.size() > 1) {
+      term.spelling = terms_[term.first].spelling + ' ' + terms_[term.second].spelling;
+    }
   }
   mark_topical(topics);
 }
@@ -160,8 +164,9 @@ double TitleTerms::weight(const Term& term) const {
 }
 
 bool TitleTerms::overlap(std::int32_t a, std::int32_t b) const {
+  if (alike(terms_[a].key, terms_[b].key)) return true;
   if (terms_[a].first != kNone) return overlap(terms_[a].first, b) || overlap(terms_[a].second, b);
-  return terms_[b].first != kNone ? overlap(b, a) : alike(terms_[a].key, terms_[b].key);
+  return terms_[b].first != kNone && overlap(b, a);
 }
 
 std::vector<std::string> TitleTerms::best(std::span<const Index> titles, Index count) const {
@@ -170,8 +175,8 @@ std::vector<std::string> TitleTerms::best(std::span<const Index> titles, Index c
     const Term& term = terms_[number];
     const double share = static_cast<double>(uses) / std::ssize(titles);
     const double lift = share * terms_of_.size() / term.titles;
-    if (uses < kMinTitles || share < kMinShare || lift < kMinLift || weight(term) == 0) continue;
-    ranked.emplace_back(-weight(term) * share * std::pow(std::log(lift), kSpecificity), number);
+    const double score = weight(term) * share * std::pow(std::log(std::max(lift, 1.0)), kSpecificity);
+    if (uses >= kMinTitles && score >= kMinScore) ranked.emplace_back(-score, number);
   }
   std::ranges::sort(ranked);
 

@@ -41,7 +41,7 @@ class TitleTerms {
   TokenLists terms_of_;  ///< each title's distinct terms
 };
 
-/// Whether two folded words look like forms of one: they differ only in their last few letters.
-bool alike(std::string_view a, std::string_view b);
+/// Whether two terms look like forms of one: they differ only in hyphens, spaces and their last few letters.
+bool alike(std::string a, std::string b);
 
 }  // namespace carl

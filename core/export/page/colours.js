@@ -40,7 +40,7 @@ function ramp(fraction) {
 function byYear() {
   const years = [...new Set(data.year)].filter((year) => year !== null).sort((a, b) => a - b);
   const width = Math.ceil(years.length / MAX_YEAR_BANDS);
-  const bands = Array.from({length: Math.ceil(years.length / width)}, (_, i) => years.slice(i * width, (i + 1) * width));
+  const bands = years.flatMap((_, i) => (i % width ? [] : [years.slice(i, i + width)]));
   const entries = bands.map((band, i) => ({
     label: band.length > 1 ? `${band[0]}–${band.at(-1)}` : `${band[0]}`,
     rgb: ramp(i / Math.max(bands.length - 1, 1)),

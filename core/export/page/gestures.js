@@ -23,7 +23,8 @@ function followGestures(hover, pick) {
     hover(null);
     camera.pan((to.x - from.x) / pressed.size, (to.y - from.y) / pressed.size);
     const other = [...pressed.values()].find((place) => place !== to);
-    if (other) camera.zoomBy(distance(to, other) / (distance(from, other) || 1), (to.x + other.x) / 2, (to.y + other.y) / 2);
+    if (!other) return;
+    camera.zoomBy(distance(to, other) / (distance(from, other) || 1), (to.x + other.x) / 2, (to.y + other.y) / 2);
   });
   canvas.addEventListener("pointerup", (event) => {
     if (pressed.delete(event.pointerId) && travel < DRAG_FROM_PIXELS) pick(pointUnder(event));

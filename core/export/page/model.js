@@ -27,7 +27,9 @@ function nearestOf(point) {
 }
 
 /** Letters that Unicode does not split into a plain letter and a mark. */
-const PLAIN_LETTERS = {ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ł: "l", þ: "th", ς: "σ"};
+const PLAIN_LETTERS = {
+  ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ł: "l", þ: "th", ς: "σ",
+};
 
 /** Words in small letters, without accents (as letters or as TeX, like \"o), and with a space before each. */
 function plain(text) {
@@ -39,16 +41,23 @@ function plain(text) {
 
 let searchable;
 
-/** The points that hold every word of the query. Whole names come first, then whole words, then the well-linked. */
+/** Lower is better: the whole name or id, most of a name (a surname), whole words, and parts of words. */
+function rankOf(phrase, name, id) {
+  if (name === phrase || id === phrase) return 0;
+  if (!`${name} `.includes(`${phrase} `)) return 3;
+  return name.length < 3 * phrase.length ? 1 : 2;
+}
+
+/** The points that hold every word of the query, by rank and then by their links. */
 function search(query) {
-  searchable ??= points.map((point) => [plain(data.name[point]), plain(data.id[point])]);
   const phrase = plain(query);
-  const words = phrase.split(" ").slice(1);
-  const ranks = [[], [], []];
-  for (const point of words.length ? byLinks : []) {
+  if (!phrase) return [];
+  searchable ??= points.map((point) => [plain(data.name[point]), plain(data.id[point])]);
+  const words = phrase.trim().split(" ");
+  const ranks = [[], [], [], []];
+  for (const point of byLinks) {
     const [name, id] = searchable[point];
-    if (!words.every((word) => name.includes(word) || id.includes(word))) continue;
-    ranks[name === phrase || id === phrase ? 0 : `${name} `.includes(`${phrase} `) ? 1 : 2].push(point);
+    if (words.every((word) => name.includes(word) || id.includes(word))) ranks[rankOf(phrase, name, id)].push(point);
   }
   return ranks.flat();
 }

@@ -34,7 +34,8 @@ function showLegend() {
     light(on ? points.filter(holds) : null);
     press(on ? button : null, part("legend"));
   });
-  const rows = entries.flatMap(({rgb, label, count}, i) => (count ? toggle(rgb, label, count, (p) => of[p] === i) : []));
+  const rows = entries.flatMap(({rgb, label, count}, i) =>
+    count ? toggle(rgb, label, count, (point) => of[point] === i) : []);
   if (newPoints.length) rows.unshift(toggle(null, "new since training", newPoints.length, (p) => data.isNew[p]));
   part("legend").replaceChildren(...rows);
 }

@@ -101,7 +101,9 @@ function paintPoints() {
     if (isLit(point)) shown.push(point);
     else paintDisc(x, y, base * pointSizes[point], colourOf(point), 0.16);
   }
-  for (const point of shown) paintDisc(screenX(point), screenY(point), litBase * pointSizes[point], colourOf(point), 0.8);
+  for (const point of shown) {
+    paintDisc(screenX(point), screenY(point), litBase * pointSizes[point], colourOf(point), 0.8);
+  }
   for (const point of shown.filter((other) => data.isNew[other])) {
     const size = litBase * pointSizes[point] + 0.3;
     paintDisc(screenX(point), screenY(point), size + 1.1, WHITE, 1);
@@ -112,8 +114,8 @@ function paintPoints() {
 
 const shorten = (text, length) => ([...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text);
 
-/** Adds centred lines to `placed`, unless they would touch earlier ones. */
-function placeLabel(placed, centreX, centreY, lines) {
+/** Adds centred lines to `placed`, at the first of the vertical `shifts` where they touch no earlier ones. */
+function placeLabel(placed, centreX, centreY, lines, shifts = [0]) {
   if (!inView(centreX, centreY)) return;
   const widths = lines.map(({text, size, weight}) => {
     context.font = `${weight} ${size}px ${FONT}`;
@@ -124,7 +126,7 @@ function placeLabel(placed, centreX, centreY, lines) {
   const x = Math.min(Math.max(centreX, width / 2), camera.width - width / 2);
   const isFree = (y) => placed.every((other) =>
     2 * Math.abs(other.x - x) > other.width + width || 2 * Math.abs(other.y - y) > other.height + height);
-  const y = (lines.length > 1 ? [centreY, centreY + 18, centreY - 18] : [centreY]).find(isFree);
+  const y = shifts.map((shift) => centreY + shift).find(isFree);
   if (y !== undefined) placed.push({x, y, width, height, lines});
 }
 
@@ -138,7 +140,7 @@ function placeLabels(shown) {
       const lines = label.slice(0, 2).map((term, line) => ({
         text: shorten(term, 32), size: size - 2 * line, weight: line ? 500 : 650, colour: line ? "#d5dae6" : "#fff",
       }));
-      placeLabel(placed, screenX(i, clusters.centres), screenY(i, clusters.centres), lines);
+      placeLabel(placed, screenX(i, clusters.centres), screenY(i, clusters.centres), lines, [0, 14, -14, 28, -28]);
     });
   }
   if (camera.zoom >= DISTRICTS_FROM_ZOOM) {

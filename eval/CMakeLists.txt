@@ -1,9 +1,9 @@
 # Of these, only the first list is hot.
 set(hot classifier.cpp links.cpp questions.cpp score.cpp)
 set(rest
-  charts.cpp experiment.cpp hold_out.cpp leak.cpp paper_tasks.cpp plans.cpp records.cpp relation_tasks.cpp
-  report.cpp report_figures.cpp results.cpp results_json.cpp runner.cpp sameness.cpp samples.cpp split.cpp
-  test_set.cpp vectors.cpp)
+  charts.cpp experiment.cpp hold_out.cpp leak.cpp network_files.cpp paper_tasks.cpp plans.cpp raw_texts.cpp
+  records.cpp relation_tasks.cpp report.cpp report_figures.cpp results.cpp results_json.cpp runner.cpp sameness.cpp
+  samples.cpp split.cpp test_files.cpp test_set.cpp vectors.cpp)
 add_library(carl_evaluation STATIC ${hot} ${rest})
 set_source_files_properties(${rest} PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(carl_evaluation PRIVATE CARL_VERSION="${PROJECT_VERSION}")

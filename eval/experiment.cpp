@@ -19,6 +19,15 @@ Config config_of(const Setup& setup, const Trial& trial = {}) {
   return config;
 }
 
+/// The meta-path of the preset metapath2vec is a bibliography's, so tables take those of their schema.
+Trial fitted_to_data(const Setup& setup, Trial trial) {
+  const Config config = config_of(setup, trial);
+  if (config.data.papers.empty() && config.walks.metapaths &&
+      config.walks.metapaths == load_config({"", config.preset}).walks.metapaths)
+    trial.assignments.emplace_back("walks.metapaths=auto");
+  return trial;
+}
+
 /// The same for two configs that read the same network.
 std::string network_settings(const Config& config) {
   Config bare = load_config({});
@@ -122,9 +131,12 @@ Results score_folders(const Machine& machine, const Setup& setup, const VectorFo
 
 Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, Index seeds,
                  const std::filesystem::path& folder) {
+  std::vector<Trial> trials;
   std::vector<Config> configs;
-  configs.reserve(plan.trials.size());
-  for (const Trial& trial : plan.trials) configs.push_back(config_of(setup, trial));
+  for (const Trial& trial : plan.trials) {
+    trials.push_back(fitted_to_data(setup, trial));
+    configs.push_back(config_of(setup, trials.back()));
+  }
   const Config tested = configs.empty() ? config_of(setup) : narrowest(configs, setup.test, machine.threads);
   const TestSet test =
       make_test_set(read_split(tested.data, setup.test, machine.threads, machine.reporter), setup.test);
@@ -133,7 +145,7 @@ Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, I
   Runner runner(machine, folder / "runs", test);
 
   for (std::size_t i = 0; i < configs.size(); ++i) {
-    const Trial& trial = plan.trials[i];
+    const Trial& trial = trials[i];
     Config& config = configs[i];
     Entry entry{trial.label, trial.key, "--preset " + config.preset};
     for (const std::string& assignment : trial.assignments) entry.flags += " --set " + assignment;

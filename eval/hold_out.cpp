@@ -44,8 +44,7 @@ std::vector<Ends> choose(std::vector<Ends> pairs, Index percent, Random random, 
 
 }  // namespace
 
-Split hold_out(Network whole, const TestOptions& options) {
-  Split split{{}, {}, std::move(whole)};
+void hold_out(const TestOptions& options, Split& split) {
   const NodeTypes& types = split.later.types = split.past.types;
   split.later.nodes = split.past.nodes;
   split.later.corpus.texts.offsets.resize(types.nodes() + 1);
@@ -68,7 +67,6 @@ Split hold_out(Network whole, const TestOptions& options) {
     std::ranges::copy_if(relation.edges, std::back_inserter(split.later.relations[r].edges), is_held);
     std::erase_if(relation.edges, is_held);
   }
-  return split;
 }
 
 }  // namespace carl::eval

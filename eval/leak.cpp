@@ -76,7 +76,7 @@ class Inspector {
         const NodeId from = model_.types.first(relation.from) + edge.from;
         const NodeId to = model_.types.first(relation.to) + edge.to;
         if (allowed_[from] || allowed_[to]) continue;
-        // A time just before the split may have been rounded up to it.
+        // A time just before the split may be the same float.
         const bool seen = past.has(nodes_[from], nodes_[to])
                               ? is_later(edge.time) && edge.time != *split_.start
                               : is_later(edge.time) || later.has(nodes_[from], nodes_[to]);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <sstream>
 
 #include "core/io/output_file.h"
 #include "core/store/model_store.h"
@@ -19,9 +20,23 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kResult = "result.json";
-// Lies in the model's folder, with the time that training took and the fingerprint of its input. That tells
-// apart what the model itself cannot, such as two files of word vectors.
-constexpr const char* kTraining = "training.json";
+
+/// What a model that was trained here keeps as its origin.
+struct Origin {
+  std::string
+      input;  ///< the fingerprint tells apart what the model cannot, such as two files of word vectors
+  double seconds = 0;
+
+  [[nodiscard]] std::string text() const { return fmt::format("carl_eval {} {}", input, seconds); }
+
+  static std::optional<Origin> of(const fs::path& model) {
+    std::istringstream words(model_origin(model));
+    std::string maker;
+    Origin origin;
+    if (words >> maker >> origin.input >> origin.seconds && maker == "carl_eval") return origin;
+    return {};
+  }
+};
 
 }  // namespace
 
@@ -43,8 +58,8 @@ std::optional<Model> Runner::reusable_model(const std::string& name, const Probl
   try {
     Model model = load_model(path);
     fault = difference(model, problem);
-    const std::optional<Run> training = read_run(path / kTraining);
-    if (!fault && training && training->fingerprint != input_fingerprint(problem)) fault = "other input";
+    const std::optional<Origin> origin = Origin::of(path);
+    if (!fault && origin && origin->input != input_fingerprint(problem)) fault = "other input";
     if (!fault) return model;
     fault = fmt::format("{} was trained with {}", path.string(), *fault);
   } catch (const InputError& error) {
@@ -76,10 +91,8 @@ Run Runner::run(const std::string& name, Problem problem) {
     const auto backend = machine_.open(config, machine_.reporter);
     const auto start = std::chrono::steady_clock::now();
     model = train({*backend, machine_.threads, machine_.reporter}, std::move(problem));
-    Run training{name, input, config.train.seed};
-    training.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    save_model(*model, path);
-    write_whole(path / kTraining, to_json(training));
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    save_model(*model, path, Origin{input, taken.count()}.text());
   }
 
   const Vectors vectors = vectors_of(machine_, *model, path.string(), *test_);
@@ -87,7 +100,7 @@ Run Runner::run(const std::string& name, Problem problem) {
   run.name = name;
   run.fingerprint = print.text();
   run.seed = config.train.seed;
-  run.seconds = read_run(path / kTraining).value_or(Run{}).seconds;
+  if (const std::optional<Origin> origin = Origin::of(path)) run.seconds = origin->seconds;
   for (Index i = 0; i < model->losses.rows; ++i)
     run.losses.emplace_back(model->losses.row(i)[0], model->losses.row(i)[1]);
   run.samples = sample_searches(vectors, *test_);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <functional>
 #include <unordered_map>
 
 #include "core/read_network.h"
@@ -102,21 +103,23 @@ Config::Data training_data(Config::Data data, const TestOptions& options) {
 }
 
 Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter) {
-  Split split{training_data(data, options)};
+  Split split{training_data(data, options), data};
   if (!options.time) {
     if (split.is_bibliography() && options.relations.empty())
       throw InputError("give --split YEAR, or --relation NAME to hold out some of its edges");
-    Split held = hold_out(read_network(data, {threads}, reporter), options);
-    held.data = data;
-    return held;
+    split.past = read_network(data, {threads}, reporter);
+    hold_out(options, split);
+    return split;
   }
-  Config::Data all = data;
-  if (all.before == options.time) all.before.reset();  // the config that the model was trained with
-  Network whole = read_network(all, {threads}, reporter);
+  if (data.before == options.time)
+    split.whole_data.before.reset();  // the config that a model was trained with
+  Network whole = read_network(split.whole_data, {threads}, reporter);
   Reporter quiet;
   split.past = read_network(split.data, {threads}, quiet);
   // A paper is dated by its year alone, and a year that the split cuts is not part of the past.
-  split.start = static_cast<float>(split.is_bibliography() ? std::floor(*options.time) : *options.time);
+  const double start = split.is_bibliography() ? std::floor(*options.time) : *options.time;
+  split.start = static_cast<float>(start);
+  if (*split.start > start) split.start = std::nextafter(*split.start, 0.0F);  // readers round times down
   add_later(std::move(whole), split, reporter);
   return split;
 }
@@ -125,12 +128,12 @@ std::vector<int> find_relations(const Network& network, const std::vector<std::s
   std::vector<int> found;
   std::vector<std::string> known;
   for (const Relation& relation : network.relations) {
-    if (names.empty() || std::ranges::count(names, relation.name) > 0)
+    if (names.empty() || std::ranges::any_of(names, std::bind_front(same_name, relation.name)))
       found.push_back(static_cast<int>(known.size()));
     known.push_back(relation.name);
   }
   for (const std::string& name : names) {
-    if (std::ranges::count(known, name) == 0)
+    if (std::ranges::none_of(known, std::bind_front(same_name, name)))
       throw InputError(
           fmt::format("there is no relation '{}'; the data has {}", name, fmt::join(known, ", ")));
   }

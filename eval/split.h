@@ -17,7 +17,8 @@ struct TestOptions {
 };
 
 struct Split {
-  Config::Data data;           ///< what training reads
+  Config::Data data;  ///< what training reads
+  Config::Data whole_data;
   std::optional<float> start;  ///< the earliest time of the test; none where edges are held out
   Network past;
   /// The past's nodes, in the same rows and without their text, then the new nodes. Its edges are the later
@@ -34,8 +35,9 @@ Config::Data training_data(Config::Data data, const TestOptions& options);
 /// The past is what read_network gives for training_data, so that every filter acts as it does in training.
 Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter);
 
-/// Takes a seeded share of the linked pairs out of each tested relation. No node loses its last edge.
-Split hold_out(Network whole, const TestOptions& options);
+/// Moves a seeded share of the pairs that each tested relation links from `past`, which holds the whole data,
+/// to `later`. No node loses its last edge.
+void hold_out(const TestOptions& options, Split& split);
 
 /// The relations that `names` lists, or all if it is empty. Throws InputError for an unknown name.
 std::vector<int> find_relations(const Network& network, const std::vector<std::string>& names);

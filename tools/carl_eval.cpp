@@ -3,6 +3,7 @@
 
 #include "core/io/times.h"
 #include "eval/experiment.h"
+#include "eval/test_files.h"
 #include "kernels/error.h"
 #include "tools/command.h"
 #include "tools/console.h"
@@ -73,7 +74,18 @@ int score(Verb& verb, int argc, char** argv) {
   });
 }
 
-/// Writes NAME.json and NAME.html.
+int split(Verb& verb, int argc, char** argv) {
+  std::string out;
+  verb.add_test_flags("--seed");
+  verb.add("--out", "FOLDER", out, "A new or empty folder");
+  verb.require("--out");
+  return verb.run(argc, argv, [&] {
+    const Machine machine = verb.machine();
+    write_test_set(read_test_set(verb.setup(), machine.threads, machine.reporter), out, machine.reporter);
+  });
+}
+
+/// Writes VERB.json and VERB.html.
 int experiment(Verb& verb, int argc, char** argv, const std::function<Plan()>& plan) {
   std::string out;
   Index seeds = 3;
@@ -119,6 +131,7 @@ struct Action {
 int dispatch(int argc, char** argv) {
   const std::vector<Action> actions{
       {"score", "Scores a model, or any method's vectors, beside plain popularity.", score},
+      {"split", "Writes the training data and the questions, so that any method gets the same test.", split},
       {"compare", "Trains and scores several methods over several seeds, and writes a report.", compare},
       {"sweep", "Does the same for the values of a config key.", sweep_keys}};
   std::string help = "Tests vectors on what came after their training, or on held-out edges.\n\n";

@@ -1,0 +1,2 @@
+carl_add_tests(eval experiments_test.cpp tasks_test.cpp)
+target_link_libraries(carl_test_eval PRIVATE carl_evaluation)

@@ -91,6 +91,11 @@ Results describe(std::string title, const Setup& setup, const TestSet& test) {
        {"Training edges", counts(old_edges)},
        {"New nodes", counts(new_nodes)},
        {"Test edges", counts(new_edges)}});
+  if (test.first_year.types.nodes() > 0) {
+    results.facts.emplace_back("New authors",
+                               fmt::format("a model places them by --method {}",
+                                           kPlacementNames[static_cast<int>(setup.placement)]));
+  }
   return results;
 }
 
@@ -122,7 +127,7 @@ Results score_folders(const Machine& machine, const Setup& setup, const VectorFo
   }
   const TestSet test = read_test_set(setup, machine.threads, machine.reporter);
   Results results = describe("The scores of " + folders.past.string(), setup, test);
-  const Vectors vectors = read_vectors(machine, folders, test);
+  const Vectors vectors = read_vectors(machine, folders, test, setup.placement);
   results.entries = {{"vectors", "", "", {score_vectors(vectors, test, machine.threads)}},
                      popularity(test, machine.threads)};
   gather_notes(results);
@@ -142,7 +147,7 @@ Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, I
       make_test_set(read_split(tested.data, setup.test, machine.threads, machine.reporter), setup.test);
   Results results = describe(plan.title, setup, test);
   results.claims = plan.claims;
-  Runner runner(machine, folder / "runs", test);
+  Runner runner(machine, folder / "runs", test, setup.placement);
 
   for (std::size_t i = 0; i < configs.size(); ++i) {
     const Trial& trial = trials[i];

@@ -11,6 +11,7 @@ struct Setup {
   ConfigSources sources;
   std::vector<std::filesystem::path> papers;  ///< replace the config's, if there are any
   TestOptions test;
+  Placement placement{};  ///< how our models place new nodes that have no text
 };
 
 TestSet read_test_set(const Setup& setup, int threads, Reporter& reporter);

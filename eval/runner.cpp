@@ -40,8 +40,12 @@ struct Origin {
 
 }  // namespace
 
-Runner::Runner(const Machine& machine, fs::path folder, const TestSet& test)
-    : machine_(machine), folder_(std::move(folder)), test_(&test), test_fingerprint_(test_fingerprint(test)) {
+Runner::Runner(const Machine& machine, fs::path folder, const TestSet& test, Placement placement)
+    : machine_(machine),
+      folder_(std::move(folder)),
+      test_(&test),
+      placement_(placement),
+      test_fingerprint_(test_fingerprint(test)) {
   const ScratchFolder writable(folder_);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     std::optional<Run> run = read_run(entry.path() / kResult);
@@ -78,6 +82,7 @@ Run Runner::run(const std::string& name, Problem problem) {
   const std::string input = input_fingerprint(problem);
   Fingerprint print;
   print.add(CARL_VERSION).add(settings_of(config)).add(input).add(test_fingerprint_);
+  print.add(kPlacementNames[static_cast<int>(placement_)]);
   if (const auto done = finished_.find(print.text()); done != finished_.end()) {
     machine_.reporter.note(
         fmt::format("{}: finished earlier, in {}", name, (folder_ / done->second.name).string()));
@@ -95,7 +100,7 @@ Run Runner::run(const std::string& name, Problem problem) {
     save_model(*model, path, Origin{input, taken.count()}.text());
   }
 
-  const Vectors vectors = vectors_of(machine_, *model, path.string(), *test_);
+  const Vectors vectors = vectors_of(machine_, *model, path.string(), *test_, placement_);
   Run run = score_vectors(vectors, *test_, machine_.threads);
   run.name = name;
   run.fingerprint = print.text();

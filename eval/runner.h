@@ -10,7 +10,7 @@ namespace carl::eval {
 class Runner {
  public:
   /// The test must outlive this.
-  Runner(const Machine& machine, std::filesystem::path folder, const TestSet& test);
+  Runner(const Machine& machine, std::filesystem::path folder, const TestSet& test, Placement placement);
 
   /// Takes an earlier result of the same settings, data and test. Failing that it scores FOLDER/NAME/model,
   /// which it first trains unless that is the model that the problem would give. Another model there is moved
@@ -23,6 +23,7 @@ class Runner {
   Machine machine_;
   std::filesystem::path folder_;
   const TestSet* test_;
+  Placement placement_;
   std::string test_fingerprint_;
   std::map<std::string, Run> finished_;  ///< by fingerprint
 };

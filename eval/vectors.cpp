@@ -21,7 +21,7 @@ struct Given {
 
 class Collector {
  public:
-  explicit Collector(const TestSet& test) : test_(test) {}
+  Collector(const TestSet& test, Placement placement) : test_(test), placement_(placement) {}
 
   void from_folder(Group group, const fs::path& folder) {
     if (folder.empty()) {
@@ -50,8 +50,9 @@ class Collector {
     const auto [entry, added] = embedded_.try_emplace(group.source);
     if (added) {
       Reporter quiet;
-      entry->second = embed({*machine.open(model.config, quiet), machine.threads, quiet}, model,
-                            group.source == Source::text ? test_.new_texts : test_.first_year, {});
+      entry->second =
+          embed({*machine.open(model.config, quiet), machine.threads, quiet}, model,
+                group.source == Source::text ? test_.new_texts : test_.first_year, {}, placement_);
     }
     const NamedVectors& named = entry->second[type_name(group)];
     take(group, {named.ids, named.vectors.values, named.vectors.cols, name});
@@ -95,13 +96,15 @@ class Collector {
   }
 
   const TestSet& test_;
+  Placement placement_;
   Vectors vectors_;
   std::map<Source, std::map<std::string, NamedVectors>> embedded_;
 };
 
 }  // namespace
 
-Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const TestSet& test) {
+Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const TestSet& test,
+                     Placement placement) {
   std::optional<Model> model;
   for (const fs::path& folder : {folders.new_authors, folders.new_texts, folders.past}) {
     model.reset();
@@ -109,7 +112,7 @@ Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const
     model = load_model(folder);
     refuse_if_it_saw_the_test(*model, folder.string(), test);
   }
-  Collector collector(test);
+  Collector collector(test, placement);
   for (const Group group : test.groups()) {
     const fs::path& folder = group.source == Source::past   ? folders.past
                              : group.source == Source::text ? folders.new_texts
@@ -123,9 +126,10 @@ Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const
   return std::move(collector).finish();
 }
 
-Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test) {
+Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test,
+                   Placement placement) {
   refuse_if_it_saw_the_test(model, name, test);
-  Collector collector(test);
+  Collector collector(test, placement);
   for (const Group group : test.groups()) collector.from_model(group, machine, model, name);
   return std::move(collector).finish();
 }

@@ -36,9 +36,11 @@ struct VectorFolders {
 
 /// Where `folders.past` is a model, it embeds the new nodes that have no folder. Throws InputError for a
 /// vector that is missing or not finite, and for a model that saw the test.
-Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const TestSet& test);
+Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const TestSet& test,
+                     Placement placement);
 
 /// The same for a model in memory. `name` is for messages.
-Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test);
+Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test,
+                   Placement placement);
 
 }  // namespace carl::eval

@@ -31,9 +31,16 @@ class Verb : public Command {
     add_device_flags(device_, threads_);
   }
 
+  void add_method_flag() {
+    add("--method", "NAME", method_,
+        fmt::format("How a model places new authors: {}; the first by default",
+                    fmt::join(kPlacementNames, ", ")));
+  }
+
   [[nodiscard]] Setup setup() const {
     Setup setup{{config_, "", assignments_}, {papers_.begin(), papers_.end()}};
     setup.test = {parse_time(split_), held_percent_, items(relations_), items(tasks_), seed_};
+    setup.placement = placement_named(method_);
     if (!split_.empty() && !setup.test.time)
       throw InputError(fmt::format("--split must be a year, or a date as YYYY-MM-DD, not '{}'", split_));
     if (held_percent_ == 0) {
@@ -51,7 +58,7 @@ class Verb : public Command {
   }
 
  private:
-  std::string config_, split_;
+  std::string config_, split_, method_{kPlacementNames.front()};
   std::vector<std::string> papers_, assignments_, tasks_, relations_;
   Index held_percent_ = 0, seed_ = 0, threads_ = 1;
   Device device_ = Device::automatic;
@@ -67,6 +74,7 @@ int score(Verb& verb, int argc, char** argv) {
   verb.add("--new", "FOLDER", new_texts,
            "Vectors of the new nodes, from their text alone; a model makes its own");
   verb.add("--new-authors", "FOLDER", new_authors, "Vectors of the new authors; a model makes its own");
+  verb.add_method_flag();
   verb.add("--json", json, "Prints JSON rather than a table");
   return verb.run(argc, argv, [&] {
     const Results results = score_folders(verb.machine(), verb.setup(), {vectors, new_texts, new_authors});
@@ -89,6 +97,7 @@ int split(Verb& verb, int argc, char** argv) {
 int experiment(Verb& verb, int argc, char** argv, const std::function<Plan()>& plan) {
   std::string out;
   Index seeds = 3;
+  verb.add_method_flag();
   verb.add("--seeds", seeds, 1, 1000, "How many seeds to train each with, from train.seed on; 3 by default");
   verb.add("--out", "FOLDER", out, "For the runs and the results; what is finished there is not done again");
   verb.require("--out");

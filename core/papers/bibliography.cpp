@@ -97,7 +97,7 @@ class Builder {
     network.nodes[kVenue] = std::move(venues_).take(renumber(venue_of_));
     link(network.relations[0].edges, network.relations[1].edges, network.relations[2].edges);
     report(network);
-    if (records_ == 0) throw InputError("there is no paper to read");
+    if (records_ == 0) throw InputError("there is no paper: the input holds no record that can be read");
     if (papers_.described == 0)
       throw InputError(fmt::format(
           "none of the {} papers passes the filters, such as data.since and data.before", records_));

@@ -102,6 +102,10 @@ std::optional<Named> named(std::string id, std::string name) {
 std::optional<int> year_of(std::string_view text) {
   if (text.empty() || text == "0" || text == "-1") return {};
   if (const auto year = find_year(text)) return year;
+  // Spreadsheets group the digits of any number: 2,001.
+  const std::string digits = letters_of(text);
+  if (digits.size() == 4 && is_number(digits) && text[0] == digits[0] && text.ends_with(digits.substr(1)))
+    return std::stoi(digits);
   throw InputError(
       fmt::format("\"year\" must be a year of four digits, or a date with one, not '{:.60}'", text));
 }

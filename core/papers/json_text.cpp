@@ -156,11 +156,14 @@ std::string mend_json(std::string_view text) {
       ++calls;
     } else if (word == ")" && calls > 0) {
       --calls;
+    } else if (word == "NaN" || word == "nan" || word == "None" || word == "Infinity") {
+      if (json.ends_with('-')) json.pop_back();
+      json += "null";
     } else if (word == "True" || word == "False") {
       json += word == "True" ? "true" : "false";
     } else if (!(trim(word).empty() && json.ends_with(','))) {
       if ((word == "}" || word == "]") && json.ends_with(',')) json.pop_back();
-      json += word == "NaN" || word == "nan" || word == "None" ? "null" : word;
+      json += word;
     }
   }
   return json;

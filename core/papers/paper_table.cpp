@@ -220,7 +220,7 @@ void read_plain_table(const Reading& reading, Table& table, const Layout& layout
 void read_export(const Reading& reading, std::optional<Table>& table, Layout layout,
                  const ColumnNames& given) {
   const auto paper_of = layout.source == Source::scopus ? scopus_paper : web_of_science_paper;
-  while (table->next()) {
+  while (next_row(*table)) {
     // Exports that were joined may each have their own columns. No line is left above such a header.
     if (const std::string& first = table->cells()[0]; !first.empty() && first == table->header().names[0]) {
       TableHeader header{table->cells(), table->header().separator, -1};

@@ -61,14 +61,6 @@ Strings ids_of(std::string_view field, std::string_view cell, bool commas) {
   return std::ranges::any_of(parts, is_words) ? items : parts;
 }
 
-/// Spreadsheets group the digits of any number: 2,001.
-std::string ungrouped(std::string_view year) {
-  std::string digits = letters_of(year);
-  const bool grouped = digits.size() == 4 && is_number(digits) && year.starts_with(digits[0]) &&
-                       year.ends_with(digits.substr(1));
-  return grouped ? digits : std::string(year);
-}
-
 }  // namespace
 
 PlainRows::PlainRows(std::span<const Cells> sample) {
@@ -118,7 +110,7 @@ Paper PlainRows::paper_of(const Cells& cells) const {
   paper.title = one_line(cells.title);
   paper.abstract = one_line(given(cells.abstract));
   paper.venue = named("", one_line(given(cells.venue)));
-  paper.year = year_of(ungrouped(given(cells.year)));
+  paper.year = year_of(given(cells.year));
   paper.references = ids_of("references", given(cells.references), commas_part_references_);
 
   const Strings ids = ids_of("author_ids", given(cells.author_ids), true);

@@ -47,23 +47,27 @@ bool is_frame(std::string_view line) {
   return line.starts_with("EF") || line.starts_with("FN ") || line.starts_with("VR ");
 }
 
-/// Reads up to ER. Returns false, and leaves the line, if the next record starts before that.
-bool read_record(const Reading& reading, std::string_view first_line, Cells& cells) {
+/// Reads up to ER, or up to the next record if that starts sooner. Returns what is wrong with it, if
+/// anything.
+std::string read_record(const Reading& reading, std::string_view first_line, Cells& cells) {
   TextFile& file = reading.file;
   const Index start = file.line();
   const Tag* field = nullptr;
   std::size_t bytes = 0;
+  std::string fault;
   for (std::optional<std::string_view> line = first_line; line; line = file.next_line()) {
     const std::string_view tag = tag_of(*line);
-    if (tag == "ER") return true;
+    if (tag == "ER") return fault;
     if (!tag.empty()) {
       const auto known = std::ranges::find(kTags, tag, &Tag::text);
       field = known == kTags.end() ? nullptr : &*known;
+    } else if (!trim(line->substr(0, 1)).empty() && (field == nullptr || field->field != &Cells::abstract)) {
+      fault = fmt::format("line {} starts with no tag, and is not indented", file.line());
     }
     reading.check_size(start, bytes += line->size());
     if (const std::string_view value = trim(line->substr(tag.size())); field != nullptr && !value.empty())
       (cells.*field->field += value) += field->list ? '\n' : ' ';
-    if (file.peek(3).starts_with("PT ")) return false;
+    if (file.peek(3).starts_with("PT ")) return "the record has no ER before the next one's PT";
   }
   throw error_at(file.path(), start, "the file is cut short: the record that starts here has no ER");
 }
@@ -103,13 +107,11 @@ std::string_view read_web_of_science_text(const Reading& reading) {
     closed = line->starts_with("EF");
     if (is_frame(*line)) continue;
     const Index start = file.line();
-    if (tag_of(*line).empty() || tag_of(*line) == "ER") {
-      reading.reject(start, fmt::format("a record starts with PT, and this is '{:.30}'", *line));
-    } else if (Cells cells; read_record(reading, *line, cells)) {
-      reading.add(start, [&] { return web_of_science_paper(cells); });
-    } else {
-      reading.reject(start, "the record has no ER before the next one's PT");
-    }
+    Cells cells;
+    const std::string fault = tag_of(*line).empty() || tag_of(*line) == "ER"
+                                  ? fmt::format("a record starts with PT, and this is '{:.30}'", *line)
+                                  : read_record(reading, *line, cells);
+    reading.add(start, [&] { return fault.empty() ? web_of_science_paper(cells) : throw InputError(fault); });
   }
   if (!closed)
     reading.reporter.warn(fmt::format("{} does not end with EF; is it cut short?", file.path().string()));

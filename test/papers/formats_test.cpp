@@ -235,6 +235,7 @@ TEST_CASE("a bad record stops the run with its file, line and cause, or is skipp
       {replaced(kTagged, "#index2\n", ""), "papers:9: the record has no #index", 1},
       {replaced(kTagged, "#%1", "#%1\nwords"), "papers:9: line 15 starts with no tag", 1},
       {replaced(kWebOfScience, "WOS:1\nER", "WOS:1"), "papers:3: the record has no ER", 1},
+      {replaced(kWebOfScience, "AB Text", "ab Text"), "papers:3: line 12 starts with no tag", 1},
       {replaced(kScopus, "2002", "soon"), "papers:4: \"year\" must be a year", 1},
       {kCsv + "3,A, title,,,,2003,\n", "papers:4: the row has more cells", 2},
       {kCsv + "3,Short\n", "papers:4: the row has 2 cells", 2},

@@ -150,10 +150,10 @@ std::string what_changed(const Fingerprint& before, const Fingerprint& now) {
   // Files come first, as other data also moves the settings that were `auto`.
   const std::vector<std::string> changed = files_not_in(parse(now.files), parse(before.files));
   const std::vector<std::string> gone = files_not_in(parse(before.files), parse(now.files));
-  if (!changed.empty()) return fmt::format("{} holds other data ({} differ)", listed(changed), listed(data));
+  if (!changed.empty()) return "the data in " + listed(changed) + " has changed";
   if (!settings.empty() && gone.empty()) return listed(settings, "; ");
   if (!gone.empty()) return fmt::format("the data of {} is no longer given", listed(gone));
-  return fmt::format("{} differ, as they would if the files were given in another order", listed(data));
+  return fmt::format("{} have changed (the order of the files counts too)", listed(data));
 }
 
 }  // namespace carl

@@ -26,6 +26,8 @@ constexpr double kGraphBytesPerRow = 16;
 /// A node's place among the starts, counts of visits, alias cell and bias.
 constexpr double kSamplerBytesPerNode = 40;
 constexpr double kMegabyte = 1 << 20;
+/// The program and its libraries.
+constexpr double kProgramBytes = 16 * kMegabyte;
 
 template <class T>
 double bytes_in(const std::vector<T>& values) {
@@ -45,9 +47,9 @@ double bytes_in(const Ragged<T>& lists) {
 
 double data_bytes(const Problem& problem) {
   const Model& model = problem.model;
-  double bytes = kSamplerBytesPerNode * model.types.nodes() + bytes_in(model.vocabulary.words) +
-                 bytes_in(problem.texts) + bytes_in(problem.content.sequences) +
-                 bytes_in(problem.content.bags);
+  double bytes = kProgramBytes + kSamplerBytesPerNode * model.types.nodes() +
+                 bytes_in(model.vocabulary.words) + bytes_in(problem.texts) +
+                 bytes_in(problem.content.sequences) + bytes_in(problem.content.bags);
   for (const Features& features : problem.content.features)
     bytes += bytes_in(features.values.values) + bytes_in(features.row_of_node);
   for (const NodeSet& nodes : model.nodes)
@@ -132,8 +134,8 @@ void report_memory(const Backend& backend, const Problem& problem, Reporter& rep
   const double vectors = std::max(need.finish, need.result + (backend.is_host() ? need.parameters : 0));
   if (backend.is_host()) {
     reporter.note(fmt::format(
-        "Training needs about {} of memory: {} for the data, {} for the vectors and their optimiser, {} for "
-        "a batch",
+        "Training needs about {} of memory: {} for the program and data, {} for the parameters, "
+        "{} for a batch",
         size(need.data + vectors + need.batch), size(need.data), size(vectors), size(need.batch)));
   } else {
     reporter.note(

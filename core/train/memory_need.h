@@ -9,7 +9,7 @@ namespace carl {
 struct MemoryNeed {
   double parameters = 0;  ///< with Adam's moments
   double batch = 0;
-  double data = 0;    ///< the problem, and the graph that the walks follow
+  double data = 0;    ///< the program, the problem, and the graph that the walks follow
   double result = 0;  ///< the parameters' copy as training ends
   double finish = 0;  ///< the vectors afterwards, when the parameters are gone
 };

@@ -138,20 +138,22 @@ TEST_CASE_METHOD(Runs, "the rule that ends training remembers what it saw") {
   if (preset == "fast") CHECK_THAT(report.notes, Contains("held-out edges score"));
 }
 
-TEST_CASE_METHOD(Runs, "every kind of parameter comes back to the device", "[any_backend]") {
+TEST_CASE("every kind of parameter comes back to the device", "[any_backend]") {
+  backend();  // a skip ends the process, so it must come before the folder
+  Runs runs;
   std::vector<std::string> ids;
   std::vector<float> values;
   for (int i = 0; i < 12; ++i) {
     ids.push_back("synthetic-" + std::to_string(i));
     values.insert(values.end(), {static_cast<float>(i), static_cast<float>(i % 3)});
   }
-  write_named_vectors(*this / "", "features", ids, values, 2);
+  write_named_vectors(runs / "", "features", ids, values, 2);
   const Problem problem = small_problem(
       "default",
       {"model.dim=4", "train.max_steps=5", "train.walks_per_step=2", "text.max_tokens=3", "walks.hubs=[]",
-       "words.source=word2vec", "data.features.paper=" + (*this / "features.npy").string()},
+       "words.source=word2vec", "data.features.paper=" + (runs / "features.npy").string()},
       {12, 8, 2});
-  CHECK_THAT(check_broken_run(problem, 2), Contains("of word2vec") && Contains("step 2 of training"));
+  CHECK_THAT(runs.check_broken_run(problem, 2), Contains("of word2vec") && Contains("step 2 of training"));
 }
 
 TEST_CASE_METHOD(Runs, "other data or settings are refused by name, and other paths are not") {
@@ -178,7 +180,7 @@ TEST_CASE_METHOD(Runs, "other data or settings are refused by name, and other pa
            [](Paper& paper) { paper.references.pop_back(); }, [](Paper& paper) { *paper.year -= 1; },
            [](Paper& paper) { paper.id += "b"; }}) {
     write_later("second.jsonl", edit);
-    CHECK_THAT(refusal({}), Contains("second.jsonl holds other data") && !Contains("first.jsonl"));
+    CHECK_THAT(refusal({}), Contains("second.jsonl has changed") && !Contains("first.jsonl"));
   }
   CHECK(run(read("moved.jsonl"), 5) == "step 10 of training");
 

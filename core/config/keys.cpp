@@ -13,7 +13,7 @@ constexpr Index kMany = 1'000'000'000'000;
 
 /// `place` gives the key's value in a Config, const or not.
 template <class Place, class Kind>
-Key key(std::string name, Place place, std::string base, const Kind& kind, std::string help) {
+Key key(std::string name, const Place& place, std::string base, const Kind& kind, std::string help) {
   return {std::move(name),
           std::move(base),
           kind.wanted(),

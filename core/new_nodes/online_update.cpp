@@ -14,10 +14,11 @@ namespace {
 constexpr Index kMaxWalks = 10;
 /// So few contexts can be told from their negatives without error, and the loss then has no minimum. So the
 /// rate falls, and the fit ends once a pass moves the vector by less than this share of its length.
-constexpr float kTolerance = 0.005F;
+constexpr float kTolerance = 0.01F;
 constexpr int kMaxPasses = 100;
-/// Over the contexts' mean squared length, so that it suits vectors of any scale.
-constexpr float kRate = 0.25F;
+/// Over the contexts' mean squared length, so that it suits vectors of any scale. A high rate fits the noise
+/// of the few negatives.
+constexpr float kRate = 0.02F;
 
 std::vector<Route> followable_routes(const Graph& graph, const Model& model, const Network& fresh) {
   const Config::Walking& settings = model.config.walks;

@@ -18,6 +18,14 @@ if(CARL_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
+set(CARL_WHOLE_LINK LINKER:--no-undefined)
+if(CARL_SANITIZE)
+  string(REPLACE address address,undefined checks ${CARL_SANITIZE})
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${checks} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -D_GLIBCXX_ASSERTIONS -DNDEBUG")
+  set(CARL_WHOLE_LINK "") # a module finds the sanitizer's runtime in the program
+endif()
+
 # carl_add_backend(NAME SOURCES...) makes the target carl_backend_NAME: a module that the programs in bin/
 # find as ../lib/carl/NAME.so. Building `carl_backends` builds every module.
 add_custom_target(carl_backends)
@@ -28,6 +36,6 @@ function(carl_add_backend name)
   # Templates of the standard library ignore the visibility preset; the script hides those too, so that code
   # built for one instruction set never stands in for another's.
   target_link_options(carl_backend_${name} PRIVATE
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/backend.map LINKER:--no-undefined)
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/backend.map ${CARL_WHOLE_LINK})
   add_dependencies(carl_backends carl_backend_${name})
 endfunction()

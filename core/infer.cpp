@@ -107,11 +107,8 @@ void warn_of_zeros(const std::string& type, const NamedVectors& result, Reporter
 
 }  // namespace
 
-Embedder::Embedder(const Workplace& place, Catalogue& catalogue)
-    : place_(place),
-      catalogue_(&catalogue),
-      encoder_(place.backend, catalogue.model().encoder),
-      placer_(place, catalogue) {}
+Embedder::Embedder(const Workplace& place, ModelIndex& index)
+    : place_(place), index_(&index), encoder_(place.backend, index.model().encoder), placer_(place, index) {}
 
 Embedding Embedder::embed(const Network& fresh, const FeatureFiles& features, Placement method) {
   return embed_with(fresh, features, method);
@@ -123,8 +120,8 @@ Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& feat
 
 Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& features,
                                std::optional<Placement> method) {
-  const Model& model = catalogue_->model();
-  Embedding result{Arrival(*catalogue_, fresh), {}};
+  const Model& model = index_->model();
+  Embedding result{Arrival(*index_, fresh), {}};
   Arrival& arrival = result.arrival;
   const Content content = new_content(model, fresh, features, place_.reporter);
 
@@ -168,7 +165,7 @@ Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& feature
 }
 
 std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
-  const Model& model = catalogue_->model();
+  const Model& model = index_->model();
   CorpusBuilder builder(1);
   builder.add(text);
   const Content content = new_content(model, std::move(builder).finish());
@@ -181,8 +178,8 @@ std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
 
 std::map<std::string, NamedVectors> embed(const Workplace& place, const Model& model, const Network& fresh,
                                           const FeatureFiles& features, Placement method) {
-  Catalogue catalogue(model);
-  return Embedder(place, catalogue).embed(fresh, features, method).vectors;
+  ModelIndex index(model);
+  return Embedder(place, index).embed(fresh, features, method).vectors;
 }
 
 TypeId text_type(const Model& model, std::optional<TypeId> wished) {

@@ -14,10 +14,10 @@ struct Embedding {
   std::map<std::string, NamedVectors> vectors;
 };
 
-/// Keeps what repeated calls share. The catalogue must outlive it.
+/// Keeps what repeated calls share. The index must outlive it.
 class Embedder {
  public:
-  Embedder(const Workplace& place, Catalogue& catalogue);
+  Embedder(const Workplace& place, ModelIndex& index);
 
   /// A node with a record comes from its text, its features and its edges to the model's nodes, and so does
   /// not depend on the other new nodes. The rest, and any for which that gives nothing, are placed by their
@@ -34,7 +34,7 @@ class Embedder {
   Embedding embed_with(const Network& fresh, const FeatureFiles& features, std::optional<Placement> method);
 
   Workplace place_;
-  Catalogue* catalogue_;
+  ModelIndex* index_;
   Encoder encoder_;
   Placer placer_;
 };

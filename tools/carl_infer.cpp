@@ -129,8 +129,8 @@ void run(const Arguments& arguments) {
       open_device(arguments.device, {threads, model.config.train.precision == Precision::half}, console);
   Notes notes;
   const Workplace place{*backend, threads, arguments.serve ? static_cast<Reporter&>(notes) : console};
-  Catalogue catalogue(model);
-  Embedder embedder(place, catalogue);
+  ModelIndex index(model);
+  Embedder embedder(place, index);
   if (!arguments.serve && !arguments.records.given())
     return deliver(arguments, model, embed_one_text(embedder, model, arguments.text, arguments.type),
                    console);

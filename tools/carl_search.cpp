@@ -63,28 +63,28 @@ std::string json_members(const NodeView& view) {
                      view.last_year ? std::to_string(*view.last_year) : "null");
 }
 
-std::string json_members(Catalogue& catalogue, const Query& query, const Answer& answer) {
+std::string json_members(ModelIndex& index, const Query& query, const Answer& answer) {
   std::string results;
   for (const auto [node, cosine] : answer.matches) {
     results += fmt::format(R"({}{{{}, "cosine": {:.6f}}})", results.empty() ? "" : ", ",
-                           json_members(NodeView(catalogue, node)), cosine);
+                           json_members(NodeView(index, node)), cosine);
   }
   const std::string outcome = is_blank(query) ? R"("error": )" + json_string(why_blank(query))
                                               : fmt::format(R"("results": [{}])", results);
   return fmt::format(R"("query": {}, {})", json_string(query.label), outcome);
 }
 
-std::string json_members(Catalogue& catalogue, const NoSingleMatch& error) {
+std::string json_members(ModelIndex& index, const NoSingleMatch& error) {
   std::string candidates;
   for (const NodeId node : error.candidates())
     candidates +=
-        fmt::format("{}{{{}}}", candidates.empty() ? "" : ", ", json_members(NodeView(catalogue, node)));
+        fmt::format("{}{{{}}}", candidates.empty() ? "" : ", ", json_members(NodeView(index, node)));
   return fmt::format(R"("error": {}, "candidates": [{}])", json_string(error.what()), candidates);
 }
 
 std::string answer_request(Searcher& searcher, const Config::Data& data, Wishes wishes, Request& request,
                            Reporter& notes) try {
-  const Model& model = searcher.catalogue().model();
+  const Model& model = searcher.index().model();
   wishes.type = request.text("type").value_or(wishes.type);
   wishes.k = request.whole("k", 1).value_or(wishes.k);
   wishes.min_links = request.whole("min_links", 0).value_or(wishes.min_links);
@@ -105,23 +105,22 @@ std::string answer_request(Searcher& searcher, const Config::Data& data, Wishes 
   const TypeId type = wished_type(model, wishes).value_or(query.type);
   const Answer answer = searcher.search(query, type, wishes.k, filters_of(searcher, type, wishes));
   for (const std::string& line : answer.notes) notes.note(line);
-  return json_members(searcher.catalogue(), query, answer);
+  return json_members(searcher.index(), query, answer);
 } catch (const NoSingleMatch& error) {
-  return json_members(searcher.catalogue(), error);
+  return json_members(searcher.index(), error);
 }
 
-void print(const Arguments& arguments, Catalogue& catalogue, const Query& query, const Answer& answer,
+void print(const Arguments& arguments, ModelIndex& index, const Query& query, const Answer& answer,
            Reporter& reporter) {
   if (arguments.json)
-    return fmt::print("{{{}, \"notes\": {}}}\n", json_members(catalogue, query, answer),
-                      json_list(answer.notes));
+    return fmt::print("{{{}, \"notes\": {}}}\n", json_members(index, query, answer), json_list(answer.notes));
   if (is_blank(query)) reporter.warn(why_blank(query));
   for (const std::string& line : answer.notes) reporter.note(fmt::format("{}: {}", query.label, line));
   // Scripts rely on three columns for a node or a text.
   const bool many = arguments.records.given();
   const bool details = arguments.details || many || isatty(STDOUT_FILENO) != 0;
   for (const auto [node, cosine] : answer.matches) {
-    const NodeView view(catalogue, node);
+    const NodeView view(index, node);
     if (many) fmt::print("{}\t", query.label);
     fmt::print("{:.4f}\t{}\t{}", cosine, view.key(), view.name);
     if (details)
@@ -146,7 +145,7 @@ void search_once(const Arguments& arguments, const Workplace& place, const Model
   const TypeId type = wished_type(model, wishes).value_or(queries.front().type);
   searcher.search(queries, type, wishes.k, filters_of(searcher, type, wishes),
                   [&](const Query& query, const Answer& answer) {
-                    print(arguments, searcher.catalogue(), query, answer, place.reporter);
+                    print(arguments, searcher.index(), query, answer, place.reporter);
                   });
   if (const Index blank = std::ranges::count_if(queries, is_blank); blank > 0)
     throw InputError(fmt::format("{} of the {} queries could not be answered", blank, queries.size()));

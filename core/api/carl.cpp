@@ -46,7 +46,7 @@ struct [[gnu::visibility("hidden")]] Engine::State {
     Results results{{}, std::move(notes.lines)};
     results.notes.insert(results.notes.end(), found.notes.begin(), found.notes.end());
     for (const auto [node, cosine] : found.matches) {
-      const NodeView view(searcher.catalogue(), node);
+      const NodeView view(searcher.index(), node);
       results.hits.push_back({std::string(view.type), std::string(view.id), std::string(view.name), cosine,
                               view.links, view.last_year});
     }

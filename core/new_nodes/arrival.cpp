@@ -24,19 +24,18 @@ int match_relation(const Model& model, const Relation& relation, TypeId from, Ty
 
 }  // namespace
 
-Arrival::Arrival(Catalogue& catalogue, const Network& records)
+Arrival::Arrival(ModelIndex& index, const Network& records)
     : fresh(records),
       graph(fresh.types, fresh.relations),
-      trained(HostMatrix::zeros(fresh.types.nodes(), catalogue.model().vectors.cols)),
+      trained(HostMatrix::zeros(fresh.types.nodes(), index.model().vectors.cols)),
       vectors(trained) {
-  const Model& model = catalogue.model();
+  const Model& model = index.model();
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
     model_types.push_back(model.types.find(fresh.types.name(type)));
     const NodeSet& nodes = fresh.nodes[type];
     for (Row row = 0; row < fresh.types.count(type); ++row) {
       const bool lacks_record = nodes.described > 0 && row >= nodes.described;
-      old.push_back(
-          catalogue.find(model_types[type], nodes.ids[row]).value_or(lacks_record ? kAbsent : kNew));
+      old.push_back(index.find(model_types[type], nodes.ids[row]).value_or(lacks_record ? kAbsent : kNew));
       if (old.back() < 0) continue;
       std::ranges::copy(model.trained.row(old.back()), trained.row(std::ssize(old) - 1).begin());
       std::ranges::copy(model.vectors.row(old.back()), vectors.row(std::ssize(old) - 1).begin());

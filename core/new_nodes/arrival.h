@@ -1,7 +1,7 @@
 // New records beside a model: which of their nodes it has, and the vectors of all of them.
 #pragma once
 
-#include "core/catalogue.h"
+#include "core/model_index.h"
 
 namespace carl {
 
@@ -12,7 +12,7 @@ struct Arrival {
   static constexpr NodeId kAbsent = -2;
 
   /// Throws InputError for a type or a relation that the model lacks.
-  Arrival(Catalogue& catalogue, const Network& records);
+  Arrival(ModelIndex& index, const Network& records);
 
   [[nodiscard]] TypeId model_type(NodeId node) const { return model_types[fresh.types.type_of(node)]; }
   [[nodiscard]] bool is_described(NodeId node) const;

@@ -64,13 +64,13 @@ std::vector<Rows> rows_around(const Model& model, const Graph* old_graph, const 
 
 /// The model's graph if one of the nodes has an old neighbour; new authors have none, and need not wait for
 /// it.
-const Graph* graph_if_needed(Catalogue& catalogue, const Arrival& arrival, const std::vector<NodeId>& nodes) {
+const Graph* graph_if_needed(ModelIndex& index, const Arrival& arrival, const std::vector<NodeId>& nodes) {
   bool needed = false;
   for (const NodeId node : nodes) {
-    each_placed_neighbour(catalogue.model(), arrival, node,
+    each_placed_neighbour(index.model(), arrival, node,
                           [&](NodeId near, float) { needed |= arrival.old[near] >= 0; });
   }
-  return needed ? &catalogue.graph() : nullptr;
+  return needed ? &index.graph() : nullptr;
 }
 
 float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId type) {
@@ -84,22 +84,22 @@ float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId ty
 }
 
 /// Each node's rank by activity among the old nodes of its type. An edge with no time is of today.
-std::vector<float> activity_ranks(Catalogue& catalogue, const Arrival& arrival) {
-  const Model& model = catalogue.model();
+std::vector<float> activity_ranks(ModelIndex& index, const Arrival& arrival) {
+  const Model& model = index.model();
   std::vector<float> values(arrival.old.size());
   if (model.config.finish.activity == 0) return values;
   for (const Relation& relation : arrival.fresh.relations) {
     if (model.is_hub(arrival.model_types[relation.from]) || model.is_hub(arrival.model_types[relation.to]))
       continue;
     for (const Edge& edge : relation.edges) {
-      const float weight = std::isnan(edge.time) ? edge.weight : edge_activity(model, catalogue.ages(), edge);
+      const float weight = std::isnan(edge.time) ? edge.weight : edge_activity(model, index.ages(), edge);
       const auto [from, to] = arrival.ends(relation, edge);
       values[from] += weight;
       values[to] += weight;
     }
   }
   for (NodeId node = 0; node < std::ssize(values); ++node)
-    values[node] = rank_among(catalogue.activities(arrival.model_type(node)), values[node]);
+    values[node] = rank_among(index.activities(arrival.model_type(node)), values[node]);
   return values;
 }
 
@@ -143,10 +143,9 @@ Placement placement_named(const std::string& name) {
 }
 
 void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, Arrival& arrival) {
-  const Model& model = catalogue_->model();
-  const Graph* old_graph =
-      method == Placement::peers ? graph_if_needed(*catalogue_, arrival, nodes) : nullptr;
-  const std::vector<float> ranks = activity_ranks(*catalogue_, arrival);
+  const Model& model = index_->model();
+  const Graph* old_graph = method == Placement::peers ? graph_if_needed(*index_, arrival, nodes) : nullptr;
+  const std::vector<float> ranks = activity_ranks(*index_, arrival);
   std::optional<OnlineUpdate> update;
   if (method == Placement::walks) update.emplace(model, arrival);
   std::vector<std::pair<float, float>> lengths;
@@ -186,8 +185,8 @@ void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, Arr
 }
 
 void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, Arrival& arrival) {
-  const Model& model = catalogue_->model();
-  const Graph* old_graph = graph_if_needed(*catalogue_, arrival, nodes);
+  const Model& model = index_->model();
+  const Graph* old_graph = graph_if_needed(*index_, arrival, nodes);
   std::vector<NewVisit> visits;
   for (Row row = 0; row < std::ssize(nodes); ++row) {
     each_placed_neighbour(model, arrival, nodes[row], [&](NodeId near, float weight) {
@@ -199,7 +198,7 @@ void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, Arrival& a
       if (visitors.empty()) visits.push_back({arrival.vectors.row(near), row, weight});
     });
   }
-  if (!old_visits_.contains(hub)) old_visits_[hub] = list_visits(model, catalogue_->ages(), hub);
+  if (!old_visits_.contains(hub)) old_visits_[hub] = list_visits(model, index_->ages(), hub);
   const HostMatrix fitted = fit_new_hubs(place_, model, hub, old_visits_[hub], visits, std::ssize(nodes));
   for (HostMatrix* matrix : {&arrival.trained, &arrival.vectors}) {
     for (Row row = 0; row < fitted.rows; ++row)
@@ -208,7 +207,7 @@ void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, Arrival& a
 }
 
 void Placer::place(Placement method, Arrival& arrival) {
-  const Model& model = catalogue_->model();
+  const Model& model = index_->model();
   for (int round = 0; round < kMaxRounds; ++round) {
     std::vector<NodeId> nodes;
     std::map<TypeId, std::vector<NodeId>> hubs;

@@ -21,7 +21,7 @@ Placement placement_named(const std::string& name);
 
 class Placer {
  public:
-  Placer(const Workplace& place, Catalogue& catalogue) : place_(place), catalogue_(&catalogue) {}
+  Placer(const Workplace& place, ModelIndex& index) : place_(place), index_(&index) {}
 
   /// Gives a vector to each new node that has none and that edges lead from to one that has. Hubs are fitted
   /// as the old ones were, whatever the method.
@@ -32,7 +32,7 @@ class Placer {
   void place_hubs(TypeId hub, const std::vector<NodeId>& nodes, Arrival& arrival);
 
   Workplace place_;
-  Catalogue* catalogue_;
+  ModelIndex* index_;
   std::map<TypeId, HubVisits> old_visits_;
 };
 

@@ -18,25 +18,25 @@ std::vector<NodeId> nodes_of(const NodeTypes& types, TypeId type, std::vector<Ro
 }  // namespace
 
 const NameIndex& Finder::names(TypeId type) {
-  if (!names_[type]) names_[type].emplace(catalogue_->model().nodes[type]);
+  if (!names_[type]) names_[type].emplace(index_->model().nodes[type]);
   return *names_[type];
 }
 
 std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
-  if (const auto node = catalogue_->find(type, typed)) return {*node};
+  if (const auto node = index_->find(type, typed)) return {*node};
   const NameIndex::Found found = names(type).find(typed);
-  return nodes_of(catalogue_->model().types, type, found.same.empty() ? found.holding : found.same);
+  return nodes_of(index_->model().types, type, found.same.empty() ? found.holding : found.same);
 }
 
 std::vector<NodeId> Finder::namesakes(TypeId type, std::string_view name) {
   const NameIndex::Found found = names(type).find(name);
   std::vector<Row> rows;
   std::ranges::set_union(found.holding, found.held, std::back_inserter(rows));
-  return nodes_of(catalogue_->model().types, type, rows);
+  return nodes_of(index_->model().types, type, rows);
 }
 
 NodeId Finder::find(const std::string& typed) {
-  const NodeTypes& types = catalogue_->model().types;
+  const NodeTypes& types = index_->model().types;
   const std::size_t colon = typed.find(':');
   if (colon == std::string::npos) {
     throw InputError(
@@ -57,12 +57,12 @@ NodeId Finder::find(const std::string& typed) {
     message =
         fmt::format("'{:.200}' fits {}; give one's id{}:", name, counted(std::ssize(nodes), types.name(type)),
                     std::ssize(nodes) > kListedCandidates ? ". These have the most links" : "");
-    const std::vector<Catalogue::Record>& records = catalogue_->records();
+    const std::vector<ModelIndex::Record>& records = index_->records();
     std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return records[node].links; });
     nodes.resize(std::min(std::ssize(nodes), kListedCandidates));
   }
   for (const NodeId node : nodes) {
-    const NodeView view(*catalogue_, node);
+    const NodeView view(*index_, node);
     message += fmt::format("\n  {}  ({}{}{})", view.key(),
                            view.name == view.id || view.name.empty() ? "" : fmt::format("{}; ", view.name),
                            view.links_text(), view.last_year ? fmt::format(", {}", *view.last_year) : "");
@@ -70,13 +70,13 @@ NodeId Finder::find(const std::string& typed) {
   throw NoSingleMatch(message, std::move(nodes));
 }
 
-NodeView::NodeView(Catalogue& catalogue, NodeId node) {
-  const Model& model = catalogue.model();
+NodeView::NodeView(ModelIndex& index, NodeId node) {
+  const Model& model = index.model();
   const TypeId own = model.types.type_of(node);
   type = model.types.name(own);
   id = model.nodes[own].ids[node - model.types.first(own)];
   name = model.nodes[own].names[node - model.types.first(own)];
-  const Catalogue::Record& record = catalogue.records()[node];
+  const ModelIndex::Record& record = index.records()[node];
   links = record.links;
   if (!std::isnan(record.last_time)) last_year = static_cast<int>(std::floor(record.last_time));
 

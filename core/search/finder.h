@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/catalogue.h"
+#include "core/model_index.h"
 #include "core/search/names.h"
 #include "kernels/error.h"
 
@@ -22,7 +22,7 @@ class NoSingleMatch : public InputError {
 
 class Finder {
  public:
-  explicit Finder(Catalogue& catalogue) : catalogue_(&catalogue), names_(catalogue.model().types.size()) {}
+  explicit Finder(ModelIndex& index) : index_(&index), names_(index.model().types.size()) {}
 
   /// The node with this id or, failing that, those whose names fit best (see NameIndex).
   std::vector<NodeId> matches(TypeId type, std::string_view typed);
@@ -33,13 +33,13 @@ class Finder {
   const NameIndex& names(TypeId type);
 
  private:
-  Catalogue* catalogue_;
+  ModelIndex* index_;
   std::vector<std::optional<NameIndex>> names_;
 };
 
 /// How a node is shown.
 struct NodeView {
-  NodeView(Catalogue& catalogue, NodeId node);
+  NodeView(ModelIndex& index, NodeId node);
 
   /// TYPE:ID
   [[nodiscard]] std::string key() const { return std::string(type) + ':' + std::string(id); }

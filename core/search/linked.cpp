@@ -17,12 +17,12 @@ Nodes distinct(Nodes nodes) {
 }
 
 /// One step on from the nodes that are not hubs; to any type, or to one.
-Nodes step(Catalogue& catalogue, const Nodes& nodes, std::optional<TypeId> to = {}) {
-  const Graph& graph = catalogue.graph();
+Nodes step(ModelIndex& index, const Nodes& nodes, std::optional<TypeId> to = {}) {
+  const Graph& graph = index.graph();
   Nodes reached;
   for (const NodeId node : nodes) {
     const TypeId type = graph.types().type_of(node);
-    if (catalogue.is_hub(type)) continue;
+    if (index.is_hub(type)) continue;
     for (const Adjacency& edges : graph.leaving(type)) {
       if (to && edges.to() != *to) continue;
       reached.insert(reached.end(), edges.neighbours(node).begin(), edges.neighbours(node).end());
@@ -36,11 +36,11 @@ bool has_records(const Model& model, TypeId type) {
          std::ranges::any_of(model.nodes[type].times, [](float time) { return !std::isnan(time); });
 }
 
-std::string some_names(Catalogue& catalogue, const Nodes& nodes) {
+std::string some_names(ModelIndex& index, const Nodes& nodes) {
   constexpr std::size_t kListed = 8;
   std::string names;
   for (std::size_t i = 0; i < std::min(nodes.size(), kListed); ++i) {
-    const NodeView view(catalogue, nodes[i]);
+    const NodeView view(index, nodes[i]);
     names += fmt::format("{}{}", i > 0 ? "; " : "", view.name.empty() ? view.id : view.name);
   }
   return nodes.empty() ? "" : fmt::format(" ({}{})", names, nodes.size() > kListed ? "; ..." : "");
@@ -48,13 +48,13 @@ std::string some_names(Catalogue& catalogue, const Nodes& nodes) {
 
 }  // namespace
 
-Nodes linked_nodes(Catalogue& catalogue, Finder& finder, const Query& query, TypeId type,
+Nodes linked_nodes(ModelIndex& index, Finder& finder, const Query& query, TypeId type,
                    std::vector<std::string>& notes) {
-  const Model& model = catalogue.model();
+  const Model& model = index.model();
   const std::string& noun = model.types.name(type);
   Nodes neighbours = query.neighbours;
   if (query.node) {
-    for (const Adjacency& edges : catalogue.graph().leaving(query.type))
+    for (const Adjacency& edges : index.graph().leaving(query.type))
       std::ranges::copy(edges.neighbours(*query.node), std::back_inserter(neighbours));
   }
   for (const auto& [their_type, name] : query.strangers) {
@@ -64,27 +64,27 @@ Nodes linked_nodes(Catalogue& catalogue, Finder& finder, const Query& query, Typ
     notes.push_back(namesakes.empty() ? fmt::format("its {} '{}' is not in the model", noun, name)
                                       : fmt::format("its {} '{}' is taken to be {}{}", noun, name,
                                                     counted(std::ssize(namesakes), "namesake"),
-                                                    some_names(catalogue, namesakes)));
+                                                    some_names(index, namesakes)));
   }
 
   const bool joined = std::ranges::any_of(model.relations, [&](const Relation& relation) {
     return std::minmax(relation.from, relation.to) == std::minmax(query.type, type);
   });
-  Nodes linked = joined ? distinct(std::move(neighbours)) : step(catalogue, neighbours, type);
+  Nodes linked = joined ? distinct(std::move(neighbours)) : step(index, neighbours, type);
   std::erase_if(linked, [&](NodeId node) { return model.types.type_of(node) != type || node == query.node; });
   // In a model with neither text nor times, only a new record is known to be one.
   const bool is_record = !query.node || has_records(model, query.type);
-  if (!joined || type == query.type || !is_record || has_records(model, type) || catalogue.is_hub(type)) {
+  if (!joined || type == query.type || !is_record || has_records(model, type) || index.is_hub(type)) {
     const bool peers = !joined && type == query.type;
     notes.push_back("left out its " + counted(std::ssize(linked), (peers ? "co-" : "linked ") + noun));
     return linked;
   }
 
-  Nodes circle = step(catalogue, step(catalogue, linked), type);
+  Nodes circle = step(index, step(index, linked), type);
   circle.insert(circle.end(), linked.begin(), linked.end());
   circle = distinct(std::move(circle));
   notes.push_back(fmt::format("left out its {}{} and their {}", counted(std::ssize(linked), noun),
-                              some_names(catalogue, linked),
+                              some_names(index, linked),
                               counted(std::ssize(circle) - std::ssize(linked), "co-" + noun)));
   return circle;
 }

@@ -25,17 +25,17 @@ struct Query {
 struct Filters {
   std::optional<std::vector<NodeId>> among;
   Index min_links = 0;
-  std::optional<double> since;  ///< see Catalogue::Record::last_time
+  std::optional<double> since;  ///< see ModelIndex::Record::last_time
   bool exclude_linked = false;
 };
 
-struct Match {
+struct Hit {
   NodeId node = 0;
   float cosine = 0;
 };
 
 struct Answer {
-  std::vector<Match> matches;      ///< best first; the earlier row wins a tie
+  std::vector<Hit> matches;        ///< best first; the earlier row wins a tie
   std::vector<std::string> notes;  ///< of what exclude_linked left out
 };
 

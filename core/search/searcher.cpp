@@ -14,14 +14,14 @@ namespace {
 constexpr Index kMaxProducts = Index{1} << 24;
 
 /// The best k of the open rows, by a heap that few rows ever enter.
-std::vector<Match> best(std::span<const float> products, const std::vector<float>& scales,
-                        const std::vector<bool>& open, Index k) {
-  const auto better = [](const Match& a, const Match& b) {
+std::vector<Hit> best(std::span<const float> products, const std::vector<float>& scales,
+                      const std::vector<bool>& open, Index k) {
+  const auto better = [](const Hit& a, const Hit& b) {
     return a.cosine != b.cosine ? a.cosine > b.cosine : a.node < b.node;
   };
-  std::vector<Match> heap;
+  std::vector<Hit> heap;
   for (Row row = 0; row < std::ssize(products) && k > 0; ++row) {
-    const Match match{row, products[row] * scales[row]};
+    const Hit match{row, products[row] * scales[row]};
     if ((std::ssize(heap) == k && match.cosine <= heap.front().cosine) || !open[row]) continue;
     heap.push_back(match);
     std::ranges::push_heap(heap, better);
@@ -49,30 +49,30 @@ std::string why_blank(const Query& query) {
 }
 
 Searcher::Searcher(const Workplace& place, const Model& model)
-    : place_(place), catalogue_(model), finder_(catalogue_), inverse_lengths_(model.types.size()) {
+    : place_(place), index_(model), finder_(index_), inverse_lengths_(model.types.size()) {
   if (!place.backend.is_host()) throw std::logic_error("searches need the CPU back end");
 }
 
 void Searcher::prepare() {
-  for (TypeId type = 0; type < catalogue_.model().types.size(); ++type) {
-    catalogue_.find(type, "");
-    catalogue_.is_hub(type);
+  for (TypeId type = 0; type < index_.model().types.size(); ++type) {
+    index_.find(type, "");
+    index_.is_hub(type);
     finder_.names(type);
     inverse_lengths(type);
   }
-  catalogue_.records();
+  index_.records();
   embedder();
 }
 
 Embedder& Searcher::embedder() {
-  if (!embedder_) embedder_.emplace(place_, catalogue_);
+  if (!embedder_) embedder_.emplace(place_, index_);
   return *embedder_;
 }
 
 Query Searcher::node_query(const std::string& typed) {
-  const Model& model = catalogue_.model();
+  const Model& model = index_.model();
   const NodeId node = finder_.find(typed);
-  const NodeView view(catalogue_, node);
+  const NodeView view(index_, node);
   if (view.id != typed.substr(typed.find(':') + 1)) {
     place_.reporter.note(fmt::format("Taking '{}' for {}{}", typed, view.key(),
                                      view.name == view.id ? "" : fmt::format(" ({})", view.name)));
@@ -82,12 +82,12 @@ Query Searcher::node_query(const std::string& typed) {
 }
 
 Query Searcher::text_query(const std::string& text, std::optional<TypeId> wished_type) {
-  const TypeId type = text_type(catalogue_.model(), wished_type);
+  const TypeId type = text_type(index_.model(), wished_type);
   return {"text", type, embedder().embed_text(text, type)};
 }
 
 std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureFiles& features) {
-  const Model& model = catalogue_.model();
+  const Model& model = index_.model();
   const auto [arrival, vectors] = embedder().embed_records(fresh, features);
   std::vector<Query> queries;
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
@@ -119,12 +119,12 @@ std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureF
 }
 
 std::vector<NodeId> Searcher::find_candidates(TypeId type, const std::vector<std::string>& typed) {
-  const std::string& noun = catalogue_.model().types.name(type);
+  const std::string& noun = index_.model().types.name(type);
   std::vector<NodeId> nodes;
   std::vector<std::string> unknown;
   std::vector<std::string> unclear;
   for (const std::string& entry : typed) {
-    const bool keyed = entry.starts_with(noun + ':') && !catalogue_.find(type, entry);
+    const bool keyed = entry.starts_with(noun + ':') && !index_.find(type, entry);
     const std::vector<NodeId> found = finder_.matches(type, entry.substr(keyed ? noun.size() + 1 : 0));
     if (found.size() == 1) {
       nodes.push_back(found.front());
@@ -139,7 +139,7 @@ std::vector<NodeId> Searcher::find_candidates(TypeId type, const std::vector<std
 }
 
 const std::vector<float>& Searcher::inverse_lengths(TypeId type) {
-  const Model& model = catalogue_.model();
+  const Model& model = index_.model();
   std::vector<float>& scales = inverse_lengths_[type];
   if (!scales.empty()) return scales;
   scales.resize(model.types.count(type));
@@ -151,14 +151,14 @@ const std::vector<float>& Searcher::inverse_lengths(TypeId type) {
 }
 
 std::vector<bool> Searcher::passing(TypeId type, const Filters& filters) {
-  const NodeTypes& types = catalogue_.model().types;
+  const NodeTypes& types = index_.model().types;
   std::vector<bool> open(types.count(type), !filters.among);
   for (const NodeId node : filters.among.value_or(std::vector<NodeId>{})) {
     if (types.type_of(node) == type) open[node - types.first(type)] = true;
   }
   if (filters.min_links == 0 && !filters.since) return open;
 
-  const auto records = std::span(catalogue_.records()).subspan(types.first(type), types.count(type));
+  const auto records = std::span(index_.records()).subspan(types.first(type), types.count(type));
   if (filters.since &&
       std::ranges::all_of(records, [](const auto& one) { return std::isnan(one.last_time); }))
     throw InputError(
@@ -179,7 +179,7 @@ Answer Searcher::search(const Query& query, TypeId type, Index k, const Filters&
 
 void Searcher::search(std::span<const Query> queries, TypeId type, Index k, const Filters& filters,
                       const std::function<void(const Query&, const Answer&)>& visit) {
-  const Model& model = catalogue_.model();
+  const Model& model = index_.model();
   const NodeId first = model.types.first(type);
   const Input table{model.vectors.slice(first, model.types.count(type)).data(), model.types.count(type),
                     model.vectors.cols};
@@ -202,12 +202,12 @@ void Searcher::search(std::span<const Query> queries, TypeId type, Index k, cons
         std::vector<bool> open = open_to_all;
         if (query.node && query.type == type) open[*query.node - first] = false;
         if (filters.exclude_linked) {
-          for (const NodeId node : linked_nodes(catalogue_, finder_, query, type, answer.notes))
+          for (const NodeId node : linked_nodes(index_, finder_, query, type, answer.notes))
             open[node - first] = false;
         }
         answer.matches = best({products.row(i), products.row(i + 1)}, inverse_lengths(type), open, k);
         const float scale = inverse_length(query.vector);
-        for (Match& match : answer.matches) match = {first + match.node, match.cosine * scale};
+        for (Hit& match : answer.matches) match = {first + match.node, match.cosine * scale};
       }
       visit(query, answer);
     }

@@ -19,7 +19,7 @@ class Searcher {
 
   /// Makes every index now, so that no query waits for one.
   void prepare();
-  Catalogue& catalogue() { return catalogue_; }
+  ModelIndex& index() { return index_; }
   Embedder& embedder();
 
   /// For TYPE:ID or TYPE:NAME. Throws NoSingleMatch. Reports the node that a name was taken for.
@@ -42,7 +42,7 @@ class Searcher {
   std::vector<bool> passing(TypeId type, const Filters& filters);
 
   Workplace place_;
-  Catalogue catalogue_;
+  ModelIndex index_;
   Finder finder_;
   std::optional<Embedder> embedder_;
   std::vector<std::vector<float>> inverse_lengths_;

@@ -48,9 +48,9 @@ std::map<std::string, NamedVectors> embed_lines(const Model& model, const std::s
 
 Model extended(const Model& model, const std::string& lines, Reporter& reporter) {
   const auto backend = cpu();
-  Catalogue catalogue(model);
+  ModelIndex index(model);
   const Network fresh = records(model, lines);
-  return extend(model, Embedder({*backend, 1, reporter}, catalogue).embed(fresh).arrival, reporter);
+  return extend(model, Embedder({*backend, 1, reporter}, index).embed(fresh).arrival, reporter);
 }
 
 Index count_edges(const Model& model) {
@@ -97,7 +97,7 @@ TEST_CASE("the mean is that of the author's papers, and peers draw an author to 
     CHECK(mean.at("author").vectors.row(0)[i] ==
           Approx((papers.row(0)[i] + papers.row(1)[i]) / 2).margin(1e-6));
 
-  const auto colleague = model.vectors.row(*Catalogue(model).find(kAuthor, "Author 7"));
+  const auto colleague = model.vectors.row(*ModelIndex(model).find(kAuthor, "Author 7"));
   CHECK(cosine(embed_lines(model, lines).at("author").vectors.row(0), colleague) >
         cosine(mean.at("author").vectors.row(0), colleague) + 0.05);
 }

@@ -26,8 +26,7 @@ struct Fixture {
   Strings ids(const Query& query, TypeId type, const Filters& filters) {
     Strings found;
     const Answer answer = searcher.search(query, type, 100, filters);
-    for (const Match& match : answer.matches)
-      found.emplace_back(NodeView(searcher.catalogue(), match.node).id);
+    for (const Hit& match : answer.matches) found.emplace_back(NodeView(searcher.index(), match.node).id);
     for (const std::string& line : answer.notes) report.note(line);
     std::ranges::sort(found);
     return found;
@@ -49,7 +48,7 @@ struct Fixture {
 TEST_CASE("filtered searches give what a sort of every cosine gives") {
   Fixture fixture(synthetic_papers({400, 300, 5}));
   const Model& model = fixture.model;
-  const auto& records = fixture.searcher.catalogue().records();
+  const auto& records = fixture.searcher.index().records();
   Random random({7});
   for (int trial = 0; trial < 60; ++trial) {
     const auto node = static_cast<NodeId>(random.below(model.types.nodes()));
@@ -70,8 +69,8 @@ TEST_CASE("filtered searches give what a sort of every cosine gives") {
           (!filters.among || std::ranges::count(*filters.among, other) > 0))
         expected.push_back(other);
     }
-    const Query query = fixture.searcher.node_query(NodeView(fixture.searcher.catalogue(), node).key());
-    const std::vector<Match> matches = fixture.searcher.search(query, type, k, filters).matches;
+    const Query query = fixture.searcher.node_query(NodeView(fixture.searcher.index(), node).key());
+    const std::vector<Hit> matches = fixture.searcher.search(query, type, k, filters).matches;
     REQUIRE(matches.size() == expected.size());
     for (std::size_t i = 0; i < matches.size(); ++i) {
       CHECK(matches[i].cosine == Approx(cosine(query.vector, model.vectors.row(expected[i]))).margin(1e-5));

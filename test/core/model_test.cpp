@@ -66,8 +66,8 @@ TEST_CASE("a new paper uses its authors and references, and no other new paper",
           R"({"id": "no text", "references": ["synthetic-150"]})" + "\n" +
           R"({"id": "nothing", "title": "xyzzy"})",
       report);
-  const auto cited = model.vectors.row(*Catalogue(model).find(1, "synthetic-150"));
-  const auto author = model.vectors.row(*Catalogue(model).find(0, "Author 100"));
+  const auto cited = model.vectors.row(*ModelIndex(model).find(1, "synthetic-150"));
+  const auto author = model.vectors.row(*ModelIndex(model).find(0, "Author 100"));
   CHECK(cosine(vectors.row(1), cited) > cosine(vectors.row(0), cited) + 0.1);
   CHECK(cosine(vectors.row(2), author) > cosine(vectors.row(0), author) + 0.1);
   check_close(copy_of(vectors.row(3)), copy_of(vectors.row(0)));
@@ -77,8 +77,8 @@ TEST_CASE("a new paper uses its authors and references, and no other new paper",
   CHECK_THAT(report.notes, Contains("cites: 3 of 3 edges"));
 
   const auto backend = cpu();
-  Catalogue catalogue(model);
-  Embedder embedder({*backend, 1, report}, catalogue);
+  ModelIndex index(model);
+  Embedder embedder({*backend, 1, report}, index);
   check_close(embedder.embed_text("The QUERY of a galaxy!", 1), copy_of(vectors.row(0)));
   CHECK_THAT(input_error([&] { embedder.embed_text("xyzzy", 1); }), Contains("no word"));
 }

@@ -1,4 +1,4 @@
-#include "core/catalogue.h"
+#include "core/model_index.h"
 
 #include <bit>
 #include <cmath>
@@ -8,9 +8,9 @@
 
 namespace carl {
 
-Catalogue::Catalogue(const Model& model) : model_(&model), cells_(model.types.size()) {}
+ModelIndex::ModelIndex(const Model& model) : model_(&model), cells_(model.types.size()) {}
 
-std::optional<NodeId> Catalogue::find(TypeId type, std::string_view id) {
+std::optional<NodeId> ModelIndex::find(TypeId type, std::string_view id) {
   constexpr Row kFree = -1;
   const std::vector<std::string>& ids = model_->nodes[type].ids;
   std::vector<Row>& cells = cells_[type];
@@ -28,7 +28,7 @@ std::optional<NodeId> Catalogue::find(TypeId type, std::string_view id) {
   return row == kFree ? std::nullopt : std::optional(model_->types.first(type) + row);
 }
 
-const std::vector<Catalogue::Record>& Catalogue::records() {
+const std::vector<ModelIndex::Record>& ModelIndex::records() {
   const NodeTypes& types = model_->types;
   if (!records_.empty()) return records_;
   records_.resize(types.nodes());
@@ -50,22 +50,22 @@ const std::vector<Catalogue::Record>& Catalogue::records() {
   return records_;
 }
 
-const Graph& Catalogue::graph() {
+const Graph& ModelIndex::graph() {
   if (!graph_) graph_.emplace(model_->types, model_->relations);
   return *graph_;
 }
 
-bool Catalogue::is_hub(TypeId type) {
+bool ModelIndex::is_hub(TypeId type) {
   if (!hubs_) hubs_ = find_hub_types(graph());
   return model_->is_hub(type) || std::ranges::count(*hubs_, type) > 0;
 }
 
-const Ages& Catalogue::ages() {
+const Ages& ModelIndex::ages() {
   if (!ages_) ages_.emplace(model_->relations);
   return *ages_;
 }
 
-std::span<const float> Catalogue::activities(TypeId type) {
+std::span<const float> ModelIndex::activities(TypeId type) {
   const NodeTypes& types = model_->types;
   const auto of = [&](TypeId some) {
     return std::span(activities_).subspan(types.first(some), types.count(some));

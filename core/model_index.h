@@ -10,7 +10,7 @@
 
 namespace carl {
 
-class Catalogue {
+class ModelIndex {
  public:
   /// What a node's edges say of it.
   struct Record {
@@ -19,7 +19,7 @@ class Catalogue {
   };
 
   /// The model must outlive this.
-  explicit Catalogue(const Model& model);
+  explicit ModelIndex(const Model& model);
 
   [[nodiscard]] const Model& model() const { return *model_; }
   std::optional<NodeId> find(TypeId type, std::string_view id);

@@ -1,0 +1,118 @@
+#include "test/fuzz/targets.h"
+
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+
+#include "core/io/npy.h"
+#include "core/io/word_vectors.h"
+#include "core/papers/bibliography.h"
+#include "core/papers/formats.h"
+#include "core/store/checkpoint_format.h"
+#include "core/store/checksums.h"
+#include "core/store/model_store.h"
+#include "core/tables/read_tables.h"
+#include "test/support.h"
+
+namespace carl::test {
+namespace {
+
+void require(bool ok, const char* what) {
+  if (!ok) throw std::logic_error(what);
+}
+
+void check(const Network& network) {
+  require(network.corpus.texts.size() == network.types.nodes(), "one text a node");
+  for (const NodeSet& nodes : network.nodes) {
+    for (const std::string& id : nodes.ids)
+      require(!id.empty() && id.find_first_of("\r\n") == std::string::npos, "an id is one line");
+  }
+  for (const Relation& relation : network.relations) {
+    for (const Edge& edge : relation.edges) {
+      require(edge.from >= 0 && edge.from < network.types.count(relation.from) && edge.to >= 0 &&
+                  edge.to < network.types.count(relation.to),
+              "an edge joins two nodes");
+      require(std::isfinite(edge.weight) && edge.weight >= 0 && !std::isinf(edge.time), "finite values");
+    }
+  }
+}
+
+/// The one reader, and then all the way to a network. Bad records are skipped, so that later ones are read
+/// too.
+FuzzTarget papers(const std::function<void(const Reading&)>& read) {
+  return [read](std::string_view bytes) {
+    Reporter quiet;
+    BadRecords bad(true);
+    TextFile file("fuzz", bytes);
+    read({file, bad, quiet, [](Paper&, Index) {}});
+    TextFile again("fuzz", bytes);
+    check(read_bibliography(again, {.skip_bad = true}, {}, quiet));
+  };
+}
+
+void network_tables(std::string_view bytes) {
+  static const Config config = parse_config(R"(data:
+  skip_bad: true
+  since: 1000
+  nodes: {film: {file: a, id: film, name: title, text: [title, text], time: time}}
+  edges: {cast: {file: b, from: film, to: actor, weight: weight, time: time}})");
+  Reporter quiet;
+  check(parse_tables(config.data, bytes, quiet));
+}
+
+void settings(std::string_view bytes) {
+  const std::string saved = to_yaml(parse_config(bytes));
+  require(input_error([&] { parse_config(saved); }) == "no error", "a saved config is read back");
+}
+
+std::filesystem::path as_file(const std::string& name, std::string_view bytes) {
+  static const Folder folder;
+  return folder.write(name, bytes);
+}
+
+/// The checksum is put right, as no mutation would get past it.
+void checkpoint(std::string_view bytes) {
+  std::string whole(bytes);
+  if (whole.size() >= sizeof(std::uint32_t)) {
+    const std::size_t end = whole.size() - sizeof(std::uint32_t);
+    const std::uint32_t sum = checksum(std::as_bytes(std::span(whole).first(end)), 0);
+    std::memcpy(&whole[end], &sum, sizeof(sum));
+  }
+  const CheckpointReader reader(as_file("checkpoint", whole));
+}
+
+/// Beside the files of a model of format 1, which has no checksums to get past.
+void manifest(std::string_view bytes) {
+  static const std::filesystem::path model = [] {
+    const std::filesystem::path copy = as_file("unused", "").replace_filename("model");
+    std::filesystem::copy(CARL_SOURCE_DIR "/test/core/format_1/model", copy,
+                          std::filesystem::copy_options::recursive);
+    return copy;
+  }();
+  as_file("model/model.yaml", bytes);
+  load_model(model);
+}
+
+}  // namespace
+
+const std::map<std::string, FuzzTarget>& fuzz_targets() {
+  static const std::map<std::string, FuzzTarget> all{
+      {"aminer_text", papers(read_aminer_text)},
+      {"json", papers(read_json_papers)},
+      {"web_of_science", papers(read_web_of_science_text)},
+      {"paper_table", papers([](const Reading& reading) { read_paper_table(reading, {}); })},
+      {"tables", network_tables},
+      {"config", settings},
+      {"word_vectors", [](auto bytes) { read_word_vectors(as_file("words", bytes), [](auto, auto) {}); }},
+      {"npy", [](auto bytes) { read_npy(as_file("array.npy", bytes)); }},
+      {"checkpoint", checkpoint},
+      {"manifest", manifest},
+  };
+  return all;
+}
+
+bool accepts(const FuzzTarget& target, std::string_view bytes) {
+  return input_error([&] { target(bytes); }) == "no error";
+}
+
+}  // namespace carl::test

@@ -21,8 +21,10 @@ const SyntheticSize kSize{500, 400, 8};
 const Model& past_model(const std::string& preset) {
   static std::map<std::string, Model> models;
   if (!models.contains(preset)) {
-    models[preset] = train_on(synthetic_papers(kSize, [](Paper& paper) { return *paper.year < 2014; }),
-                              small_config(preset, {"train.max_steps=300", "train.learning_rate=0.01"}));
+    models[preset] =
+        train_on(synthetic_papers(kSize, [](Paper& paper) { return *paper.year < 2014; }),
+                 small_config(preset, {"train.max_steps=300", "train.learning_rate=0.01",
+                                       preset == "fast" ? "walks.hubs=venue" : "walks.hubs=[]"}));
   }
   return models[preset];
 }

@@ -37,8 +37,11 @@ std::string name_of(const YAML::Node& entry) {
 void unescape(std::string& text) {
   std::size_t kept = text.find('\\');
   if (kept == std::string::npos) return;
-  for (std::size_t at = kept; at < text.size(); ++at)
-    text[kept++] = text[at] == '\\' && text[++at] == 'n' ? '\n' : text[at];
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    const bool escaped = text[at] == '\\';
+    if (escaped) ++at;
+    text[kept++] = escaped && text[at] == 'n' ? '\n' : text[at];
+  }
   text.resize(kept);
 }
 

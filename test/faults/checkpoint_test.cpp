@@ -65,7 +65,7 @@ struct Runs : Folder {
       REQUIRE_THAT(stops, !Contains(stop + '\n'));
       stops += stop + '\n';
     }
-    CHECK(differences(*this / "model", *this / "unbroken") == Names{});
+    check_same_files(*this / "model", *this / "unbroken");
     CHECK_FALSE(fs::exists(*this / "model.checkpoint"));
     return stops;
   }

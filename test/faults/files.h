@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "test/catch.h"
 #include "test/support.h"
 
 namespace carl::test {
@@ -29,13 +30,14 @@ inline std::map<std::string, std::string> files_in(const std::filesystem::path& 
   return files;
 }
 
-/// The files that are not the same in two folders.
-inline Names differences(const std::filesystem::path& a, const std::filesystem::path& b) {
+/// Fails the running test, with their names, if any files differ between two folders.
+inline void check_same_files(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::vector<std::pair<std::string, std::string>> unmatched;
   std::ranges::set_symmetric_difference(files_in(a), files_in(b), std::back_inserter(unmatched));
   Names names;
   for (const auto& [name, bytes] : unmatched) names.insert(name);
-  return names;
+  CAPTURE(names);
+  CHECK(names.empty());
 }
 
 /// While this lives, a write fails once it would take a file past `bytes`, here and in new processes.

@@ -160,7 +160,7 @@ TEST_CASE_METHOD(Workspace, "training that is killed at 20 random moments resume
     REQUIRE(next.end() == 0);
     CHECK_THAT(next.out(), Contains("saved at " + saved + '\n'));
     if (saved.ends_with("of training")) CHECK_THAT(next.out(), Contains("Trained the last"));
-    CHECK(differences(*this / "out/model", *this / "unbroken") == Names{});
+    check_same_files(*this / "out/model", *this / "unbroken");
     CHECK(names_in(*this / "out") == Names{"model"});
   }
   Process again(*this, plain_with({"--resume"}));
@@ -246,6 +246,6 @@ TEST_CASE_METHOD(Workspace, "checkpoints that cannot be written do not end a run
   disk.reset();
   CHECK(process.end() == 0);
   CHECK_THAT(process.err(), Contains("cannot save out/model.checkpoint"));
-  CHECK(differences(*this / "out/model", *this / "unbroken") == Names{});
+  check_same_files(*this / "out/model", *this / "unbroken");
   CHECK(names_in(*this / "out") == Names{"model"});
 }

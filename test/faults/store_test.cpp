@@ -45,7 +45,7 @@ TEST_CASE("a model comes back whole from a moved folder, and may be saved over i
   fs::rename(folder / "first", folder / "moved");
   save_model(load_model(folder / "moved"), folder / "second");
   save_model(load_model(folder / "second"), folder / "second");
-  CHECK(differences(folder / "moved", folder / "second") == Names{});
+  check_same_files(folder / "moved", folder / "second");
   CHECK(files_in(folder / "second").size() == 27);
   CHECK(load_model(folder / "second").losses == model.losses);
 }

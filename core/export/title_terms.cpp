@@ -156,7 +156,7 @@ double TitleTerms::weight(const Term& term) const {
   const bool phrase = term.first != kNone;
   const Term& first = phrase ? terms_[term.first] : term;
   const Term& last = phrase ? terms_[term.second] : term;
-  const bool symbol = term.key.size() == 1 || term.key.ends_with('_') ||
+  const bool symbol = std::max(first.key.size(), last.key.size()) == 1 || term.key.ends_with('_') ||
                       first.key.find_first_not_of("0123456789.,") == std::string::npos;
   if (symbol || !first.topical || !last.topical) return 0;
   if (last.endings < kMinEndings * last.titles) return phrase ? 0 : kFragmentWeight;

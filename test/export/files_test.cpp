@@ -1,15 +1,12 @@
-#include <sys/wait.h>
-
 #include <set>
 #include <sstream>
 
-#include "core/export/export.h"
 #include "core/export/vector_files.h"
 #include "core/store/model_store.h"
 #include "test/catch.h"
 #include "test/export/planted.h"
+#include "test/shell.h"
 #include "test/skip.h"
-#include "test/support.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -27,7 +24,7 @@ std::string url_decoded(const std::string& key) {
 }
 
 /// A folder that holds "model".
-struct Exports : Folder {
+struct Exports : Shell {
   Exports() {
     model.nodes[kAuthor].names[1] = "Kurt Gödel";
     model.nodes[kPaper].names[0] = kHostileTitle;
@@ -36,14 +33,7 @@ struct Exports : Folder {
     save_model(model, *this / "model");
   }
 
-  /// The exit status of a command line that is run in the folder.
-  int run(const std::string& line) {
-    const std::string command = fmt::format("cd '{}' && {} >out.txt 2>err.txt", (*this / "").string(), line);
-    return WEXITSTATUS(std::system(command.c_str()));  // NOLINT(bugprone-command-processor)
-  }
-  int run_export(const std::string& flags) {
-    return run("'" CARL_BIN_DIR "/carl_export' --device cpu " + flags);
-  }
+  int run_export(const std::string& flags) { return run("carl_export " + flags); }
   [[nodiscard]] std::string read(const std::string& name) const { return read_file(*this / name); }
 
   Model model = planted_model(8);
@@ -76,8 +66,7 @@ TEST_CASE("a cell stays one cell, and text") {
 
 TEST_CASE_METHOD(Exports, "the vector files hold the model's exact values, in its order") {
   REQUIRE(run_export("model --word2vec a/w.txt --projector p --type venue --type paper --type paper") == 0);
-  CHECK(read("out.txt") ==
-        "Wrote a/w.txt: 12 vectors of 16 dimensions\nWrote p: 12 vectors of 16 dimensions\n");
+  CHECK(out == "Wrote a/w.txt: 12 vectors of 16 dimensions\nWrote p: 12 vectors of 16 dimensions\n");
   std::istringstream word2vec(read("a/w.txt"));
   std::istringstream vectors(read("p/vectors.tsv"));
   std::string line;
@@ -112,7 +101,7 @@ TEST_CASE_METHOD(Exports, "a refused export leaves nothing, and no model is ever
   const auto refuses = [&](const std::string& flags, const std::string& message) {
     CAPTURE(flags);
     CHECK(run_export(flags) == 2);
-    CHECK_THAT(read("err.txt"), Contains(message));
+    CHECK_THAT(err, Contains(message));
     CHECK(listing() == before);
     CHECK(read("kept.txt") == "earlier");
   };
@@ -133,7 +122,7 @@ TEST_CASE_METHOD(Exports, "a refused export leaves nothing, and no model is ever
 
 TEST_CASE_METHOD(Exports, "the page names no other file, and holds a title only as JSON") {
   REQUIRE(run_export("model --map map.html") == 0);
-  CHECK_THAT(read("out.txt"), Contains("16 points (4 author, 8 paper, 4 venue), 1 of them new, in "));
+  CHECK_THAT(out, Contains("16 points (4 author, 8 paper, 4 venue), 1 of them new, in "));
   const std::string page = read("map.html");
   for (const char* absent : {"http:", "https:", " src=", "url(", "<script>document", "<!--", "innerHTML"}) {
     CAPTURE(absent);
@@ -156,10 +145,10 @@ TEST_CASE_METHOD(Exports, "in a browser, a search finds a name without its accen
     });
     document.body.textContent = [...seen, document.querySelectorAll("#details button").length].join("|");
   </script>)");
-  run("timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
+  run("carl_export --version && timeout 120 chromium --headless --no-sandbox --disable-gpu "
+      "--disable-background-networking "
       "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --dump-dom driven.html");
-  if (read("out.txt").find("CARL map</title>") == std::string::npos) skip("no chromium opens the page");
-  CHECK_THAT(read("out.txt"),
-             Contains("<body>1 found: Kurt Gödel|1 found: &lt;/script&gt;&lt;script&gt;document"
-                      ".body.remove()&lt;/script&gt;&lt;!-- &amp; {{data}}|13"));
+  if (out.find("CARL map</title>") == std::string::npos) skip("no chromium opens the page");
+  CHECK_THAT(out, Contains("<body>1 found: Kurt Gödel|1 found: &lt;/script&gt;&lt;script&gt;document"
+                           ".body.remove()&lt;/script&gt;&lt;!-- &amp; {{data}}|13"));
 }

@@ -44,6 +44,7 @@ class Splitter {
   Splitter() : breaks_(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status_)) {}
 
   std::vector<Word> words_of(std::string_view title) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length follows
     const icu::LocalUTextPointer text(utext_openUTF8(nullptr, title.data(), std::ssize(title), &status_));
     if (U_FAILURE(status_)) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status_));
     breaks_->setText(text.getAlias(), status_);
@@ -54,7 +55,7 @@ class Splitter {
       if (breaks_->getRuleStatus() < UBRK_WORD_NONE_LIMIT || gap.ends_with('\\')) continue;  // or TeX
       const bool bracketed = gap == "(" && title.substr(end).starts_with(')');
       if (!words.empty() && (gap == "-" || gap == "/" || gap == "=" || bracketed)) {
-        words.back().text = {words.back().text.data(), title.data() + end + (bracketed ? 1 : 0)};
+        words.back().text = {words.back().text.begin(), title.begin() + end + (bracketed ? 1 : 0)};
       } else {
         if (!words.empty()) words.back().ends = !gap.empty() && !gap.starts_with(' ');
         words.push_back({title.substr(begin, end - begin), !words.empty() && (gap.empty() || gap == " ")});

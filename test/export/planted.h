@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/model.h"
 
 namespace carl::test {
@@ -38,7 +40,7 @@ inline Model planted_model(Row papers) {
       model.nodes[type].add(id, "", kNoTime);
       continue;
     }
-    const auto year = static_cast<float>(1990 + row * 10 / papers);
+    const float year = 1990 + std::floor(10.0F * row / papers);
     model.nodes[type].add(id, fmt::format("Case {}: on the {}", row, kPlantedPhrases[row % kSubjects]), year);
     model.relations[0].edges.push_back({row % (papers / 2), row, 1, year});
     model.relations[1].edges.push_back({row, row % kSubjects, 1, year});

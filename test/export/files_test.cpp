@@ -145,7 +145,7 @@ TEST_CASE_METHOD(Exports, "in a browser, a search finds a name without its accen
     });
     document.body.textContent = [...seen, document.querySelectorAll("#details button").length].join("|");
   </script>)");
-  run("carl_export --version && timeout 120 chromium --headless --no-sandbox --disable-gpu "
+  run("carl_export --version >err.txt && timeout 120 chromium --headless --no-sandbox --disable-gpu "
       "--disable-background-networking "
       "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --dump-dom driven.html");
   if (out.find("CARL map</title>") == std::string::npos) skip("no chromium opens the page");

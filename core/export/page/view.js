@@ -140,7 +140,8 @@ function placeLabels(shown) {
       const lines = label.slice(0, 2).map((term, line) => ({
         text: shorten(term, 32), size: size - 2 * line, weight: line ? 500 : 650, colour: line ? "#d5dae6" : "#fff",
       }));
-      placeLabel(placed, screenX(i, clusters.centres), screenY(i, clusters.centres), lines, [0, 14, -14, 28, -28]);
+      const shifts = named ? [-24, 24] : [0, 14, -14, 28, -28]; // among a few points, keep off the centre
+      placeLabel(placed, screenX(i, clusters.centres), screenY(i, clusters.centres), lines, shifts);
     });
   }
   if (camera.zoom >= DISTRICTS_FROM_ZOOM) {

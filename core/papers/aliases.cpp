@@ -28,7 +28,7 @@ Aliases::Aliases(std::filesystem::path path) : path_(std::move(path)) {
     const std::string type = fold(table.cell(type_column));
     if (alias.empty() || id.empty()) throw fail("the row needs both an alias and an id");
     if (!type.empty() && type != "author" && type != "venue")
-      throw fail(fmt::format("the type must be author or venue, not '{:.30}'", type));
+      throw fail(fmt::format("the type must be author or venue, not '{}'", excerpt(type)));
     for (const char* each : {"author", "venue"}) {
       if (type.empty() || type == each)
         add({each, alias, one_line(table.cell(paper_column))}, {id, table.line()});

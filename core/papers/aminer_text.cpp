@@ -78,7 +78,7 @@ class Reader {
     } else if (last_ == &Record::title || last_ == &Record::abstract || last_ == &Record::venue) {
       *(record_.*last_) += fmt::format(" {}", line);
     } else if (last_ != &Record::unused) {
-      stray_ = fmt::format("line {} starts with no tag: '{:.30}'", reading_.file.line(), line);
+      stray_ = fmt::format("line {} starts with no tag: '{}'", reading_.file.line(), excerpt(line));
     }
     after_gap_ = false;
     reading_.check_size(record_.line, record_.bytes += line.size());

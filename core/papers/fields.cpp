@@ -49,6 +49,10 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+std::string excerpt(std::string_view text) {
+  return fmt::format("{:.60}", one_line(text.substr(0, 256)));
+}
+
 std::string without_markup(std::string_view text) {
   std::string plain;
   for (std::size_t at = text.find('<'); at != kNowhere; at = text.find('<')) {
@@ -71,6 +75,7 @@ std::string without_notice(std::string_view abstract) {
 }
 
 bool is_name(std::string_view text, std::string_view name) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is given
   return text.size() == name.size() && strncasecmp(text.data(), name.data(), name.size()) == 0;
 }
 
@@ -84,7 +89,7 @@ std::string letters_of(std::string_view text, std::string_view between) {
   for (std::size_t at = 0, last_end = 0; at < text.size();) {
     const std::size_t begin = at;
     UChar32 point = 0;
-    U8_NEXT_OR_FFFD(bytes, at, text.size(), point);
+    U8_NEXT_OR_FFFD(bytes, at, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions)
     if ((U_GET_GC_MASK(point) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) == 0) continue;
     if (begin != last_end && !letters.empty()) letters += between;
     letters += text.substr(begin, at - begin);
@@ -107,7 +112,7 @@ std::optional<int> year_of(std::string_view text) {
   if (digits.size() == 4 && is_number(digits) && text[0] == digits[0] && text.ends_with(digits.substr(1)))
     return std::stoi(digits);
   throw InputError(
-      fmt::format("\"year\" must be a year of four digits, or a date with one, not '{:.60}'", text));
+      fmt::format("\"year\" must be a year of four digits, or a date with one, not '{}'", excerpt(text)));
 }
 
 std::string doi_of(std::string_view text) {

@@ -13,7 +13,10 @@ namespace carl {
 /// With spaces for control characters, and none at either end.
 std::string one_line(std::string_view text);
 
-/// The same, without the HTML tags that publishers leave in titles and abstracts, such as <i>.
+/// The start of a text, for a message.
+std::string excerpt(std::string_view text);
+
+/// One line, without the HTML tags that publishers leave in titles and abstracts, such as <i>.
 std::string without_markup(std::string_view text);
 
 /// An abstract without markup, and without the copyright notice at its end, which names a year and a

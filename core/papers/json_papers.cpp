@@ -219,7 +219,8 @@ std::string_view read_json_papers(const Reading& reading) {
     Json value;
     try {
       if (!text->starts_with('{'))
-        throw InputError(fmt::format("a paper must be a JSON object, and this starts with '{:.20}'", *text));
+        throw InputError(
+            fmt::format("a paper must be a JSON object, and this starts with '{}'", excerpt(*text)));
       value = parse(parser, *text);
     } catch (const InputError& error) {
       reading.reject(records.line(), error.what());

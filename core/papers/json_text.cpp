@@ -88,7 +88,8 @@ std::size_t JsonRecords::object_end() {
     int c = at(offset);
     if (c == '"') {
       offset = string_end(offset + 1, spans_lines);
-      if (ends_line(c = at(offset))) return offset;
+      c = at(offset);
+      if (ends_line(c)) return offset;
     }
     if (c == kEnd) {
       throw error_at(file_.path(), line(),

@@ -105,7 +105,7 @@ class Titles {
 /// Calls `visit` with each text that could name a paper exactly, best first.
 template <class Visit>
 void for_each_key(std::string_view reference, const Visit& visit) {
-  visit(reference, Means::id);
+  visit(reference, reference.starts_with("10.") ? Means::doi : Means::id);
   reference = reference.substr(0, kMaxReferenceBytes);
   for (const std::string& doi : dois_in(reference)) visit(doi, Means::doi);
   if (const std::string place = cited_place(reference); !place.empty()) visit(place, Means::place);

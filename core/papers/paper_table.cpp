@@ -2,11 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/io/table.h"
 #include "core/papers/fields.h"
 #include "core/papers/formats.h"
 #include "core/papers/plain_rows.h"
+#include "encoder/tokeniser.h"
 
 namespace carl {
 namespace {
@@ -106,21 +108,32 @@ struct Layout {
 };
 
 TableHeader header_of(TextFile& file, const ColumnNames& given) {
+  // Most lines that are tried hold no name at all, and this tells so quickly.
+  const auto key_of = [](std::string_view name) { return letters_of(fold(name.substr(0, 256))); };
+  std::set<std::string> known;
+  for (const Field& field : fields()) {
+    known.insert(key_of(field.tag));
+    for (const std::string_view name : field.columns) known.insert(key_of(name));
+  }
+  known.erase("");
+  for (const auto& [field, name] : given) known.insert(key_of(name));
+  const auto is_known = [&](const std::string& name) { return known.contains(key_of(name)); };
+
   // A title above the header could pass for one column.
   for (const int fewest : {2, 1}) {
     const auto header = find_header(file, [&](const TableHeader& candidate) {
-      if (std::ssize(candidate.names) < fewest) return false;
+      if (std::ranges::count_if(candidate.names, is_known) < fewest) return false;
       const Layout layout(candidate, given);
       return layout.found >= fewest && (layout.tells_papers_apart() || fewest > 1);
     });
     if (header) return *header;
   }
-  const std::string_view head = trim(file.peek(200).substr(0, 200));
+  const std::string_view head = trim(file.peek(1024));
   throw error_at(
       file.path(), 1,
       fmt::format("this is not JSON, AMiner or Web of Science text, or a table with a column such as "
-                  "id, doi or title (data.columns can name others); it starts with '{:.80}'",
-                  one_line(head.substr(0, head.find_first_of("\r\n")))));
+                  "id, doi or title (data.columns can name others); it starts with '{}'",
+                  excerpt(head.substr(0, head.find_first_of("\r\n")))));
 }
 
 /// Checks a plain table's columns, and says which are used for what.

@@ -109,7 +109,7 @@ std::string_view read_web_of_science_text(const Reading& reading) {
     const Index start = file.line();
     Cells cells;
     const std::string fault = tag_of(*line).empty() || tag_of(*line) == "ER"
-                                  ? fmt::format("a record starts with PT, and this is '{:.30}'", *line)
+                                  ? fmt::format("a record starts with PT, and this is '{}'", excerpt(*line))
                                   : read_record(reading, *line, cells);
     reading.add(start, [&] { return fault.empty() ? web_of_science_paper(cells) : throw InputError(fault); });
   }

@@ -106,6 +106,8 @@ TEST_CASE("new records resolve to a model's papers") {
       read_text(citing("a", R"("unknown", "10.1/walks", "Lee A., Another title, 2001", "intro")") +
                     citing("b", by_title + R"(, "walks", "a")"),
                 report, {}, options);
+  CHECK_THAT(report.notes,
+             Contains("1 by id, 1 by DOI, 1 by title and year") && Contains("3 references are ids"));
   CHECK(fresh.nodes[1].described == 2);
   CHECK(fresh.nodes[1].ids == Strings{"a", "b", "unknown", "walks", "intro"});
   CHECK(edges_of(fresh, kCites) == "a>unknown a>walks a>intro b>a b>walks ");

@@ -97,31 +97,29 @@ TEST_CASE("JSON reads alike in every layout and dialect") {
   const std::string second = kJsonLines.substr(first.size() + 1);
   std::string utf16 = "\xFF\xFE";
   for (const char c : kJsonLines) utf16 += {c, '\0'};
-  for (const std::string& text :
-       {kJsonLines,
-        utf16,
-        "\uFEFF" + first + "\n\uFEFF" + second,
-        replaced(kJsonLines, "\n", "\r\n  \r\n"),
-        replaced(kJsonLines, "\n", "\r"),
-        first + second,
-        replaced(kJsonLines, "\"title\"", "\"Title\""),
-        replaced(kJsonLines, "2001", "\"15/06/2001\""),
-        replaced(kJsonLines, "2001", "2001.0"),
-        replaced(kJsonLines, "\"1\"", "1"),
-        replaced(kJsonLines, "\"2\"", "\" 2 \""),
-        replaced(kJsonLines, "null", "NaN"),
-        replaced(kJsonLines, "}", ", }"),
-        "```json\n// two\n" + kJsonLines + "```",
-        "[" + first + "," + second + "]",
-        "[\r\n" + first + "\r\n," + second + "]\r\n",
-        "[\n" + first + ",\n" + second + "]\n[]",
-        R"({"meta": {}, "results": [)" + first + "]}\n{\"results\": [\n" + second + "]}",
-        kMongo,
-        replaced(
-            kJsonLines, R"("abstract": "First text")",
-            R"("indexed_abstract": {"IndexLength": 9, "InvertedIndex": {"text": [7], "First": [0]}})")}) {
-    CHECK(records(text) == kTwo);
-  }
+  const Strings layouts{
+      kJsonLines,
+      utf16,
+      "\uFEFF" + first + "\n\uFEFF" + second,
+      replaced(kJsonLines, "\n", "\r\n  \r\n"),
+      replaced(kJsonLines, "\n", "\r"),
+      first + second,
+      replaced(kJsonLines, "\"title\"", "\"Title\""),
+      replaced(kJsonLines, "2001", "\"15/06/2001\""),
+      replaced(kJsonLines, "2001", "2001.0"),
+      replaced(kJsonLines, "\"1\"", "1"),
+      replaced(kJsonLines, "\"2\"", "\" 2 \""),
+      replaced(kJsonLines, "null", "NaN"),
+      replaced(kJsonLines, "}", ", }"),
+      "```json\n// two\n" + kJsonLines + "```",
+      "[" + first + "," + second + "]",
+      "[\r\n" + first + "\r\n," + second + "]\r\n",
+      "[\n" + first + ",\n" + second + "]\n[]",
+      R"({"meta": {}, "results": [)" + first + "]}\n{\"results\": [\n" + second + "]}",
+      kMongo,
+      replaced(kJsonLines, R"("abstract": "First text")",
+               R"("indexed_abstract": {"IndexLength": 9, "InvertedIndex": {"text": [7], "First": [0]}})")};
+  for (const std::string& text : layouts) CHECK(records(text) == kTwo);
   CHECK(
       records(
           R"({"id": 4294967297, "title": "a\ud800 \ud83d\ude00", "venue": {"raw": "V", "id": 5}, "year": 0})") ==

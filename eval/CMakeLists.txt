@@ -1,4 +1,4 @@
-# Of these, only the first list is hot.
+# The rest take little time to run, and are built for a quick compile.
 set(hot classifier.cpp links.cpp questions.cpp score.cpp)
 set(rest
   charts.cpp experiment.cpp hold_out.cpp leak.cpp network_files.cpp paper_tasks.cpp plans.cpp raw_texts.cpp

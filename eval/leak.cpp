@@ -57,12 +57,22 @@ class Inspector {
       allowed_[node] = given[node] != kUnknown && is_new(node);
   }
 
-  /// Describes the first node of the test, if there is one.
+  /// Describes the first node of the test, if there is one. A node with no time is dated by its edges, so it
+  /// is not new to a model that read more of the past.
   [[nodiscard]] std::optional<std::string> find_node() const {
+    std::vector<bool> has_early_edge(nodes_.size());
+    for (const Relation& relation : model_.relations) {
+      for (const Edge& edge : relation.edges) {
+        if (!is_earlier(edge.time)) continue;
+        has_early_edge[model_.types.first(relation.from) + edge.from] = true;
+        has_early_edge[model_.types.first(relation.to) + edge.to] = true;
+      }
+    }
     for (NodeId node = 0; node < model_.types.nodes(); ++node) {
-      const TypeId type = model_.types.type_of(node);
-      const float time = model_.nodes[type].times[node - model_.types.first(type)];
-      const bool later = nodes_[node] == kUnknown ? is_later(time) : is_new(node);
+      const bool later =
+          nodes_[node] == kUnknown
+              ? is_later(time_of(model_, node))
+              : is_new(node) && (is_later(time_of(split_.later, nodes_[node])) || !has_early_edge[node]);
       if (later && !allowed_[node]) return describe(node);
     }
     return {};
@@ -75,7 +85,7 @@ class Inspector {
       for (const Edge& edge : relation.edges) {
         const NodeId from = model_.types.first(relation.from) + edge.from;
         const NodeId to = model_.types.first(relation.to) + edge.to;
-        if (allowed_[from] || allowed_[to]) continue;
+        if (allowed_[from] || allowed_[to] || is_earlier(edge.time)) continue;
         // A time just before the split may be the same float.
         const bool seen = past.has(nodes_[from], nodes_[to])
                               ? is_later(edge.time) && edge.time != *split_.start
@@ -88,6 +98,14 @@ class Inspector {
   }
 
  private:
+  template <class Holder>
+  static float time_of(const Holder& network, NodeId node) {
+    const TypeId type = network.types.type_of(node);
+    return network.nodes[type].times[node - network.types.first(type)];
+  }
+
+  // With no time, or no split by time, neither holds.
+  [[nodiscard]] bool is_earlier(float time) const { return split_.start && time < *split_.start; }
   [[nodiscard]] bool is_later(float time) const { return split_.start && time >= *split_.start; }
 
   [[nodiscard]] bool is_new(NodeId node) const {

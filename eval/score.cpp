@@ -120,8 +120,7 @@ Run score_vectors(const Vectors& vectors, const TestSet& test, int threads) {
       continue;
     }
     const HostMatrix& queries = vectors.of.at(ranking.asking);
-    const Row first =
-        ranking.asking.source == Source::past ? 0 : test.split.past.types.count(ranking.asking.type);
+    const Row first = test.first_row(ranking.asking);
     const Cosines cosines(vectors.of.at({Source::past, ranking.answer_type}));
     score_ranking(
         ranking, [&](Row query, Row answer) { return cosines.scaled(queries.row(query - first), answer); },

@@ -15,8 +15,6 @@ namespace fs = std::filesystem;
 struct Given {
   const std::vector<std::string>& ids;
   std::span<const float> values;
-  Index dim;
-  std::string origin;
 };
 
 class Collector {
@@ -32,16 +30,14 @@ class Collector {
     }
     const fs::path path = folder / (type_name(group) + ".npy");
     const NamedVectors named = read_named_vectors(path);
-    take(group, {named.ids, named.vectors.values, named.vectors.cols, path.string()});
+    take(group, {{named.ids, named.vectors.values}}, named.vectors.cols, path.string());
   }
 
   void from_model(Group group, const Machine& machine, const Model& model, const std::string& name) {
     const TypeId type = model.types.find(type_name(group));
-    if (group.source == Source::past || holds(model.nodes[type], group)) {
-      return take(group, {model.nodes[type].ids,
-                          model.vectors.slice(model.types.first(type), model.types.count(type)),
-                          model.vectors.cols, name});
-    }
+    const Given own{model.nodes[type].ids,
+                    model.vectors.slice(model.types.first(type), model.types.count(type))};
+    if (group.source == Source::past) return take(group, {own}, model.vectors.cols, name);
     if (group.source == Source::text && !model.has_text(type)) {
       vectors_.lacking[group] = fmt::format(
           "the tasks of a new {} do not apply, as the model reads no text of it", type_name(group));
@@ -55,7 +51,8 @@ class Collector {
                 group.source == Source::text ? test_.new_texts : test_.first_year, {}, placement_);
     }
     const NamedVectors& named = entry->second[type_name(group)];
-    take(group, {named.ids, named.vectors.values, named.vectors.cols, name});
+    // A retrained model has the new authors already.
+    take(group, {{named.ids, named.vectors.values}, own}, model.vectors.cols, name);
   }
 
   Vectors finish() && { return std::move(vectors_); }
@@ -65,34 +62,29 @@ class Collector {
     return test_.split.past.types.name(group.type);
   }
 
-  /// Whether a retraining or an extension has given these new nodes their vectors already.
-  [[nodiscard]] bool holds(const NodeSet& nodes, Group group) const {
-    return std::ranges::count(nodes.ids, test_.split.later.nodes[group.type].ids[test_.rows(group).front()]) >
-           0;
-  }
-
-  void take(Group group, const Given& given) {
+  /// Where several sources have a node, the last counts.
+  void take(Group group, std::initializer_list<Given> sources, Index dim, const std::string& origin) {
+    if (dim == 0) throw InputError(fmt::format("the vectors of {} have no values", origin));
+    if (const Index others = vectors_.of.empty() ? dim : vectors_.of.begin()->second.cols; others != dim)
+      throw InputError(
+          fmt::format("the vectors of {} have {} values, and the others have {}", origin, dim, others));
     const std::vector<std::string>& ids = test_.split.later.nodes[group.type].ids;
-    const std::vector<Row> places = match_rows(ids, given.ids);
     const std::vector<Row> wanted = test_.rows(group);
-    const auto is_missing = [&](Row row) { return places[row] < 0; };
-    if (const auto missing = std::ranges::find_if(wanted, is_missing); missing != wanted.end()) {
-      throw InputError(fmt::format(
-          "{} has no vector for the {} '{}'; it lacks {} of the {} that the test needs", given.origin,
-          type_name(group), ids[*missing], std::ranges::count_if(wanted, is_missing), wanted.size()));
+    const Row first = test_.first_row(group);
+    HostMatrix& matrix = vectors_.of[group] = HostMatrix::zeros(wanted.back() + 1 - first, dim);
+    std::vector<Row> missing = wanted;
+    for (const Given& given : sources) {
+      const std::vector<Row> places = match_rows(ids, given.ids);
+      for (const Row row : wanted) {
+        if (places[row] >= 0)
+          std::ranges::copy(given.values.subspan(places[row] * dim, dim), matrix.row(row - first).begin());
+      }
+      std::erase_if(missing, [&](Row row) { return places[row] >= 0; });
     }
-    if (given.dim == 0) throw InputError(fmt::format("the vectors of {} have no values", given.origin));
-    if (const Index dim = vectors_.of.empty() ? given.dim : vectors_.of.begin()->second.cols;
-        dim != given.dim) {
-      throw InputError(fmt::format("the vectors of {} have {} values, and the others have {}", given.origin,
-                                   given.dim, dim));
-    }
-    const Row old = test_.split.past.types.count(group.type);
-    const Row first = group.source == Source::past ? 0 : old;
-    HostMatrix& matrix = vectors_.of[group] = HostMatrix::zeros(wanted.back() + 1 - first, given.dim);
-    for (const Row row : wanted)
-      std::ranges::copy(given.values.subspan(places[row] * given.dim, given.dim),
-                        matrix.row(row - first).begin());
+    if (missing.empty()) return;
+    throw InputError(
+        fmt::format("{} has no vector for the {} '{}'; it lacks {} of the {} that the test needs", origin,
+                    type_name(group), ids[missing.front()], missing.size(), wanted.size()));
   }
 
   const TestSet& test_;

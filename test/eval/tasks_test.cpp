@@ -215,6 +215,11 @@ TEST_CASE_METHOD(Evaluation, "a model that saw the test years is refused") {
   CHECK_THAT(refusal(config("fast", {"data.before=2002"}), test),
              Contains("m saw the test years: it holds the author 'n'"));
 
+  // With less of the past, a looks new to the test; a model that read more has seen nothing later.
+  setup.sources.assignments.emplace_back("data.since=2000");
+  CHECK(refusal(config("fast", {"data.before=2001", "data.since=none"}), test_set()) == "no error");
+  setup.sources.assignments.pop_back();
+
   // The settings say nothing: only the network does.
   const auto with = [&](const std::string& records) {
     Config other = config("fast", {});

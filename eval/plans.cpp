@@ -102,6 +102,7 @@ Plan sweep(const std::string& preset, const std::vector<std::string>& sweeps) {
     }
   }
   plan.title = fmt::format("A sweep of {}", fmt::join(keys, " and "));
+  if (!preset.empty()) plan.title += ", under the preset " + preset;
   return plan;
 }
 

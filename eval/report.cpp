@@ -94,7 +94,7 @@ std::string claims(const Results& results) {
   return section("The paper's claims",
                  "In how many of the plotted scores the mean is higher. This is a count and no test of "
                  "significance: compare a difference with the spread over seeds.",
-                 table("", {"claim", "methods", "holds in", "fails in"}, rows));
+                 table("", {"claim", "methods", "holds in", "behind or level in"}, rows));
 }
 
 std::string tasks(const Results& results) {

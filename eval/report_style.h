@@ -20,7 +20,8 @@ th, td { padding: .3em .7em; text-align: left; vertical-align: baseline; }
 thead th { border-bottom: 1.5px solid #1c2430; white-space: nowrap; }
 tbody th { font-weight: normal; white-space: nowrap; }
 .first > * { border-top: 1px solid #d9dee5; }
-.scores { width: 100%; }
+.scores { min-width: 65%; }
+.scores thead th { font-size: 12px; }
 .scores th, .scores td { padding: .25em .45em; }
 .scores td, .scores thead th + th, .number { text-align: center; white-space: nowrap; }
 .scores small { display: block; font-size: 11px; line-height: 1; font-weight: normal; }

@@ -150,7 +150,7 @@ TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of 
     }
     for (const std::string& a : paper.references) {
       for (const std::string& b : paper.references) {
-        if (is_old(a) && is_old(b) && a != b) cocited[later].insert(a + '>' + b);
+        if (is_old(a) && is_old(b) && a != b) cocited[later].insert(fmt::format("{}>{}", a, b));
       }
     }
   });

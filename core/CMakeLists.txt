@@ -1,5 +1,5 @@
 add_library(carl_core STATIC
-  ages.cpp device.cpp finish.cpp hub_fit.cpp infer.cpp model_index.cpp node_content.cpp
+  ages.cpp device.cpp finish.cpp hub_fit.cpp model_index.cpp node_content.cpp
   read_network.cpp synthetic.cpp)
 target_link_libraries(carl_core
   PUBLIC carl_encoder

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/device.h"
-#include "core/infer.h"
+#include "core/new_nodes/infer.h"
 #include "eval/test_set.h"
 
 namespace carl::eval {

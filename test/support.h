@@ -9,6 +9,7 @@
 #include "core/io/output_file.h"
 #include "core/synthetic.h"
 #include "core/train/problem.h"
+#include "test/outcomes.h"
 
 namespace carl::test {
 
@@ -33,9 +34,6 @@ struct Recorder : Reporter {
   std::string warnings;
 };
 
-/// The message of the InputError that `action` throws, or "no error".
-std::string input_error(const std::function<void()>& action);
-
 std::unique_ptr<Backend> cpu(int threads = 1);
 
 /// A synthetic bibliography as JSON lines, with abstracts cut short. `edit` may change a paper, or return
@@ -46,9 +44,6 @@ std::string synthetic_papers(const SyntheticSize& size, const std::function<bool
 Config small_config(const std::string& preset, const std::vector<std::string>& settings = {});
 Problem problem_of(const std::string& papers, Config config, Reporter& reporter, int threads = 1);
 Model train_on(const std::string& papers, const Config& config, int threads = 1);
-
-/// Whether counts fit these weights, by a chi-square test that a right sampler fails once in a million.
-bool follows(const std::vector<double>& counts, const std::vector<double>& weights);
 
 double cosine(std::span<const float> a, std::span<const float> b);
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/infer.h"
 #include "core/io/output_file.h"
 #include "core/io/quoting.h"
 #include "core/new_nodes/growth.h"
+#include "core/new_nodes/infer.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"

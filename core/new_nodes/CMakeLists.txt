@@ -1,1 +1,2 @@
-target_sources(carl_core PRIVATE arrival.cpp growth.cpp new_content.cpp online_update.cpp placement.cpp)
+target_sources(carl_core PRIVATE arrival.cpp growth.cpp infer.cpp new_content.cpp online_update.cpp
+  placement.cpp)

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/io/spellings.h"
 #include "core/papers/aliases.h"
 #include "core/papers/catalogue.h"
 #include "core/papers/directory.h"
@@ -189,13 +190,14 @@ class Builder {
   void report_references() const {
     const auto [by_id, by_doi, by_title, by_place, unchecked] = resolved_;
     const Index resolved = by_id + by_doi + by_title + by_place;
-    if (const Index all = resolved + unresolved_; all > 0) {
-      reporter_.note(
-          fmt::format("  {} of {} references resolved ({:.1f}%): {} by id, {} by DOI, {} by title and year{}",
-                      resolved, all, 100.0 * resolved / all, by_id, by_doi, by_title,
-                      by_place > 0 ? fmt::format(", {} by author, year, volume and page", by_place) : ""));
-    }
     note_count(reporter_, unchecked, "references are ids to look for in the model");
+    if (const Index all = resolved + unresolved_; all > 0) {
+      reporter_.note(fmt::format(
+          "  {} of {} {}references resolved ({:.1f}%): {} by id, {} by DOI, {} by title and year{}", resolved,
+          all, unchecked > 0 ? "other " : "", 100.0 * resolved / all, by_id, by_doi, by_title,
+          by_place > 0 ? fmt::format(", {} by author, year, volume and page", by_place) : ""));
+    }
+
     note_count(reporter_, unresolved_, "citations left out: of papers that are not in the set");
     note_count(reporter_, self_citations_, "citations left out: of the citing paper itself");
   }
@@ -220,8 +222,10 @@ class Builder {
                              [](float time) { return std::isnan(time); }),
                "papers have no year");
     aliases_.report(reporter_);
-    warn_of_spellings(network.nodes[kAuthor], "authors", reporter_);
-    warn_of_spellings(network.nodes[kVenue], "venues", reporter_);
+    for (const TypeId type : {kAuthor, kVenue}) {
+      warn_of_spellings(network.nodes[type].ids, fmt::format("{}s", kTypes[type]),
+                        "spelt alike or joined in data.aliases", reporter_);
+    }
     if (repeated_ > 0)
       reporter_.warn(first_repeat_ + " was seen before; only the first record with it is used");
   }

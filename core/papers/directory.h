@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/io/id_table.h"
 #include "core/network.h"
-#include "core/papers/id_table.h"
 #include "core/papers/paper.h"
 #include "encoder/workplace.h"
 
@@ -20,8 +20,5 @@ class Directory {
   IdTable rows_;
   std::vector<Named> nodes_;
 };
-
-/// Ids are kept as given, since users join on them. This points out those that are probably one name.
-void warn_of_spellings(const NodeSet& nodes, std::string_view kind, Reporter& reporter);
 
 }  // namespace carl

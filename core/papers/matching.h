@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "core/io/id_table.h"
 #include "core/network.h"
-#include "core/papers/id_table.h"
 
 namespace carl {
 

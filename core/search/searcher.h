@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "core/infer.h"
+#include "core/new_nodes/infer.h"
 #include "core/search/finder.h"
 #include "core/search/query.h"
 

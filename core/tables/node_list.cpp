@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "core/io/spellings.h"
 #include "core/tables/columns.h"
 
 namespace carl::tables {
@@ -25,21 +26,6 @@ std::string one_line(std::string_view name) {
   std::string text(name);
   std::ranges::replace_if(text, is_control, ' ');
   return std::string(trim(text));
-}
-
-/// Ids stay as given, since users join on them. In a type with no table, a slip makes a new node unseen.
-void warn_of_spellings(const std::string& type, const std::vector<std::string>& ids, Reporter& reporter) {
-  std::unordered_map<std::string, std::string_view> seen;
-  std::vector<std::pair<std::string_view, std::string_view>> alike;
-  for (const std::string& id : ids) {
-    const auto [entry, is_new] = seen.try_emplace(std::string(trim(fold(id))), id);
-    if (!is_new) alike.emplace_back(entry->second, id);
-  }
-  if (alike.empty()) return;
-  reporter.warn(
-      fmt::format("{} ids of {} differ from another only in letter case, Unicode form or kind of space, "
-                  "such as '{:.80}' and '{:.80}'; they are separate nodes",
-                  alike.size(), type, alike[0].first, alike[0].second));
 }
 
 bool looks_like_totals(const std::string& id) {
@@ -154,7 +140,8 @@ void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) 
                               file_, first_repeat_));
   }
   if (file_.empty()) {
-    warn_of_spellings(type_, kept.ids, reporter);
+    warn_of_spellings(kept.ids, "ids of " + type_, "spelt alike",
+                      reporter);  // with no table, a slip goes unseen
   } else if (nodes_.described + outside_ + undated_ == 0) {
     reporter.warn(fmt::format("{}: the table has no rows", file_));
   }

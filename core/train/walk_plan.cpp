@@ -128,6 +128,12 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
   if (!model.hubs.empty())
     reporter.note(fmt::format("  hub types, which are fitted last: {}", fmt::join(*settings.hubs, ", ")));
   warn_of_unwalked_types(graph, model, reporter);
+  if (2 * walkers < model.types.nodes()) {
+    reporter.warn(
+        fmt::format("only {} of the {} nodes are on any walk, so there is little to learn from: the others "
+                    "have no edge that walks follow",
+                    walkers, model.types.nodes()));
+  }
   return walkers;
 }
 

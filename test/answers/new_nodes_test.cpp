@@ -1,8 +1,8 @@
 // New authors and venues, and models that hold them.
 #include <cmath>
 
-#include "core/infer.h"
 #include "core/io/text_file.h"
+#include "core/new_nodes/infer.h"
 #include "core/new_nodes/online_update.h"
 #include "core/papers/bibliography.h"
 #include "test/catch.h"

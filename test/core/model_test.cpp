@@ -1,7 +1,7 @@
 // New nodes.
 #include <cmath>
 
-#include "core/infer.h"
+#include "core/new_nodes/infer.h"
 #include "core/papers/bibliography.h"
 #include "core/store/model_store.h"
 #include "test/catch.h"

@@ -1,8 +1,8 @@
 // The model folder: what comes back from it, and what survives a fault.
 #include <thread>
 
-#include "core/infer.h"
 #include "core/io/npy.h"
+#include "core/new_nodes/infer.h"
 #include "core/papers/bibliography.h"
 #include "core/store/checksums.h"
 #include "core/store/model_lock.h"

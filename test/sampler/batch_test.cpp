@@ -6,8 +6,8 @@
 
 #include "sampler/stream.h"
 #include "test/catch.h"
+#include "test/outcomes.h"
 #include "test/sampler/networks.h"
-#include "test/support.h"
 
 using namespace carl;
 using namespace carl::test;

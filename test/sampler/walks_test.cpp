@@ -4,8 +4,8 @@
 #include "sampler/derived_paths.h"
 #include "sampler/hubs.h"
 #include "test/catch.h"
+#include "test/outcomes.h"
 #include "test/sampler/networks.h"
-#include "test/support.h"
 
 using namespace carl;
 using namespace carl::test;

@@ -1,4 +1,4 @@
-#include "core/infer.h"
+#include "core/new_nodes/infer.h"
 
 #include <fmt/format.h>
 

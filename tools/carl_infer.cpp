@@ -148,7 +148,8 @@ void run(const Arguments& arguments) {
     results.try_emplace(type, NamedVectors{{}, HostMatrix::zeros(0, model.vectors.cols)});
   deliver(arguments, model, results, console);
   if (arguments.extend.empty()) return;
-  save_model(extend(std::move(model), arrival, console), arguments.extend);
+  // With its origin, so that a --resume of the training run leaves the new nodes alone.
+  save_model(extend(std::move(model), arrival, console), arguments.extend, model_origin(arguments.model));
   console.note(fmt::format("Wrote the extended model to {}", arguments.extend));
 }
 

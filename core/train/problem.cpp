@@ -15,6 +15,8 @@
 namespace carl {
 namespace {
 
+constexpr std::size_t kMaxSavedConfigBytes = 900'000;
+
 GivenWords read_given_words(const std::filesystem::path& path, const Vocabulary& vocabulary,
                             Reporter& reporter) {
   std::unordered_map<std::string_view, Index> rows;
@@ -132,6 +134,12 @@ Problem make_problem(const Config& config, Network network, Reporter& reporter) 
 }
 
 Problem read_problem(const Config& config, int threads, Reporter& reporter) {
+  // model.yaml lists them, and has to open again.
+  if (to_yaml(config).size() > kMaxSavedConfigBytes) {
+    throw InputError(
+        "the settings take over 900 kB, which is the limit; with so many files, give shorter paths, or join "
+        "the files with cat");
+  }
   return make_problem(config, read_network(config.data, {threads}, reporter), reporter);
 }
 

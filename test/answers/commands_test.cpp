@@ -42,6 +42,8 @@ TEST_CASE_METHOD(Trained, "a model is extended, in place too, and searched") {
   REQUIRE(run("carl_infer model --papers new.jsonl --out vectors --extend grown") == 0);
   CHECK(read_named_vectors(*this / "vectors/author.npy").ids == Strings{"Ada New"});
   CHECK(read_file(*this / "vectors/venue.ids").empty());
+  REQUIRE(run("carl_infer model --papers papers.jsonl --extend same") == 0);
+  CHECK((files("same") == files("model")));
   const auto grown = files("grown");
   REQUIRE(run("carl_infer grown --papers new.jsonl --extend grown") == 0);
   CHECK((files("grown") == grown));

@@ -199,6 +199,13 @@ TEST_CASE("the engine trains any types and relations, with text on several", "[t
   for (Row i = 0; i < 40; ++i) CHECK(by_cosine(model, model.vectors.row(40 + i), 2).at(0) % 2 == i % 2);
 }
 
+TEST_CASE("more files than model.yaml could list are refused before they are read", "[train]") {
+  Config config = small_config("fast");
+  config.data.papers.assign(10'000, std::string(100, 'x'));
+  Reporter quiet;
+  CHECK_THAT(input_error([&] { read_problem(config, 1, quiet); }), Contains("900 kB"));
+}
+
 TEST_CASE("hubs are fitted to their visitors", "[train]") {
   const Model model = train_on(synthetic_papers({600, 400, 8}), small_config("fast"));
   REQUIRE(model.hubs == std::vector<TypeId>{2});
@@ -207,7 +214,7 @@ TEST_CASE("hubs are fitted to their visitors", "[train]") {
   const auto backend = cpu();
   double right = 0;
   for (const Edge& edge : model.relations[0].edges)
-  CHECK(right / model.relations[0].edges.size() > 0.4);  // an eighth by chance
+    CHECK(right / model.relations[0].edges.size() > 0.4);  // an eighth by chance
 }
 
 TEST_CASE("a run that diverges stops with a message", "[train]") {

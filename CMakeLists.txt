@@ -3,6 +3,7 @@ project(carl VERSION 0.1.0 LANGUAGES CXX)
 
 option(CARL_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(CARL_TESTS "Build the tests" ON)
+option(CARL_UNITY "Compile each folder as one unit; OFF makes a whole build slower and a small change quicker" ON)
 option(CARL_WERROR "Treat compiler warnings as errors" OFF)
 set(CARL_SANITIZE "" CACHE STRING "address (with undefined behaviour) or thread")
 

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every source file of a build. usage: tidy.py BUILD_DIR [FILE...]"""
+"""Runs clang-tidy on every unit of a build, or on those of some files. usage: tidy.py BUILD_DIR [FILE...]"""
 
 import json
 import os
@@ -39,7 +39,11 @@ def one_entry_a_file(build: Path) -> dict[str, Entry]:
 
 def main() -> int:
     entries = one_entry_a_file(Path(sys.argv[1]))
-    files = [str(Path(name).resolve()) for name in sys.argv[2:]] or list(entries)
+    wanted = [str(Path(name).resolve()) for name in sys.argv[2:]]
+    # A unit of several files names them in its includes.
+    files = [file for file in entries if not wanted or any(n == file or n in Path(file).read_text() for n in wanted)]
+    if not files:
+        sys.exit("no such file is built")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "compile_commands.json").write_text(json.dumps(list(entries.values())))
 
@@ -52,7 +56,7 @@ def main() -> int:
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             failed = list(pool.map(is_clean, files)).count(False)
-    print(f"clang-tidy: {failed} of {len(files)} files have findings")
+    print(f"clang-tidy: {failed} of {len(files)} units have findings")
     return 1 if failed else 0
 
 

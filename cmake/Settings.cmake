@@ -26,6 +26,15 @@ if(CARL_SANITIZE)
   set(CARL_WHOLE_LINK "") # a module finds the sanitizer's runtime in the program
 endif()
 
+# carl_sources(TARGET FILE...) adds files that are compiled, and linted, as one unit, since most of a small file's
+# time goes to the standard headers. So their private names must differ.
+function(carl_sources target)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CARL_UNITY} UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${folder})
+endfunction()
+
 # carl_add_backend(NAME SOURCES...) makes the target carl_backend_NAME: a module that the programs in bin/
 # find as ../lib/carl/NAME.so. Building `carl_backends` builds every module.
 add_custom_target(carl_backends)

@@ -33,7 +33,7 @@ Json json_of(const Entry& entry, const std::vector<Measure>& measures) {
   return json;
 }
 
-std::string text_of(const Json& json) {
+std::string json_text_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
@@ -44,11 +44,11 @@ std::string to_json(const Results& results) {
   for (const auto& [name, text] : results.facts) json["facts"][name] = text;
   for (const Measure& measure : results.measures) json["questions"][measure.key()] = measure.questions;
   for (const Entry& entry : results.entries) json["entries"].push_back(json_of(entry, results.measures));
-  return text_of(json);
+  return json_text_of(json);
 }
 
 std::string to_json(const Run& run) {
-  return text_of(json_of(run));
+  return json_text_of(json_of(run));
 }
 
 std::optional<Run> read_run(const std::filesystem::path& path) {

@@ -18,7 +18,8 @@ add_subdirectory(emulator)
 add_subdirectory(kernels)
 
 add_library(carl_test_outcomes STATIC outcomes.cpp)
-add_executable(carl_test_sampler sampler/batch_test.cpp sampler/walks_test.cpp)
+add_executable(carl_test_sampler)
+carl_sources(carl_test_sampler sampler/batch_test.cpp sampler/walks_test.cpp)
 target_link_libraries(carl_test_sampler PRIVATE carl_sampler carl_test_main carl_test_outcomes)
 # The OpenMP runtime is not built with the thread sanitizer, and tells it of its barriers instead.
 carl_add_test(sampler COMMAND carl_test_sampler
@@ -28,9 +29,9 @@ add_library(carl_test_support STATIC support.cpp)
 target_link_libraries(carl_test_support PUBLIC carl_core carl_test_harness carl_test_outcomes)
 
 set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for the tests; they skip without it")
-add_executable(carl_test_engine
-  encoder/words_test.cpp core/config_test.cpp core/model_test.cpp
-  core/readers_test.cpp core/real_data_test.cpp core/train_test.cpp tools/commands_test.cpp)
+add_executable(carl_test_engine)
+carl_sources(carl_test_engine encoder/words_test.cpp core/config_test.cpp core/model_test.cpp core/readers_test.cpp
+  core/real_data_test.cpp core/train_test.cpp tools/commands_test.cpp)
 target_compile_definitions(carl_test_support PUBLIC CARL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CARL_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CARL_DATA_DIR="${CARL_DATA_DIR}")
 target_link_libraries(carl_test_engine PRIVATE carl_test_support ZLIB::ZLIB)
@@ -40,7 +41,8 @@ endforeach()
 
 # carl_add_tests(NAME SOURCE...) makes the program carl_test_NAME, and one test that runs it.
 function(carl_add_tests name)
-  add_executable(carl_test_${name} ${ARGN})
+  add_executable(carl_test_${name})
+  carl_sources(carl_test_${name} ${ARGN})
   target_link_libraries(carl_test_${name} PRIVATE carl_test_support)
   carl_add_test(${name} COMMAND carl_test_${name} ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()

@@ -1,5 +1,5 @@
-target_sources(carl_core PRIVATE clusters.cpp export.cpp labels.cpp layout.cpp map.cpp map_page.cpp
-  neighbours.cpp node_facts.cpp repulsion.cpp staged_files.cpp title_terms.cpp vector_files.cpp)
+carl_sources(carl_core clusters.cpp export.cpp labels.cpp layout.cpp map.cpp map_page.cpp neighbours.cpp
+  node_facts.cpp repulsion.cpp staged_files.cpp title_terms.cpp vector_files.cpp)
 
 # The page's files become one string in the binary.
 set(scripts model.js colours.js view.js gestures.js panel.js main.js)

@@ -1,2 +1,1 @@
-target_sources(carl_core PRIVATE arrival.cpp growth.cpp infer.cpp new_content.cpp online_update.cpp
-  placement.cpp)
+carl_sources(carl_core arrival.cpp growth.cpp infer.cpp new_content.cpp online_update.cpp placement.cpp)

@@ -12,7 +12,7 @@
 namespace carl {
 namespace {
 
-struct Record {
+struct TaggedRecord {
   using Value = std::optional<std::string>;
 
   Value id, title, abstract, authors, venue, year;
@@ -22,28 +22,28 @@ struct Record {
   std::size_t bytes = 0;
 };
 
-struct Tag {
+struct AminerTag {
   std::string_view text;
-  Record::Value Record::* field;
+  TaggedRecord::Value TaggedRecord::* field;
 };
 
 /// Those of every dialect. A tag comes before any that it starts with.
-constexpr auto kTags = std::to_array<Tag>({
-    {"#%", &Record::references},
-    {"#*", &Record::title},
-    {"#@", &Record::authors},
-    {"#!", &Record::abstract},
-    {"#index", &Record::id},
-    {"#year", &Record::year},
-    {"#t", &Record::year},
-    {"#citation", &Record::unused},
-    {"#conf", &Record::venue},
-    {"#c", &Record::venue},
-    {"#arnetid", &Record::unused},
-    {"#o", &Record::unused},
+constexpr auto kAminerTags = std::to_array<AminerTag>({
+    {"#%", &TaggedRecord::references},
+    {"#*", &TaggedRecord::title},
+    {"#@", &TaggedRecord::authors},
+    {"#!", &TaggedRecord::abstract},
+    {"#index", &TaggedRecord::id},
+    {"#year", &TaggedRecord::year},
+    {"#t", &TaggedRecord::year},
+    {"#citation", &TaggedRecord::unused},
+    {"#conf", &TaggedRecord::venue},
+    {"#c", &TaggedRecord::venue},
+    {"#arnetid", &TaggedRecord::unused},
+    {"#o", &TaggedRecord::unused},
 });
 
-Paper paper_of(const Record& record) {
+Paper tagged_paper(const TaggedRecord& record) {
   Paper paper;
   paper.id = one_line(record.id.value_or(""));
   if (paper.id.empty()) throw InputError("the record has no #index");
@@ -66,18 +66,20 @@ class Reader {
       after_gap_ = true;
       return;
     }
-    const auto tag = std::ranges::find_if(kTags, [&](const Tag& t) { return line.starts_with(t.text); });
-    if (tag != kTags.end()) {
+    const auto tag =
+        std::ranges::find_if(kAminerTags, [&](const AminerTag& t) { return line.starts_with(t.text); });
+    if (tag != kAminerTags.end()) {
       add_field(tag->field, trim(line.substr(tag->text.size())));
     } else if (after_gap_ && is_number(line) && line.size() < 12) {
       promised_ += std::stoll(std::string(line));
       return;
     } else if (line.starts_with('#')) {
       if (line.size() > 1 && line[1] >= 'a' && line[1] <= 'z') unknown_tags_.emplace(line.substr(0, 2));
-      last_ = &Record::unused;
-    } else if (last_ == &Record::title || last_ == &Record::abstract || last_ == &Record::venue) {
+      last_ = &TaggedRecord::unused;
+    } else if (last_ == &TaggedRecord::title || last_ == &TaggedRecord::abstract ||
+               last_ == &TaggedRecord::venue) {
       *(record_.*last_) += fmt::format(" {}", line);
-    } else if (last_ != &Record::unused) {
+    } else if (last_ != &TaggedRecord::unused) {
       stray_ = fmt::format("line {} starts with no tag: '{}'", reading_.file.line(), excerpt(line));
     }
     after_gap_ = false;
@@ -97,12 +99,12 @@ class Reader {
   }
 
  private:
-  void add_field(Record::Value Record::* field, std::string_view value) {
-    const bool repeats = field == &Record::references || field == &Record::unused;
-    const bool opens = field == &Record::title || field == &Record::id;
+  void add_field(TaggedRecord::Value TaggedRecord::* field, std::string_view value) {
+    const bool repeats = field == &TaggedRecord::references || field == &TaggedRecord::unused;
+    const bool opens = field == &TaggedRecord::title || field == &TaggedRecord::id;
     if ((after_gap_ && opens) || (!repeats && record_.*field)) end_record();
     if (record_.line == 0) record_.line = reading_.file.line();
-    Record::Value& text = record_.*field;
+    TaggedRecord::Value& text = record_.*field;
     (text ? * text += '\n' : text.emplace()) += value;
     last_ = field;
   }
@@ -110,14 +112,15 @@ class Reader {
   void end_record() {
     if (record_.line == 0) return;
     ++records_;
-    reading_.add(record_.line, [&] { return stray_.empty() ? paper_of(record_) : throw InputError(stray_); });
+    reading_.add(record_.line,
+                 [&] { return stray_.empty() ? tagged_paper(record_) : throw InputError(stray_); });
     record_ = {};
     stray_.clear();
   }
 
   const Reading& reading_;
-  Record record_;
-  Record::Value Record::* last_ = &Record::unused;
+  TaggedRecord record_;
+  TaggedRecord::Value TaggedRecord::* last_ = &TaggedRecord::unused;
   std::string stray_;
   bool after_gap_ = true;
   Index promised_ = 0;

@@ -124,7 +124,7 @@ struct Record {
   Value display_name, publication_year, authorships, location, host_venue, referenced_works;
 };
 
-constexpr auto kFields = std::to_array<std::pair<std::string_view, Value Record::*>>({
+constexpr auto kJsonFields = std::to_array<std::pair<std::string_view, Value Record::*>>({
     {"id", &Record::id},
     {"title", &Record::title},
     {"abstract", &Record::abstract},
@@ -148,13 +148,13 @@ Record record_of(Json value, std::set<std::string, std::less<>>& unused) {
   simdjson::dom::object object;
   if (value.get(object)) reject("results", "a list of objects", value);
   Record record;
-  std::array<bool, kFields.size()> seen{};
+  std::array<bool, kJsonFields.size()> seen{};
   for (const auto [key, part] : object) {
-    const auto field =
-        std::ranges::find_if(kFields, [name = trim(key)](const auto& f) { return is_name(name, f.first); });
-    if (field == kFields.end()) {
+    const auto field = std::ranges::find_if(
+        kJsonFields, [name = trim(key)](const auto& f) { return is_name(name, f.first); });
+    if (field == kJsonFields.end()) {
       if (unused.size() < kMaxListedFields && !unused.contains(key)) unused.emplace(key);
-    } else if (std::exchange(seen[field - kFields.begin()], true)) {
+    } else if (std::exchange(seen[field - kJsonFields.begin()], true)) {
       throw InputError(fmt::format("\"{}\" is given twice", field->first));
     } else if (!part.is_null()) {
       record.*field->second = part;

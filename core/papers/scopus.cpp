@@ -6,18 +6,18 @@ namespace carl {
 namespace {
 
 /// Empty for a placeholder, such as [No abstract available].
-std::string_view given(std::string_view cell) {
+std::string_view unless_placeholder(std::string_view cell) {
   return cell.starts_with("[No ") && cell.ends_with(" available]") ? "" : cell;
 }
 
 /// "Roe, Jane (57193000001); ..." where there are full names, and else names and ids in two columns.
 std::vector<Named> authors_of(const Cells& cells) {
-  std::vector<std::string> ids = split(given(cells.author_ids), ";");
+  std::vector<std::string> ids = split(unless_placeholder(cells.author_ids), ";");
   for (std::string& id : ids) {
     if (!is_number(id)) id.clear();  // a spreadsheet's 5.72E+10 would join strangers
   }
-  std::vector<std::string> names = split(given(cells.full_names), ";");
-  if (names.empty()) return pair_up(ids, split_names(given(cells.authors)));
+  std::vector<std::string> names = split(unless_placeholder(cells.full_names), ";");
+  if (names.empty()) return pair_up(ids, split_names(unless_placeholder(cells.authors)));
 
   ids.resize(std::max(ids.size(), names.size()));
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -55,12 +55,12 @@ Paper scopus_paper(const Cells& cells) {
   Paper paper;
   paper.id = one_line(cells.id);
   paper.doi = doi_of(cells.doi);
-  paper.title = without_markup(given(cells.title));
-  paper.abstract = without_notice(given(cells.abstract));
+  paper.title = without_markup(unless_placeholder(cells.title));
+  paper.abstract = without_notice(unless_placeholder(cells.abstract));
   paper.authors = authors_of(cells);
-  paper.venue = named("", one_line(given(cells.venue)));
+  paper.venue = named("", one_line(unless_placeholder(cells.venue)));
   paper.year = year_of(cells.year);
-  paper.references = references_of(given(cells.references));
+  paper.references = references_of(unless_placeholder(cells.references));
   paper.cites_in_words = true;
   ensure_id(paper);
   return paper;

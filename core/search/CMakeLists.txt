@@ -1,1 +1,1 @@
-target_sources(carl_core PRIVATE finder.cpp linked.cpp names.cpp searcher.cpp)
+carl_sources(carl_core finder.cpp linked.cpp names.cpp searcher.cpp)

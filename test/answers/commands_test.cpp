@@ -1,5 +1,6 @@
 // carl_infer and carl_search, as a user runs them.
 #include "core/io/npy.h"
+#include "test/answers/types.h"
 #include "test/catch.h"
 #include "test/shell.h"
 
@@ -9,8 +10,6 @@ using Catch::Matchers::StartsWith;
 namespace fs = std::filesystem;
 
 namespace {
-
-using Strings = std::vector<std::string>;
 
 struct Trained : Shell {
   Trained() {

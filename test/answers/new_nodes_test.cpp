@@ -5,6 +5,7 @@
 #include "core/new_nodes/infer.h"
 #include "core/new_nodes/online_update.h"
 #include "core/papers/bibliography.h"
+#include "test/answers/types.h"
 #include "test/catch.h"
 #include "test/nearest.h"
 
@@ -13,9 +14,6 @@ using namespace carl::test;
 
 namespace {
 
-constexpr TypeId kAuthor = 0;
-constexpr TypeId kPaper = 1;
-constexpr TypeId kVenue = 2;
 const SyntheticSize kSize{500, 400, 8};
 
 const Model& past_model(const std::string& preset) {

@@ -1,6 +1,7 @@
 #include "core/io/text_file.h"
 #include "core/papers/bibliography.h"
 #include "core/search/searcher.h"
+#include "test/answers/types.h"
 #include "test/catch.h"
 #include "test/nearest.h"
 
@@ -8,11 +9,6 @@ using namespace carl;
 using namespace carl::test;
 
 namespace {
-
-using Strings = std::vector<std::string>;
-constexpr TypeId kAuthor = 0;
-constexpr TypeId kPaper = 1;
-constexpr TypeId kVenue = 2;
 
 const std::string kPapers = R"(
 {"id": "p1", "title": "Black holes", "authors": ["Zoë Müller", "Łukasz Søren"], "venue": "A", "year": 1990}

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-const SyntheticSize kSize{200, 150, 2};
+const SyntheticSize kTwoTopics{200, 150, 2};
 
 HostMatrix embed_papers(const Model& model, const std::string& papers, Reporter& reporter,
                         const std::map<std::string, fs::path>& features = {}) {
@@ -31,7 +31,7 @@ std::vector<float> copy_of(std::span<const float> values) {
 fs::path write_topic_features(const Folder& folder) {
   std::vector<std::string> ids;
   std::vector<float> values;
-  synthesise(kSize, 1, [&](const Paper& paper, int topic) {
+  synthesise(kTwoTopics, 1, [&](const Paper& paper, int topic) {
     ids.insert(ids.begin(), paper.id);
     values.insert(values.begin(), {topic == 0 ? 100.0F : 90, topic == 1 ? 0.01F : 0, 7});
   });
@@ -42,20 +42,21 @@ fs::path write_topic_features(const Folder& folder) {
 }  // namespace
 
 TEST_CASE("a training paper's text gets the encoder's vector, whatever else is in its batch", "[model]") {
-  const std::string papers = synthetic_papers(kSize);
+  const std::string papers = synthetic_papers(kTwoTopics);
   const Model model =
       train_on(papers, small_config("paper", {GENERATE("model.objective=se-hsg", "model.objective=hsg-sr"),
                                               "text.max_tokens=30"}));
   Reporter quiet;
   check_close(embed_papers(model, papers, quiet).values,
               copy_of(model.vectors.slice(model.types.first(1), 200)));
-  const std::string alone = synthetic_papers(kSize, [](Paper& paper) { return paper.id == "synthetic-17"; });
+  const std::string alone =
+      synthetic_papers(kTwoTopics, [](Paper& paper) { return paper.id == "synthetic-17"; });
   check_close(embed_papers(model, alone, quiet).values,
               copy_of(model.vectors.row(model.types.first(1) + 17)));
 }
 
 TEST_CASE("a new paper uses its authors and references, and no other new paper", "[model]") {
-  const Model model = train_on(synthetic_papers(kSize), small_config("default"));
+  const Model model = train_on(synthetic_papers(kTwoTopics), small_config("default"));
   const std::string text = R"("title": "the query of a galaxy")";
   Recorder report;
   const HostMatrix vectors = embed_papers(
@@ -86,7 +87,8 @@ TEST_CASE("a new paper uses its authors and references, and no other new paper",
 TEST_CASE("features work beside the text or in place of it, for new nodes too", "[model]") {
   const Folder folder;
   const fs::path features = write_topic_features(folder);
-  const std::string old_papers = synthetic_papers(kSize, [](Paper& paper) { return *paper.year < 2014; });
+  const std::string old_papers =
+      synthetic_papers(kTwoTopics, [](Paper& paper) { return *paper.year < 2014; });
   const std::string encoder = GENERATE("text.encoder=none", "text.encoder=bag");
   save_model(train_on(old_papers, small_config("fast", {encoder, "train.max_steps=100",
                                                         "data.features.paper=" + features.string()})),
@@ -94,13 +96,13 @@ TEST_CASE("features work beside the text or in place of it, for new nodes too", 
   const Model model = load_model(folder / "model");
 
   Recorder report;
-  const std::string ids_alone = synthetic_papers(kSize, [](Paper& paper) {
+  const std::string ids_alone = synthetic_papers(kTwoTopics, [](Paper& paper) {
     paper = {paper.id};
     return true;
   });
   const HostMatrix vectors = embed_papers(model, ids_alone, report, {{"paper", features}});
   std::vector<int> topics;
-  synthesise(kSize, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
+  synthesise(kTwoTopics, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
   for (Row row = 160; row < 200; ++row)
     CHECK(topics[by_cosine(model, vectors.row(row), 1).at(0)] == topics[row]);
 
@@ -118,7 +120,7 @@ TEST_CASE("a type with features is never a hub", "[model]") {
   write_named_vectors(folder / "", "v", std::vector<std::string>{"Synthetic venue 0", "Synthetic venue 1"},
                       std::vector<float>{1, 2}, 1);
   const std::string features = "data.features.venue=" + (folder / "v.npy").string();
-  const std::string papers = synthetic_papers(kSize);
+  const std::string papers = synthetic_papers(kTwoTopics);
   CHECK(train_on(papers, small_config("fast")).hubs.size() == 1);
   CHECK(train_on(papers, small_config("fast", {features})).hubs.empty());
   CHECK_THAT(input_error([&] { train_on(papers, small_config("fast", {features, "walks.hubs=venue"})); }),
@@ -130,7 +132,7 @@ TEST_CASE("word vectors come from a file, in the file's own spelling", "[model]"
   const std::string file =
       "words.file=" +
       folder.write("glove.txt", "Galaxy 3 0\ngalaxy 9 9\nSTAR 3 0\nquery 0 1\nxyzzy 1 1\n").string();
-  Model model = train_on(synthetic_papers(kSize), small_config("paper", {file, "words.whiten=false"}));
+  Model model = train_on(synthetic_papers(kTwoTopics), small_config("paper", {file, "words.whiten=false"}));
   const auto vector = [&](const char* word) {
     return model.encoder.words.row(std::ranges::find(model.vocabulary.words, word) -
                                    model.vocabulary.words.begin());
@@ -139,11 +141,11 @@ TEST_CASE("word vectors come from a file, in the file's own spelling", "[model]"
   CHECK(cosine(vector("galaxy"), vector("query")) == Approx(0).margin(1e-6));
   // Wider vectors lose their weakest directions, before whitening could make those look like the rest.
   folder.write("glove.txt", "galaxy 0.01 5 0\nstar -0.01 5 0\nquery 0 -5 4\nindex 0 -5 -4\n");
-  model = train_on(synthetic_papers(kSize), small_config("paper", {file, "model.dim=2"}));
+  model = train_on(synthetic_papers(kTwoTopics), small_config("paper", {file, "model.dim=2"}));
   CHECK(cosine(vector("galaxy"), vector("star")) == Approx(1));
   CHECK(cosine(vector("galaxy"), vector("query")) == Approx(-1 / std::sqrt(3)));
 
   folder.write("glove.txt", "xyzzy 1 1\n");
-  CHECK_THAT(input_error([&] { train_on(synthetic_papers(kSize), small_config("paper", {file})); }),
+  CHECK_THAT(input_error([&] { train_on(synthetic_papers(kTwoTopics), small_config("paper", {file})); }),
              Contains("none of its 1 words"));
 }

@@ -5,6 +5,7 @@
 #include "core/ages.h"
 #include "core/train/holdout.h"
 #include "core/train/memory_need.h"
+#include "sampler/hubs.h"
 #include "test/catch.h"
 #include "test/nearest.h"
 
@@ -206,15 +207,34 @@ TEST_CASE("more files than model.yaml could list are refused before they are rea
   CHECK_THAT(input_error([&] { read_problem(config, 1, quiet); }), Contains("900 kB"));
 }
 
+TEST_CASE("a type is no hub if another is joined to it alone", "[train]") {
+  Reporter quiet;
+  Model model = problem_of(synthetic_papers({600, 500, 4}), small_config("paper"), quiet).model;
+  model.types.add("publisher", 1);
+  model.relations.push_back({"owns", 3, 2, {{0, 0}}});
+  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
+}
+
+TEST_CASE("hub types are found from the degrees, unless they alone hold the network together", "[train]") {
+  Reporter quiet;
+  Model model = problem_of(synthetic_papers({600, 500, 4}), small_config("paper"), quiet).model;
+  CHECK(find_hub_types(Graph(model.types, model.relations)) == std::vector<TypeId>{2});
+  model.relations.erase(model.relations.begin(), model.relations.begin() + 2);
+  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
+
+  model = problem_of(synthetic_papers({600, 500, 300}), small_config("paper"), quiet).model;
+  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
+}
+
 TEST_CASE("hubs are fitted to their visitors", "[train]") {
   const Model model = train_on(synthetic_papers({600, 400, 8}), small_config("fast"));
   REQUIRE(model.hubs == std::vector<TypeId>{2});
   std::vector<Row> venue_of(600);
   for (const Edge& edge : model.relations[2].edges) venue_of[edge.from] = edge.to;
-  const auto backend = cpu();
   double right = 0;
   for (const Edge& edge : model.relations[0].edges)
-    CHECK(right / model.relations[0].edges.size() > 0.4);  // an eighth by chance
+    right += by_cosine(model, model.vectors.row(edge.from), 2).at(0) == venue_of[edge.to] ? 1 : 0;
+  CHECK(right / model.relations[0].edges.size() > 0.4);  // an eighth by chance
 }
 
 TEST_CASE("a run that diverges stops with a message", "[train]") {

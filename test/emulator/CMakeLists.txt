@@ -20,7 +20,7 @@ carl_add_test(emulator COMMAND carl_test_emulator)
 
 # Cases aimed at the CUDA back end's own thresholds, with the references and checks of test/kernels.
 add_executable(carl_test_cuda cuda_test.cpp
-  "$<FILTER:$<TARGET_OBJECTS:carl_test_kernels>,EXCLUDE,_test\\.cpp>")
+  "$<FILTER:$<TARGET_OBJECTS:carl_test_kernels>,EXCLUDE,_test\\.cpp|/unity_>")
 add_dependencies(carl_test_cuda carl_test_kernels)
 target_link_libraries(carl_test_cuda PRIVATE carl_test_harness)
 

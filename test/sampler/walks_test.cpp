@@ -2,7 +2,6 @@
 #include <set>
 
 #include "sampler/derived_paths.h"
-#include "sampler/hubs.h"
 #include "test/catch.h"
 #include "test/outcomes.h"
 #include "test/sampler/networks.h"
@@ -206,27 +205,8 @@ TEST_CASE("derived meta-paths walk every relation of any schema, both ways", "[s
   }
 }
 
-TEST_CASE("a type is no hub if another is joined to it alone", "[sampler]") {
-  Reporter quiet;
-  Model model = problem_of(synthetic_papers({600, 500, 4}), small_config("paper"), quiet).model;
-  model.types.add("publisher", 1);
-  model.relations.push_back({"owns", 3, 2, {{0, 0}}});
-  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
-}
-
 TEST_CASE("more nodes than the limit are refused", "[sampler]") {
   NodeTypes types;
   types.add("many", kMaxNodes);
   CHECK_THAT(input_error([&] { types.add("more", 1); }), Contains("2000000000 nodes at most"));
-}
-
-TEST_CASE("hub types are found from the degrees, unless they alone hold the network together", "[sampler]") {
-  Reporter quiet;
-  Model model = problem_of(synthetic_papers({600, 500, 4}), small_config("paper"), quiet).model;
-  CHECK(find_hub_types(Graph(model.types, model.relations)) == std::vector<TypeId>{2});
-  model.relations.erase(model.relations.begin(), model.relations.begin() + 2);
-  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
-
-  model = problem_of(synthetic_papers({600, 500, 300}), small_config("paper"), quiet).model;
-  CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
 }

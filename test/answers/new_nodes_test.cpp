@@ -117,7 +117,7 @@ TEST_CASE("the online update's gradient agrees with finite differences") {
 TEST_CASE("a new venue is near its own authors, and does not rank first for everyone") {
   const Model& model = past_model("fast");
   REQUIRE(model.is_hub(kVenue));
-  const std::string renamed = "Synthetic venue 3";
+  const std::string renamed = "Synthetic venue 1";  // a large one: small hubs are much alike
   const auto found = embed_lines(model, future_papers([&](Paper& paper) {
                                    if (paper.venue->id == renamed) paper.venue = {"New venue", "New venue"};
                                  }));

@@ -25,4 +25,15 @@ Network read_network(const Config::Data& data, const ReadOptions& options, Repor
   return read_tables(data, options, reporter);
 }
 
+Config::Data data_for_new_papers(const Config::Data& trained, Reporter& reporter) {
+  Config::Data data{.columns = trained.columns};
+  if (trained.aliases.empty() || std::filesystem::exists(trained.aliases)) {
+    data.aliases = trained.aliases;
+  } else {
+    reporter.warn("the model was trained with the aliases in " + trained.aliases.string() +
+                  ", which is not there now; give them with --set data.aliases=FILE");
+  }
+  return data;
+}
+
 }  // namespace carl

@@ -11,3 +11,5 @@ data:
   edges:
     cast: {file: cast.tsv.gz, from: film, to: actor}
     genre: {file: genres.tsv.gz, from: film, to: genre}
+walks:
+  half_life: 15  # years; the default of 3 suits a field of research, and these films span a century

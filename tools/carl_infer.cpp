@@ -140,12 +140,16 @@ void run(const Arguments& arguments) {
     return serve(notes,
                  [&](Request& request) { return answer_request(arguments, data, model, embedder, request); });
 
-  protect_features(model, data.features, arguments.out);
+  for (const FeatureFiles& features : {data.features, model.config.data.features})
+    protect_features(model, features, arguments.out);
   const Network fresh = read_records(place, model, data);
   auto [arrival, results] = embedder.embed(fresh, data.features, method);
   // Empty files too, so that none is left over from an earlier run.
-  for (const std::string& type : model.types.names())
-    results.try_emplace(type, NamedVectors{{}, HostMatrix::zeros(0, model.vectors.cols)});
+  for (TypeId type = 0; type < fresh.types.size(); ++type) {
+    if (fresh.types.count(type) > 0)
+      results.try_emplace(model.types.name(arrival.model_types[type]),
+                          NamedVectors{{}, HostMatrix::zeros(0, model.vectors.cols)});
+  }
   deliver(arguments, model, results, console);
   if (arguments.extend.empty()) return;
   // With its origin, so that a --resume of the training run leaves the new nodes alone.

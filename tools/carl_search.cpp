@@ -142,6 +142,8 @@ void search_once(const Arguments& arguments, const Workplace& place, const Model
   } else {
     queries = {searcher.node_query(arguments.node)};
   }
+  if (wishes.type.empty() && queries.front().type != queries.back().type)
+    throw InputError("the records are of several types; give --type, for the type of the results");
   const TypeId type = wished_type(model, wishes).value_or(queries.front().type);
   searcher.search(queries, type, wishes.k, filters_of(searcher, type, wishes),
                   [&](const Query& query, const Answer& answer) {

@@ -39,17 +39,8 @@ Config::Data RecordFlags::settings(const Model& model, Reporter& reporter) const
     return std::ranges::any_of(assignments,
                                [&](const std::string& one) { return fold(one).starts_with(key); });
   };
-  const Config::Data& trained = model.config.data;
-  if (!is_set("data.columns")) result.columns = trained.columns;
-  if (is_set("data.aliases") || trained.aliases.empty()) return result;
-  if (std::filesystem::exists(trained.aliases)) {
-    result.aliases = trained.aliases;
-  } else {
-    reporter.warn(
-        fmt::format("the model was trained with the aliases in {}, which is not there now; give them "
-                    "with --set data.aliases=FILE",
-                    trained.aliases.string()));
-  }
+  if (!is_set("data.columns")) result.columns = model.config.data.columns;
+  if (!is_set("data.aliases")) result.aliases = data_for_new_papers(model.config.data, reporter).aliases;
   return result;
 }
 

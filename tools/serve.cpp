@@ -113,12 +113,19 @@ std::optional<std::string> Request::papers() {
   if (!one && !many && (rest.contains("title") || rest.contains("abstract") || rest.contains("authors")))
     one = std::make_optional(std::exchange(rest, Json::object()));
   if (!one && !many) return {};
+  Json all = many.value_or(Json::array());
+  if (one) all.insert(all.begin(), std::move(*one));
   std::string lines;
-  if (one) {
-    one->emplace("id", "new");  // a submission seldom has one
-    lines = one->dump() + '\n';
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    // A submission seldom has an id.
+    bool has_id = false;
+    for (const char* key : {"id", "ID", "Id", "_id", "doi", "DOI"}) {
+      if (all[i].contains(key) && all[i][key].is_null()) all[i].erase(key);
+      has_id |= all[i].contains(key);
+    }
+    if (!has_id) all[i]["id"] = i == 0 ? "new" : fmt::format("new{}", i + 1);
+    lines += all[i].dump() + '\n';
   }
-  for (const Json& paper : many.value_or(Json::array())) lines += paper.dump() + '\n';
   return lines;
 }
 

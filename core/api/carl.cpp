@@ -10,6 +10,7 @@
 #include "core/io/text_file.h"
 #include "core/notes.h"
 #include "core/papers/bibliography.h"
+#include "core/read_network.h"
 #include "core/search/searcher.h"
 #include "core/store/model_store.h"
 
@@ -27,11 +28,11 @@ struct [[gnu::visibility("hidden")]] Engine::State {
     return lock;
   }
 
-  [[nodiscard]] Network parse(const std::string& records) const {
+  Network parse(const std::string& records) {
     TextFile file("records", records);
     Reporter quiet;
-    return read_bibliography(file, {.columns = model.config.data.columns}, {1, &model.types, &model.nodes},
-                             quiet);
+    return read_bibliography(file, data_for_new_papers(model.config.data, notes),
+                             {1, &model.types, &model.nodes}, quiet);
   }
 
   [[nodiscard]] std::optional<TypeId> wished_type(const Search& search) const {

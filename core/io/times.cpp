@@ -1,6 +1,7 @@
 #include "core/io/times.h"
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "core/io/calendar.h"
@@ -47,6 +48,11 @@ std::optional<double> parse_time(std::string_view text) {
   if (!date.ok() || hour > 23 || minute > 59 || second > 60) return {};
   return in_years(chrono::sys_days(date) + chrono::hours(hour) + chrono::minutes(minute) +
                   chrono::seconds(second));
+}
+
+float round_down(double time) {
+  const auto nearest = static_cast<float>(time);
+  return nearest > time ? std::nextafter(nearest, 0.0F) : nearest;
 }
 
 std::optional<int> find_year(std::string_view text) {

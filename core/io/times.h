@@ -10,6 +10,9 @@ namespace carl {
 /// timestamp (2001-06-15T12:30:00Z, or Unix seconds from 1973 on). Empty for anything else.
 std::optional<double> parse_time(std::string_view text);
 
+/// A time as it is stored. Rounded to the nearest, the last minutes of a year would fall into the next.
+float round_down(double time);
+
 /// How to read a date such as 01/02/2001.
 enum class DateOrder { unstated, day_first, month_first };
 

@@ -3,10 +3,24 @@
 #include <fmt/format.h>
 #include <strings.h>
 
+#include "core/search/names.h"
+#include "core/vector_math.h"
 #include "kernels/error.h"
 
 namespace carl {
 namespace {
+
+/// More than a correction would make them: under half of the shorter one's words are in the other.
+bool are_unlike(const std::string& title, const std::string& other) {
+  if (title == other) return false;
+  std::string shorter = plain_words(title) + ' ';
+  std::string longer = plain_words(other) + ' ';
+  if (shorter.size() > longer.size()) std::swap(shorter, longer);
+  Index balance = 0;
+  for (std::size_t at = 0, end = 0; (end = shorter.find(' ', at + 1)) != std::string::npos; at = end)
+    balance += longer.find(shorter.substr(at, end + 1 - at)) == std::string::npos ? -1 : 1;
+  return balance < 0;
+}
 
 int match_relation(const Model& model, const Relation& relation, TypeId from, TypeId to) {
   std::string known;
@@ -36,7 +50,17 @@ Arrival::Arrival(ModelIndex& index, const Network& records)
     for (Row row = 0; row < fresh.types.count(type); ++row) {
       const bool lacks_record = nodes.described > 0 && row >= nodes.described;
       old.push_back(index.find(model_types[type], nodes.ids[row]).value_or(lacks_record ? kAbsent : kNew));
+      held.push_back(old.back());
       if (old.back() < 0) continue;
+      const NodeSet& theirs = model.nodes[model_types[type]];
+      const Row their_row = old.back() - model.types.first(model_types[type]);
+      if (row < nodes.described && are_unlike(nodes.names[row], theirs.names[their_row]))
+        retitled.push_back(fresh.types.first(type) + row);
+      if (!lacks_record && their_row >= std::ssize(theirs.ids) - theirs.added &&
+          inverse_length(model.vectors.row(old.back())) == 0) {
+        old.back() = kNew;
+        continue;
+      }
       std::ranges::copy(model.trained.row(old.back()), trained.row(std::ssize(old) - 1).begin());
       std::ranges::copy(model.vectors.row(old.back()), vectors.row(std::ssize(old) - 1).begin());
     }
@@ -55,6 +79,11 @@ bool Arrival::is_described(NodeId node) const {
 const std::string& Arrival::id(NodeId node) const {
   const TypeId type = fresh.types.type_of(node);
   return fresh.nodes[type].ids[node - fresh.types.first(type)];
+}
+
+float Arrival::own_time(NodeId node) const {
+  const TypeId type = fresh.types.type_of(node);
+  return is_described(node) ? fresh.nodes[type].times[node - fresh.types.first(type)] : kNoTime;
 }
 
 bool Arrival::has_vector(NodeId node) const {

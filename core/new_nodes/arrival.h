@@ -17,6 +17,8 @@ struct Arrival {
   [[nodiscard]] TypeId model_type(NodeId node) const { return model_types[fresh.types.type_of(node)]; }
   [[nodiscard]] bool is_described(NodeId node) const;
   [[nodiscard]] const std::string& id(NodeId node) const;
+  /// That of its record, if it has one here.
+  [[nodiscard]] float own_time(NodeId node) const;
   [[nodiscard]] bool has_vector(NodeId node) const;
   /// The nodes at the two ends of an edge.
   [[nodiscard]] std::pair<NodeId, NodeId> ends(const Relation& relation, const Edge& edge) const {
@@ -27,6 +29,10 @@ struct Arrival {
   std::vector<TypeId> model_types;
   std::vector<int> model_relations;  ///< -1 for one that the model lacks and that has no edges
   std::vector<NodeId> old;           ///< the model's node, kNew or kAbsent
+  /// The same, but with the model's node for one that was added with no vector, and so is new again.
+  std::vector<NodeId> held;
+  /// In rising order, records that have an old node's id and quite another title.
+  std::vector<NodeId> retitled;
   Graph graph;
   /// As in the model. An old node has the model's rows, and a new one zeros until it is placed.
   HostMatrix trained, vectors;

@@ -20,12 +20,13 @@ void add_edges(const Arrival& arrival, const Relation& fresh, const Growth& grow
     if (growth.nodes[from] < 0 || growth.nodes[to] < 0) continue;
     const Edge edge{growth.nodes[from] - growth.types.first(relation.from),
                     growth.nodes[to] - growth.types.first(relation.to), given.weight, given.time};
-    if (arrival.old[from] >= 0 && arrival.old[to] >= 0) {
+    if (arrival.held[from] >= 0 && arrival.held[to] >= 0) {
       if (held.empty()) {
         held = relation.edges;
         std::ranges::sort(held, {}, ends);
       }
-      const bool any_time = arrival.is_described(from) || arrival.is_described(to) || std::isnan(edge.time);
+      const bool any_time =
+          std::isnan(edge.time) || edge.time == arrival.own_time(from) || edge.time == arrival.own_time(to);
       const auto same = [&](const Edge& other) { return any_time || other.time == edge.time; };
       if (std::ranges::any_of(std::ranges::equal_range(held, ends(edge), {}, ends), same)) continue;
     }
@@ -44,13 +45,13 @@ void add_node(const NodeSet& from, Row row, NodeSet& to) {
 
 }  // namespace
 
-Growth::Growth(const Model& model, const Arrival& arrival) : relations(model.relations), nodes(arrival.old) {
+Growth::Growth(const Model& model, const Arrival& arrival) : relations(model.relations), nodes(arrival.held) {
   if (model.types.nodes() + std::ranges::count(nodes, Arrival::kNew) > std::numeric_limits<NodeId>::max())
     throw InputError(fmt::format("a model holds at most {} nodes", std::numeric_limits<NodeId>::max()));
   for (TypeId type = 0; type < model.types.size(); ++type) {
     Row count = model.types.count(type);
     for (NodeId node = 0; node < std::ssize(nodes); ++node) {
-      const NodeId old = arrival.old[node];
+      const NodeId old = arrival.held[node];
       if (old == Arrival::kAbsent || arrival.model_type(node) != type) continue;
       nodes[node] = types.nodes() + (old == Arrival::kNew ? count++ : old - model.types.first(type));
     }
@@ -63,6 +64,15 @@ Growth::Growth(const Model& model, const Arrival& arrival) : relations(model.rel
 }
 
 Model extend(Model model, const Arrival& arrival, Reporter& reporter) {
+  Index given_again = 0;
+  for (NodeId node = 0; node < std::ssize(arrival.held); ++node)
+    given_again += arrival.held[node] >= 0 && arrival.is_described(node) ? 1 : 0;
+  if (2 * std::ssize(arrival.retitled) > given_again) {
+    throw InputError(
+        fmt::format("{} records, such as '{}', have the id of another title in the model, which would get "
+                    "their edges; give them ids of their own, or leave the ids out",
+                    arrival.retitled.size(), arrival.id(arrival.retitled.front())));
+  }
   Growth growth(model, arrival);
   for (const auto& [matrix, fresh] :
        {std::pair(&model.trained, &arrival.trained), std::pair(&model.vectors, &arrival.vectors)}) {
@@ -80,7 +90,7 @@ Model extend(Model model, const Arrival& arrival, Reporter& reporter) {
   const NodeTypes& types = arrival.fresh.types;
   for (NodeId node = 0; node < types.nodes(); ++node) {
     const TypeId type = types.type_of(node);
-    if (arrival.old[node] == Arrival::kNew)
+    if (arrival.held[node] == Arrival::kNew)
       add_node(arrival.fresh.nodes[type], node - types.first(type), model.nodes[arrival.model_type(node)]);
   }
 

@@ -17,7 +17,7 @@ struct Growth {
 };
 
 /// The model with the new nodes and edges. Nothing that it held changes, so an arrival that it holds already
-/// changes nothing at all.
+/// changes nothing at all. Throws InputError if most records with an old id have another title.
 Model extend(Model model, const Arrival& arrival, Reporter& reporter);
 
 }  // namespace carl

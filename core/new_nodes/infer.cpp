@@ -124,6 +124,10 @@ Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& feature
   Embedding result{Arrival(*index_, fresh), {}};
   Arrival& arrival = result.arrival;
   const Content content = new_content(model, fresh, features, place_.reporter);
+  if (!arrival.retitled.empty()) {
+    place_.reporter.warn(fmt::format("{} records, such as '{}', have the id of another title in the model",
+                                     arrival.retitled.size(), arrival.id(arrival.retitled.front())));
+  }
 
   std::vector<NodeId> read;
   std::vector<NodeId> named;  // with features but no record: their edges lead to the nodes that are read

@@ -20,6 +20,8 @@ bool Filter::keeps(const Paper& paper) {
     ++unlisted_;
   } else if (data_.require_abstract && paper.abstract.empty()) {
     ++no_abstract_;
+  } else if (data_.min_venue_papers > 0 && !paper.venue) {
+    ++small_venue_;
   } else {
     return true;
   }
@@ -45,7 +47,7 @@ std::vector<Row> Filter::in_large_venues(std::span<const Row> venues) {
   for (Row row = 0; row < std::ssize(venues); ++row) {
     if ((venues[row] >= 0 ? sizes[venues[row]] : 0) >= data_.min_venue_papers) kept.push_back(row);
   }
-  small_venue_ = std::ssize(venues) - std::ssize(kept);
+  small_venue_ += std::ssize(venues) - std::ssize(kept);
   return kept;
 }
 

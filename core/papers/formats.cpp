@@ -51,6 +51,11 @@ std::string_view read_any_format(const Reading& reading, const ColumnNames& colu
   if (head.empty() && text.size() < kHeadBytes)
     throw error_at(reading.file.path(), 1, "the file is empty; it should hold papers");
 
+  constexpr std::size_t kTarMarkAt = 257;
+  if (text.size() > kTarMarkAt && text.substr(kTarMarkAt).starts_with("ustar") &&
+      text.find('\0') < kTarMarkAt)
+    throw error_at(reading.file.path(), 1, "this is a tar archive; unpack it, or give <(tar -xzOf FILE)");
+
   const std::string_view after_count = is_number(trim(first_line(head))) ? after_first_line(head) : head;
   if (after_count.starts_with("#*") || after_count.starts_with("#index")) return read_aminer_text(reading);
   if (is_json(head)) return read_json_papers(reading);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/io/times.h"
 #include "core/papers/fields.h"
 #include "core/papers/json_text.h"
 #include "core/papers/lists.h"
@@ -167,7 +168,11 @@ void add_openalex_fields(const Record& record, Paper& paper) {
   constexpr std::string_view kUnknownAuthor = "https://openalex.org/A9999999999";
   if (paper.title.empty()) paper.title = text_of("display_name", record.display_name);
   if (record.authorships) paper.title = without_markup(paper.title);
-  if (!paper.year) paper.year = year_of(text_of("publication_year", record.publication_year));
+  // In a record that is not OpenAlex's, the field may hold anything.
+  if (!paper.year && record.publication_year) {
+    paper.year = record.authorships ? year_of(text_of("publication_year", record.publication_year))
+                                    : find_year(simdjson::to_string(*record.publication_year));
+  }
   if (!paper.venue) paper.venue = named_of("primary_location", member(record.location, "source"), true);
   if (!paper.venue) paper.venue = named_of("host_venue", record.host_venue, true);
   for_each_item("authorships", record.authors ? Value() : record.authorships, [&](Json item) {

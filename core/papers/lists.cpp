@@ -37,6 +37,13 @@ bool ends_in_entity(std::string_view text) {
   return at != std::string_view::npos && text[at] == '&' && text.size() - at > 3;
 }
 
+bool is_separator(std::string_view text, std::size_t semicolon) {
+  const std::string_view before = text.substr(0, semicolon);
+  const bool in_doi =
+      (before.ends_with(".CO") || before.ends_with(".co")) && text.substr(semicolon).starts_with(";2-");
+  return !in_doi && !ends_in_entity(before);
+}
+
 }  // namespace
 
 void check_list_size(std::size_t items) {
@@ -67,15 +74,23 @@ std::vector<std::string> split_names_at_commas(std::string_view text) {
   return names;
 }
 
-std::vector<std::string> split_names(std::string_view text) {
+std::vector<std::string> split_at_semicolons(std::string_view text) {
   std::string marked(text);
-  bool semicolons = false;
   for (auto at = text.find(';'); at != std::string_view::npos; at = text.find(';', at + 1)) {
-    if (ends_in_entity(text.substr(0, at))) continue;
-    marked[at] = '\0';
-    semicolons = true;
+    if (is_separator(text, at)) marked[at] = '\0';
   }
-  return semicolons ? split(marked, {"\0", 1}) : split_names_at_commas(text);
+  return split(marked, {"\0", 1});
+}
+
+bool has_semicolons(std::string_view text) {
+  for (auto at = text.find(';'); at != std::string_view::npos; at = text.find(';', at + 1)) {
+    if (is_separator(text, at)) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> split_names(std::string_view text) {
+  return has_semicolons(text) ? split_at_semicolons(text) : split_names_at_commas(text);
 }
 
 std::vector<Named> pair_up(std::vector<std::string> ids, std::vector<std::string> names) {

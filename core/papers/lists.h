@@ -20,7 +20,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 /// Split at commas, except before initials and suffixes: "Roe, J., Guy Steele, Jr." holds two names.
 std::vector<std::string> split_names_at_commas(std::string_view text);
 
-/// Split at semicolons if there are any, and else as above.
+/// Those of an HTML entity, or of a Wiley DOI (3.0.CO;2-X), separate nothing.
+std::vector<std::string> split_at_semicolons(std::string_view text);
+bool has_semicolons(std::string_view text);
+
+/// Split at semicolons if there are any, and else at commas.
 std::vector<std::string> split_names(std::string_view text);
 
 /// Pairs ids and names by their places. Either list may be the shorter, or have gaps.

@@ -130,8 +130,14 @@ std::vector<Match> match_keys(std::span<const std::string_view> references, cons
   }
   std::vector<Match> matches(references.size());
   for (Index i = 0; i < std::ssize(matches); ++i) {
+    bool gives_doi = false;
     for (const auto& [key, by] : keys_of_reference[i]) {
-      if (matches[i].row == kNoRow && row_of_key[key] >= 0) matches[i] = {row_of_key[key], by};
+      const Row row = row_of_key[key];
+      gives_doi |= by == Means::doi;
+      if (matches[i].row != kNoRow || row < 0) continue;
+      const bool other_doi =
+          by == Means::place && gives_doi && row < std::ssize(papers.dois) && !papers.dois[row].empty();
+      if (!other_doi) matches[i] = {row, by};
     }
   }
   return matches;

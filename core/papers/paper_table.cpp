@@ -28,8 +28,8 @@ const std::vector<Field>& fields() {
       {"id",
        &Cells::id,
        "UT",
-       {"id", "EID", "UT (Unique WOS ID)", "UT (Unique ID)", "paper id", "publication id", "lens id",
-        "article id", "_id", "pmid", "arxiv id", "key"}},
+       {"id", "EID", "UT (Unique WOS ID)", "UT (Unique ID)", "paper id", "work id", "publication id",
+        "lens id", "article id", "_id", "pmid", "arxiv id", "key"}},
       {"doi", &Cells::doi, "DI", {"doi"}},
       {"title",
        &Cells::title,
@@ -75,10 +75,12 @@ enum class Source { plain, scopus, web_of_science };
 struct Layout {
   Layout(const TableHeader& header, const ColumnNames& given) {
     const auto has = [&](std::string_view name) { return header.find(name).has_value(); };
+    // With no id column to tell them by, exports are known by their own spelling.
+    const auto spelt = [&](std::string_view name) { return std::ranges::count(header.names, name) > 0; };
     const bool tagged = has("TI") && (has("PT") || has("UT") || has("AU"));
-    if (tagged || has("UT (Unique WOS ID)") || (has("Article Title") && has("Source Title"))) {
+    if (tagged || has("UT (Unique WOS ID)") || (spelt("Article Title") && spelt("Source Title"))) {
       source = Source::web_of_science;
-    } else if (has("EID") || (has("Source title") && (has("Author(s) ID") || has("Cited by")))) {
+    } else if (has("EID") || (spelt("Source title") && (spelt("Author(s) ID") || spelt("Cited by")))) {
       source = Source::scopus;
     }
     for (const Field& field : fields()) {

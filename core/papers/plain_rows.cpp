@@ -42,15 +42,24 @@ Strings marked_items(std::string_view field, std::string_view cell) {
     return items;
   }
   if (in_brackets(cell)) cell = cell.substr(1, cell.size() - 2);
-  for (std::string& item : split(cell, holds(cell, ";") ? ";" : holds(cell, "|") ? "|" : "\n")) {
-    if (!items.empty() && item.starts_with("2-") &&
-        (items.back().ends_with(".CO") || items.back().ends_with(".co"))) {
-      items.back() += ';' + item;  // Wiley's DOIs end in 3.0.CO;2-X
-    } else {
-      items.push_back(std::move(item));
-    }
-  }
-  return items;
+  return has_semicolons(cell) ? split_at_semicolons(cell) : split(cell, holds(cell, "|") ? "|" : "\n");
+}
+
+bool is_marked(std::string_view cell) {
+  return has_semicolons(cell) || holds(cell, "|");
+}
+
+/// "Roe, Jane", or BibTeX's "van Roe, Jane Ann and Wu, Bo".
+bool is_inverted(std::string_view cell) {
+  const Strings names = split(cell, " and ");
+  const auto one_comma = [](const std::string& name) {
+    return std::ranges::count(name, ',') == 1 && !name.ends_with(',');
+  };
+  if (!std::ranges::all_of(names, one_comma)) return false;
+  const std::string_view first = names.front();
+  const std::size_t comma = first.find(',');
+  return names.size() > 1 || !holds(trim(first.substr(0, comma)), " ") ||
+         !holds(trim(first.substr(comma + 1)), " ");
 }
 
 Strings ids_of(std::string_view field, std::string_view cell, bool commas) {
@@ -64,63 +73,77 @@ Strings ids_of(std::string_view field, std::string_view cell, bool commas) {
 }  // namespace
 
 PlainRows::PlainRows(std::span<const Cells> sample) {
-  const auto marked = [&](std::string Cells::* column) {
-    return std::ranges::any_of(sample, [&](const Cells& row) { return holds(row.*column, ";|"); });
-  };
-  authors_marked_ = marked(&Cells::authors);
-  commas_part_references_ = !marked(&Cells::references);
-  if (authors_marked_) return;
-
-  Index with_commas = 0;
-  Index inverted = 0;  // two parts, of which one is a single word
+  commas_part_references_ =
+      std::ranges::none_of(sample, [](const Cells& row) { return is_marked(row.references); });
+  Index marked = 0;
+  Index inverted = 0;
+  Index listed = 0;
+  Index closed = 0;
+  bool inner_stops = false;
   for (const Cells& row : sample) {
-    if (in_brackets(row.authors)) continue;
-    std::string_view cell = row.authors;
-    cell = cell.substr(0, cell.find(" and "));
-    const std::size_t comma = cell.find(',');
-    if (comma == std::string_view::npos) continue;
-    ++with_commas;
-    const std::string_view rest = trim(cell.substr(comma + 1));
-    if (!holds(rest, ",") && (!holds(trim(cell.substr(0, comma)), " ") || !holds(rest, " "))) ++inverted;
+    const std::string_view cell = row.authors;
+    inner_stops |= cell.find('.') < cell.size() - 1;
+    closed += cell.ends_with('.') && !cell.ends_with("Jr.") && !cell.ends_with("Sr.") ? 1 : 0;
+    if (is_marked(cell)) {
+      ++marked;
+    } else if (!in_brackets(cell) && holds(cell, ",") && split_names_at_commas(cell).size() > 1) {
+      ++(is_inverted(cell) ? inverted : listed);
+    }
   }
-  commas_part_authors_ = with_commas == 0 || 10 * inverted < 9 * with_commas;
-  if (with_commas == 0) return;
-  remark_ = commas_part_authors_ ? "commas separate authors"
-                                 : "an author is written 'Surname, Given'; put semicolons between authors";
+  authors_marked_ = marked > 0 && marked >= listed;
+  commas_part_authors_ = listed >= inverted;
+  closing_stop_ = !authors_marked_ && listed > 0 && 2 * closed > listed && !inner_stops;
+  if (listed + inverted == 0 || (authors_marked_ && listed == 0)) return;
+  remark_ = authors_marked_        ? "semicolons or bars separate authors, and commas do not"
+            : commas_part_authors_ ? "commas separate authors"
+                                   : "an author is written 'Surname, Given'; put semicolons between authors";
 }
 
 Strings PlainRows::names_of(std::string_view cell) const {
-  Strings items = marked_items("authors", cell);
-  if (items.size() != 1 || (authors_marked_ && !in_brackets(cell))) return items;
+  if (authors_marked_ && !in_brackets(cell)) return marked_items("authors", cell);
+  const bool commas = commas_part_authors_ || in_brackets(cell);
+  std::string text = commas && holds(cell, ",") ? one_line(cell) : std::string(cell);  // it may be wrapped
+  for (const std::string_view end : {" et al.", " et al", closing_stop_ ? "." : ""}) {
+    if (text.ends_with(end)) text.resize(text.size() - end.size());
+  }
   Strings names;
-  for (std::string& part : split(items[0], " and ")) {
-    for (std::string& name :
-         commas_part_authors_ || in_brackets(cell) ? split_names_at_commas(part) : Strings{std::move(part)}) {
-      names.push_back(std::move(name));
+  for (const std::string& item : marked_items("authors", text)) {
+    for (const std::string& group : split(item, " & ")) {
+      for (std::string& part : split(group, " and ")) {
+        for (std::string& name : commas ? split_names_at_commas(part) : Strings{std::move(part)})
+          names.push_back(std::move(name));
+        check_list_size(names.size());
+      }
     }
-    check_list_size(names.size());
   }
   return names;
 }
 
 Paper PlainRows::paper_of(const Cells& cells) const {
   Paper paper;
-  paper.id = one_line(cells.id);
-  paper.doi = doi_of(cells.doi.empty() && cells.id.starts_with("10.") ? cells.id : cells.doi);
-  paper.title = one_line(cells.title);
+  paper.id = one_line(given(cells.id));
+  paper.doi = doi_of(given(cells.doi).empty() && cells.id.starts_with("10.") ? cells.id : cells.doi);
+  paper.title = one_line(given(cells.title));
   paper.abstract = one_line(given(cells.abstract));
   paper.venue = named("", one_line(given(cells.venue)));
   paper.year = year_of(given(cells.year));
   paper.references = ids_of("references", given(cells.references), commas_part_references_);
 
-  const Strings ids = ids_of("author_ids", given(cells.author_ids), true);
+  Strings ids = ids_of("author_ids", given(cells.author_ids), true);
+  for (std::string& id : ids) {
+    if (given(id).empty() || id.ends_with("A9999999999")) id.clear();  // OpenAlex's id for anyone unknown
+  }
   const std::string_view authors = given(cells.authors);
   if (ids.empty() && is_literal(authors)) {
     paper.authors = read_json_list("authors", authors);
     std::erase_if(paper.authors, [](const Named& author) { return author.id.empty(); });
   } else {
     const Strings names = is_literal(authors) ? marked_items("authors", authors) : names_of(authors);
-    if (!ids.empty() && !names.empty() && ids.size() > names.size())
+    // Unless the list ends in a gap, there is no telling whose id is missing.
+    const bool open_ended =
+        !ids.empty() && holds(cells.author_ids.substr(cells.author_ids.size() - 1), ";|,");
+    if (!ids.empty() && !names.empty() &&
+        (open_ended ? ids.size() > names.size() : ids.size() != names.size()))
       throw InputError(fmt::format("there are {} author ids and {} names", ids.size(), names.size()));
     paper.authors = pair_up(ids, names);
   }

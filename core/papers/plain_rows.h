@@ -22,6 +22,7 @@ class PlainRows {
 
   bool authors_marked_ = false;  ///< by semicolons or bars
   bool commas_part_authors_ = false;
+  bool closing_stop_ = false;  ///< PubMed ends each list of authors with a full stop
   bool commas_part_references_ = false;
   std::string remark_;
 };

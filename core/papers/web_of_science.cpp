@@ -73,7 +73,10 @@ std::string read_record(const Reading& reading, std::string_view first_line, Cel
 }
 
 std::vector<std::string> items_of(std::string_view list) {
-  return split(list, list.find('\n') != std::string_view::npos ? "\n" : "; ");
+  for (const std::string_view separator : {"\n", "; "}) {
+    if (list.find(separator) != std::string_view::npos) return split(list, separator);
+  }
+  return split_at_semicolons(list);  // as bibliometrix saves them
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
 }
 
 std::vector<NodeId> Finder::namesakes(TypeId type, std::string_view name) {
-  const NameIndex::Found found = names(type).find(name);
+  const NameIndex::Found found = names(type).find(name, true);
   std::vector<Row> rows;
   std::ranges::set_union(found.holding, found.held, std::back_inserter(rows));
   return nodes_of(index_->model().types, type, rows);

@@ -16,13 +16,13 @@ Nodes distinct(Nodes nodes) {
   return nodes;
 }
 
-/// One step on from the nodes that are not hubs; to any type, or to one.
+/// One step on, to any type; or to one, and then not through a hub.
 Nodes step(ModelIndex& index, const Nodes& nodes, std::optional<TypeId> to = {}) {
   const Graph& graph = index.graph();
   Nodes reached;
   for (const NodeId node : nodes) {
     const TypeId type = graph.types().type_of(node);
-    if (index.is_hub(type)) continue;
+    if (to && index.is_hub(type)) continue;
     for (const Adjacency& edges : graph.leaving(type)) {
       if (to && edges.to() != *to) continue;
       reached.insert(reached.end(), edges.neighbours(node).begin(), edges.neighbours(node).end());
@@ -34,6 +34,19 @@ Nodes step(ModelIndex& index, const Nodes& nodes, std::optional<TypeId> to = {})
 bool has_records(const Model& model, TypeId type) {
   return model.has_text(type) ||
          std::ranges::any_of(model.nodes[type].times, [](float time) { return !std::isnan(time); });
+}
+
+/// Whether nodes of `type` make the query, as authors do a paper, so that their partners are linked to it
+/// too. A type from which the relation leads does so even if it is small enough to be a hub, as in one lab's
+/// papers.
+bool has_circle(ModelIndex& index, const Query& query, TypeId type) {
+  const Model& model = index.model();
+  if (type == query.type || has_records(model, type)) return false;
+  const bool is_record = !query.node || has_records(model, query.type);
+  const bool leads = std::ranges::any_of(model.relations, [&](const Relation& relation) {
+    return relation.from == type && relation.to == query.type;
+  });
+  return leads ? is_record || !index.is_hub(query.type) : is_record && !index.is_hub(type);
 }
 
 std::string some_names(ModelIndex& index, const Nodes& nodes) {
@@ -72,9 +85,7 @@ Nodes linked_nodes(ModelIndex& index, Finder& finder, const Query& query, TypeId
   });
   Nodes linked = joined ? distinct(std::move(neighbours)) : step(index, neighbours, type);
   std::erase_if(linked, [&](NodeId node) { return model.types.type_of(node) != type || node == query.node; });
-  // In a model with neither text nor times, only a new record is known to be one.
-  const bool is_record = !query.node || has_records(model, query.type);
-  if (!joined || type == query.type || !is_record || has_records(model, type) || index.is_hub(type)) {
+  if (!joined || !has_circle(index, query, type)) {
     const bool peers = !joined && type == query.type;
     notes.push_back("left out its " + counted(std::ssize(linked), (peers ? "co-" : "linked ") + noun));
     return linked;

@@ -65,9 +65,9 @@ std::size_t pair_up(Words& a, Words& b) {
 }
 
 /// The longest, and a single letter or digit only if there is nothing longer.
-Words searched(Words words) {
+Words searched(Words words, std::size_t count = kSearchedWords) {
   std::ranges::stable_sort(words, std::greater{}, &std::string_view::size);
-  words.resize(std::min(words.size(), kSearchedWords));
+  words.resize(std::min(words.size(), count));
   while (words.size() > 1 && words.back().size() == 1) words.pop_back();
   return words;
 }
@@ -147,13 +147,14 @@ std::vector<Index> NameIndex::lines_with(const std::vector<std::string>& fragmen
   return lines;
 }
 
-NameIndex::Found NameIndex::find(std::string_view typed) const {
+NameIndex::Found NameIndex::find(std::string_view typed, bool all_held) const {
   const std::string plain = plain_words(typed);
   Words words;
   split(plain, words);
   if (words.size() > kMaxTypedWords) return {};
   std::vector<std::string> fragments;
-  for (const std::string_view word : searched(words)) fragments.push_back(' ' + std::string(word) + ' ');
+  for (const std::string_view word : searched(words, all_held ? words.size() : kSearchedWords))
+    fragments.push_back(' ' + std::string(word) + ' ');
 
   Found found;
   Words ours;

@@ -24,7 +24,8 @@ class NameIndex {
 
   explicit NameIndex(const NodeSet& nodes);
 
-  [[nodiscard]] Found find(std::string_view typed) const;
+  /// `held` is complete only with `all_held`, which takes a scan for every word.
+  [[nodiscard]] Found find(std::string_view typed, bool all_held = false) const;
   /// The most alike in spelling, best first.
   [[nodiscard]] std::vector<Row> alike(std::string_view typed, Index count) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/io/times.h"
 #include "core/search/linked.h"
 #include "core/vector_math.h"
 #include "sampler/parallel.h"
@@ -92,14 +93,23 @@ std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureF
   std::vector<Query> queries;
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
     const std::string& name = model.types.name(arrival.model_types[type]);
-    if (!vectors.contains(name)) continue;
+    if (!vectors.contains(name)) {
+      if (const Index records = fresh.nodes[type].described; records > 0) {
+        place_.reporter.warn(
+            fmt::format("{} records of type {} are no queries, as the model reads no text of it; add them "
+                        "with carl_infer --extend, and use --node",
+                        records, name));
+      }
+      continue;
+    }
     const NamedVectors& found = vectors.at(name);
     for (Row row = 0; row < found.vectors.rows; ++row) {
       const NodeId node = fresh.types.first(type) + row;
       const auto vector = found.vectors.row(row);
       Query& query = queries.emplace_back(
           Query{name + ':' + found.ids[row], arrival.model_types[type], {vector.begin(), vector.end()}});
-      if (arrival.old[node] >= 0) query.node = arrival.old[node];
+      if (arrival.old[node] >= 0 && !std::ranges::binary_search(arrival.retitled, node))
+        query.node = arrival.old[node];
       for (const Adjacency& edges : arrival.graph.leaving(type)) {
         for (const NodeId other : edges.neighbours(node)) {
           const std::string& their_name =
@@ -164,7 +174,7 @@ std::vector<bool> Searcher::passing(TypeId type, const Filters& filters) {
     throw InputError(
         fmt::format("no {} of the model has a time, so none is active since any", types.name(type)));
   for (Row row = 0; row < types.count(type); ++row) {
-    const bool recent = !filters.since || records[row].last_time >= static_cast<float>(*filters.since);
+    const bool recent = !filters.since || records[row].last_time >= round_down(*filters.since);
     if (!recent || records[row].links < filters.min_links) open[row] = false;
   }
   return open;

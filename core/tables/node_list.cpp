@@ -140,6 +140,11 @@ void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) 
                               file_, first_repeat_));
   }
   if (file_.empty()) {
+    for (const char* word : {"NA", "NaN", "NULL", "None", "\\N"}) {
+      if (rows_.contains(word))
+        reporter.warn(fmt::format(
+            "'{}' is read as one node of type {}; leave the cell empty if it means none", word, type_));
+    }
     warn_of_spellings(kept.ids, "ids of " + type_, "spelt alike",
                       reporter);  // with no table, a slip goes unseen
   } else if (nodes_.described + outside_ + undated_ == 0) {

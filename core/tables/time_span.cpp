@@ -4,15 +4,6 @@
 #include <cmath>
 
 namespace carl::tables {
-namespace {
-
-/// Rounded to the nearest, the last minutes of a year would fall into the next.
-float round_down(double time) {
-  const auto nearest = static_cast<float>(time);
-  return nearest > time ? std::nextafter(nearest, 0.0F) : nearest;
-}
-
-}  // namespace
 
 TimeSpan::TimeSpan(const Config::Data& data) : since_(data.since), before_(data.before), order_(data.dates) {}
 

@@ -63,6 +63,10 @@ bool CheckpointFile::begin(const Problem& problem, const Backend& backend, bool 
   } else {
     if (resume)
       reporter_->note(fmt::format("There is no {}, so this run starts from the beginning", path_.string()));
+    if (!origin.empty()) {
+      reporter_->warn(fmt::format("{} is of another run, and will be replaced when this one ends: {}",
+                                  model_folder_.string(), what_changed({origin, {}}, run_)));
+    }
     save(kStart);
   }
   warn_of_little_room(problem.model, path_, *reporter_);

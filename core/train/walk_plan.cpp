@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "core/ages.h"
 #include "core/streams.h"
 #include "kernels/error.h"
@@ -128,6 +130,13 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
   if (!model.hubs.empty())
     reporter.note(fmt::format("  hub types, which are fitted last: {}", fmt::join(*settings.hubs, ", ")));
   warn_of_unwalked_types(graph, model, reporter);
+  // An edge with no time has the median age.
+  if (const double halvings = -std::log2(Ages(model.relations).weigh({}, settings.half_life)); halvings > 6) {
+    reporter.warn(fmt::format(
+        "half of the edges are {:.0f} years old or more, and weigh almost nothing under "
+        "walks.half_life={:g}; unless only recent ones matter, set it to about {:.0f}",
+        halvings * settings.half_life, settings.half_life, std::ceil(halvings * settings.half_life / 4)));
+  }
   if (2 * walkers < model.types.nodes()) {
     reporter.warn(
         fmt::format("only {} of the {} nodes are on any walk, so there is little to learn from: the others "

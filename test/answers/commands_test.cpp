@@ -40,7 +40,7 @@ struct Trained : Shell {
 TEST_CASE_METHOD(Trained, "a model is extended, in place too, and searched") {
   REQUIRE(run("carl_infer model --papers new.jsonl --out vectors --extend grown") == 0);
   CHECK(read_named_vectors(*this / "vectors/author.npy").ids == Strings{"Ada New"});
-  CHECK(read_file(*this / "vectors/venue.ids").empty());
+  CHECK_FALSE(fs::exists(*this / "vectors/venue.ids"));
   REQUIRE(run("carl_infer model --papers papers.jsonl --extend same") == 0);
   CHECK((files("same") == files("model")));
   const auto grown = files("grown");
@@ -116,4 +116,28 @@ TEST_CASE_METHOD(Trained, "tables bring new nodes, and new edges between old one
   REQUIRE(run("carl_search films --node actor:c --exclude-linked --details") == 0);
   CHECK(lines().size() == 1);
   CHECK_THAT(out, Contains("actor:b") && Contains("2 films\t2002"));
+}
+
+TEST_CASE_METHOD(Trained, "a pair may meet again at a later time, and is found since that very day") {
+  write("users.csv", "id\nu\nv\n");
+  write("buys.csv", "user,item,when\nu,a,2020-01-01\nv,a,2020-01-01\nv,b,2020-01-01\n");
+  write("shop.yaml",
+        "data:\n  nodes:\n    user: {file: users.csv, id: id}\n"
+        "  edges:\n    buys: {file: buys.csv, from: user, to: item, time: when}\n");
+  REQUIRE(run("carl_train shop.yaml --out shop --preset fast --set model.dim=8 --set train.max_steps=5") ==
+          0);
+  for (const std::string day : {"2021-03-01", "2021-03-02", "2021-03-03", "2021-03-04"}) {
+    write("buys.csv", "user,item,when\nu,a," + day + "\n");
+    REQUIRE(run("carl_infer shop --data shop.yaml --extend shop") == 0);
+    CHECK_THAT(out, Contains("gains 0 nodes and 1 edges"));
+    REQUIRE(run("carl_search shop --node item:b --type user --since " + day) == 0);
+    CHECK_THAT(out, Contains("user:u") && !Contains("user:v"));
+  }
+}
+
+TEST_CASE_METHOD(Trained, "papers in a request need no ids") {
+  write("requests",
+        R"({"papers": [{"title": "galaxy"}, {"id": null, "title": "query"}, {"ID": "x", "title": "star"}]})");
+  REQUIRE(run("carl_infer model --serve <requests") == 0);
+  CHECK_THAT(out, Contains(R"("id": "new",)") && Contains(R"("id": "new2",)") && Contains(R"("id": "x",)"));
 }

@@ -177,3 +177,26 @@ TEST_CASE("tomorrow's records build on today's, and a paper that is only cited m
   CHECK_FALSE(found.contains("author"));
   CHECK(cosine(found.at("paper").vectors.row(0), today.vectors.row(today.types.end(kPaper) - 1)) > 0.9);
 }
+
+TEST_CASE("a node that was added with no vector gets one from later records") {
+  Reporter quiet;
+  const Model first =
+      extended(past_model("fast"), R"({"id": "a", "title": "xyzzy", "authors": ["New"]})", quiet);
+  const NodeId author = first.types.end(kAuthor) - 1;
+  REQUIRE(std::ranges::count(first.vectors.row(author), 0) == first.vectors.cols);
+  const Model second = extended(first, R"({"id": "b", "title": "galaxy", "authors": ["New"]})", quiet);
+  CHECK(second.types.nodes() == first.types.nodes() + 1);
+  CHECK(cosine(second.vectors.row(author), second.vectors.row(second.types.end(kPaper) - 1)) > 0.5);
+}
+
+TEST_CASE("another paper under an old id does not extend a model, and a corrected title does") {
+  const Model& model = past_model("fast");
+  Recorder report;
+  const auto record = [](const std::string& title) {
+    return R"({"id": "synthetic-7", "title": ")" + title + "\"}";
+  };
+  extended(model, record(model.nodes[kPaper].names[7] + ": a correction"), report);
+  CHECK(report.warnings.empty());
+  CHECK_THAT(input_error([&] { extended(model, record("Quite another matter"), report); }),
+             Contains("another title"));
+}

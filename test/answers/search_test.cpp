@@ -125,3 +125,12 @@ TEST_CASE_METHOD(Fixture, "what a query is linked to can be left out") {
   const Query spelt = submission(R"({"id": "s", "title": "holes", "authors": ["Dana M. OHara"]})");
   CHECK(ids(spelt, kAuthor, unlinked) == Strings{"Li Ming", "Zoë Müller", "Γιώργος Άλφα"});
 }
+
+TEST_CASE("co-authors are left out where authors are so few as to be hubs, and under a long name") {
+  Fixture fixture;
+  fixture.model.hubs = {kAuthor, kVenue};
+  const Query paper = fixture.submission(
+      R"({"id": "s", "title": "holes", "authors": ["Dominique Christopher Alexander O'Hara"]})");
+  CHECK(fixture.ids(paper, kAuthor, {.exclude_linked = true}) ==
+        Strings{"Li Ming", "Zoë Müller", "Γιώργος Άλφα"});
+}

@@ -196,3 +196,19 @@ TEST_CASE("the examples for AMiner select the paper's periods") {
     CHECK(data.require_abstract);
   }
 }
+
+TEST_CASE("a record with no venue hides no later one, and a place does not outweigh a DOI") {
+  Reporter quiet;
+  TextFile twice("papers", R"({"id": "preprint", "doi": "10.1/a"}
+{"id": "article", "doi": "10.1/a", "venue": "J"})");
+  CHECK(read_bibliography(twice, {.min_venue_papers = 1}, {}, quiet).nodes[1].ids ==
+        std::vector<std::string>{"article"});
+  for (const std::string doi : {"", ", DOI 10.2/other"}) {
+    const std::string text =
+        "UT\tAU\tTI\tPY\tVL\tBP\tDI\tCR\na\tZhao, W\tA\t2019\t10\t1\t10.1/a\t\nb\tRoe, "
+        "J\tB\t2020\t\t\t\tZhao W, 2019, J, V10, P1" +
+        doi + "\n";
+    TextFile file("papers", text);
+    CHECK(read_bibliography(file, {}, {}, quiet).relations[1].edges.size() == (doi.empty() ? 1 : 0));
+  }
+}

@@ -332,3 +332,36 @@ TEST_CASE("real exports give their listed counts", "[.][real]") {
                                   references == kUncounted ? "" : fmt::format("{} ref", references))));
   CHECK_THAT(report.notes, Contains(fmt::format("the first is '{}' ({}, {} authors)", id, year, authors)));
 }
+
+TEST_CASE("authors in a table are parted as their column is written") {
+  const auto authors = [](const std::vector<std::string>& cells) {
+    std::string text = "id,authors\n";
+    for (const std::string& cell : cells) text += "p,\"" + cell + "\"\n";
+    TextFile file("papers", text);
+    Reporter quiet;
+    std::string names;
+    for (const Paper& paper : papers_in(file, quiet, false, {})) {
+      for (const Named& author : paper.authors) names += author.id + '/';
+    }
+    return names;
+  };
+  CHECK(authors({"Ann Lee, Bo Wu", "Jo G&#252;t, Bo Wu"}) == "Ann Lee/Bo Wu/Jo G&#252;t/Bo Wu/");
+  CHECK(authors({"Roe J, Lee AB.", "Lee AB, Wu B.", "Wu B, Roe J; A Group."}) ==
+        "Roe J/Lee AB/Lee AB/Wu B/Wu B/Roe J/A Group/");
+  CHECK(authors({"van der Berg, Jan Peter and Wu, Bo", "Day, Cy"}) ==
+        "van der Berg, Jan Peter/Wu, Bo/Day, Cy/");
+  CHECK(authors({"Ann Lee, Bo Wu,\n  Cy Day and Di Fox", "Ann Lee & Bo Wu", "Cy Day et al."}) ==
+        "Ann Lee/Bo Wu/Cy Day/Di Fox/Ann Lee/Bo Wu/Cy Day/");
+  CHECK(authors({"Roe, J., Wu, B., & Day, C.", "Roe, J."}) == "Roe, J./Wu, B./Day, C./Roe, J./");
+}
+
+TEST_CASE("placeholders are no ids, and a table is taken for an export only if it is one") {
+  CHECK(records("pmid,doi,title\nNA,10.1/a,A\nNA,NA,B\n") == "10.1/a|A||||||10.1/a\nb|B||||||\n");
+  CHECK(records("Work ID,authors,author ids\nW1,A|B,https://openalex.org/A9999999999|None\n") ==
+        "W1|||A/B/||||\n");
+  CHECK_THAT(error("id,authors,author ids\np,A;B;C,a1;a3\n"), Contains("2 author ids and 3 names"));
+  CHECK(records("id,article_title,source_title,cited_by,authors\np,T,V,3,A|B\n") == "p|T||A/B/|V|||\n");
+  CHECK(records("AU,TI,CR,UT\nROE J;WU B,T,X 1;Y 2,u\n") == "u|T||ROE J/WU B/|||X 1/Y 2/|\n");
+  CHECK(records(R"({"id": "p", "publication_year": "unknown"})") == "p|||||||\n");
+  CHECK_THAT(error("papers.txt" + std::string(247, '\0') + "ustar"), Contains("tar archive"));
+}

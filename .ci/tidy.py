@@ -41,7 +41,11 @@ def main() -> int:
     entries = one_entry_a_file(Path(sys.argv[1]))
     wanted = [str(Path(name).resolve()) for name in sys.argv[2:]]
     # A unit of several files names them in its includes.
-    files = [file for file in entries if not wanted or any(n == file or n in Path(file).read_text() for n in wanted)]
+    files = [
+        file
+        for file in entries
+        if not wanted or any(n == file or n in Path(file).read_text() for n in wanted)
+    ]
     if not files:
         sys.exit("no such file is built")
     with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,9 @@ class Carl:
 
     def __init__(self, command: str, model: str) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen([command, model, "--serve"], stdin=pipe, stdout=pipe, encoding="utf-8")
+        self.process = subprocess.Popen(
+            [command, model, "--serve"], stdin=pipe, stdout=pipe, encoding="utf-8"
+        )
 
     def ask(self, **request: object) -> dict[str, Any]:
         """Raises ValueError for a bad request, after which the command still answers."""

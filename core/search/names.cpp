@@ -152,22 +152,30 @@ NameIndex::Found NameIndex::find(std::string_view typed, bool all_held) const {
   Words words;
   split(plain, words);
   if (words.size() > kMaxTypedWords) return {};
-  std::vector<std::string> fragments;
-  for (const std::string_view word : searched(words, all_held ? words.size() : kSearchedWords))
-    fragments.push_back(' ' + std::string(word) + ' ');
+  const auto scan = [&](const Words& wanted) {
+    std::vector<std::string> fragments;
+    for (const std::string_view word : wanted) fragments.push_back(' ' + std::string(word) + ' ');
+    Found found;
+    Words ours;
+    Words theirs;
+    for (const Index number : lines_with(fragments)) {
+      ours = words;
+      split(line(number), theirs);
+      const std::size_t initials = pair_up(ours, theirs);
+      if (ours.empty() && theirs.empty() && initials == 0) add_once(found.same, rows_[number]);
+      if (ours.empty()) add_once(found.holding, rows_[number]);
+      if (theirs.empty()) add_once(found.held, rows_[number]);
+    }
+    return found;
+  };
+  if (all_held || words.empty()) return scan(searched(words, words.size()));
 
-  Found found;
-  Words ours;
-  Words theirs;
-  for (const Index number : lines_with(fragments)) {
-    ours = words;
-    split(line(number), theirs);
-    const std::size_t initials = pair_up(ours, theirs);
-    if (ours.empty() && theirs.empty() && initials == 0) add_once(found.same, rows_[number]);
-    if (ours.empty()) add_once(found.holding, rows_[number]);
-    if (theirs.empty()) add_once(found.held, rows_[number]);
-  }
-  return found;
+  // A name with the same words has any one of them, and a number or a long word is likely to be rare.
+  const auto rarity = [](std::string_view word) {
+    return std::pair(word[0] <= '9' && word.size() > 2, word.size());
+  };
+  Found found = scan({std::ranges::max(words, {}, rarity)});
+  return found.same.empty() ? scan(searched(words)) : found;
 }
 
 std::vector<Row> NameIndex::alike(std::string_view typed, Index count) const {

@@ -24,7 +24,8 @@ class NameIndex {
 
   explicit NameIndex(const NodeSet& nodes);
 
-  /// `held` is complete only with `all_held`, which takes a scan for every word.
+  /// Without `all_held`, which takes a scan for every word, `held` may be incomplete, and so may `holding` if
+  /// `same` is not empty.
   [[nodiscard]] Found find(std::string_view typed, bool all_held = false) const;
   /// The most alike in spelling, best first.
   [[nodiscard]] std::vector<Row> alike(std::string_view typed, Index count) const;

@@ -28,4 +28,8 @@ float Ages::weigh(const Edge& edge, double half_life) const {
   return edge.weight * std::exp2(static_cast<float>(-std::clamp(age / half_life, 0.0, kMaxHalvings)));
 }
 
+double Ages::median_age() const {
+  return std::isnan(present_) ? 0 : present_ - median_;
+}
+
 }  // namespace carl

@@ -14,6 +14,8 @@ class Ages {
   /// The edge's weight, halved for every `half_life` years before the present; 0 turns that off. An edge
   /// with no time counts as being of the median age.
   [[nodiscard]] float weigh(const Edge& edge, double half_life) const;
+  /// In years; 0 with no times.
+  [[nodiscard]] double median_age() const;
 
  private:
   /// A high quantile rather than the maximum, so that one mistyped year does not make all else ancient.

@@ -49,7 +49,7 @@ Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only
   return {model.types, model.relations, [&](int r, Index i) {
             const Relation& relation = model.relations[r];
             if (model.is_hub(relation.from) || model.is_hub(relation.to)) return 0.0F;
-            const float weight = ages.weigh(relation.edges[i], model.config.walks.half_life);
+            const float weight = ages.weigh(relation.edges[i], model.half_life());
             if (!textless_only) return weight * neighbour_weight(model, relation.from, relation.to);
             return model.has_content(relation.from) && model.has_content(relation.to) ? 0 : weight;
           }};
@@ -111,7 +111,7 @@ void combine(const Config& config, TrainedVectors& parts) {
 }  // namespace
 
 float edge_activity(const Model& model, const Ages& ages, const Edge& edge) {
-  return ages.weigh(edge, kActivityHalfLife * model.config.walks.half_life);
+  return ages.weigh(edge, kActivityHalfLife * model.half_life());
 }
 
 std::vector<float> node_activities(const Model& model, const Ages& ages) {

@@ -86,7 +86,7 @@ bool visits_through(const Model& model, TypeId near, TypeId far) {
 
 HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub) {
   const Graph graph(model.types, model.relations, [&](int r, Index i) {
-    return ages.weigh(model.relations[r].edges[i], kHalfLife * model.config.walks.half_life);
+    return ages.weigh(model.relations[r].edges[i], kHalfLife * model.half_life());
   });
   std::vector<HubVisit> visits;
   for (const Adjacency& spokes : graph.leaving(hub)) {

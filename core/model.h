@@ -39,6 +39,7 @@ struct Model {
     return std::ranges::count(features, type, &FeatureScaling::type) > 0;
   }
   [[nodiscard]] bool has_content(TypeId type) const { return has_text(type) || has_features(type); }
+  [[nodiscard]] double half_life() const { return config.walks.half_life.value_or(0); }
 };
 
 }  // namespace carl

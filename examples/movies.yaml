@@ -12,4 +12,4 @@ data:
     cast: {file: cast.tsv.gz, from: film, to: actor}
     genre: {file: genres.tsv.gz, from: film, to: genre}
 walks:
-  half_life: 15  # years; the default of 3 suits a field of research, and these films span a century
+  half_life: auto  # as in the default; the preset fast has 3 years, and these films span a century

@@ -107,7 +107,7 @@ struct Config {
     Index length{};
     Index window{};
     double distance_power{};
-    double half_life{};
+    std::optional<double> half_life;
     double start_power{};
     double p{};
     double q{};

@@ -131,8 +131,9 @@ const std::vector<Key>& keys() {
       CARL_KEY(walks, window, "7", Whole{1, 100}, "A node's contexts are at most this many steps away."),
       CARL_KEY(walks, distance_power, "0", Real{0, 4},
                "In the softmax, a context k steps away weighs 1 / k^this."),
-      CARL_KEY(walks, half_life, "0", Real{0, 1e6},
-               "An edge's weight halves for every so many years of age; 0 is off."),
+      CARL_KEY(walks, half_life, "0", or_auto(Real{0, 1e6}),
+               "An edge's weight halves for every so many years of age; 0 is off. auto is a quarter of the "
+               "edges' median age, and at least 3."),
       CARL_KEY(walks, start_power, "0", Real{0, 2},
                "Above 0, walks start at a node in proportion to its summed edge weight to this power."),
       CARL_KEY(walks, p, "1", Real{0.0625, 16}, "The return parameter of node2vec."),
@@ -217,15 +218,16 @@ const std::vector<Preset>& presets() {
       "model: {loss: softmax, temperature: 0.12, correction: 0.75, free_share: 0.5, warm_start: true}\n"
       "text: {word_dropout: 0.3}\n"
       "words: {source: svd, train: true}\n"
-      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: 3}\n"
+      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1}\n"
       "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
       "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
       "centre: 0.5, activity: 0.5}\n";
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{
       {"default", "The best vectors that we know how to make. It may improve between releases.",
-       recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\n"},
-      {"fast", "The default without the GRU, for a laptop.", recipe + "text.encoder: bag\n"},
+       recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\nwalks.half_life: auto\n"},
+      {"fast", "The default without the GRU, for a laptop.",
+       recipe + "text.encoder: bag\nwalks.half_life: 3\n"},
       {"paper", "The setting of the CARL paper: se-hsg with meta-path walks.", "{}"},
       {"deepwalk", "DeepWalk: skip-gram over random walks.",
        baseline + "model.objective: skip-gram\nwalks.kind: random\n"},

@@ -96,6 +96,25 @@ void warn_of_unwalked_types(const Graph& graph, const Model& model, Reporter& re
   }
 }
 
+void choose_half_life(Model& model, Reporter& reporter) {
+  constexpr double kShortest = 3;  // years
+  std::optional<double>& half_life = model.config.walks.half_life;
+  if (half_life == 0) return;
+  const double age = Ages(model.relations).median_age();
+  const double fitting = std::max(kShortest, std::ceil(age / 4));
+  if (!half_life) {
+    half_life = fitting;
+    if (fitting > kShortest)
+      reporter.note(fmt::format(
+          "  half of the edges are {:.0f} years old or more, so walks.half_life is {:g}", age, fitting));
+  } else if (age > 6 * *half_life) {
+    reporter.warn(
+        fmt::format("half of the edges are {:.0f} years old or more, and weigh almost nothing under "
+                    "walks.half_life={:g}; unless only recent ones matter, give --set walks.half_life={:g}",
+                    age, *half_life, fitting));
+  }
+}
+
 }  // namespace
 
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter) {
@@ -130,13 +149,7 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
   if (!model.hubs.empty())
     reporter.note(fmt::format("  hub types, which are fitted last: {}", fmt::join(*settings.hubs, ", ")));
   warn_of_unwalked_types(graph, model, reporter);
-  // An edge with no time has the median age.
-  if (const double halvings = -std::log2(Ages(model.relations).weigh({}, settings.half_life)); halvings > 6) {
-    reporter.warn(fmt::format(
-        "half of the edges are {:.0f} years old or more, and weigh almost nothing under "
-        "walks.half_life={:g}; unless only recent ones matter, set it to about {:.0f}",
-        halvings * settings.half_life, settings.half_life, std::ceil(halvings * settings.half_life / 4)));
-  }
+  choose_half_life(model, reporter);
   if (2 * walkers < model.types.nodes()) {
     reporter.warn(
         fmt::format("only {} of the {} nodes are on any walk, so there is little to learn from: the others "
@@ -155,6 +168,6 @@ Graph graph_without(const Model& model, const EdgeSet& left_out, double half_lif
 }
 
 WalkPlan::WalkPlan(const Model& model, const EdgeSet& left_out)
-    : graph(graph_without(model, left_out, model.config.walks.half_life)), walks(make_walks(graph, model)) {}
+    : graph(graph_without(model, left_out, model.half_life())), walks(make_walks(graph, model)) {}
 
 }  // namespace carl

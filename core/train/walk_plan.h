@@ -6,9 +6,9 @@
 
 namespace carl {
 
-/// Resolves walks.hubs and walks.metapaths, sets model.hubs, and returns the number of nodes that start
-/// walks. A meta-path of the user's that the network cannot follow is an InputError; a default one is dropped
-/// with a warning. With no `defaults`, they are derived from the network.
+/// Resolves walks.hubs, walks.metapaths and walks.half_life, sets model.hubs, and returns the number of nodes
+/// that start walks. A meta-path of the user's that the network cannot follow is an InputError; a default one
+/// is dropped with a warning. With no `defaults`, they are derived from the network.
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter);
 
 /// For each relation, the edges to leave out, in rising order. May be empty.

@@ -138,6 +138,26 @@ TEST_CASE("edges lose weight with age, unless there are no times", "[train]") {
   CHECK(Ages({{"r", 0, 0, {{0, 0, 2}}}}).weigh({0, 0, 2}, 3) == 2);
 }
 
+TEST_CASE("the default's half-life grows with the span of time, and a short one gets a warning", "[train]") {
+  // Eight papers in ten date from `old`, and the rest from 2020.
+  const auto plan = [](int old, const std::string& preset, const std::vector<std::string>& settings = {}) {
+    int count = 0;
+    const std::string papers = synthetic_papers(kSize, [&](Paper& paper) {
+      paper.year = count++ % 10 < 8 ? old : 2020;
+      return true;
+    });
+    Recorder report;
+    const double half_life = problem_of(papers, small_config(preset, settings), report).model.half_life();
+    return std::pair(half_life, report.warnings.find("walks.half_life=15") != std::string::npos);
+  };
+  CHECK(plan(2020, "default") == std::pair(3.0, false));
+  CHECK(plan(2008, "default") == std::pair(3.0, false));
+  CHECK(plan(1960, "default") == std::pair(15.0, false));
+  CHECK(plan(1960, "fast") == std::pair(3.0, true));
+  CHECK(plan(1960, "fast", {"walks.half_life=auto"}) == std::pair(15.0, false));
+  CHECK(plan(1960, "paper") == std::pair(0.0, false));
+}
+
 TEST_CASE("a default meta-path that cannot be followed is dropped, and a chosen one is an error", "[train]") {
   const std::string papers = synthetic_papers(kSize, [](Paper& paper) {
     paper.references = {"unknown"};

@@ -133,7 +133,6 @@ class Team {
   template <int Vectors>
   __device__ void fetch(Row* rows, int vector, const Half* from) const {
     Half* const to = place(rows, vector);
-    from += own_column();
     for_pieces<Vectors>([&](int i) { start_copy(to + i, from + i); });
   }
 
@@ -141,13 +140,11 @@ class Team {
   template <int Vectors>
   __device__ void save(Row* rows, int vector, Half* to) const {
     const Half* const from = place(rows, vector);
-    to += own_column();
     for_pieces<Vectors>([&](int i) { store(to + i, load<Piece>(from + i)); });
   }
 
   /// Saves the element-wise product of two vectors.
   __device__ void save_product(Row* rows, int first, int second, Half* to) const {
-    to += own_column();
     for_pieces<1>([&](int i) {
       auto product = load<Piece>(place(rows, first) + i);
       const auto factor = load<Piece>(place(rows, second) + i);
@@ -165,14 +162,14 @@ class Team {
 
   __device__ static int row() { return static_cast<int>(threadIdx.x / kSize); }
   __device__ static int own_column() { return static_cast<int>(threadIdx.x % kSize) * kCopy; }
-  __device__ static Half* place(Row* rows, int vector) { return &rows[row()][vector * kDim + own_column()]; }
+  __device__ static Half* place(Row* rows, int vector) { return &rows[row()][vector * kDim]; }
 
-  /// Calls `body` with the distance of each of this thread's pieces from its first.
+  /// Calls `body` with the first column of each of this thread's pieces, if it has any.
   template <int Vectors, class Body>
   __device__ static void for_pieces(Body body) {
 #pragma unroll
     for (int i = 0; i < Vectors * kDim; i += kSize * kCopy) {
-      if (own_column() + i < Vectors * kDim) body(i);
+      if (own_column() + i < Vectors * kDim) body(own_column() + i);
     }
   }
 };

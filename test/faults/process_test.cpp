@@ -175,7 +175,8 @@ TEST_CASE_METHOD(Workspace, "Ctrl-C and SIGTERM save, stop and say how to go on"
   configure_endless();
   for (auto delay = 20ms; !position().ends_with(" of training"); delay *= 2) {
     Process process(*this, plain_with({"--checkpoint-every", every}));
-    REQUIRE(process.await([&] { return !position().empty(); }));
+    // The checkpoint may be the last round's, so the first output tells that this process is listening.
+    REQUIRE(process.await([&] { return !process.out().empty() && !position().empty(); }));
     std::this_thread::sleep_for(delay);
     process.send(signal);
     REQUIRE(process.end(signal) == -signal);  // twice at once, as `timeout` sends it

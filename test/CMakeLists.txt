@@ -21,9 +21,14 @@ add_library(carl_test_outcomes STATIC outcomes.cpp)
 add_executable(carl_test_sampler)
 carl_sources(carl_test_sampler sampler/batch_test.cpp sampler/walks_test.cpp)
 target_link_libraries(carl_test_sampler PRIVATE carl_sampler carl_test_main carl_test_outcomes)
-# The OpenMP runtime is not built with the thread sanitizer, and tells it of its barriers instead.
-carl_add_test(sampler COMMAND carl_test_sampler
-  ENVIRONMENT OMP_WAIT_POLICY=passive TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+if(CARL_SANITIZE STREQUAL "thread")
+  # The OpenMP runtime is not built with the sanitizer; LLVM's Archer reports its barriers instead.
+  file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
+  cmake_path(GET compiler PARENT_PATH llvm_bin)
+  find_library(CARL_ARCHER archer HINTS ${llvm_bin}/../lib REQUIRED)
+  set(thread_checks OMP_TOOL_LIBRARIES=${CARL_ARCHER} TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+endif()
+carl_add_test(sampler COMMAND carl_test_sampler ENVIRONMENT OMP_WAIT_POLICY=passive ${thread_checks})
 
 add_library(carl_test_support STATIC support.cpp)
 target_link_libraries(carl_test_support PUBLIC carl_core carl_test_harness carl_test_outcomes)

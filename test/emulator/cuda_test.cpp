@@ -13,22 +13,6 @@ bool is_emulated() {
   return backend().description().find("emulated") != std::string::npos;
 }
 
-GruCase make_gru(Ids lengths, Index dim) {
-  constexpr Index kWords = 40;
-  constexpr Index kWordDim = 7;
-  Draw draw(dim);
-  std::ranges::sort(lengths, std::greater());
-  GruCase test;
-  test.input = draw.table(3 * dim, kWordDim, 0.6);
-  test.recurrent = draw.table(3 * dim, dim, 1.5 / std::sqrt(dim));
-  test.bias = draw.table(3 * dim, 1, 0.5);
-  test.words = draw.table(kWords, kWordDim);
-  test.offsets = offsets_of(lengths);
-  test.tokens = draw.ids(test.offsets.back(), kWords);
-  test.out_gradient = draw.table(std::ssize(lengths), dim);
-  return test;
-}
-
 /// Relative alone, so that small gradients are held to it too.
 Tolerance gru_tolerance() {
   return {product_tolerance().relative, 0};

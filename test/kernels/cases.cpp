@@ -1,5 +1,8 @@
 #include "test/kernels/cases.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "test/kernels/device.h"
 
 namespace carl::test {
@@ -77,6 +80,20 @@ Results AdamCase::run(Device& device) const {
   return {{"values", device.get(state.values)},
           {"mean", device.get(state.mean)},
           {"variance", device.get(state.variance)}};
+}
+
+GruCase make_gru(Ids lengths, Index dim, Index word_dim, Index words, std::uint64_t seed) {
+  Draw draw(seed);
+  std::ranges::sort(lengths, std::greater());
+  GruCase test;
+  test.input = draw.table(3 * dim, word_dim, 1.5 / std::sqrt(word_dim));
+  test.recurrent = draw.table(3 * dim, dim, 1.5 / std::sqrt(dim));
+  test.bias = draw.table(3 * dim, 1, 0.5);
+  test.words = draw.table(words, word_dim);
+  test.offsets = offsets_of(lengths);
+  test.tokens = draw.ids(test.offsets.back(), words);
+  test.out_gradient = draw.table(std::ssize(lengths), dim);
+  return test;
 }
 
 Results GruCase::run(Device& device) const {

@@ -108,6 +108,9 @@ struct GruCase : Case {
   [[nodiscard]] Results run(Device& device) const override;
 };
 
+/// Random weights, and texts of these lengths.
+GruCase make_gru(Ids lengths, Index dim, Index word_dim = 7, Index words = 19, std::uint64_t seed = 1);
+
 struct TripletCase : Case {
   Table vectors;
   Ids triplets;

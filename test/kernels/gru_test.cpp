@@ -8,20 +8,6 @@
 namespace carl::test {
 namespace {
 
-GruCase make_gru(Ids lengths, Index dim, Index word_dim, Index words = 19, std::uint64_t seed = 1) {
-  Draw draw(seed);
-  std::ranges::sort(lengths, std::greater());
-  GruCase test;
-  test.input = draw.table(3 * dim, word_dim, 1.5 / std::sqrt(word_dim));
-  test.recurrent = draw.table(3 * dim, dim, 1.5 / std::sqrt(dim));
-  test.bias = draw.table(3 * dim, 1, 0.5);
-  test.words = draw.table(words, word_dim);
-  test.offsets = offsets_of(lengths);
-  test.tokens = draw.ids(test.offsets.back(), words);
-  test.out_gradient = draw.table(std::ssize(lengths), dim);
-  return test;
-}
-
 TEST_CASE("The reference GRU's gradients match finite differences", "[gru][reference]") {
   GruCase test = make_gru({6, 3, 1, 0}, 4, 3, 5);
   const Results results = test.reference();

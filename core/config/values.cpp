@@ -37,11 +37,17 @@ std::string plain(std::string_view name) {
 }
 
 std::string one_line(const YAML::Node& node) {
-  YAML::Emitter out;
-  out.SetSeqFormat(YAML::Flow);
-  out.SetMapFormat(YAML::Flow);
-  out << node;
-  return out.c_str();
+  const auto emit = [&](YAML::EMITTER_MANIP strings) {
+    YAML::Emitter out;
+    out.SetSeqFormat(YAML::Flow);
+    out.SetMapFormat(YAML::Flow);
+    out.SetStringFormat(strings);
+    out << node;
+    return std::string(out.c_str(), out.size());
+  };
+  // yaml-cpp leaves some control characters bare, where they would end a value or a line.
+  const std::string text = emit(YAML::Auto);
+  return std::ranges::any_of(text, [](unsigned char c) { return c < ' '; }) ? emit(YAML::DoubleQuoted) : text;
 }
 
 std::string Whole::wanted() const {

@@ -1,4 +1,5 @@
 
+#include "kernels/random.h"
 #include "test/catch.h"
 #include "test/support.h"
 
@@ -36,6 +37,26 @@ TEST_CASE("a saved config reads back as itself", "[config]") {
        preset,
        {"data.papers=['/a #1.jsonl', /b]", "data.since=1999-03-01", "model.gamma=0.1234567890123"}}));
   CHECK(to_yaml(load_config({Folder().write("c.yaml", saved), "", {}})) == saved);
+}
+
+TEST_CASE("names and paths with any characters are saved so that they read back", "[config]") {
+  std::vector<std::string> pieces{"a", "null", "---", "...", "é", "\u0085", "\u00A0", "\u2028", "\uFEFF"};
+  for (int c = 0; c < 128; ++c) {
+    if (std::isalnum(c) == 0) pieces.emplace_back(1, static_cast<char>(c));
+  }
+  Random random({1});
+  for (int trial = 0; trial < 300; ++trial) {
+    std::string text = pieces[trial % pieces.size()];
+    while (random.below(2) == 0) text += pieces[random.below(pieces.size())];
+    CAPTURE(text);
+    Config config = load_config({});
+    config.data.papers = {text, text};
+    config.data.features = {{"paper", text}};
+    config.words.file = text;
+    const Config again = parse_config(to_yaml(config));
+    CHECK(std::tie(again.data.papers, again.data.features, again.words.file) ==
+          std::tie(config.data.papers, config.data.features, config.words.file));
+  }
 }
 
 TEST_CASE("a bad config is an error with its file and line", "[config]") {

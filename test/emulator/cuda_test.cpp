@@ -1,7 +1,6 @@
 // Cases on either side of the thresholds inside the CUDA back end. They run on the emulator and on a GPU.
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "test/catch.h"
 #include "test/kernels/checks.h"

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "test/catch.h"
 #include "test/kernels/checks.h"

@@ -11,14 +11,14 @@ constexpr Index kCheckedTexts = 8;
 constexpr Index kWeights = 3 * kDim * (2 * kDim + 1);
 
 /// A small corpus is read more than once.
-Content choose_texts(const Problem& problem, Index count, Lengths lengths) {
-  const TokenLists& corpus = problem.content.sequences;
+Content choose_texts(const TrainingData& data, Index count, Lengths lengths) {
+  const TokenLists& corpus = data.content.sequences;
   require(!corpus.values.empty(), "the data has no text");
   Content content;
   TokenLists& texts = content.sequences;
   for (Index next = 0; texts.size() < count;) {
     if (lengths == Lengths::equal) {
-      for (Index i = 0; i < problem.model.config.text.max_tokens; ++i)
+      for (Index i = 0; i < data.model.config.text.max_tokens; ++i)
         texts.values.push_back(corpus.values[next++ % std::ssize(corpus.values)]);
       texts.end_list();
     } else if (const auto text = corpus[next++ % corpus.size()]; !text.empty()) {
@@ -50,7 +50,7 @@ void time_passes(Suite& suite, GruWork& work, const std::string& shape_name) {
 
 }  // namespace
 
-GruWork::GruWork(Backend& backend, const Problem& problem, Index texts, Lengths lengths)
+GruWork::GruWork(Backend& backend, const TrainingData& data, Index texts, Lengths lengths)
     : backend_(&backend),
       parcel_(backend),
       weights_(random_matrix(backend, 1, kWeights, 1 / std::sqrt(float{kDim}), RandomKey{1})),
@@ -59,7 +59,7 @@ GruWork::GruWork(Backend& backend, const Problem& problem, Index texts, Lengths 
       out_(poisoned(backend, texts, kDim)),
       out_gradient_(random_matrix(backend, texts, kDim, 1, RandomKey{2})),
       workspace_(backend) {
-  texts_.fill(choose_texts(problem, texts, lengths), spread_sample(texts, texts), 0, {});
+  texts_.fill(choose_texts(data, texts, lengths), spread_sample(texts, texts), 0, {});
   texts_.add_to(parcel_);
   parcel_.deliver();
   words_ = random_matrix(backend, texts_.sequence_words, kDim, 1, RandomKey{3});
@@ -114,10 +114,10 @@ void GruWork::write(const PeerFiles& files) const {
 }
 
 void gru(Suite& suite) {
-  const Problem problem = suite.problem("paper");
+  const TrainingData data = suite.training_data("paper");
   for (const Index texts : suite.shapes.gru_texts) {
     for (const Lengths lengths : {Lengths::equal, Lengths::real}) {
-      GruWork work(suite.backend, problem, texts, lengths);
+      GruWork work(suite.backend, data, texts, lengths);
       work.check(suite.product_error());
       time_passes(
           suite, work,

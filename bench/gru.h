@@ -12,7 +12,7 @@ enum class Lengths {
 /// One batch of a corpus through the GRU, with random weights and frozen word vectors.
 class GruWork {
  public:
-  GruWork(Backend& backend, const Problem& problem, Index texts, Lengths lengths);
+  GruWork(Backend& backend, const TrainingData& data, Index texts, Lengths lengths);
 
   void forward() { backend_->gru_forward(batch_, out_.matrix()); }
   /// Uses up one forward pass.
@@ -32,7 +32,7 @@ class GruWork {
 
   Backend* backend_;
   EncoderBatch texts_;
-  Parcel parcel_;
+  BatchUpload parcel_;
   Buffer<float> weights_;
   Buffer<float> gradients_;
   Buffer<float> words_;

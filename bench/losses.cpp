@@ -58,7 +58,7 @@ void softmax_loss(Suite& suite) {
   Backend& backend = suite.backend;
   StepBatch batch(backend);
   Sampled(suite, "fast", suite.shapes.softmax_walks).sampler.fill(0, batch);
-  batch.parcel.send();
+  batch.upload.send();
   const Index rows = batch.rows();
   const Buffer<float> queries = suite.random(rows, kDim, kUnitBound);
   const Buffer<float> gradient = poisoned(backend, rows, kDim);

@@ -62,19 +62,20 @@ void second_thread(Suite& suite) {
     suite.add(std::move(result));
   };
 
-  const Sampled data(suite, "paper", suite.shapes.step_walks.front());
-  GruWork gru_one(*one, data.problem, suite.shapes.gru_texts.front(), Lengths::real);
-  GruWork gru_two(*two, data.problem, suite.shapes.gru_texts.front(), Lengths::real);
+  const Sampled sampled(suite, "paper", suite.shapes.step_walks.front());
+  GruWork gru_one(*one, sampled.data, suite.shapes.gru_texts.front(), Lengths::real);
+  GruWork gru_two(*two, sampled.data, suite.shapes.gru_texts.front(), Lengths::real);
   for (GruWork* work : {&gru_one, &gru_two}) work->check(kSingleError);
   add(gain(suite, "GRU both, real lengths", timed([&] { gru_one.both(); }), timed([&] { gru_two.both(); })));
 
-  const EncoderWeights encoder = initial_encoder(suite.place(), data.problem);
+  const EncoderWeights encoder = initial_encoder(suite.context(), sampled.data);
   const Index steps = StepWork::round_steps({*two, 2, suite.quiet});
-  StepWork step_one({*one, 1, suite.quiet}, data, encoder, steps);
-  StepWork step_two({*two, 2, suite.quiet}, data, encoder, steps);
+  StepWork step_one({*one, 1, suite.quiet}, sampled, encoder, steps);
+  StepWork step_two({*two, 2, suite.quiet}, sampled, encoder, steps);
   require(step_one.round() == step_two.round(), "the loss depends on the number of threads");
   add(gain(
-      suite, "step, " + data.shape(), [&] { return step_one.sample(); }, [&] { return step_two.sample(); }));
+      suite, "step, " + sampled.shape(), [&] { return step_one.sample(); },
+      [&] { return step_two.sample(); }));
 }
 
 }  // namespace carl::bench

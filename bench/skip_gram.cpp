@@ -5,10 +5,10 @@
 
 #include "bench/suite.h"
 #include "core/io/npy.h"
+#include "core/model/vector_math.h"
 #include "core/train/baselines.h"
+#include "core/train/skip_gram_trainer.h"
 #include "core/train/walk_plan.h"
-#include "core/vector_math.h"
-#include "encoder/skip_gram_trainer.h"
 
 namespace carl::bench {
 namespace {
@@ -88,27 +88,27 @@ void time_run(Suite& suite, const Run& run) {
 }  // namespace
 
 void word_vectors(Suite& suite) {
-  const Problem problem = suite.problem("paper");
-  const Config::Words& words = problem.model.config.words;
+  const TrainingData data = suite.training_data("paper");
+  const Config::Words& words = data.model.config.words;
   const Index epochs = std::min(*words.epochs, suite.shapes.max_epochs);
-  time_run(suite, {"word2vec", problem.texts, epochs, words.window, [&] {
-                     return word2vec(suite.place(), problem.texts, problem.model.vocabulary.size(), epochs,
+  time_run(suite, {"word2vec", data.texts, epochs, words.window, [&] {
+                     return word2vec(suite.context(), data.texts, data.model.vocabulary.size(), epochs,
                                      {.dim = kDim, .window = static_cast<int>(words.window)}, RandomKey{1});
                    }});
 }
 
 void walk_vectors(Suite& suite) {
   // As many walks as the preset's ten from each node, in passes that give gensim several samples.
-  const Problem problem =
-      suite.problem("deepwalk", {"walks.per_node=2", fmt::format("train.epochs={}", kWalkEpochs)});
-  const WalkPlan plan(problem.model);
+  const TrainingData data =
+      suite.training_data("deepwalk", {"walks.per_node=2", fmt::format("train.epochs={}", kWalkEpochs)});
+  const WalkPlan plan(data.model);
   TokenLists walks;
   for (Index i = 0; i < plan.walks.size(); ++i) {
     plan.walks.append(i, walks.values);
     walks.end_list();
   }
-  time_run(suite, {"skip-gram", walks, kWalkEpochs, problem.model.config.walks.window,
-                   [&] { return train_on_walks(suite.place(), problem.model); }});
+  time_run(suite, {"skip-gram", walks, kWalkEpochs, data.model.config.walks.window,
+                   [&] { return train_on_walks(suite.context(), data.model); }});
 }
 
 }  // namespace carl::bench

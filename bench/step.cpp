@@ -17,19 +17,19 @@ std::vector<std::string> step_settings(std::optional<Index> walks) {
   return settings;
 }
 
-std::deque<StepBatch> ring(const Workplace& place) {
+std::deque<StepBatch> ring(const RunContext& context) {
   std::deque<StepBatch> batches;
-  while (std::ssize(batches) < place.stream().slots()) batches.emplace_back(place.backend);
+  while (std::ssize(batches) < context.stream().slots()) batches.emplace_back(context.backend);
   return batches;
 }
 
-PeerResult pytorch_step(Suite& suite, const Sampled& data, const EncoderWeights& encoder, Index steps) {
+PeerResult pytorch_step(Suite& suite, const Sampled& sampled, const EncoderWeights& encoder, Index steps) {
   const PeerFiles files;
   files.put("words", encoder.words);
-  files.put("table", to_host(suite.backend, initial_table(suite.place(), data.problem, encoder).matrix()));
+  files.put("table", to_host(suite.backend, initial_table(suite.context(), sampled.data, encoder).matrix()));
   StepBatch batch(suite.backend);
   for (Index step = 0; step < steps; ++step) {
-    data.sampler.fill(step, batch);
+    sampled.sampler.fill(step, batch);
     const auto put = [&](std::string_view name, const Ids& ids) {
       files.put(fmt::format("{}-{}", name, step), ids);
     };
@@ -43,11 +43,11 @@ PeerResult pytorch_step(Suite& suite, const Sampled& data, const EncoderWeights&
   return suite.peers.pytorch(files, "step");
 }
 
-Result time_step(Suite& suite, const Sampled& data, bool with_peer) {
-  const EncoderWeights encoder = initial_encoder(suite.place(), data.problem);
-  Result result{.name = "step", .shape = data.shape(), .items = 1, .unit = "steps"};
-  const Index steps = StepWork::round_steps(suite.place());
-  StepWork work(suite.place(), data, encoder, steps);
+Result time_step(Suite& suite, const Sampled& sampled, bool with_peer) {
+  const EncoderWeights encoder = initial_encoder(suite.context(), sampled.data);
+  Result result{.name = "step", .shape = sampled.shape(), .items = 1, .unit = "steps"};
+  const Index steps = StepWork::round_steps(suite.context());
+  StepWork work(suite.context(), sampled, encoder, steps);
   const double first = work.round();
   const double second = work.round();
   require(second > 0 && second < first,
@@ -63,7 +63,7 @@ Result time_step(Suite& suite, const Sampled& data, bool with_peer) {
   result.timing = Timing::of(samples);
   result.figures["waiting_share"] = std::reduce(waits.end() - std::ssize(samples), waits.end()) /
                                     std::reduce(samples.begin(), samples.end());
-  if (with_peer) result.peers.push_back(pytorch_step(suite, data, encoder, steps));
+  if (with_peer) result.peers.push_back(pytorch_step(suite, sampled, encoder, steps));
   return result;
 }
 
@@ -81,28 +81,30 @@ void check_triplets(const NodeTypes& types, const StepBatch& batch) {
 }  // namespace
 
 Sampled::Sampled(Suite& suite, const std::string& preset, std::optional<Index> walks)
-    : problem(suite.problem(preset, step_settings(walks))),
-      plan(problem.model),
-      sampler(problem, plan.walks, suite.place().threads) {}
+    : data(suite.training_data(preset, step_settings(walks))),
+      plan(data.model),
+      sampler(data, plan.walks, suite.context().threads) {}
 
 std::string Sampled::shape() const {
-  const Config& config = problem.model.config;
+  const Config& config = data.model.config;
   return fmt::format("{}, {} walks of {}", config.preset, *config.train.walks_per_step, config.walks.length);
 }
 
-Index StepWork::round_steps(const Workplace& place) {
-  return place.backend.is_host() ? place.stream().slots() : StepLoop::kStepsPerReading;
+Index StepWork::round_steps(const RunContext& context) {
+  return context.backend.is_host() ? context.stream().slots() : StepLoop::kStepsPerReading;
 }
 
-StepWork::StepWork(const Workplace& place, const Sampled& data, const EncoderWeights& encoder, Index steps)
-    : backend_(&place.backend),
+StepWork::StepWork(const RunContext& context, const Sampled& sampled, const EncoderWeights& encoder,
+                   Index steps)
+    : backend_(&context.backend),
       steps_(steps),
-      learner_(place.backend, data.problem.model.config, encoder,
-               initial_table(place, data.problem, encoder)),
-      batches_(ring(place)),
-      pacer_(place.backend),
-      stream_(place.stream(), 0, std::numeric_limits<std::int32_t>::max(),
-              [this, &data](Index step, int slot) { data.sampler.fill(step % steps_, batches_[slot]); }) {}
+      learner_(context.backend, sampled.data.model.config, encoder,
+               initial_table(context, sampled.data, encoder)),
+      batches_(ring(context)),
+      pacer_(context.backend),
+      stream_(
+          context.stream(), 0, std::numeric_limits<std::int32_t>::max(),
+          [this, &sampled](Index step, int slot) { sampled.sampler.fill(step % steps_, batches_[slot]); }) {}
 
 double StepWork::round() {
   for (Index i = 0; i < steps_; ++i) {
@@ -116,14 +118,14 @@ double StepWork::round() {
 
 void sampler(Suite& suite) {
   for (const Index walks : suite.shapes.step_walks) {
-    const Sampled data(suite, "paper", walks);
+    const Sampled sampled(suite, "paper", walks);
     StepBatch batch(suite.backend);
     Index step = 0;
-    const Work fill = [&] { data.sampler.fill(step++, batch); };
+    const Work fill = [&] { sampled.sampler.fill(step++, batch); };
     fill();
-    check_triplets(data.problem.model.types, batch);
+    check_triplets(sampled.data.model.types, batch);
     const Timing timing = Timing::of(take_samples(suite.shapes.budget, [&] { return host_seconds(fill); }));
-    suite.add({"sampler", data.shape() + ", one thread", timing, static_cast<double>(walks), "walks"});
+    suite.add({"sampler", sampled.shape() + ", one thread", timing, static_cast<double>(walks), "walks"});
   }
 }
 

@@ -15,7 +15,7 @@ struct Sampled {
 
   [[nodiscard]] std::string shape() const;
 
-  const Problem problem;
+  const TrainingData data;
   const WalkPlan plan;
   const StepSampler sampler;
 };
@@ -23,11 +23,11 @@ struct Sampled {
 /// Training as carl_train does it, sampler included, in rounds that each go over the same few batches.
 class StepWork {
  public:
-  StepWork(const Workplace& place, const Sampled& data, const EncoderWeights& encoder, Index steps);
+  StepWork(const RunContext& context, const Sampled& sampled, const EncoderWeights& encoder, Index steps);
 
   /// On the CPU the sampler refills its whole ring at once, so a round is a ring and all rounds cost the
   /// same. On a GPU it is the stretch between two readings of the loss.
-  static Index round_steps(const Workplace& place);
+  static Index round_steps(const RunContext& context);
 
   /// Returns the mean loss.
   double round();

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/papers/bibliography.h"
-#include "core/synthetic.h"
+#include "core/read/papers/bibliography.h"
+#include "core/read/synthetic.h"
 #include "kernels/loader.h"
 
 namespace carl::bench {
@@ -33,10 +33,10 @@ Suite::Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes,
       network_(papers.empty() ? synthetic_network(shapes.papers, threads, quiet)
                               : read_bibliography({.papers = {papers}}, {.threads = threads}, quiet)) {}
 
-Problem Suite::problem(const std::string& preset, std::vector<std::string> changes) {
+TrainingData Suite::training_data(const std::string& preset, std::vector<std::string> changes) {
   changes.push_back(fmt::format("model.dim={}", kDim));
   changes.push_back(fmt::format("text.max_tokens={}", shapes.max_tokens));
-  return make_problem(load_config({{}, preset, changes}), network_, quiet);
+  return make_training_data(load_config({{}, preset, changes}), network_, quiet);
 }
 
 std::unique_ptr<Backend> Suite::cpu(int threads) const {

@@ -5,7 +5,7 @@
 
 #include "bench/check.h"
 #include "bench/peers.h"
-#include "core/train/problem.h"
+#include "core/train/training_data.h"
 
 namespace carl::bench {
 
@@ -38,8 +38,8 @@ class Suite {
         std::vector<std::string> pythons);
 
   /// The data under a preset, with changes of the form key=value.
-  Problem problem(const std::string& preset, std::vector<std::string> changes = {});
-  Workplace place() { return {backend, static_cast<int>(report.threads), quiet}; }
+  TrainingData training_data(const std::string& preset, std::vector<std::string> changes = {});
+  RunContext context() { return {backend, static_cast<int>(report.threads), quiet}; }
   /// Another back end of the same CPU module.
   [[nodiscard]] std::unique_ptr<Backend> cpu(int threads) const;
 

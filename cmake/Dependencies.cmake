@@ -1,5 +1,6 @@
 # ./run installs these on Debian and Ubuntu.
 find_package(CLI11 REQUIRED)
+find_package(date REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc)
@@ -7,6 +8,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tsl-robin-map REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp) # before yaml-cpp 0.8

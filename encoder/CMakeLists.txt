@@ -1,4 +1,3 @@
 add_library(carl_encoder STATIC)
-carl_sources(carl_encoder checkpoints.cpp content.cpp encoder.cpp encoder_batch.cpp skip_gram_trainer.cpp
-  spectral.cpp tokeniser.cpp vocabulary.cpp)
+carl_sources(carl_encoder content.cpp encoder.cpp encoder_batch.cpp spectral.cpp tokeniser.cpp vocabulary.cpp)
 target_link_libraries(carl_encoder PUBLIC carl_sampler Eigen3::Eigen PRIVATE ICU::uc)

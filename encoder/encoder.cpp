@@ -83,29 +83,29 @@ void Encoder::update(const EncoderBatch& batch, const AdamSettings& for_words,
   for (Parameter* parameter : dense_parameters()) parameter->update(for_the_rest);
 }
 
-HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes, Reporter& reporter) {
+HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress) {
   constexpr Index kNodesPerBatch = 4096;
   HostMatrix vectors = HostMatrix::zeros(std::ssize(nodes), dim_);
   EncoderBatch batch;
-  Parcel parcel(*backend_);
+  BatchUpload upload(*backend_);
   for (Index first = 0; first < vectors.rows; first += kNodesPerBatch) {
-    reporter.progress("encoding", static_cast<double>(first) / vectors.rows, "");
+    if (progress) progress(static_cast<double>(first) / vectors.rows);
     batch.fill(content, nodes.subspan(first, std::min(kNodesPerBatch, vectors.rows - first)), 0, {});
-    batch.add_to(parcel);
-    parcel.deliver();
+    batch.add_to(upload);
+    upload.deliver();
     const HostMatrix rows = to_host(*backend_, forward(batch, GruMode::inference));
     for (Index row = 0; row < rows.rows; ++row) {
       std::ranges::copy(rows.row(row), vectors.row(first + batch.places.host[row]).begin());
     }
   }
-  reporter.progress("encoding", 1, "");
+  if (progress) progress(1);
   return vectors;
 }
 
-HostMatrix Encoder::encode_all(const Content& content, Reporter& reporter) {
+HostMatrix Encoder::encode_all(const Content& content, const Progress& progress) {
   std::vector<NodeId> nodes(content.sequences.size());
   std::iota(nodes.begin(), nodes.end(), 0);
-  return encode(content, nodes, reporter);
+  return encode(content, nodes, progress);
 }
 
 EncoderWeights Encoder::download() const {

@@ -5,10 +5,10 @@
 // where any of the three parts may be absent.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "encoder/encoder_batch.h"
-#include "encoder/workplace.h"
 #include "kernels/parameter.h"
 
 namespace carl {
@@ -23,6 +23,9 @@ struct EncoderWeights {
 
 class Encoder {
  public:
+  /// Is told the share of the work that is done.
+  using Progress = std::function<void(double)>;
+
   Encoder(Backend& backend, const EncoderWeights& weights, bool train_words = false);
 
   /// One row for each of batch.places; valid until the next call. The batch must have been sent.
@@ -32,9 +35,9 @@ class Encoder {
   void update(const EncoderBatch& batch, const AdamSettings& for_words, const AdamSettings& for_the_rest);
 
   /// One row for each of `nodes`: E, or zero where the node has no content.
-  HostMatrix encode(const Content& content, std::span<const NodeId> nodes, Reporter& reporter);
+  HostMatrix encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress = {});
   /// The same for every node.
-  HostMatrix encode_all(const Content& content, Reporter& reporter);
+  HostMatrix encode_all(const Content& content, const Progress& progress = {});
 
   [[nodiscard]] EncoderWeights download() const;
   /// The word vectors, whose gradient has a row for each of the batch's words.

@@ -66,12 +66,12 @@ void EncoderBatch::add_bag(std::span<const WeightedWord> bag, float dropout, Ran
   bags.end_row();
 }
 
-void EncoderBatch::add_to(Parcel& parcel) {
-  for (Staged<std::int32_t>* array : {&places, &words, &offsets, &tokens}) parcel.add(*array);
-  parcel.add(bags);
+void EncoderBatch::add_to(BatchUpload& upload) {
+  for (Staged<std::int32_t>* array : {&places, &words, &offsets, &tokens}) upload.add(*array);
+  upload.add(bags);
   for (auto& [rows, values] : features) {
-    parcel.add(rows);
-    parcel.add(values);
+    upload.add(rows);
+    upload.add(values);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "encoder/content.h"
-#include "kernels/parcel.h"
+#include "kernels/batch_upload.h"
 #include "sampler/renumbering.h"
 
 namespace carl {
@@ -20,7 +20,7 @@ class EncoderBatch {
   /// Takes those of `nodes` that have content. Each word of a sequence or a bag is left out with the chance
   /// `word_dropout`.
   void fill(const Content& content, std::span<const NodeId> nodes, float word_dropout, RandomKey key);
-  void add_to(Parcel& parcel);
+  void add_to(BatchUpload& upload);
   [[nodiscard]] Index size() const { return std::ssize(places.host); }
 
   /// For each row of the encoder's output, its place in `nodes`. Longer sequences come first.

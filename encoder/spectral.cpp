@@ -2,8 +2,8 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "kernels/batch_upload.h"
 #include "kernels/eigen_view.h"
-#include "kernels/parcel.h"
 
 namespace carl {
 namespace {
@@ -74,8 +74,8 @@ HostMatrix svd_word_vectors(Backend& backend, const Bags& bags, Index words, Ind
     for (const auto [word, weight] : bags[text]) matrix.add(word, weight);
     matrix.end_row();
   }
-  Parcel parcel(backend);
-  parcel.deliver(matrix);
+  BatchUpload upload(backend);
+  upload.deliver(matrix);
 
   Buffer<float> basis = random_matrix(backend, words, dim + kOversampling, 1, key);
   const Buffer<float> texts(backend, matrix.device().rows(), dim + kOversampling);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/read_network.h"
+#include "core/read/read_network.h"
 #include "eval/score.h"
 #include "kernels/error.h"
 
@@ -47,8 +47,7 @@ Config narrowest(const std::vector<Config>& configs, const TestOptions& options,
   for (const auto& [settings, config] : distinct) {
     if (config->data.before != configs.front().data.before)
       throw InputError("data.before cannot be swept, as --split decides where training ends");
-    by_size.emplace(read_network(training_data(config->data, options), {threads}, quiet).types.nodes(),
-                    config);
+    by_size.emplace(read_network(past_data(config->data, options), {threads}, quiet).types.nodes(), config);
   }
   return *by_size.begin()->second;
 }
@@ -155,13 +154,13 @@ Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, I
     Entry entry{trial.label, trial.key, "--preset " + config.preset};
     for (const std::string& assignment : trial.assignments) entry.flags += " --set " + assignment;
     const bool same_network = network_settings(config) == network_settings(tested);
-    config.data = training_data(config.data, setup.test);
+    config.data = past_data(config.data, setup.test);
     for (; std::ssize(entry.runs) < seeds; ++config.train.seed) {
       Reporter quiet;
-      std::optional<Problem> problem;
+      std::optional<TrainingData> data;
       try {
-        problem = same_network ? make_problem(config, test.split.past, quiet)
-                               : read_problem(config, machine.threads, quiet);
+        data = same_network ? make_training_data(config, test.split.past, quiet)
+                            : read_training_data(config, machine.threads, quiet);
       } catch (const InputError& error) {
         // Such as a meta-path that this network cannot follow.
         results.notes.push_back(fmt::format("{} is left out: {}.", trial.folder, error.what()));
@@ -169,7 +168,7 @@ Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, I
         break;
       }
       entry.runs.push_back(
-          runner.run(fmt::format("{}-{}", trial.folder, config.train.seed), std::move(*problem)));
+          runner.run(fmt::format("{}-{}", trial.folder, config.train.seed), std::move(*data)));
     }
     if (!entry.runs.empty()) results.entries.push_back(std::move(entry));
   }

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/papers/aliases.h"
-#include "core/papers/filter.h"
-#include "core/papers/formats.h"
-#include "core/tables/columns.h"
-#include "core/tables/time_span.h"
+#include "core/read/papers/aliases.h"
+#include "core/read/papers/filter.h"
+#include "core/read/papers/formats.h"
+#include "core/read/tables/columns.h"
+#include "core/read/tables/time_span.h"
 
 namespace carl::eval {
 namespace {

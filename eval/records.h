@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/network.h"
+#include "core/model/network.h"
 
 namespace carl::eval {
 

@@ -55,15 +55,15 @@ Runner::Runner(const Machine& machine, fs::path folder, const TestSet& test, Pla
   }
 }
 
-std::optional<Model> Runner::reusable_model(const std::string& name, const Problem& problem) const {
+std::optional<Model> Runner::reusable_model(const std::string& name, const TrainingData& data) const {
   const fs::path path = folder_ / name / "model";
   if (!fs::exists(path)) return {};
   std::optional<std::string> fault;
   try {
     Model model = load_model(path);
-    fault = difference(model, problem);
+    fault = difference(model, data);
     const std::optional<Origin> origin = Origin::of(path);
-    if (!fault && origin && origin->input != input_fingerprint(problem)) fault = "other input";
+    if (!fault && origin && origin->input != input_fingerprint(data)) fault = "other input";
     if (!fault) return model;
     fault = fmt::format("{} was trained with {}", path.string(), *fault);
   } catch (const InputError& error) {
@@ -77,9 +77,9 @@ std::optional<Model> Runner::reusable_model(const std::string& name, const Probl
   return {};
 }
 
-Run Runner::run(const std::string& name, Problem problem) {
-  const Config config = problem.model.config;
-  const std::string input = input_fingerprint(problem);
+Run Runner::run(const std::string& name, TrainingData data) {
+  const Config config = data.model.config;
+  const std::string input = input_fingerprint(data);
   Fingerprint print;
   print.add(CARL_VERSION).add(settings_of(config)).add(input).add(test_fingerprint_);
   print.add(kPlacementNames[static_cast<int>(placement_)]);
@@ -90,12 +90,12 @@ Run Runner::run(const std::string& name, Problem problem) {
   }
 
   const fs::path path = folder_ / name / "model";
-  std::optional<Model> model = reusable_model(name, problem);
+  std::optional<Model> model = reusable_model(name, data);
   machine_.reporter.note(fmt::format("{}: {}", name, model ? "scoring the model that is there" : "training"));
   if (!model) {
     const auto backend = machine_.open(config, machine_.reporter);
     const auto start = std::chrono::steady_clock::now();
-    model = train({*backend, machine_.threads, machine_.reporter}, std::move(problem));
+    model = train({*backend, machine_.threads, machine_.reporter}, std::move(data));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     save_model(*model, path, Origin{input, taken.count()}.text());
   }

@@ -1,7 +1,7 @@
 // Trains and scores models, each in a folder of its own, and never does finished work twice.
 #pragma once
 
-#include "core/train/problem.h"
+#include "core/train/training_data.h"
 #include "eval/results.h"
 #include "eval/vectors.h"
 
@@ -13,12 +13,12 @@ class Runner {
   Runner(const Machine& machine, std::filesystem::path folder, const TestSet& test, Placement placement);
 
   /// Takes an earlier result of the same settings, data and test. Failing that it scores FOLDER/NAME/model,
-  /// which it first trains unless that is the model that the problem would give. Another model there is moved
-  /// aside.
-  Run run(const std::string& name, Problem problem);
+  /// which it first trains unless that is the model that the training data would give. Another model there is
+  /// moved aside.
+  Run run(const std::string& name, TrainingData data);
 
  private:
-  [[nodiscard]] std::optional<Model> reusable_model(const std::string& name, const Problem& problem) const;
+  [[nodiscard]] std::optional<Model> reusable_model(const std::string& name, const TrainingData& data) const;
 
   Machine machine_;
   std::filesystem::path folder_;

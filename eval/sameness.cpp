@@ -32,14 +32,14 @@ std::string network_fingerprint(const std::vector<NodeSet>& nodes, const std::ve
   return print.text();
 }
 
-std::string input_fingerprint(const Problem& problem) {
-  const Model& model = problem.model;
+std::string input_fingerprint(const TrainingData& data) {
+  const Model& model = data.model;
   Fingerprint print;
   print.add(model.types.names()).add(network_fingerprint(model.nodes, model.relations));
-  print.add(model.vocabulary.words).add(problem.texts.offsets).add(problem.texts.values);
-  for (const Features& features : problem.content.features)
+  print.add(model.vocabulary.words).add(data.texts.offsets).add(data.texts.values);
+  for (const Features& features : data.content.features)
     print.add(features.values.values).add(features.row_of_node);
-  return print.add(problem.given_words.vectors.values).text();
+  return print.add(data.given_words.vectors.values).text();
 }
 
 std::string test_fingerprint(const TestSet& test) {
@@ -59,8 +59,8 @@ std::string test_fingerprint(const TestSet& test) {
   return print.text();
 }
 
-std::optional<std::string> difference(const Model& model, const Problem& problem) {
-  const Model& wanted = problem.model;
+std::optional<std::string> difference(const Model& model, const TrainingData& data) {
+  const Model& wanted = data.model;
   if (model.types.names() != wanted.types.names() || network_fingerprint(model.nodes, model.relations) !=
                                                          network_fingerprint(wanted.nodes, wanted.relations))
     return "another network";

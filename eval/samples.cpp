@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "core/vector_math.h"
+#include "core/model/vector_math.h"
 #include "eval/score.h"
 
 namespace carl::eval {

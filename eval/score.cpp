@@ -5,7 +5,7 @@
 #include <array>
 #include <numeric>
 
-#include "core/vector_math.h"
+#include "core/model/vector_math.h"
 #include "eval/classifier.h"
 #include "eval/fingerprint.h"
 #include "sampler/parallel.h"

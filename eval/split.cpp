@@ -7,7 +7,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "core/read_network.h"
+#include "core/read/read_network.h"
 #include "kernels/error.h"
 
 namespace carl::eval {
@@ -24,7 +24,7 @@ void date_edges(Network& network) {
 }
 
 /// When each node of a type appears: at its own time, or else with its first edge.
-std::vector<float> arrivals(const Network& network, TypeId type) {
+std::vector<float> first_times(const Network& network, TypeId type) {
   std::vector<float> times(network.types.count(type), kNoTime);
   for (const Relation& relation : network.relations) {
     for (const Edge& edge : relation.edges) {
@@ -49,9 +49,9 @@ std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split
   texts.offsets.resize(texts.offsets.size() + old.ids.size(), std::ssize(texts.values));
 
   std::vector<Row> rows = match_rows(all.ids, old.ids);
-  const std::vector<float> arrival = arrivals(whole, theirs);
+  const std::vector<float> first_time = first_times(whole, theirs);
   for (Row row = 0; row < std::ssize(rows); ++row) {
-    if (rows[row] >= 0 || !(arrival[row] >= *split.start)) continue;
+    if (rows[row] >= 0 || !(first_time[row] >= *split.start)) continue;
     rows[row] = static_cast<Row>(nodes.ids.size());
     nodes.add(all.ids[row], all.names[row], all.times[row]);
     texts.add(whole.corpus.texts[whole.types.first(theirs) + row]);
@@ -94,7 +94,7 @@ void add_later(Network whole, Split& split, Reporter& reporter) {
 
 }  // namespace
 
-Config::Data training_data(Config::Data data, const TestOptions& options) {
+Config::Data past_data(Config::Data data, const TestOptions& options) {
   if (!options.time) return data;
   if ((data.since && *options.time <= *data.since) || (data.before && *options.time > *data.before))
     throw InputError("--split must lie between data.since and data.before, which bound the whole data");
@@ -103,7 +103,7 @@ Config::Data training_data(Config::Data data, const TestOptions& options) {
 }
 
 Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter) {
-  Split split{training_data(data, options), data};
+  Split split{past_data(data, options), data};
   if (!options.time) {
     if (split.is_bibliography() && options.relations.empty())
       throw InputError("give --split YEAR, or --relation NAME to hold out some of its edges");

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/config/config.h"
-#include "core/network.h"
-#include "encoder/workplace.h"
+#include "core/model/network.h"
+#include "core/run/reporter.h"
 
 namespace carl::eval {
 
@@ -30,9 +30,9 @@ struct Split {
 };
 
 /// `data` as training must read it. Throws InputError if the split lies outside its since and before.
-Config::Data training_data(Config::Data data, const TestOptions& options);
+Config::Data past_data(Config::Data data, const TestOptions& options);
 
-/// The past is what read_network gives for training_data, so that every filter acts as it does in training.
+/// The past is what read_network gives for past_data, so that every filter acts as it does in training.
 Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter);
 
 /// Moves a seeded share of the pairs that each tested relation links from `past`, which holds the whole data,

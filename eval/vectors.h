@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "core/device.h"
 #include "core/new_nodes/infer.h"
+#include "core/run/device.h"
 #include "eval/test_set.h"
 
 namespace carl::eval {

@@ -1,10 +1,17 @@
-#include "core/export/export.h"
+#include <fmt/format.h>
+
+#include "core/export/staged_files.h"
+#include "core/export/vector_files.h"
+#include "core/map/map_page.h"
+#include "core/store/model_store.h"
 #include "kernels/error.h"
 #include "tools/command.h"
 #include "tools/console.h"
 
 namespace carl {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// Finding neighbours takes time in proportion to the square of this, and the page grows by 250 bytes a
 /// point.
@@ -18,6 +25,18 @@ struct Arguments {
   Index threads = 1;
 };
 
+/// In the model's order, and each once.
+std::vector<TypeId> find_types(const NodeTypes& types, const std::vector<std::string>& names) {
+  std::vector<bool> wanted(types.size(), names.empty());
+  for (const std::string& name : names) wanted[types.find(name)] = true;
+  std::vector<TypeId> found;
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (wanted[type]) found.push_back(type);
+  }
+  return found;
+}
+
+/// Writes every output or none. A destination that cannot be written is refused before any work.
 void run(const Arguments& arguments) {
   if (arguments.word2vec.empty() && arguments.projector.empty() && arguments.map.empty())
     throw InputError("give at least one of --word2vec, --projector, --map; see --help");
@@ -25,8 +44,40 @@ void run(const Arguments& arguments) {
   Reporter quiet;
   const auto backend = open_device(arguments.device, {.threads = threads, .half_precision = false}, quiet);
   Console console(stdout);
-  export_model({*backend, threads, console}, {arguments.model, arguments.word2vec, arguments.projector,
-                                              arguments.map, arguments.types, arguments.map_settings});
+
+  StagedFiles files;
+  const auto stage = [&](const fs::path& output, const fs::path& name = {}) {
+    return output.empty() ? output : files.add(name.empty() ? output : output / name);
+  };
+  const fs::path word2vec = stage(arguments.word2vec);
+  const ProjectorFiles projector{stage(arguments.projector, "vectors.tsv"),
+                                 stage(arguments.projector, "metadata.tsv"),
+                                 stage(arguments.projector, "projector_config.pbtxt")};
+  const fs::path page = stage(arguments.map);
+
+  const Model model = load_model(arguments.model);
+  const std::vector<TypeId> types = find_types(model.types, arguments.types);
+  Index count = 0;
+  for (const TypeId type : types) count += model.types.count(type);
+  const std::string vectors = fmt::format("{} vectors of {} dimensions", count, model.vectors.cols);
+
+  std::vector<std::string> summary;
+  if (!word2vec.empty()) {
+    write_word2vec(model, types, word2vec);
+    summary.push_back(fmt::format("Wrote {}: {}", arguments.word2vec, vectors));
+  }
+  if (!arguments.projector.empty()) {
+    write_projector(model, types, projector);
+    summary.push_back(fmt::format("Wrote {}: {}", arguments.projector, vectors));
+  }
+  if (!page.empty()) {
+    const Map map = make_map({*backend, threads, console}, model, types, arguments.map_settings);
+    write_file(page, {map_page(model, map, fs::canonical(arguments.model).filename().string())});
+    summary.push_back(fmt::format("Wrote {}: {}", arguments.map, describe_points(model, map)));
+    for (std::string& remark : remarks_on(model, map)) summary.push_back(std::move(remark));
+  }
+  files.commit();
+  for (const std::string& line : summary) console.note(line);
 }
 
 }  // namespace

@@ -53,11 +53,11 @@ void protect_features(const Model& model, const FeatureFiles& features, const fs
 }
 
 Results embed_one_text(Embedder& embedder, const Model& model, const std::string& text,
-                       const std::string& wished) {
+                       const std::string& requested) {
   const TypeId type =
-      text_type(model, wished.empty() ? std::nullopt : std::optional(model.types.find(wished)));
-  if (!wished.empty() && type != model.types.find(wished))
-    throw InputError(fmt::format("the model has no text on the type {}", wished));
+      text_type(model, requested.empty() ? std::nullopt : std::optional(model.types.find(requested)));
+  if (!requested.empty() && type != model.types.find(requested))
+    throw InputError(fmt::format("the model has no text on the type {}", requested));
   return {{model.types.name(type), {{"text"}, {1, model.vectors.cols, embedder.embed_text(text, type)}}}};
 }
 
@@ -128,9 +128,9 @@ void run(const Arguments& arguments) {
   const auto backend =
       open_device(arguments.device, {threads, model.config.train.precision == Precision::half}, console);
   Notes notes;
-  const Workplace place{*backend, threads, arguments.serve ? static_cast<Reporter&>(notes) : console};
+  const RunContext context{*backend, threads, arguments.serve ? static_cast<Reporter&>(notes) : console};
   ModelIndex index(model);
-  Embedder embedder(place, index);
+  Embedder embedder(context, index);
   if (!arguments.serve && !arguments.records.given())
     return deliver(arguments, model, embed_one_text(embedder, model, arguments.text, arguments.type),
                    console);
@@ -142,18 +142,18 @@ void run(const Arguments& arguments) {
 
   for (const FeatureFiles& features : {data.features, model.config.data.features})
     protect_features(model, features, arguments.out);
-  const Network fresh = read_records(place, model, data);
-  auto [arrival, results] = embedder.embed(fresh, data.features, method);
+  const Network fresh = read_records(context, model, data);
+  auto [records, results] = embedder.embed(fresh, data.features, method);
   // Empty files too, so that none is left over from an earlier run.
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
     if (fresh.types.count(type) > 0)
-      results.try_emplace(model.types.name(arrival.model_types[type]),
+      results.try_emplace(model.types.name(records.model_types[type]),
                           NamedVectors{{}, HostMatrix::zeros(0, model.vectors.cols)});
   }
   deliver(arguments, model, results, console);
   if (arguments.extend.empty()) return;
   // With its origin, so that a --resume of the training run leaves the new nodes alone.
-  save_model(extend(std::move(model), arrival, console), arguments.extend, model_origin(arguments.model));
+  save_model(extend(std::move(model), records, console), arguments.extend, model_origin(arguments.model));
   console.note(fmt::format("Wrote the extended model to {}", arguments.extend));
 }
 

@@ -14,7 +14,7 @@ namespace carl {
 namespace {
 
 /// What the flags say, and a request may say otherwise.
-struct Wishes {
+struct SearchOptions {
   std::string type, since;
   Index k = 10;
   Index min_links = 0;
@@ -25,7 +25,7 @@ struct Wishes {
 struct Arguments {
   std::string model, node, text, among;
   RecordFlags records;
-  Wishes wishes;
+  SearchOptions options;
   Index threads = available_threads();
   bool details = false;
   bool json = false;
@@ -44,15 +44,16 @@ std::vector<std::string> read_candidates(const std::string& path) {
   return entries;
 }
 
-std::optional<TypeId> wished_type(const Model& model, const Wishes& wishes) {
-  return wishes.type.empty() ? std::nullopt : std::optional(model.types.find(wishes.type));
+std::optional<TypeId> requested_type(const Model& model, const SearchOptions& options) {
+  return options.type.empty() ? std::nullopt : std::optional(model.types.find(options.type));
 }
 
-Filters filters_of(Searcher& searcher, TypeId type, const Wishes& wishes) {
-  Filters filters{{}, wishes.min_links, parse_time(wishes.since), wishes.exclude_linked};
-  if (!wishes.since.empty() && !filters.since)
-    throw InputError(fmt::format("since must be a year or a date as YYYY-MM-DD, not '{:.40}'", wishes.since));
-  if (wishes.among) filters.among = searcher.find_candidates(type, *wishes.among);
+Filters filters_of(Searcher& searcher, TypeId type, const SearchOptions& options) {
+  Filters filters{{}, options.min_links, parse_time(options.since), options.exclude_linked};
+  if (!options.since.empty() && !filters.since)
+    throw InputError(
+        fmt::format("since must be a year or a date as YYYY-MM-DD, not '{:.40}'", options.since));
+  if (options.among) filters.among = searcher.find_candidates(type, *options.among);
   return filters;
 }
 
@@ -82,15 +83,15 @@ std::string json_members(ModelIndex& index, const NoSingleMatch& error) {
   return fmt::format(R"("error": {}, "candidates": [{}])", json_string(error.what()), candidates);
 }
 
-std::string answer_request(Searcher& searcher, const Config::Data& data, Wishes wishes, Request& request,
-                           Reporter& notes) try {
+std::string answer_request(Searcher& searcher, const Config::Data& data, SearchOptions options,
+                           Request& request, Reporter& notes) try {
   const Model& model = searcher.index().model();
-  wishes.type = request.text("type").value_or(wishes.type);
-  wishes.k = request.whole("k", 1).value_or(wishes.k);
-  wishes.min_links = request.whole("min_links", 0).value_or(wishes.min_links);
-  wishes.since = request.scalar("since").value_or(wishes.since);
-  wishes.exclude_linked = request.flag("exclude_linked").value_or(wishes.exclude_linked);
-  if (auto among = request.list("among")) wishes.among = std::move(among);
+  options.type = request.text("type").value_or(options.type);
+  options.k = request.whole("k", 1).value_or(options.k);
+  options.min_links = request.whole("min_links", 0).value_or(options.min_links);
+  options.since = request.scalar("since").value_or(options.since);
+  options.exclude_linked = request.flag("exclude_linked").value_or(options.exclude_linked);
+  if (auto among = request.list("among")) options.among = std::move(among);
   const auto node = request.text("node");
   const auto text = request.text("text");
   const auto papers = request.papers();
@@ -100,10 +101,10 @@ std::string answer_request(Searcher& searcher, const Config::Data& data, Wishes 
     throw InputError(R"(give exactly one "node", "text" or "paper")");
 
   const Query query = node   ? searcher.node_query(*node)
-                      : text ? searcher.text_query(*text, wished_type(model, wishes))
+                      : text ? searcher.text_query(*text, requested_type(model, options))
                              : searcher.record_queries(parse_records(model, data, *papers)).front();
-  const TypeId type = wished_type(model, wishes).value_or(query.type);
-  const Answer answer = searcher.search(query, type, wishes.k, filters_of(searcher, type, wishes));
+  const TypeId type = requested_type(model, options).value_or(query.type);
+  const Answer answer = searcher.search(query, type, options.k, filters_of(searcher, type, options));
   for (const std::string& line : answer.notes) notes.note(line);
   return json_members(searcher.index(), query, answer);
 } catch (const NoSingleMatch& error) {
@@ -130,24 +131,24 @@ void print(const Arguments& arguments, ModelIndex& index, const Query& query, co
   std::fflush(stdout);
 }
 
-void search_once(const Arguments& arguments, const Workplace& place, const Model& model) {
-  Searcher searcher(place, model);
-  const Wishes& wishes = arguments.wishes;
+void search_once(const Arguments& arguments, const RunContext& context, const Model& model) {
+  Searcher searcher(context, model);
+  const SearchOptions& options = arguments.options;
   std::vector<Query> queries;
   if (arguments.records.given()) {
-    const Config::Data data = arguments.records.settings(model, place.reporter);
-    queries = searcher.record_queries(read_records(place, model, data), data.features);
+    const Config::Data data = arguments.records.settings(model, context.reporter);
+    queries = searcher.record_queries(read_records(context, model, data), data.features);
   } else if (arguments.node.empty()) {
-    queries = {searcher.text_query(arguments.text, wished_type(model, wishes))};
+    queries = {searcher.text_query(arguments.text, requested_type(model, options))};
   } else {
     queries = {searcher.node_query(arguments.node)};
   }
-  if (wishes.type.empty() && queries.front().type != queries.back().type)
+  if (options.type.empty() && queries.front().type != queries.back().type)
     throw InputError("the records are of several types; give --type, for the type of the results");
-  const TypeId type = wished_type(model, wishes).value_or(queries.front().type);
-  searcher.search(queries, type, wishes.k, filters_of(searcher, type, wishes),
+  const TypeId type = requested_type(model, options).value_or(queries.front().type);
+  searcher.search(queries, type, options.k, filters_of(searcher, type, options),
                   [&](const Query& query, const Answer& answer) {
-                    print(arguments, searcher.index(), query, answer, place.reporter);
+                    print(arguments, searcher.index(), query, answer, context.reporter);
                   });
   if (const Index blank = std::ranges::count_if(queries, is_blank); blank > 0)
     throw InputError(fmt::format("{} of the {} queries could not be answered", blank, queries.size()));
@@ -155,7 +156,7 @@ void search_once(const Arguments& arguments, const Workplace& place, const Model
 
 void run(Arguments arguments) {
   arguments.records.check();
-  if (!arguments.among.empty()) arguments.wishes.among = read_candidates(arguments.among);
+  if (!arguments.among.empty()) arguments.options.among = read_candidates(arguments.among);
   const Model model = load_model(arguments.model);
   const auto threads = static_cast<int>(arguments.threads);
   Console console(stderr);
@@ -167,7 +168,7 @@ void run(Arguments arguments) {
   Searcher searcher({*backend, threads, notes}, model);
   searcher.prepare();
   serve(notes,
-        [&](Request& request) { return answer_request(searcher, data, arguments.wishes, request, notes); });
+        [&](Request& request) { return answer_request(searcher, data, arguments.options, request, notes); });
 }
 
 }  // namespace
@@ -185,14 +186,15 @@ int main(int argc, char** argv) {
   command.add("--serve", arguments.serve,
               "Answers JSON lines on standard input; the flags are their defaults");
   command.require_one_of({"--node", "--text", "--papers", "--data", "--serve"});
-  command.add("--type", "TYPE", arguments.wishes.type,
+  command.add("--type", "TYPE", arguments.options.type,
               "The type of the results; by default, that of the query");
-  command.add("-k", arguments.wishes.k, 1, kMany, "How many results; 10 by default");
+  command.add("-k", arguments.options.k, 1, kMany, "How many results; 10 by default");
   command.add("--among", "FILE", arguments.among, "Only these candidates: one id or name a line");
-  command.add("--min-links", arguments.wishes.min_links, 0, kMany,
+  command.add("--min-links", arguments.options.min_links, 0, kMany,
               "Only nodes with this many edges, such as an author's papers");
-  command.add("--since", "YEAR", arguments.wishes.since, "Only nodes that were active in this year or later");
-  command.add("--exclude-linked", arguments.wishes.exclude_linked,
+  command.add("--since", "YEAR", arguments.options.since,
+              "Only nodes that were active in this year or later");
+  command.add("--exclude-linked", arguments.options.exclude_linked,
               "Leaves out what the query is linked to: for a submission, its authors and their co-authors");
   command.add("--details", arguments.details, "Adds each result's links and last year, as on a terminal");
   command.add("--json", arguments.json, "Prints one JSON object a query");

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "core/resume/checkpoint_file.h"
 #include "core/store/destination.h"
 #include "core/store/model_lock.h"
-#include "core/train/checkpoint_file.h"
 #include "core/train/memory_need.h"
 #include "core/train/train.h"
 #include "kernels/error.h"
@@ -34,11 +34,11 @@ void train_model(const Arguments& arguments, const Config& config, CheckpointFil
                  Console& console) {
   const auto threads = static_cast<int>(arguments.threads);
   const auto backend = open_backend(arguments, config, console);
-  Problem problem = read_problem(config, threads, console);
-  if (!checkpoints.begin(problem, *backend, arguments.resume))
+  TrainingData data = read_training_data(config, threads, console);
+  if (!checkpoints.begin(data, *backend, arguments.resume))
     return console.note(
         fmt::format("This run has finished already; its model is {}", config.output.string()));
-  checkpoints.end(train({*backend, threads, console, checkpoints}, std::move(problem)));
+  checkpoints.end(train({*backend, threads, console, checkpoints}, std::move(data)));
   console.note(fmt::format("Wrote the model to {}", config.output.string()));
 }
 
@@ -81,7 +81,7 @@ void run(Arguments arguments) {
   Console console(stdout);
   if (!arguments.dry_run) return train_or_stop(arguments, config, console);
   const auto backend = open_backend(arguments, config, console);
-  report_memory(*backend, read_problem(config, static_cast<int>(arguments.threads), console), console);
+  report_memory(*backend, read_training_data(config, static_cast<int>(arguments.threads), console), console);
 }
 
 }  // namespace

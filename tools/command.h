@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/device.h"
+#include "core/run/device.h"
 
 namespace CLI {
 class App;

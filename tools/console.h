@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "encoder/workplace.h"
+#include "core/run/reporter.h"
 
 namespace carl {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/io/text_file.h"
-#include "core/papers/bibliography.h"
-#include "core/read_network.h"
+#include "core/read/papers/bibliography.h"
+#include "core/read/read_network.h"
 
 namespace carl {
 
@@ -44,8 +44,8 @@ Config::Data RecordFlags::settings(const Model& model, Reporter& reporter) const
   return result;
 }
 
-Network read_records(const Workplace& place, const Model& model, const Config::Data& data) {
-  return read_network(data, {place.threads, &model.types, &model.nodes}, place.reporter);
+Network read_records(const RunContext& context, const Model& model, const Config::Data& data) {
+  return read_network(data, {context.threads, &model.types, &model.nodes}, context.reporter);
 }
 
 Network parse_records(const Model& model, const Config::Data& data, const std::string& lines) {

@@ -1,7 +1,7 @@
 // The flags by which carl_infer and carl_search take new records.
 #pragma once
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "tools/command.h"
 
 namespace carl {
@@ -18,7 +18,7 @@ struct RecordFlags {
   std::string data;
 };
 
-Network read_records(const Workplace& place, const Model& model, const Config::Data& data);
+Network read_records(const RunContext& context, const Model& model, const Config::Data& data);
 /// Papers as JSON lines in memory.
 Network parse_records(const Model& model, const Config::Data& data, const std::string& lines);
 

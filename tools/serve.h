@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/notes.h"
+#include "core/run/reporter.h"
 
 namespace carl {
 

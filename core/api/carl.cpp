@@ -6,11 +6,11 @@
 #include <mutex>
 #include <utility>
 
-#include "core/device.h"
 #include "core/io/text_file.h"
-#include "core/notes.h"
-#include "core/papers/bibliography.h"
-#include "core/read_network.h"
+#include "core/read/papers/bibliography.h"
+#include "core/read/read_network.h"
+#include "core/run/device.h"
+#include "core/run/reporter.h"
 #include "core/search/searcher.h"
 #include "core/store/model_store.h"
 
@@ -35,12 +35,12 @@ struct [[gnu::visibility("hidden")]] Engine::State {
                              {1, &model.types, &model.nodes}, quiet);
   }
 
-  [[nodiscard]] std::optional<TypeId> wished_type(const Search& search) const {
+  [[nodiscard]] std::optional<TypeId> requested_type(const Search& search) const {
     return search.type.empty() ? std::nullopt : std::optional(model.types.find(search.type));
   }
 
   Results answer(const Query& query, const Search& search) {
-    const TypeId type = wished_type(search).value_or(query.type);
+    const TypeId type = requested_type(search).value_or(query.type);
     Filters filters{{}, search.min_links, search.since, search.exclude_linked};
     if (search.among) filters.among = searcher.find_candidates(type, *search.among);
     const Answer found = searcher.search(query, type, search.k, filters);
@@ -103,7 +103,7 @@ Engine::Results Engine::search_node(const std::string& node, const Search& searc
 
 Engine::Results Engine::search_text(const std::string& text, const Search& search) const {
   const auto turn = state_->take_turn();
-  return state_->answer(state_->searcher.text_query(text, state_->wished_type(search)), search);
+  return state_->answer(state_->searcher.text_query(text, state_->requested_type(search)), search);
 }
 
 Engine::Results Engine::search_paper(const std::string& record, const Search& search) const {

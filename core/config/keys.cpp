@@ -175,7 +175,7 @@ const std::vector<Key>& keys() {
       CARL_KEY(finish, centre, "0", Real{0, 1},
                "The share of its type's mean that is taken from each vector."),
       CARL_KEY(finish, activity, "0", Real{0, 10},
-               "How far recently active nodes lean toward a common direction."),
+               "The strength of the activity prior, which ranks recently active nodes higher."),
   };
   return all;
 }

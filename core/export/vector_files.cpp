@@ -7,8 +7,8 @@
 
 #include <utility>
 
-#include "core/export/node_facts.h"
 #include "core/io/output_file.h"
+#include "core/model/node_facts.h"
 
 namespace carl {
 namespace {

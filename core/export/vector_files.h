@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "core/model.h"
+#include "core/model/model.h"
 
 namespace carl {
 

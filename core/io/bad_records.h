@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "encoder/workplace.h"
+#include "core/run/reporter.h"
 
 namespace carl {
 

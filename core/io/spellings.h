@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "encoder/workplace.h"
+#include "core/run/reporter.h"
 
 namespace carl {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/io/input_file.h"
-#include "encoder/workplace.h"
+#include "core/run/reporter.h"
 
 namespace carl {
 

@@ -1,1 +1,2 @@
-carl_sources(carl_core arrival.cpp growth.cpp infer.cpp new_content.cpp online_update.cpp placement.cpp)
+carl_sources(carl_core growth.cpp infer.cpp model_index.cpp new_content.cpp new_records.cpp online_update.cpp
+  placement.cpp)

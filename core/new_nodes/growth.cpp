@@ -12,21 +12,21 @@ namespace {
 
 /// Adds the edges that the relation lacks. Two nodes may be joined again at another time, but not by a record
 /// that is merely given again.
-void add_edges(const Arrival& arrival, const Relation& fresh, const Growth& growth, Relation& relation) {
+void add_edges(const NewRecords& records, const Relation& fresh, const Growth& growth, Relation& relation) {
   const auto ends = [](const Edge& edge) { return std::pair(edge.from, edge.to); };
   std::vector<Edge> held;
   for (const Edge& given : fresh.edges) {
-    const auto [from, to] = arrival.ends(fresh, given);
+    const auto [from, to] = records.ends(fresh, given);
     if (growth.nodes[from] < 0 || growth.nodes[to] < 0) continue;
     const Edge edge{growth.nodes[from] - growth.types.first(relation.from),
                     growth.nodes[to] - growth.types.first(relation.to), given.weight, given.time};
-    if (arrival.held[from] >= 0 && arrival.held[to] >= 0) {
+    if (records.held[from] >= 0 && records.held[to] >= 0) {
       if (held.empty()) {
         held = relation.edges;
         std::ranges::sort(held, {}, ends);
       }
       const bool any_time =
-          std::isnan(edge.time) || edge.time == arrival.own_time(from) || edge.time == arrival.own_time(to);
+          std::isnan(edge.time) || edge.time == records.own_time(from) || edge.time == records.own_time(to);
       const auto same = [&](const Edge& other) { return any_time || other.time == edge.time; };
       if (std::ranges::any_of(std::ranges::equal_range(held, ends(edge), {}, ends), same)) continue;
     }
@@ -45,53 +45,54 @@ void add_node(const NodeSet& from, Row row, NodeSet& to) {
 
 }  // namespace
 
-Growth::Growth(const Model& model, const Arrival& arrival) : relations(model.relations), nodes(arrival.held) {
-  if (model.types.nodes() + std::ranges::count(nodes, Arrival::kNew) > std::numeric_limits<NodeId>::max())
+Growth::Growth(const Model& model, const NewRecords& records)
+    : relations(model.relations), nodes(records.held) {
+  if (model.types.nodes() + std::ranges::count(nodes, NewRecords::kNew) > std::numeric_limits<NodeId>::max())
     throw InputError(fmt::format("a model holds at most {} nodes", std::numeric_limits<NodeId>::max()));
   for (TypeId type = 0; type < model.types.size(); ++type) {
     Row count = model.types.count(type);
     for (NodeId node = 0; node < std::ssize(nodes); ++node) {
-      const NodeId old = arrival.held[node];
-      if (old == Arrival::kAbsent || arrival.model_type(node) != type) continue;
-      nodes[node] = types.nodes() + (old == Arrival::kNew ? count++ : old - model.types.first(type));
+      const NodeId old = records.held[node];
+      if (old == NewRecords::kAbsent || records.model_type(node) != type) continue;
+      nodes[node] = types.nodes() + (old == NewRecords::kNew ? count++ : old - model.types.first(type));
     }
     types.add(model.types.name(type), count);
   }
-  for (std::size_t r = 0; r < arrival.model_relations.size(); ++r) {
-    if (arrival.model_relations[r] >= 0)
-      add_edges(arrival, arrival.fresh.relations[r], *this, relations[arrival.model_relations[r]]);
+  for (std::size_t r = 0; r < records.model_relations.size(); ++r) {
+    if (records.model_relations[r] >= 0)
+      add_edges(records, records.fresh.relations[r], *this, relations[records.model_relations[r]]);
   }
 }
 
-Model extend(Model model, const Arrival& arrival, Reporter& reporter) {
+Model extend(Model model, const NewRecords& records, Reporter& reporter) {
   Index given_again = 0;
-  for (NodeId node = 0; node < std::ssize(arrival.held); ++node)
-    given_again += arrival.held[node] >= 0 && arrival.is_described(node) ? 1 : 0;
-  if (2 * std::ssize(arrival.retitled) > given_again) {
+  for (NodeId node = 0; node < std::ssize(records.held); ++node)
+    given_again += records.held[node] >= 0 && records.is_described(node) ? 1 : 0;
+  if (2 * std::ssize(records.retitled) > given_again) {
     throw InputError(
         fmt::format("{} records, such as '{}', have the id of another title in the model, which would get "
                     "their edges; give them ids of their own, or leave the ids out",
-                    arrival.retitled.size(), arrival.id(arrival.retitled.front())));
+                    records.retitled.size(), records.id(records.retitled.front())));
   }
-  Growth growth(model, arrival);
+  Growth growth(model, records);
   for (const auto& [matrix, fresh] :
-       {std::pair(&model.trained, &arrival.trained), std::pair(&model.vectors, &arrival.vectors)}) {
+       {std::pair(&model.trained, &records.trained), std::pair(&model.vectors, &records.vectors)}) {
     HostMatrix grown = HostMatrix::zeros(growth.types.nodes(), matrix->cols);
     for (TypeId type = 0; type < model.types.size(); ++type) {
       std::ranges::copy(matrix->slice(model.types.first(type), model.types.count(type)),
                         grown.values.begin() + growth.types.first(type) * grown.cols);
     }
     for (NodeId node = 0; node < fresh->rows; ++node) {
-      if (arrival.old[node] == Arrival::kNew)
+      if (records.old[node] == NewRecords::kNew)
         std::ranges::copy(fresh->row(node), grown.row(growth.nodes[node]).begin());
     }
     *matrix = std::move(grown);
   }
-  const NodeTypes& types = arrival.fresh.types;
+  const NodeTypes& types = records.fresh.types;
   for (NodeId node = 0; node < types.nodes(); ++node) {
     const TypeId type = types.type_of(node);
-    if (arrival.held[node] == Arrival::kNew)
-      add_node(arrival.fresh.nodes[type], node - types.first(type), model.nodes[arrival.model_type(node)]);
+    if (records.held[node] == NewRecords::kNew)
+      add_node(records.fresh.nodes[type], node - types.first(type), model.nodes[records.model_type(node)]);
   }
 
   Index edges = 0;

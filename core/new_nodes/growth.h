@@ -1,23 +1,24 @@
-// A model's network with an arrival's new nodes and edges.
+// A model's network with the new records' new nodes and edges.
 #pragma once
 
-#include "core/new_nodes/arrival.h"
+#include "core/new_nodes/new_records.h"
+#include "core/run/context.h"
 
 namespace carl {
 
 /// Old nodes keep their rows, and new ones follow them in each type.
 struct Growth {
-  Growth(const Model& model, const Arrival& arrival);
+  Growth(const Model& model, const NewRecords& records);
 
   NodeTypes types;
-  /// The model's edges, then the arrival's that it lacks.
+  /// The model's edges, then the new records' that it lacks.
   std::vector<Relation> relations;
-  /// For each node of the arrival, its number here, or Arrival::kAbsent.
+  /// For each node of the new records, its number here, or NewRecords::kAbsent.
   std::vector<NodeId> nodes;
 };
 
-/// The model with the new nodes and edges. Nothing that it held changes, so an arrival that it holds already
-/// changes nothing at all. Throws InputError if most records with an old id have another title.
-Model extend(Model model, const Arrival& arrival, Reporter& reporter);
+/// The model with the new nodes and edges. Nothing that it held changes, so records that it holds already
+/// change nothing at all. Throws InputError if most records with an old id have another title.
+Model extend(Model model, const NewRecords& records, Reporter& reporter);
 
 }  // namespace carl

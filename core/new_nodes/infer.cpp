@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/finish.h"
-#include "core/vector_math.h"
+#include "core/finish/finish.h"
+#include "core/model/vector_math.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -11,61 +11,61 @@ namespace {
 
 /// Whether a node's vector comes from its record. In a model with no content at all, that is from its edges
 /// to old nodes.
-bool is_read(const Model& model, const Arrival& arrival, NodeId node) {
+bool is_read(const Model& model, const NewRecords& records, NodeId node) {
   const bool any_content = !model.text_types.empty() || !model.features.empty();
-  const TypeId type = arrival.model_type(node);
-  return arrival.is_described(node) && (any_content ? model.has_content(type) : !model.is_hub(type));
+  const TypeId type = records.model_type(node);
+  return records.is_described(node) && (any_content ? model.has_content(type) : !model.is_hub(type));
 }
 
 /// For each node, the weighted sum of the unit trained vectors of those neighbours that have one by now. An
 /// edge within one type is part of the record of its first end, if that has one, and then serves it alone.
-HostMatrix sum_neighbours(const Model& model, const Arrival& arrival) {
-  HostMatrix sums = HostMatrix::zeros(arrival.trained.rows, arrival.trained.cols);
-  for (const Relation& relation : arrival.fresh.relations) {
-    const TypeId from_type = arrival.model_types[relation.from];
-    const TypeId to_type = arrival.model_types[relation.to];
+HostMatrix sum_neighbours(const Model& model, const NewRecords& records) {
+  HostMatrix sums = HostMatrix::zeros(records.trained.rows, records.trained.cols);
+  for (const Relation& relation : records.fresh.relations) {
+    const TypeId from_type = records.model_types[relation.from];
+    const TypeId to_type = records.model_types[relation.to];
     if (model.is_hub(from_type) || model.is_hub(to_type)) continue;
     const float factor = neighbour_weight(model, from_type, to_type);
     const auto use = [&](NodeId node, NodeId other, float weight) {
-      const auto theirs = arrival.trained.row(other);
+      const auto theirs = records.trained.row(other);
       add_scaled(sums.row(node), factor * weight * inverse_length(theirs), theirs);
     };
     for (const Edge& edge : relation.edges) {
-      const auto [from, to] = arrival.ends(relation, edge);
+      const auto [from, to] = records.ends(relation, edge);
       use(from, to, edge.weight);
-      if (from_type != to_type || !arrival.is_described(from)) use(to, from, edge.weight);
+      if (from_type != to_type || !records.is_described(from)) use(to, from, edge.weight);
     }
   }
   return sums;
 }
 
-/// Finishes the encodings of `nodes`, and enters those of new nodes in the arrival.
+/// Finishes the encodings of `nodes`, and enters those of new nodes in the new records.
 void finish_encoded(const Model& model, const std::vector<NodeId>& nodes, HostMatrix& encoded,
-                    Arrival& arrival) {
+                    NewRecords& records) {
   if (nodes.empty()) return;
-  const HostMatrix neighbours = sum_neighbours(model, arrival);
+  const HostMatrix neighbours = sum_neighbours(model, records);
   for (Index i = 0; i < encoded.rows; ++i) {
     const NodeId node = nodes[i];
     const std::span<float> vector = encoded.row(i);
     // With no content, its neighbours are all there is to go by, whether or not the model propagates.
     if (inverse_length(vector) == 0)
       add_scaled(vector, inverse_length(neighbours.row(node)), neighbours.row(node));
-    const bool is_new = arrival.old[node] == Arrival::kNew;
-    if (is_new) std::ranges::copy(vector, arrival.trained.row(node).begin());
-    finish_new_node(model, arrival.model_type(node), neighbours.row(node), vector);
-    if (is_new) std::ranges::copy(vector, arrival.vectors.row(node).begin());
+    const bool is_new = records.old[node] == NewRecords::kNew;
+    if (is_new) std::ranges::copy(vector, records.trained.row(node).begin());
+    finish_new_node(model, records.model_type(node), neighbours.row(node), vector);
+    if (is_new) std::ranges::copy(vector, records.vectors.row(node).begin());
   }
 }
 
-void report_edges(const Arrival& arrival, Reporter& reporter) {
-  for (const Relation& relation : arrival.fresh.relations) {
+void report_edges(const NewRecords& records, Reporter& reporter) {
+  for (const Relation& relation : records.fresh.relations) {
     Index old = 0;
     Index absent = 0;
     for (const Edge& edge : relation.edges) {
-      const auto [from, to] = arrival.ends(relation, edge);
-      const NodeId least = std::min(arrival.old[from], arrival.old[to]);
+      const auto [from, to] = records.ends(relation, edge);
+      const NodeId least = std::min(records.old[from], records.old[to]);
       old += least >= 0 ? 1 : 0;
-      absent += least == Arrival::kAbsent ? 1 : 0;
+      absent += least == NewRecords::kAbsent ? 1 : 0;
     }
     std::string line = fmt::format("  {}: {} of {} edges are new nodes'", relation.name,
                                    std::ssize(relation.edges) - old - absent, relation.edges.size());
@@ -75,11 +75,11 @@ void report_edges(const Arrival& arrival, Reporter& reporter) {
   }
 }
 
-void report_nodes(const Model& model, const Arrival& arrival, TypeId type, const NamedVectors& result,
+void report_nodes(const Model& model, const NewRecords& records, TypeId type, const NamedVectors& result,
                   Reporter& reporter) {
-  const NodeTypes& types = arrival.fresh.types;
-  const auto old = std::span(arrival.old).subspan(types.first(type), types.count(type));
-  const Index added = std::ranges::count(old, Arrival::kNew);
+  const NodeTypes& types = records.fresh.types;
+  const auto old = std::span(records.old).subspan(types.first(type), types.count(type));
+  const Index added = std::ranges::count(old, NewRecords::kNew);
   const Index known = std::ranges::count_if(old, [](NodeId node) { return node >= 0; });
   if (added + known == 0) return;
   std::string line = fmt::format("  {}: {} new nodes", types.name(type), added);
@@ -89,7 +89,7 @@ void report_nodes(const Model& model, const Arrival& arrival, TypeId type, const
     reporter.note(
         fmt::format("  {} ids of {} are in the model already: the output has them embedded afresh "
                     "from their records, and the model keeps its own vectors",
-                    again, model.types.name(arrival.model_types[type])));
+                    again, model.types.name(records.model_types[type])));
   }
 }
 
@@ -107,8 +107,11 @@ void warn_of_zeros(const std::string& type, const NamedVectors& result, Reporter
 
 }  // namespace
 
-Embedder::Embedder(const Workplace& place, ModelIndex& index)
-    : place_(place), index_(&index), encoder_(place.backend, index.model().encoder), placer_(place, index) {}
+Embedder::Embedder(const RunContext& context, ModelIndex& index)
+    : context_(context),
+      index_(&index),
+      encoder_(context.backend, index.model().encoder),
+      placer_(context, index) {}
 
 Embedding Embedder::embed(const Network& fresh, const FeatureFiles& features, Placement method) {
   return embed_with(fresh, features, method);
@@ -121,28 +124,28 @@ Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& feat
 Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& features,
                                std::optional<Placement> method) {
   const Model& model = index_->model();
-  Embedding result{Arrival(*index_, fresh), {}};
-  Arrival& arrival = result.arrival;
-  const Content content = new_content(model, fresh, features, place_.reporter);
-  if (!arrival.retitled.empty()) {
-    place_.reporter.warn(fmt::format("{} records, such as '{}', have the id of another title in the model",
-                                     arrival.retitled.size(), arrival.id(arrival.retitled.front())));
+  Embedding result{NewRecords(*index_, fresh), {}};
+  NewRecords& records = result.records;
+  const Content content = new_content(model, fresh, features, context_.reporter);
+  if (!records.retitled.empty()) {
+    context_.reporter.warn(fmt::format("{} records, such as '{}', have the id of another title in the model",
+                                       records.retitled.size(), records.id(records.retitled.front())));
   }
 
   std::vector<NodeId> read;
   std::vector<NodeId> named;  // with features but no record: their edges lead to the nodes that are read
   for (NodeId node = 0; node < fresh.types.nodes(); ++node) {
-    if (is_read(model, arrival, node)) {
+    if (is_read(model, records, node)) {
       read.push_back(node);
-    } else if (method && arrival.old[node] == Arrival::kNew && content.has(node)) {
+    } else if (method && records.old[node] == NewRecords::kNew && content.has(node)) {
       named.push_back(node);
     }
   }
-  HostMatrix afresh = encoder_.encode(content, read, place_.reporter);
-  finish_encoded(model, read, afresh, arrival);
-  HostMatrix encoded = encoder_.encode(content, named, place_.reporter);
-  finish_encoded(model, named, encoded, arrival);
-  if (method) placer_.place(*method, arrival);
+  HostMatrix afresh = encoder_.encode(content, read, context_.progress("encoding"));
+  finish_encoded(model, read, afresh, records);
+  HostMatrix encoded = encoder_.encode(content, named, context_.progress("encoding"));
+  finish_encoded(model, named, encoded, records);
+  if (method) placer_.place(*method, records);
 
   Index next_read = 0;
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
@@ -150,21 +153,21 @@ Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& feature
     for (NodeId node = fresh.types.first(type); node < fresh.types.end(type); ++node) {
       const bool was_read = next_read < std::ssize(read) && read[next_read] == node;
       next_read += was_read ? 1 : 0;
-      const bool is_new = arrival.old[node] == Arrival::kNew;
+      const bool is_new = records.old[node] == NewRecords::kNew;
       if (!was_read && !(is_new && method)) continue;
-      const auto values = is_new ? arrival.vectors.row(node) : afresh.row(next_read - 1);
-      found.ids.push_back(arrival.id(node));
+      const auto values = is_new ? records.vectors.row(node) : afresh.row(next_read - 1);
+      found.ids.push_back(records.id(node));
       found.vectors.values.insert(found.vectors.values.end(), values.begin(), values.end());
       ++found.vectors.rows;
     }
-    const std::string& name = model.types.name(arrival.model_types[type]);
+    const std::string& name = model.types.name(records.model_types[type]);
     if (method) {
-      report_nodes(model, arrival, type, found, place_.reporter);
-      warn_of_zeros(name, found, place_.reporter);
+      report_nodes(model, records, type, found, context_.reporter);
+      warn_of_zeros(name, found, context_.reporter);
     }
     if (!found.ids.empty()) result.vectors[name] = std::move(found);
   }
-  if (method) report_edges(arrival, place_.reporter);
+  if (method) report_edges(records, context_.reporter);
   return result;
 }
 
@@ -174,21 +177,20 @@ std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
   builder.add(text);
   const Content content = new_content(model, std::move(builder).finish());
   if (!content.has(0)) throw InputError("the text has no word that the model knows");
-  Reporter quiet;
-  std::vector<float> vector = encoder_.encode(content, std::vector<NodeId>{0}, quiet).values;
+  std::vector<float> vector = encoder_.encode(content, std::vector<NodeId>{0}).values;
   finish_new_node(model, type, std::vector<float>(vector.size()), vector);
   return vector;
 }
 
-std::map<std::string, NamedVectors> embed(const Workplace& place, const Model& model, const Network& fresh,
+std::map<std::string, NamedVectors> embed(const RunContext& context, const Model& model, const Network& fresh,
                                           const FeatureFiles& features, Placement method) {
   ModelIndex index(model);
-  return Embedder(place, index).embed(fresh, features, method).vectors;
+  return Embedder(context, index).embed(fresh, features, method).vectors;
 }
 
-TypeId text_type(const Model& model, std::optional<TypeId> wished) {
+TypeId text_type(const Model& model, std::optional<TypeId> requested) {
   if (model.text_types.empty()) throw InputError("the model was trained without text");
-  return wished && model.has_text(*wished) ? *wished : model.text_types.front();
+  return requested && model.has_text(*requested) ? *requested : model.text_types.front();
 }
 
 }  // namespace carl

@@ -8,7 +8,7 @@
 namespace carl {
 
 struct Embedding {
-  Arrival arrival;
+  NewRecords records;
   /// By type name: every new node, and every node with a record of its own that the encoder reads, which is
   /// embedded afresh even if the model has it.
   std::map<std::string, NamedVectors> vectors;
@@ -17,7 +17,7 @@ struct Embedding {
 /// Keeps what repeated calls share. The index must outlive it.
 class Embedder {
  public:
-  Embedder(const Workplace& place, ModelIndex& index);
+  Embedder(const RunContext& context, ModelIndex& index);
 
   /// A node with a record comes from its text, its features and its edges to the model's nodes, and so does
   /// not depend on the other new nodes. The rest, and any for which that gives nothing, are placed by their
@@ -33,18 +33,18 @@ class Embedder {
  private:
   Embedding embed_with(const Network& fresh, const FeatureFiles& features, std::optional<Placement> method);
 
-  Workplace place_;
+  RunContext context_;
   ModelIndex* index_;
   Encoder encoder_;
   Placer placer_;
 };
 
 /// Embedder::embed, once.
-std::map<std::string, NamedVectors> embed(const Workplace& place, const Model& model, const Network& fresh,
+std::map<std::string, NamedVectors> embed(const RunContext& context, const Model& model, const Network& fresh,
                                           const FeatureFiles& features, Placement method = Placement::peers);
 
-/// The type that free text is taken to be of: `wished` if it has text, or else the first that has. Throws
+/// The type that free text is taken to be of: `requested` if it has text, or else the first that has. Throws
 /// InputError if the model has no text.
-TypeId text_type(const Model& model, std::optional<TypeId> wished = {});
+TypeId text_type(const Model& model, std::optional<TypeId> requested = {});
 
 }  // namespace carl

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/node_content.h"
+#include "core/model/node_content.h"
 #include "kernels/error.h"
 
 namespace carl {

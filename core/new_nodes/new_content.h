@@ -3,7 +3,8 @@
 
 #include <map>
 
-#include "core/model.h"
+#include "core/model/model.h"
+#include "core/run/context.h"
 
 namespace carl {
 

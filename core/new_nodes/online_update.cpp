@@ -2,8 +2,8 @@
 
 #include <zlib.h>
 
-#include "core/streams.h"
-#include "core/vector_math.h"
+#include "core/model/streams.h"
+#include "core/model/vector_math.h"
 #include "kernels/error.h"
 #include "sampler/move.h"
 
@@ -55,15 +55,15 @@ float triplet_slope(float product, bool is_context) {
   return 1 / (1 + std::exp(-product)) - (is_context ? 1.0F : 0.0F);
 }
 
-OnlineUpdate::OnlineUpdate(const Model& model, const Arrival& arrival)
+OnlineUpdate::OnlineUpdate(const Model& model, const NewRecords& records)
     : model_(&model),
-      arrival_(&arrival),
-      growth_(model, arrival),
+      records_(&records),
+      growth_(model, records),
       graph_(growth_.types, growth_.relations),
-      routes_(followable_routes(graph_, model, arrival.fresh)),
-      arrival_node_of_(growth_.types.nodes(), -1) {
-  for (NodeId node = 0; node < std::ssize(arrival.old); ++node) {
-    if (arrival.old[node] == Arrival::kNew) arrival_node_of_[growth_.nodes[node]] = node;
+      routes_(followable_routes(graph_, model, records.fresh)),
+      records_node_of_(growth_.types.nodes(), -1) {
+  for (NodeId node = 0; node < std::ssize(records.old); ++node) {
+    if (records.old[node] == NewRecords::kNew) records_node_of_[growth_.nodes[node]] = node;
   }
   // A node's frequency on walks follows its degree.
   for (TypeId type = 0; type < model.types.size(); ++type) {
@@ -77,7 +77,7 @@ OnlineUpdate::OnlineUpdate(const Model& model, const Arrival& arrival)
 }
 
 std::span<const float> OnlineUpdate::trained(NodeId grown) const {
-  if (arrival_node_of_[grown] >= 0) return arrival_->trained.row(arrival_node_of_[grown]);
+  if (records_node_of_[grown] >= 0) return records_->trained.row(records_node_of_[grown]);
   const TypeId type = growth_.types.type_of(grown);
   return model_->trained.row(model_->types.first(type) + grown - growth_.types.first(type));
 }
@@ -104,7 +104,7 @@ std::vector<NodeId> OnlineUpdate::contexts(NodeId root, Random& random) const {
 
 void OnlineUpdate::fit(NodeId node, std::span<float> vector) const {
   const Config& config = model_->config;
-  const std::string& id = arrival_->id(node);
+  const std::string& id = records_->id(node);
   Random random(stream_key(config, Draws::online)
                     .fork(crc32_z(0, reinterpret_cast<const Bytef*>(id.data()), id.size())));
   struct Example {

@@ -14,12 +14,12 @@ float triplet_slope(float product, bool is_context);
 class OnlineUpdate {
  public:
   /// Both must outlive this.
-  OnlineUpdate(const Model& model, const Arrival& arrival);
+  OnlineUpdate(const Model& model, const NewRecords& records);
   OnlineUpdate(const OnlineUpdate&) = delete;
   OnlineUpdate& operator=(const OnlineUpdate&) = delete;
 
-  /// Fits a node of the arrival among the trained vectors, from `vector` as zeros. It stays zero if no walk
-  /// meets a node with a vector. Any thread may call this.
+  /// Fits a node of the new records among the trained vectors, from `vector` as zeros. It stays zero if no
+  /// walk meets a node with a vector. Any thread may call this.
   void fit(NodeId node, std::span<float> vector) const;
 
  private:
@@ -27,12 +27,12 @@ class OnlineUpdate {
   [[nodiscard]] std::vector<NodeId> contexts(NodeId root, Random& random) const;
 
   const Model* model_;
-  const Arrival* arrival_;
+  const NewRecords* records_;
   Growth growth_;
   Graph graph_;
   std::vector<Route> routes_;            ///< the longest meta-path first, and the random walk last
   std::vector<AliasTable> negatives_;    ///< over the old nodes of each type
-  std::vector<NodeId> arrival_node_of_;  ///< for each grown node; -1 where it is the model's
+  std::vector<NodeId> records_node_of_;  ///< for each grown node; -1 where it is the model's
 };
 
 }  // namespace carl

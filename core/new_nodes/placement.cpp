@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/finish.h"
+#include "core/finish/finish.h"
+#include "core/model/vector_math.h"
 #include "core/new_nodes/online_update.h"
-#include "core/vector_math.h"
 #include "kernels/error.h"
 #include "sampler/parallel.h"
 
@@ -23,13 +23,13 @@ using Rows = std::pair<std::span<const float>, std::span<const float>>;  ///< tr
 /// Calls visit(neighbour, weight) for the neighbours that have a vector. Hubs say little of a node, so they
 /// count only where there is nothing else.
 template <class Visit>
-void each_placed_neighbour(const Model& model, const Arrival& arrival, NodeId node, const Visit& visit) {
+void each_placed_neighbour(const Model& model, const NewRecords& records, NodeId node, const Visit& visit) {
   bool any = false;
   for (const bool hubs : {false, true}) {
-    for (const Adjacency& edges : arrival.graph.leaving(arrival.fresh.types.type_of(node))) {
-      if (model.is_hub(arrival.model_types[edges.to()]) != hubs) continue;
+    for (const Adjacency& edges : records.graph.leaving(records.fresh.types.type_of(node))) {
+      if (model.is_hub(records.model_types[edges.to()]) != hubs) continue;
       for (std::size_t i = 0; i < edges.neighbours(node).size(); ++i) {
-        if (!arrival.has_vector(edges.neighbours(node)[i])) continue;
+        if (!records.has_vector(edges.neighbours(node)[i])) continue;
         visit(edges.neighbours(node)[i], edges.weights(node)[i]);
         any = true;
       }
@@ -41,22 +41,22 @@ void each_placed_neighbour(const Model& model, const Arrival& arrival, NodeId no
 /// The vectors of a node's neighbours of the wanted types, by new edges and, given the model's graph, old
 /// ones.
 template <class Wanted>
-std::vector<Rows> rows_around(const Model& model, const Graph* old_graph, const Arrival& arrival, NodeId node,
-                              const Wanted& wanted) {
+std::vector<Rows> rows_around(const Model& model, const Graph* old_graph, const NewRecords& records,
+                              NodeId node, const Wanted& wanted) {
   std::vector<Rows> rows;
   const auto sample = [](std::span<const NodeId> nodes, const auto& visit) {
     for (std::size_t i = 0; i < nodes.size(); i += 1 + nodes.size() / kMaxSample) visit(nodes[i]);
   };
-  for (const Adjacency& edges : arrival.graph.leaving(arrival.fresh.types.type_of(node))) {
-    if (!wanted(arrival.model_types[edges.to()])) continue;
+  for (const Adjacency& edges : records.graph.leaving(records.fresh.types.type_of(node))) {
+    if (!wanted(records.model_types[edges.to()])) continue;
     sample(edges.neighbours(node), [&](NodeId far) {
-      if (arrival.has_vector(far)) rows.emplace_back(arrival.trained.row(far), arrival.vectors.row(far));
+      if (records.has_vector(far)) rows.emplace_back(records.trained.row(far), records.vectors.row(far));
     });
   }
-  if (arrival.old[node] < 0) return rows;
-  for (const Adjacency& edges : old_graph->leaving(arrival.model_type(node))) {
+  if (records.old[node] < 0) return rows;
+  for (const Adjacency& edges : old_graph->leaving(records.model_type(node))) {
     if (!wanted(edges.to())) continue;
-    sample(edges.neighbours(arrival.old[node]),
+    sample(edges.neighbours(records.old[node]),
            [&](NodeId far) { rows.emplace_back(model.trained.row(far), model.vectors.row(far)); });
   }
   return rows;
@@ -64,11 +64,11 @@ std::vector<Rows> rows_around(const Model& model, const Graph* old_graph, const 
 
 /// The model's graph if one of the nodes has an old neighbour; new authors have none, and need not wait for
 /// it.
-const Graph* graph_if_needed(ModelIndex& index, const Arrival& arrival, const std::vector<NodeId>& nodes) {
+const Graph* graph_if_needed(ModelIndex& index, const NewRecords& records, const std::vector<NodeId>& nodes) {
   bool needed = false;
   for (const NodeId node : nodes) {
-    each_placed_neighbour(index.model(), arrival, node,
-                          [&](NodeId near, float) { needed |= arrival.old[near] >= 0; });
+    each_placed_neighbour(index.model(), records, node,
+                          [&](NodeId near, float) { needed |= records.old[near] >= 0; });
   }
   return needed ? &index.graph() : nullptr;
 }
@@ -84,51 +84,51 @@ float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId ty
 }
 
 /// Each node's rank by activity among the old nodes of its type. An edge with no time is of today.
-std::vector<float> activity_ranks(ModelIndex& index, const Arrival& arrival) {
+std::vector<float> activity_ranks(ModelIndex& index, const NewRecords& records) {
   const Model& model = index.model();
-  std::vector<float> values(arrival.old.size());
+  std::vector<float> values(records.old.size());
   if (model.config.finish.activity == 0) return values;
-  for (const Relation& relation : arrival.fresh.relations) {
-    if (model.is_hub(arrival.model_types[relation.from]) || model.is_hub(arrival.model_types[relation.to]))
+  for (const Relation& relation : records.fresh.relations) {
+    if (model.is_hub(records.model_types[relation.from]) || model.is_hub(records.model_types[relation.to]))
       continue;
     for (const Edge& edge : relation.edges) {
       const float weight = std::isnan(edge.time) ? edge.weight : edge_activity(model, index.ages(), edge);
-      const auto [from, to] = arrival.ends(relation, edge);
+      const auto [from, to] = records.ends(relation, edge);
       values[from] += weight;
       values[to] += weight;
     }
   }
   for (NodeId node = 0; node < std::ssize(values); ++node)
-    values[node] = rank_among(index.activities(arrival.model_type(node)), values[node]);
+    values[node] = rank_among(index.activities(records.model_type(node)), values[node]);
   return values;
 }
 
 /// Sums the directions of a node's neighbours, and for each neighbour the mean direction of the node's peers
 /// there.
-void sum_peers(const Model& model, const Graph* old_graph, const Arrival& arrival, NodeId node,
+void sum_peers(const Model& model, const Graph* old_graph, const NewRecords& records, NodeId node,
                std::span<float> trained, std::span<float> vector) {
   std::vector<float> direction(vector.size());
   const auto add = [&](const Rows& rows, float weight) {
     add_scaled(trained, weight * inverse_length(rows.first), rows.first);
     std::ranges::copy(rows.second, direction.begin());
-    remove_lean(model, direction);
+    remove_activity_prior(model, direction);
     add_scaled(vector, weight, direction);
   };
-  const auto is_peer = [own = arrival.model_type(node)](TypeId type) { return type == own; };
-  each_placed_neighbour(model, arrival, node, [&](NodeId near, float weight) {
-    add({arrival.trained.row(near), arrival.vectors.row(near)}, weight);
-    const std::vector<Rows> peers = rows_around(model, old_graph, arrival, near, is_peer);
+  const auto is_peer = [own = records.model_type(node)](TypeId type) { return type == own; };
+  each_placed_neighbour(model, records, node, [&](NodeId near, float weight) {
+    add({records.trained.row(near), records.vectors.row(near)}, weight);
+    const std::vector<Rows> peers = rows_around(model, old_graph, records, near, is_peer);
     for (const Rows& peer : peers) add(peer, weight / std::ssize(peers));
   });
 }
 
-void average_neighbours(const Model& model, const Arrival& arrival, NodeId node, std::span<float> trained,
+void average_neighbours(const Model& model, const NewRecords& records, NodeId node, std::span<float> trained,
                         std::span<float> vector) {
   float total = 0;
-  each_placed_neighbour(model, arrival, node, [&](NodeId, float weight) { total += weight; });
-  each_placed_neighbour(model, arrival, node, [&](NodeId near, float weight) {
-    add_scaled(trained, weight / total, arrival.trained.row(near));
-    add_scaled(vector, weight / total, arrival.vectors.row(near));
+  each_placed_neighbour(model, records, node, [&](NodeId, float weight) { total += weight; });
+  each_placed_neighbour(model, records, node, [&](NodeId near, float weight) {
+    add_scaled(trained, weight / total, records.trained.row(near));
+    add_scaled(vector, weight / total, records.vectors.row(near));
   });
 }
 
@@ -142,12 +142,12 @@ Placement placement_named(const std::string& name) {
   return static_cast<Placement>(found - kPlacementNames.begin());
 }
 
-void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, Arrival& arrival) {
+void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, NewRecords& records) {
   const Model& model = index_->model();
-  const Graph* old_graph = method == Placement::peers ? graph_if_needed(*index_, arrival, nodes) : nullptr;
-  const std::vector<float> ranks = activity_ranks(*index_, arrival);
+  const Graph* old_graph = method == Placement::peers ? graph_if_needed(*index_, records, nodes) : nullptr;
+  const std::vector<float> ranks = activity_ranks(*index_, records);
   std::optional<OnlineUpdate> update;
-  if (method == Placement::walks) update.emplace(model, arrival);
+  if (method == Placement::walks) update.emplace(model, records);
   std::vector<std::pair<float, float>> lengths;
   lengths.reserve(model.types.size());
   for (TypeId type = 0; type < model.types.size(); ++type) {
@@ -158,69 +158,69 @@ void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, Arr
   // Written apart, so that no node of this round sees another.
   HostMatrix trained = HostMatrix::zeros(std::ssize(nodes), model.vectors.cols);
   HostMatrix vectors = trained;
-  parallel_for(trained.rows, kNodesPerPiece, place_.threads, [&](Index begin, Index end) {
+  parallel_for(trained.rows, kNodesPerPiece, context_.threads, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       const NodeId node = nodes[i];
-      const TypeId type = arrival.model_type(node);
+      const TypeId type = records.model_type(node);
       if (method == Placement::peers) {
-        sum_peers(model, old_graph, arrival, node, trained.row(i), vectors.row(i));
+        sum_peers(model, old_graph, records, node, trained.row(i), vectors.row(i));
         set_length(trained.row(i), lengths[type].first);
         set_length(vectors.row(i), lengths[type].second);
-        add_lean(model, type, ranks[node], vectors.row(i));
+        add_activity_prior(model, type, ranks[node], vectors.row(i));
       } else if (method == Placement::walks) {
         std::vector<float> neighbours(trained.cols);
-        average_neighbours(model, arrival, node, neighbours, vectors.row(i));
+        average_neighbours(model, records, node, neighbours, vectors.row(i));
         update->fit(node, trained.row(i));
         std::ranges::copy(trained.row(i), vectors.row(i).begin());
         finish_fitted_node(model, type, neighbours, ranks[node], vectors.row(i));
       } else {
-        average_neighbours(model, arrival, node, trained.row(i), vectors.row(i));
+        average_neighbours(model, records, node, trained.row(i), vectors.row(i));
       }
     }
   });
   for (Index i = 0; i < trained.rows; ++i) {
-    std::ranges::copy(trained.row(i), arrival.trained.row(nodes[i]).begin());
-    std::ranges::copy(vectors.row(i), arrival.vectors.row(nodes[i]).begin());
+    std::ranges::copy(trained.row(i), records.trained.row(nodes[i]).begin());
+    std::ranges::copy(vectors.row(i), records.vectors.row(nodes[i]).begin());
   }
 }
 
-void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, Arrival& arrival) {
+void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, NewRecords& records) {
   const Model& model = index_->model();
-  const Graph* old_graph = graph_if_needed(*index_, arrival, nodes);
+  const Graph* old_graph = graph_if_needed(*index_, records, nodes);
   std::vector<NewVisit> visits;
   for (Row row = 0; row < std::ssize(nodes); ++row) {
-    each_placed_neighbour(model, arrival, nodes[row], [&](NodeId near, float weight) {
+    each_placed_neighbour(model, records, nodes[row], [&](NodeId near, float weight) {
       const auto is_visitor = [&](TypeId type) {
-        return visits_through(model, arrival.model_type(near), type);
+        return visits_through(model, records.model_type(near), type);
       };
-      const std::vector<Rows> visitors = rows_around(model, old_graph, arrival, near, is_visitor);
+      const std::vector<Rows> visitors = rows_around(model, old_graph, records, near, is_visitor);
       for (const Rows& visitor : visitors) visits.push_back({visitor.second, row, weight});
-      if (visitors.empty()) visits.push_back({arrival.vectors.row(near), row, weight});
+      if (visitors.empty()) visits.push_back({records.vectors.row(near), row, weight});
     });
   }
   if (!old_visits_.contains(hub)) old_visits_[hub] = list_visits(model, index_->ages(), hub);
-  const HostMatrix fitted = fit_new_hubs(place_, model, hub, old_visits_[hub], visits, std::ssize(nodes));
-  for (HostMatrix* matrix : {&arrival.trained, &arrival.vectors}) {
+  const HostMatrix fitted = fit_new_hubs(context_, model, hub, old_visits_[hub], visits, std::ssize(nodes));
+  for (HostMatrix* matrix : {&records.trained, &records.vectors}) {
     for (Row row = 0; row < fitted.rows; ++row)
       std::ranges::copy(fitted.row(row), matrix->row(nodes[row]).begin());
   }
 }
 
-void Placer::place(Placement method, Arrival& arrival) {
+void Placer::place(Placement method, NewRecords& records) {
   const Model& model = index_->model();
   for (int round = 0; round < kMaxRounds; ++round) {
     std::vector<NodeId> nodes;
     std::map<TypeId, std::vector<NodeId>> hubs;
-    for (NodeId node = 0; node < std::ssize(arrival.old); ++node) {
-      if (arrival.old[node] != Arrival::kNew || arrival.has_vector(node)) continue;
+    for (NodeId node = 0; node < std::ssize(records.old); ++node) {
+      if (records.old[node] != NewRecords::kNew || records.has_vector(node)) continue;
       bool reached = false;
-      each_placed_neighbour(model, arrival, node, [&](NodeId, float) { reached = true; });
-      const TypeId type = arrival.model_type(node);
+      each_placed_neighbour(model, records, node, [&](NodeId, float) { reached = true; });
+      const TypeId type = records.model_type(node);
       if (reached) (model.is_hub(type) ? hubs[type] : nodes).push_back(node);
     }
     if (nodes.empty() && hubs.empty()) return;
-    if (!nodes.empty()) place_nodes(method, nodes, arrival);
-    for (const auto& [hub, of_type] : hubs) place_hubs(hub, of_type, arrival);
+    if (!nodes.empty()) place_nodes(method, nodes, records);
+    for (const auto& [hub, of_type] : hubs) place_hubs(hub, of_type, records);
   }
 }
 

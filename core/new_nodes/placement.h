@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "core/hub_fit.h"
-#include "core/new_nodes/arrival.h"
+#include "core/finish/hub_fit.h"
+#include "core/new_nodes/new_records.h"
 
 namespace carl {
 
@@ -21,17 +21,17 @@ Placement placement_named(const std::string& name);
 
 class Placer {
  public:
-  Placer(const Workplace& place, ModelIndex& index) : place_(place), index_(&index) {}
+  Placer(const RunContext& context, ModelIndex& index) : context_(context), index_(&index) {}
 
   /// Gives a vector to each new node that has none and that edges lead from to one that has. Hubs are fitted
   /// as the old ones were, whatever the method.
-  void place(Placement method, Arrival& arrival);
+  void place(Placement method, NewRecords& records);
 
  private:
-  void place_nodes(Placement method, const std::vector<NodeId>& nodes, Arrival& arrival);
-  void place_hubs(TypeId hub, const std::vector<NodeId>& nodes, Arrival& arrival);
+  void place_nodes(Placement method, const std::vector<NodeId>& nodes, NewRecords& records);
+  void place_hubs(TypeId hub, const std::vector<NodeId>& nodes, NewRecords& records);
 
-  Workplace place_;
+  RunContext context_;
   ModelIndex* index_;
   std::map<TypeId, HubVisits> old_visits_;
 };

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/model_index.h"
+#include "core/new_nodes/model_index.h"
 #include "core/search/names.h"
 #include "kernels/error.h"
 

@@ -5,12 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/network.h"
+#include "core/model/network.h"
 
 namespace carl {
-
-/// Its words in lower case, without accents or punctuation, each after a space: " oconnor d".
-std::string plain_words(std::string_view text);
 
 /// Over the names, ids and DOIs of one type. An initial stands for any word that starts with it, and words
 /// may come in any order, but one whole word must be the same.

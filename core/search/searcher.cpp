@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "core/io/times.h"
+#include "core/model/vector_math.h"
 #include "core/search/linked.h"
-#include "core/vector_math.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -49,9 +49,9 @@ std::string why_blank(const Query& query) {
   return fmt::format("{} has no word or link that the model knows", query.label);
 }
 
-Searcher::Searcher(const Workplace& place, const Model& model)
-    : place_(place), index_(model), finder_(index_), inverse_lengths_(model.types.size()) {
-  if (!place.backend.is_host()) throw std::logic_error("searches need the CPU back end");
+Searcher::Searcher(const RunContext& context, const Model& model)
+    : context_(context), index_(model), finder_(index_), inverse_lengths_(model.types.size()) {
+  if (!context.backend.is_host()) throw std::logic_error("searches need the CPU back end");
 }
 
 void Searcher::prepare() {
@@ -66,7 +66,7 @@ void Searcher::prepare() {
 }
 
 Embedder& Searcher::embedder() {
-  if (!embedder_) embedder_.emplace(place_, index_);
+  if (!embedder_) embedder_.emplace(context_, index_);
   return *embedder_;
 }
 
@@ -75,30 +75,30 @@ Query Searcher::node_query(const std::string& typed) {
   const NodeId node = finder_.find(typed);
   const NodeView view(index_, node);
   if (view.id != typed.substr(typed.find(':') + 1)) {
-    place_.reporter.note(fmt::format("Taking '{}' for {}{}", typed, view.key(),
-                                     view.name == view.id ? "" : fmt::format(" ({})", view.name)));
+    context_.reporter.note(fmt::format("Taking '{}' for {}{}", typed, view.key(),
+                                       view.name == view.id ? "" : fmt::format(" ({})", view.name)));
   }
   const auto vector = model.vectors.row(node);
   return {view.key(), model.types.type_of(node), {vector.begin(), vector.end()}, node};
 }
 
-Query Searcher::text_query(const std::string& text, std::optional<TypeId> wished_type) {
-  const TypeId type = text_type(index_.model(), wished_type);
+Query Searcher::text_query(const std::string& text, std::optional<TypeId> requested_type) {
+  const TypeId type = text_type(index_.model(), requested_type);
   return {"text", type, embedder().embed_text(text, type)};
 }
 
 std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureFiles& features) {
   const Model& model = index_.model();
-  const auto [arrival, vectors] = embedder().embed_records(fresh, features);
+  const auto [records, vectors] = embedder().embed_records(fresh, features);
   std::vector<Query> queries;
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
-    const std::string& name = model.types.name(arrival.model_types[type]);
+    const std::string& name = model.types.name(records.model_types[type]);
     if (!vectors.contains(name)) {
-      if (const Index records = fresh.nodes[type].described; records > 0) {
-        place_.reporter.warn(
+      if (const Index count = fresh.nodes[type].described; count > 0) {
+        context_.reporter.warn(
             fmt::format("{} records of type {} are no queries, as the model reads no text of it; add them "
                         "with carl_infer --extend, and use --node",
-                        records, name));
+                        count, name));
       }
       continue;
     }
@@ -107,18 +107,18 @@ std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureF
       const NodeId node = fresh.types.first(type) + row;
       const auto vector = found.vectors.row(row);
       Query& query = queries.emplace_back(
-          Query{name + ':' + found.ids[row], arrival.model_types[type], {vector.begin(), vector.end()}});
-      if (arrival.old[node] >= 0 && !std::ranges::binary_search(arrival.retitled, node))
-        query.node = arrival.old[node];
-      for (const Adjacency& edges : arrival.graph.leaving(type)) {
+          Query{name + ':' + found.ids[row], records.model_types[type], {vector.begin(), vector.end()}});
+      if (records.old[node] >= 0 && !std::ranges::binary_search(records.retitled, node))
+        query.node = records.old[node];
+      for (const Adjacency& edges : records.graph.leaving(type)) {
         for (const NodeId other : edges.neighbours(node)) {
           const std::string& their_name =
               fresh.nodes[edges.to()].names[other - fresh.types.first(edges.to())];
-          if (arrival.old[other] >= 0) {
-            query.neighbours.push_back(arrival.old[other]);
-          } else if (arrival.old[other] == Arrival::kNew && !arrival.is_described(other)) {
-            query.strangers.emplace_back(arrival.model_type(other),
-                                         their_name.empty() ? arrival.id(other) : their_name);
+          if (records.old[other] >= 0) {
+            query.neighbours.push_back(records.old[other]);
+          } else if (records.old[other] == NewRecords::kNew && !records.is_described(other)) {
+            query.strangers.emplace_back(records.model_type(other),
+                                         their_name.empty() ? records.id(other) : their_name);
           }
         }
       }
@@ -142,8 +142,8 @@ std::vector<NodeId> Searcher::find_candidates(TypeId type, const std::vector<std
       (found.empty() ? unknown : unclear).push_back(entry);
     }
   }
-  warn_of(unknown, fmt::format("fit no {} of the model", noun), place_.reporter);
-  warn_of(unclear, fmt::format("fit more than one {}, and so need an id", noun), place_.reporter);
+  warn_of(unknown, fmt::format("fit no {} of the model", noun), context_.reporter);
+  warn_of(unclear, fmt::format("fit more than one {}, and so need an id", noun), context_.reporter);
   if (nodes.empty()) throw InputError(fmt::format("none of the candidates is one {} of the model", noun));
   return nodes;
 }
@@ -153,7 +153,7 @@ const std::vector<float>& Searcher::inverse_lengths(TypeId type) {
   std::vector<float>& scales = inverse_lengths_[type];
   if (!scales.empty()) return scales;
   scales.resize(model.types.count(type));
-  parallel_for(std::ssize(scales), Index{1} << 16, place_.threads, [&](Index begin, Index end) {
+  parallel_for(std::ssize(scales), Index{1} << 16, context_.threads, [&](Index begin, Index end) {
     for (Index row = begin; row < end; ++row)
       scales[row] = inverse_length(model.vectors.row(model.types.first(type) + row));
   });
@@ -202,8 +202,8 @@ void Searcher::search(std::span<const Query> queries, TypeId type, Index k, cons
     for (const Query& query : group) stacked.insert(stacked.end(), query.vector.begin(), query.vector.end());
     products_.resize(std::max<std::size_t>(products_.size(), group.size() * table.rows));
     const Output products{products_.data(), std::ssize(group), table.rows};
-    place_.backend.multiply({stacked.data(), products.rows, table.cols}, table, Transpose::right, products,
-                            Write::overwrite);
+    context_.backend.multiply({stacked.data(), products.rows, table.cols}, table, Transpose::right, products,
+                              Write::overwrite);
 
     for (Index i = 0; i < products.rows; ++i) {
       const Query& query = group[i];

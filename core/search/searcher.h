@@ -13,7 +13,7 @@ class Searcher {
  public:
   /// The back end must be the CPU's: one query is done before a GPU would have started. The model must
   /// outlive this.
-  Searcher(const Workplace& place, const Model& model);
+  Searcher(const RunContext& context, const Model& model);
   Searcher(const Searcher&) = delete;
   Searcher& operator=(const Searcher&) = delete;
 
@@ -25,7 +25,7 @@ class Searcher {
   /// For TYPE:ID or TYPE:NAME. Throws NoSingleMatch. Reports the node that a name was taken for.
   Query node_query(const std::string& typed);
   /// Throws InputError if the model knows no word of it.
-  Query text_query(const std::string& text, std::optional<TypeId> wished_type = {});
+  Query text_query(const std::string& text, std::optional<TypeId> requested_type = {});
   /// One for each record.
   std::vector<Query> record_queries(const Network& fresh, const FeatureFiles& features = {});
   /// The nodes of a list of ids or names. Warns of those with no single match, and throws if none has one.
@@ -41,7 +41,7 @@ class Searcher {
   const std::vector<float>& inverse_lengths(TypeId type);
   std::vector<bool> passing(TypeId type, const Filters& filters);
 
-  Workplace place_;
+  RunContext context_;
   ModelIndex index_;
   Finder finder_;
   std::optional<Embedder> embedder_;

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "core/store/destination.h"
 
 namespace carl {

@@ -1,10 +1,10 @@
 #include "core/train/baselines.h"
 
-#include "core/streams.h"
+#include "core/model/streams.h"
+#include "core/model/vector_math.h"
+#include "core/run/checkpoints.h"
+#include "core/train/skip_gram_trainer.h"
 #include "core/train/walk_plan.h"
-#include "core/vector_math.h"
-#include "encoder/checkpoints.h"
-#include "encoder/skip_gram_trainer.h"
 
 namespace carl {
 
@@ -15,10 +15,10 @@ constexpr float kMaxUses = 2;
 
 }  // namespace
 
-HostMatrix train_on_walks(const Workplace& place, const Model& model) {
+HostMatrix train_on_walks(const RunContext& context, const Model& model) {
   const Config& config = model.config;
   const WalkPlan plan(model);
-  Visits visits = count_visits(plan.walks, place.threads);
+  Visits visits = count_visits(plan.walks, context.threads);
   const double places = std::accumulate(visits.places.begin(), visits.places.end(), 0.0);
   const Sequences sequences{.count = *config.train.max_steps * *config.train.walks_per_step,
                             .mean_length = places / visits.walks,
@@ -32,20 +32,20 @@ HostMatrix train_on_walks(const Workplace& place, const Model& model) {
                             .max_uses = kMaxUses};
   const RandomKey key = stream_key(config, Draws::skip_gram);
   if (config.model.objective == Objective::skip_gram)
-    return train_skip_gram(place, "skip-gram", sequences, settings, key);
+    return train_skip_gram(context, "skip-gram", sequences, settings, key);
 
   // LINE: each order has half of the dimensions, at unit length.
   HostMatrix vectors = HostMatrix::zeros(model.types.nodes(), config.model.dim);
   settings.dim /= 2;
   settings.subsample = 0;
   int order = 1;
-  const Checkpoints::Part part = place.checkpoints.resume("line", [&](Archive& archive) {
+  const Checkpoints::Part part = context.checkpoints.resume("line", [&](Archive& archive) {
     archive.add("order", order);
     archive.add("vectors", vectors);
   });
   for (; order <= 2; ++order) {
     settings.one_table = order == 1;
-    const HostMatrix half = train_skip_gram(place, order == 1 ? "first order" : "second order", sequences,
+    const HostMatrix half = train_skip_gram(context, order == 1 ? "first order" : "second order", sequences,
                                             settings, key.fork(order));
     for (Index node = 0; node < half.rows; ++node) {
       add_scaled(vectors.row(node).subspan((order - 1) * half.cols, half.cols),

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/streams.h"
+#include "core/model/streams.h"
 
 namespace carl {
 namespace {
@@ -19,19 +19,18 @@ Index draw_below(Index count, Random& random) {
 }
 
 /// The nodes' vectors as the loss sees them, at unit length.
-Buffer<float> unit_vectors(Backend& backend, const Problem& problem, Learner& learner,
+Buffer<float> unit_vectors(Backend& backend, const TrainingData& data, Learner& learner,
                            const std::vector<NodeId>& nodes) {
-  Reporter quiet;
-  const Buffer<float> vectors = to_device(backend, learner.encoder().encode(problem.content, nodes, quiet));
-  const Config& config = problem.model.config;
+  const Buffer<float> vectors = to_device(backend, learner.encoder().encode(data.content, nodes));
+  const Config& config = data.model.config;
   StagedSparse free;
   free.clear();
   for (const NodeId node : nodes) {
-    if (!problem.content.has(node) || config.adds_free()) free.add(node, 1);
+    if (!data.content.has(node) || config.adds_free()) free.add(node, 1);
     free.end_row();
   }
-  Parcel parcel(backend);
-  parcel.deliver(free);
+  BatchUpload upload(backend);
+  upload.deliver(free);
   backend.sum_rows(free.device(), learner.table().values(), vectors.matrix(), Write::add);
   Buffer<float> unit(backend, std::ssize(nodes), config.model.dim);
   backend.normalise_rows(vectors.matrix(), unit.matrix());
@@ -40,8 +39,8 @@ Buffer<float> unit_vectors(Backend& backend, const Problem& problem, Learner& le
 
 }  // namespace
 
-Holdout::Holdout(const Problem& problem) : problem_(&problem), edges_(problem.model.relations.size()) {
-  const Model& model = problem.model;
+Holdout::Holdout(const TrainingData& data) : data_(&data), edges_(data.model.relations.size()) {
+  const Model& model = data.model;
   if (model.config.train.stop != StopRule::holdout) return;
   Random random(stream_key(model.config, Draws::holdout));
   for (std::size_t r = 0; r < edges_.size(); ++r) {
@@ -78,7 +77,7 @@ bool Holdout::usable() const {
 }
 
 double Holdout::score(Backend& backend, Learner& learner) const {
-  const Model& model = problem_->model;
+  const Model& model = data_->model;
   double sum = 0;
   int relations = 0;
   for (std::size_t r = 0; r < edges_.size(); ++r) {
@@ -90,7 +89,7 @@ double Holdout::score(Backend& backend, Learner& learner) const {
       ends[i] = model.types.first(relation.from) + relation.edges[edges_[r][i]].from;
       ends[count + i] = model.types.first(relation.to) + relation.edges[edges_[r][i]].to;
     }
-    const Buffer<float> unit = unit_vectors(backend, *problem_, learner, ends);
+    const Buffer<float> unit = unit_vectors(backend, *data_, learner, ends);
     const Buffer<float> products(backend, count, count);
     backend.multiply(unit.matrix().slice(0, count), unit.matrix().slice(count, count), Transpose::right,
                      products.matrix(), Write::overwrite);

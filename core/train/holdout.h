@@ -10,7 +10,7 @@ namespace carl {
 class Holdout {
  public:
   /// Holds no edge unless train.stop is `holdout`.
-  explicit Holdout(const Problem& problem);
+  explicit Holdout(const TrainingData& data);
 
   /// Whether the network could spare enough edges for a score to mean anything.
   [[nodiscard]] bool usable() const;
@@ -21,7 +21,7 @@ class Holdout {
   double score(Backend& backend, Learner& learner) const;
 
  private:
-  const Problem* problem_;
+  const TrainingData* data_;
   EdgeSet edges_;
 };
 

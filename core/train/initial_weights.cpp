@@ -1,8 +1,8 @@
 #include "core/train/initial_weights.h"
 
-#include "core/streams.h"
-#include "core/vector_math.h"
-#include "encoder/skip_gram_trainer.h"
+#include "core/model/streams.h"
+#include "core/model/vector_math.h"
+#include "core/train/skip_gram_trainer.h"
 #include "encoder/spectral.h"
 
 namespace carl {
@@ -39,20 +39,20 @@ HostMatrix words_from_file(Backend& backend, const GivenWords& given, const Conf
   return words;
 }
 
-HostMatrix words_from_corpus(const Workplace& place, const Problem& problem) {
-  const Config& config = problem.model.config;
-  const Vocabulary& vocabulary = problem.model.vocabulary;
+HostMatrix words_from_corpus(const RunContext& context, const TrainingData& data) {
+  const Config& config = data.model.config;
+  const Vocabulary& vocabulary = data.model.vocabulary;
   const RandomKey key = stream_key(config, Draws::words);
   if (config.words.source == WordSource::svd && config.text.bag()) {
-    return svd_word_vectors(place.backend, problem.content.bags, vocabulary.size(), config.model.dim, key);
+    return svd_word_vectors(context.backend, data.content.bags, vocabulary.size(), config.model.dim, key);
   }
   HostMatrix words =
       config.words.source == WordSource::svd
-          ? svd_word_vectors(place.backend, make_bags(problem.texts, vocabulary, config.text.bag_tokens),
+          ? svd_word_vectors(context.backend, make_bags(data.texts, vocabulary, config.text.bag_tokens),
                              vocabulary.size(), config.model.dim, key)
-          : word2vec(place, problem.texts, vocabulary.size(), *config.words.epochs,
+          : word2vec(context, data.texts, vocabulary.size(), *config.words.epochs,
                      {.dim = config.model.dim, .window = static_cast<int>(config.words.window)}, key);
-  if (config.words.whiten) whiten(place.backend, words);
+  if (config.words.whiten) whiten(context.backend, words);
   return words;
 }
 
@@ -70,8 +70,8 @@ void scale_for_bags(const Bags& bags, HostMatrix& words) {
   for (float& value : words.values) value *= static_cast<float>(std::sqrt(count / squares));
 }
 
-HostMatrix initial_gru(Backend& backend, const Problem& problem, const HostMatrix& words) {
-  const Config& config = problem.model.config;
+HostMatrix initial_gru(Backend& backend, const TrainingData& data, const HostMatrix& words) {
+  const Config& config = data.model.config;
   const Index dim = config.model.dim;
   HostMatrix packed =
       random_host_matrix(backend, 1, GruWeights<float>::count(dim, dim),
@@ -80,7 +80,7 @@ HostMatrix initial_gru(Backend& backend, const Problem& problem, const HostMatri
   std::fill_n(weights.bias.data, weights.bias.size, 0.0F);
 
   // The gates start in their working range, whatever the scale of the word vectors.
-  const std::vector<std::int32_t>& tokens = problem.content.sequences.values;
+  const std::vector<std::int32_t>& tokens = data.content.sequences.values;
   double squares = 0;
   Index count = 0;
   for (Index i = 0; i < std::ssize(tokens); i += 1 + std::ssize(tokens) / kSample, count += dim)
@@ -94,46 +94,45 @@ HostMatrix initial_gru(Backend& backend, const Problem& problem, const HostMatri
 
 }  // namespace
 
-EncoderWeights initial_encoder(const Workplace& place, const Problem& problem) {
-  const Model& model = problem.model;
+EncoderWeights initial_encoder(const RunContext& context, const TrainingData& data) {
+  const Model& model = data.model;
   const Config& config = model.config;
   EncoderWeights weights{config.model.dim};
   if (model.vocabulary.size() > 0) {
-    weights.words = config.words.file.empty() ? words_from_corpus(place, problem)
-                                              : words_from_file(place.backend, problem.given_words, config);
-    if (config.text.bag()) scale_for_bags(problem.content.bags, weights.words);
-    if (config.text.gru()) weights.gru = initial_gru(place.backend, problem, weights.words);
+    weights.words = config.words.file.empty() ? words_from_corpus(context, data)
+                                              : words_from_file(context.backend, data.given_words, config);
+    if (config.text.bag()) scale_for_bags(data.content.bags, weights.words);
+    if (config.text.gru()) weights.gru = initial_gru(context.backend, data, weights.words);
   }
   for (const FeatureScaling& features : model.features) {
     // A random projection, which keeps lengths and angles.
-    weights.features.push_back(random_host_matrix(place.backend, std::ssize(features.shift), weights.dim,
+    weights.features.push_back(random_host_matrix(context.backend, std::ssize(features.shift), weights.dim,
                                                   std::sqrt(3.0F / weights.dim),
                                                   stream_key(config, Draws::features).fork(features.type)));
   }
   return weights;
 }
 
-Buffer<float> initial_table(const Workplace& place, const Problem& problem, const EncoderWeights& encoder,
-                            const EdgeSet& held_out) {
-  const Model& model = problem.model;
+Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
+                            const EncoderWeights& encoder, const EdgeSet& held_out) {
+  const Model& model = data.model;
   const Config& config = model.config;
   const NodeTypes& types = model.types;
   Buffer<float> random =
-      random_matrix(place.backend, types.nodes(), config.model.dim,
+      random_matrix(context.backend, types.nodes(), config.model.dim,
                     1 / std::sqrt(static_cast<float>(config.model.dim)), stream_key(config, Draws::table));
   const bool adds_free = config.adds_free();
   if (!adds_free && !config.model.warm_start) return random;
 
-  HostMatrix table = to_host(place.backend, random.matrix());
+  HostMatrix table = to_host(context.backend, random.matrix());
   for (NodeId node = 0; adds_free && node < types.nodes(); ++node) {
-    if (problem.content.has(node)) std::ranges::fill(table.row(node), 0);
+    if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
   }
   if (config.model.warm_start) {
-    Reporter quiet;
-    const HostMatrix encoded = Encoder(place.backend, encoder).encode_all(problem.content, quiet);
+    const HostMatrix encoded = Encoder(context.backend, encoder).encode_all(data.content);
     const Graph graph = graph_without(model, held_out, 0);
     for (NodeId node = 0; node < types.nodes(); ++node) {
-      if (problem.content.has(node)) continue;
+      if (data.content.has(node)) continue;
       std::vector<float> sum(table.cols);
       for (const Adjacency& edges : graph.leaving(types.type_of(node))) {
         for (const NodeId near : edges.neighbours(node))

@@ -37,7 +37,7 @@ void Learner::contrast(const StepBatch& batch) {
 }
 
 void Learner::compute_gradients(StepBatch& batch) {
-  batch.parcel.send();
+  batch.upload.send();
   const Index dim = config_.model.dim;
   const Indices encoded_rows = batch.content.places.device;
   const Indices free_rows = batch.free_rows.device;

@@ -1,9 +1,9 @@
 // The parameters on the device, and one step of training them. It serves every back end and every objective
-// that uses Adam. A step makes no transfer but the batch's parcel, and never waits for the device.
+// that uses Adam. A step makes no transfer but the batch's upload, and never waits for the device.
 #pragma once
 
+#include "core/run/checkpoints.h"
 #include "core/train/step_batch.h"
-#include "encoder/checkpoints.h"
 
 namespace carl {
 

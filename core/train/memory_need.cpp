@@ -11,7 +11,7 @@ namespace {
 
 /// Arrays of one row a node that a step holds: vectors, gradients, and the encoder's output and scratch.
 constexpr double kRowArrays = 8;
-/// For each entry that an operation sorts: keys, values and their copies, and the entry in a parcel.
+/// For each entry that an operation sorts: keys, values and their copies, and the entry in a upload.
 constexpr double kSortBytes = 64;
 /// Buffers grow with some room to spare.
 constexpr double kSlack = 1.125;
@@ -45,12 +45,12 @@ double bytes_in(const Ragged<T>& lists) {
   return bytes_in(lists.offsets) + bytes_in(lists.values);
 }
 
-double data_bytes(const Problem& problem) {
-  const Model& model = problem.model;
+double data_bytes(const TrainingData& data) {
+  const Model& model = data.model;
   double bytes = kProgramBytes + kSamplerBytesPerNode * model.types.nodes() +
-                 bytes_in(model.vocabulary.words) + bytes_in(problem.texts) +
-                 bytes_in(problem.content.sequences) + bytes_in(problem.content.bags);
-  for (const Features& features : problem.content.features)
+                 bytes_in(model.vocabulary.words) + bytes_in(data.texts) + bytes_in(data.content.sequences) +
+                 bytes_in(data.content.bags);
+  for (const Features& features : data.content.features)
     bytes += bytes_in(features.values.values) + bytes_in(features.row_of_node);
   for (const NodeSet& nodes : model.nodes)
     bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times) + bytes_in(nodes.dois);
@@ -70,8 +70,8 @@ Index longest(const Ragged<T>& lists) {
   return most;
 }
 
-MemoryNeed device_need(const Backend& backend, const Problem& problem) {
-  const Model& model = problem.model;
+MemoryNeed device_need(const Backend& backend, const TrainingData& data) {
+  const Model& model = data.model;
   const Config& config = model.config;
   const Index dim = config.model.dim;
   const Index nodes = model.types.nodes();
@@ -84,14 +84,14 @@ MemoryNeed device_need(const Backend& backend, const Problem& problem) {
   const Index negatives = softmax ? 0 : pairs * config.negatives.count;
   const Index rows = std::min(nodes, places + negatives);
   Index with_content = 0;
-  for (NodeId node = 0; node < nodes; ++node) with_content += problem.content.has(node) ? 1 : 0;
+  for (NodeId node = 0; node < nodes; ++node) with_content += data.content.has(node) ? 1 : 0;
   const Index pooled = config.negatives.pool > 0 ? config.negatives.pool * model.types.size() : negatives;
   const Index texts = std::min(with_content, places + std::min(negatives, pooled));
 
-  const Index length = longest(problem.content.sequences);
-  const Index tokens = std::min(texts * length, std::ssize(problem.content.sequences.values));
+  const Index length = longest(data.content.sequences);
+  const Index tokens = std::min(texts * length, std::ssize(data.content.sequences.values));
   const Index bag_entries =
-      std::min(texts * longest(problem.content.bags), std::ssize(problem.content.bags.values));
+      std::min(texts * longest(data.content.bags), std::ssize(data.content.bags.values));
   const Index entries = std::max(pairs, 3 * negatives) + tokens + bag_entries;
   if (entries > kMaxEntries)
     throw InputError("a batch would be too large; lower train.walks_per_step, walks.length or walks.window");
@@ -115,21 +115,21 @@ MemoryNeed device_need(const Backend& backend, const Problem& problem) {
 
 }  // namespace
 
-MemoryNeed memory_need(const Backend& backend, const Problem& problem) {
-  const Config& config = problem.model.config;
+MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
+  const Config& config = data.model.config;
   const double row_bytes = sizeof(float) * static_cast<double>(config.model.dim);
-  const double table = problem.model.types.nodes() * row_bytes;
-  const double words = problem.model.vocabulary.size() * row_bytes;
-  MemoryNeed need = device_need(backend, problem);
-  need.data = data_bytes(problem);
+  const double table = data.model.types.nodes() * row_bytes;
+  const double words = data.model.vocabulary.size() * row_bytes;
+  MemoryNeed need = device_need(backend, data);
+  need.data = data_bytes(data);
   need.result = table + 2 * words;
   // The trained and the final vectors, and a copy of the first; propagation writes to one table more.
   need.finish = words + table * (config.finish.textless_rounds > 0 ? 4 : config.finish.rounds > 0 ? 3 : 2);
   return need;
 }
 
-void report_memory(const Backend& backend, const Problem& problem, Reporter& reporter) {
-  const MemoryNeed need = memory_need(backend, problem);
+void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter) {
+  const MemoryNeed need = memory_need(backend, data);
   const auto size = [](double bytes) { return fmt::format("{:.0f} MB", std::ceil(bytes / kMegabyte)); };
   const double vectors = std::max(need.finish, need.result + (backend.is_host() ? need.parameters : 0));
   if (backend.is_host()) {
@@ -145,14 +145,14 @@ void report_memory(const Backend& backend, const Problem& problem, Reporter& rep
                     size(need.data + vectors)));
   }
   try {
-    check_memory(backend, problem);
+    check_memory(backend, data);
   } catch (const InputError& error) {
     reporter.warn(error.what());
   }
 }
 
-void check_memory(const Backend& backend, const Problem& problem) {
-  const MemoryNeed need = memory_need(backend, problem);
+void check_memory(const Backend& backend, const TrainingData& data) {
+  const MemoryNeed need = memory_need(backend, data);
   const auto free = static_cast<double>(backend.free_bytes());
   if (need.parameters + need.batch <= free) return;
   throw InputError(fmt::format(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/train/problem.h"
+#include "core/train/training_data.h"
 
 namespace carl {
 
@@ -9,17 +9,17 @@ namespace carl {
 struct MemoryNeed {
   double parameters = 0;  ///< with Adam's moments
   double batch = 0;
-  double data = 0;    ///< the program, the problem, and the graph that the walks follow
+  double data = 0;    ///< the program, the training data, and the graph that the walks follow
   double result = 0;  ///< the parameters' copy as training ends
   double finish = 0;  ///< the vectors afterwards, when the parameters are gone
 };
 
-MemoryNeed memory_need(const Backend& backend, const Problem& problem);
+MemoryNeed memory_need(const Backend& backend, const TrainingData& data);
 
 /// Says what training will need, and warns if that will not fit.
-void report_memory(const Backend& backend, const Problem& problem, Reporter& reporter);
+void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter);
 
 /// Throws InputError, with the bytes needed and free and what to change, if training will not fit.
-void check_memory(const Backend& backend, const Problem& problem);
+void check_memory(const Backend& backend, const TrainingData& data);
 
 }  // namespace carl

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "encoder/checkpoints.h"
+#include "core/run/checkpoints.h"
 
 namespace carl {
 

@@ -24,14 +24,14 @@ Index latest_turn(Index cap) {
   return cap * 2 / 3;
 }
 
-void until_level_loss(const Workplace& place, const Config::Train& settings, const Walks& walks, Index end,
+void until_level_loss(const RunContext& context, const Config::Train& settings, const Walks& walks, Index end,
                       StepLoop& loop) {
   const Index window = std::max(
       kMinWindow, kVisitsPerWindow * walks.round_size() / (*settings.walks_per_step * walks.length()));
   Plateau plateau(settings.patience, kMinLossGain);
   double sum = 0;
   Index readings = 0;
-  const Checkpoints::Part part = place.checkpoints.resume("level loss", [&](Archive& archive) {
+  const Checkpoints::Part part = context.checkpoints.resume("level loss", [&](Archive& archive) {
     plateau.archive(archive);
     archive.add("sum", sum);
     archive.add("readings", readings);
@@ -44,16 +44,16 @@ void until_level_loss(const Workplace& place, const Config::Train& settings, con
   loop.run(walks, {.end = end, .should_stop = is_level});
 }
 
-void until_level_score(const Workplace& place, const Problem& problem, const Holdout& holdout, Index end,
+void until_level_score(const RunContext& context, const TrainingData& data, const Holdout& holdout, Index end,
                        Learner& learner, StepLoop& loop) {
-  const Config& config = problem.model.config;
-  const WalkPlan plan(problem.model, holdout.edges());
+  const Config& config = data.model.config;
+  const WalkPlan plan(data.model, holdout.edges());
   // Spaced by the size of the network, so that a generous cap does not put off the stop.
   const Index interval = latest_turn(automatic_steps(plan.walks.round_size(), config)) / kChecks;
   Plateau plateau(config.train.patience, 0);
   Index next_check = std::min(interval, end);
   double score = 0;
-  const Checkpoints::Part part = place.checkpoints.resume("level score", [&](Archive& archive) {
+  const Checkpoints::Part part = context.checkpoints.resume("level score", [&](Archive& archive) {
     plateau.archive(archive);
     archive.add("next check", next_check);
     archive.add("score", score);
@@ -61,42 +61,42 @@ void until_level_score(const Workplace& place, const Problem& problem, const Hol
   const auto is_level = [&](Index steps, double /*loss*/) {
     if (steps < next_check) return false;
     next_check = steps + interval;
-    score = holdout.score(place.backend, learner);
+    score = holdout.score(context.backend, learner);
     return plateau.reached(score);
   };
   loop.run(plan.walks, {.end = end, .should_stop = is_level});
-  place.reporter.note(
+  context.reporter.note(
       fmt::format("The held-out edges score {:.3f}, and rejoin the network at step {}", score, loop.steps()));
 }
 
 }  // namespace
 
-void run_schedule(const Workplace& place, Problem& problem, const Holdout& holdout, Learner& learner) {
-  const Config::Train& settings = problem.model.config.train;
-  StepLoop loop(place, problem, learner);
+void run_schedule(const RunContext& context, TrainingData& data, const Holdout& holdout, Learner& learner) {
+  const Config::Train& settings = data.model.config.train;
+  StepLoop loop(context, data, learner);
   Index end = *settings.max_steps;
   Index turn = latest_turn(end);
   const auto fall = [&](Archive& archive) {
     archive.add("turn", turn);
     archive.add("end", end);
   };
-  const bool turned = place.checkpoints.restore("fall", fall);
+  const bool turned = context.checkpoints.restore("fall", fall);
   const bool scored = !turned && holdout.usable() && turn > 0;
   const bool watches_loss = !turned && settings.stop == StopRule::loss;
-  if (scored) until_level_score(place, problem, holdout, turn, learner, loop);
-  const WalkPlan plan(problem.model);
-  if (watches_loss) until_level_loss(place, settings, plan.walks, turn, loop);
+  if (scored) until_level_score(context, data, holdout, turn, learner, loop);
+  const WalkPlan plan(data.model);
+  if (watches_loss) until_level_loss(context, settings, plan.walks, turn, loop);
   if ((scored || watches_loss) && loop.steps() < turn) {
     turn = loop.steps();
     end = turn + turn / 2;
   }
-  const Checkpoints::Part part(place.checkpoints, "fall", fall);
+  const Checkpoints::Part part(context.checkpoints, "fall", fall);
   loop.expect(end);
   const auto pace = [&](Index step) { return std::min(1.0, static_cast<double>(end - step) / (end - turn)); };
   loop.run(plan.walks, {.end = end, .pace = pace});
   loop.report_end();
-  problem.model.steps = loop.steps();
-  problem.model.losses = loop.losses();
+  data.model.steps = loop.steps();
+  data.model.losses = loop.losses();
 }
 
 }  // namespace carl

@@ -1,6 +1,6 @@
 #include "core/train/step_batch.h"
 
-#include "core/streams.h"
+#include "core/model/streams.h"
 
 namespace carl {
 namespace {
@@ -41,13 +41,13 @@ void weigh_pulls(double gamma, StepBatch& batch) {
 
 }  // namespace
 
-StepSampler::StepSampler(const Problem& problem, const Walks& walks, int threads)
-    : problem_(&problem),
-      sampler_(walks, count_visits(walks, threads), batch_settings(problem.model),
-               stream_key(problem.model.config, Draws::negatives)) {}
+StepSampler::StepSampler(const TrainingData& data, const Walks& walks, int threads)
+    : data_(&data),
+      sampler_(walks, count_visits(walks, threads), batch_settings(data.model),
+               stream_key(data.model.config, Draws::negatives)) {}
 
 void StepSampler::fill(Index step, StepBatch& batch) const {
-  const Config& config = problem_->model.config;
+  const Config& config = data_->model.config;
   Batch& sample = batch.sample;
   if (config.model.loss == Loss::triplet) {
     sampler_.sample_triplets(step, sample);
@@ -63,7 +63,7 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
 
   const std::vector<NodeId>& nodes = sample.nodes.ids();
   const RandomKey key = stream_key(config, Draws::dropout).fork(step);
-  batch.content.fill(problem_->content, nodes, static_cast<float>(config.text.word_dropout),
+  batch.content.fill(data_->content, nodes, static_cast<float>(config.text.word_dropout),
                      key.fork(Dropped::words));
   if (config.model.objective == Objective::hsg_sr) weigh_pulls(config.model.gamma, batch);
 
@@ -71,20 +71,20 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
   batch.free_rows.host.clear();
   batch.free_nodes.host.clear();
   for (std::int32_t row = 0; row < batch.rows(); ++row) {
-    if (config.model.objective == Objective::se_hsg && problem_->content.has(nodes[row]) &&
+    if (config.model.objective == Objective::se_hsg && data_->content.has(nodes[row]) &&
         random.uniform() >= config.model.free_share)
       continue;
     batch.free_rows.host.push_back(row);
     batch.free_nodes.host.push_back(nodes[row]);
   }
 
-  Parcel& parcel = batch.parcel;
-  batch.content.add_to(parcel);
+  BatchUpload& upload = batch.upload;
+  batch.content.add_to(upload);
   for (auto* array : {&batch.free_rows, &batch.free_nodes, &batch.triplets, &batch.type_offsets})
-    parcel.add(*array);
-  for (auto* array : {&batch.pulls, &batch.bias}) parcel.add(*array);
-  parcel.add(batch.contexts);
-  parcel.seal();
+    upload.add(*array);
+  for (auto* array : {&batch.pulls, &batch.bias}) upload.add(*array);
+  upload.add(batch.contexts);
+  upload.seal();
 }
 
 }  // namespace carl

@@ -1,14 +1,14 @@
-// Everything that one training step reads, prepared on a sampler thread and sent in one parcel.
+// Everything that one training step reads, prepared on a sampler thread and sent in one upload.
 #pragma once
 
-#include "core/train/problem.h"
+#include "core/train/training_data.h"
 #include "sampler/batch.h"
 
 namespace carl {
 
 /// A row is a place in sample.nodes.
 struct StepBatch {
-  explicit StepBatch(Backend& backend) : parcel(backend) {}
+  explicit StepBatch(Backend& backend) : upload(backend) {}
 
   Batch sample;
   EncoderBatch content;
@@ -20,20 +20,20 @@ struct StepBatch {
   StagedSparse contexts;
   Staged<std::int32_t> type_offsets;
   Staged<float> bias;
-  Parcel parcel;
+  BatchUpload upload;
 
   [[nodiscard]] Index rows() const { return std::ssize(sample.nodes.ids()); }
 };
 
 class StepSampler {
  public:
-  StepSampler(const Problem& problem, const Walks& walks, int threads);
+  StepSampler(const TrainingData& data, const Walks& walks, int threads);
 
-  /// Leaves the parcel sealed. The batch is a function of the seed and the step; any thread may call this.
+  /// Leaves the upload sealed. The batch is a function of the seed and the step; any thread may call this.
   void fill(Index step, StepBatch& batch) const;
 
  private:
-  const Problem* problem_;
+  const TrainingData* data_;
   BatchSampler sampler_;
 };
 

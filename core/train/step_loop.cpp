@@ -18,12 +18,12 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-StepLoop::StepLoop(const Workplace& place, const Problem& problem, Learner& learner)
-    : place_(place),
-      problem_(&problem),
+StepLoop::StepLoop(const RunContext& context, const TrainingData& data, Learner& learner)
+    : context_(context),
+      data_(&data),
       learner_(&learner),
-      last_step_(*problem.model.config.train.max_steps),
-      part_(place.checkpoints.resume(kPart, [this](Archive& state) { archive(state); })) {
+      last_step_(*data.model.config.train.max_steps),
+      part_(context.checkpoints.resume(kPart, [this](Archive& state) { archive(state); })) {
   first_step_ = step_;
 }
 
@@ -44,13 +44,13 @@ double StepLoop::seconds() const {
 }
 
 void StepLoop::run(const Walks& walks, const Stretch& stretch) {
-  const StepSampler sampler(*problem_, walks, place_.threads);
+  const StepSampler sampler(*data_, walks, context_.threads);
   if (step_ == first_step_) start_ = std::chrono::steady_clock::now();
   std::deque<StepBatch> batches;
-  while (std::ssize(batches) < place_.stream().slots()) batches.emplace_back(place_.backend);
-  Stream stream(place_.stream(), step_, stretch.end,
+  while (std::ssize(batches) < context_.stream().slots()) batches.emplace_back(context_.backend);
+  Stream stream(context_.stream(), step_, stretch.end,
                 [&](Index step, int slot) { sampler.fill(step, batches[slot]); });
-  Pacer pacer(place_.backend);
+  Pacer pacer(context_.backend);
 
   while (step_ < stretch.end) {
     StepBatch& batch = batches[stream.next()];
@@ -61,7 +61,7 @@ void StepLoop::run(const Walks& walks, const Stretch& stretch) {
     ++step_;
     // No offer follows a stretch's last step, as its caller has yet to act on that.
     if ((step_ % kStepsPerReading == 0 || step_ == stretch.end) && take_reading(stretch)) break;
-    place_.checkpoints.offer("training", step_);
+    context_.checkpoints.offer("training", step_);
   }
   waited_seconds_ += stream.waited_seconds();
 }
@@ -84,23 +84,23 @@ void StepLoop::report_progress() {
   const std::string_view bound = last_step_is_exact_ ? "" : "at most ";
   if (!forecast_given_ && elapsed >= 1) {
     forecast_given_ = true;
-    if (place_.backend.is_host() && elapsed + left > kLongRunSeconds) {
-      const bool gru = problem_->model.config.text.gru() && problem_->model.vocabulary.size() > 0;
-      place_.reporter.note(
+    if (context_.backend.is_host() && elapsed + left > kLongRunSeconds) {
+      const bool gru = data_->model.config.text.gru() && data_->model.vocabulary.size() > 0;
+      context_.reporter.note(
           fmt::format("Training should take {}{} on this CPU.{}", last_step_is_exact_ ? "about " : bound,
                       duration_text(elapsed + left),
                       gru ? " --preset fast leaves out the GRU, and is several times quicker." : ""));
     }
   }
   if (step_ == last_step_) return;
-  place_.reporter.progress("training", static_cast<double>(step_) / last_step_,
-                           fmt::format("step {}, loss {:.4f}, {:.0f} texts/s, {}{} left", step_, loss_,
-                                       texts_ / elapsed, bound, duration_text(left)));
+  context_.reporter.progress("training", static_cast<double>(step_) / last_step_,
+                             fmt::format("step {}, loss {:.4f}, {:.0f} texts/s, {}{} left", step_, loss_,
+                                         texts_ / elapsed, bound, duration_text(left)));
 }
 
 void StepLoop::report_end() const {
-  place_.reporter.progress("training", 1, fmt::format("step {}, loss {:.4f}", step_, loss_));
-  place_.reporter.note(
+  context_.reporter.progress("training", 1, fmt::format("step {}, loss {:.4f}", step_, loss_));
+  context_.reporter.note(
       fmt::format("Trained {}{} steps in {:.1f} s: loss {:.4f}, {:.0f} texts/s, {:.1f}% of the time waiting "
                   "for the sampler",
                   first_step_ > 0 ? fmt::format("the last {} of ", step_ - first_step_) : "", step_,

@@ -24,7 +24,7 @@ class StepLoop {
     std::function<bool(Index steps, double loss)> should_stop;
   };
 
-  StepLoop(const Workplace& place, const Problem& problem, Learner& learner);
+  StepLoop(const RunContext& context, const TrainingData& data, Learner& learner);
 
   /// Throws std::runtime_error once the loss is not finite.
   void run(const Walks& walks, const Stretch& stretch);
@@ -42,8 +42,8 @@ class StepLoop {
   void report_progress();
   [[nodiscard]] double seconds() const;
 
-  Workplace place_;
-  const Problem* problem_;
+  RunContext context_;
+  const TrainingData* data_;
   Learner* learner_;
   std::chrono::steady_clock::time_point start_;
   Index step_ = 0;

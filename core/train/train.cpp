@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/finish.h"
+#include "core/finish/finish.h"
 #include "core/train/baselines.h"
 #include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
@@ -36,21 +36,21 @@ void archive_encoder(Archive& archive, Model& model) {
 }
 
 /// Returns the free vectors. The optimiser's state is gone before the finish needs its own memory.
-HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
-  Model& model = problem.model;
-  Checkpoints& checkpoints = place.checkpoints;
+HostMatrix train_with_adam(const RunContext& context, TrainingData& data) {
+  Model& model = data.model;
+  Checkpoints& checkpoints = context.checkpoints;
   const auto initial = [&](Archive& archive) { archive_encoder(archive, model); };
-  if (!checkpoints.restore("initial encoder", initial)) model.encoder = initial_encoder(place, problem);
+  if (!checkpoints.restore("initial encoder", initial)) model.encoder = initial_encoder(context, data);
   const Checkpoints::Part part(checkpoints, "initial encoder", initial);
   if (model.vocabulary.size() > 0) checkpoints.rest("the word vectors");
-  problem.texts = {};
-  problem.given_words = {};
-  const Holdout holdout(problem);
-  Learner learner(place.backend, model.config, model.encoder,
+  data.texts = {};
+  data.given_words = {};
+  const Holdout holdout(data);
+  Learner learner(context.backend, model.config, model.encoder,
                   checkpoints.holds(StepLoop::kPart)
-                      ? Buffer<float>(place.backend, model.types.nodes(), model.config.model.dim)
-                      : initial_table(place, problem, model.encoder, holdout.edges()));
-  run_schedule(place, problem, holdout, learner);
+                      ? Buffer<float>(context.backend, model.types.nodes(), model.config.model.dim)
+                      : initial_table(context, data, model.encoder, holdout.edges()));
+  run_schedule(context, data, holdout, learner);
   const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
   // Part of what the text encoder learned holds for the training texts alone.
   move_toward(start.words, model.config.finish.text_blend, model.encoder.words);
@@ -59,8 +59,8 @@ HostMatrix train_with_adam(const Workplace& place, Problem& problem) {
 }
 
 /// Sets the model's encoder, steps and losses too.
-HostMatrix train_free_vectors(const Workplace& place, Problem& problem) {
-  Model& model = problem.model;
+HostMatrix train_free_vectors(const RunContext& context, TrainingData& data) {
+  Model& model = data.model;
   HostMatrix free;
   const auto result = [&](Archive& archive) {
     archive_encoder(archive, model);
@@ -68,28 +68,29 @@ HostMatrix train_free_vectors(const Workplace& place, Problem& problem) {
     archive.add("steps", model.steps);
     archive.add("losses", model.losses);
   };
-  if (place.checkpoints.restore("trained", result)) return free;
-  free = model.config.uses_skip_gram() ? train_on_walks(place, model) : train_with_adam(place, problem);
+  if (context.checkpoints.restore("trained", result)) return free;
+  free = model.config.uses_skip_gram() ? train_on_walks(context, model) : train_with_adam(context, data);
   for (const HostMatrix* matrix : {&free, &model.encoder.words, &model.encoder.gru}) require_finite(*matrix);
-  const Checkpoints::Part part(place.checkpoints, "trained", result);
-  place.checkpoints.rest("training");
+  const Checkpoints::Part part(context.checkpoints, "trained", result);
+  context.checkpoints.rest("training");
   return free;
 }
 
 }  // namespace
 
-Model train(const Workplace& place, Problem problem) {
-  check_memory(place.backend, problem);
-  Model& model = problem.model;
+Model train(const RunContext& context, TrainingData data) {
+  check_memory(context.backend, data);
+  Model& model = data.model;
 
   model.encoder.dim = model.config.model.dim;
 
   TrainedVectors parts;
-  parts.free = train_free_vectors(place, problem);
-  parts.encoded = Encoder(place.backend, model.encoder).encode_all(problem.content, place.reporter);
-  problem.content = {};
+  parts.free = train_free_vectors(context, data);
+  parts.encoded =
+      Encoder(context.backend, model.encoder).encode_all(data.content, context.progress("encoding"));
+  data.content = {};
   require_finite(parts.encoded);
-  finish(place, std::move(parts), model);
+  finish(context, std::move(parts), model);
   require_finite(model.vectors);
   return std::move(model);
 }

@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "core/ages.h"
-#include "core/streams.h"
+#include "core/model/ages.h"
+#include "core/model/streams.h"
 #include "kernels/error.h"
 #include "sampler/derived_paths.h"
 #include "sampler/hubs.h"
@@ -75,12 +75,12 @@ std::vector<MetaPath> followable(const Graph& graph, const std::vector<MetaPath>
   return kept;
 }
 
-/// The preset metapath2vec names APVPA, which means nothing in most networks that are not of papers.
-bool is_presets_own_path(const Graph& graph, const Config& config) {
-  const std::vector<MetaPath> own{{"A", "P", "V", "P", "A"}};
+/// Whether the meta-paths are the preset's, and this network can follow none of them.
+bool has_unfit_preset_paths(const Graph& graph, const Config& config) {
+  const auto& paths = config.walks.metapaths;
   Reporter quiet;
-  return config.preset == "metapath2vec" && config.walks.metapaths == own &&
-         followable(graph, own, quiet).empty();
+  return paths && paths == load_config({{}, config.preset}).walks.metapaths &&
+         followable(graph, *paths, quiet).empty();
 }
 
 void warn_of_unwalked_types(const Graph& graph, const Model& model, Reporter& reporter) {
@@ -127,7 +127,7 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
   Config::Walking& settings = model.config.walks;
   const Graph graph(model.types, model.relations);
   choose_hubs(graph, model);
-  if (defaults.empty() && is_presets_own_path(graph, model.config)) settings.metapaths.reset();
+  if (defaults.empty() && has_unfit_preset_paths(graph, model.config)) settings.metapaths.reset();
   if (settings.kind == WalkKind::random) {
     if (settings.metapaths && !settings.metapaths->empty())
       reporter.warn("walks.metapaths is not used, as walks.kind is random");

@@ -1,7 +1,8 @@
 // From the config's `walks` to the sampler's.
 #pragma once
 
-#include "core/model.h"
+#include "core/model/model.h"
+#include "core/run/context.h"
 #include "sampler/walks.h"
 
 namespace carl {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/cuda/platform/primitives.h"
-#include "test/catch.h"
+#include "test/support/catch.h"
 
 namespace carl::cuda {
 namespace {

@@ -1,10 +1,9 @@
 #include <cmath>
 
 #include "encoder/encoder_batch.h"
-#include "encoder/skip_gram_trainer.h"
 #include "encoder/spectral.h"
-#include "test/catch.h"
-#include "test/support.h"
+#include "test/support/catch.h"
+#include "test/support/support.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -25,18 +24,6 @@ Words tokens(const std::string& text) {
   return words;
 }
 
-/// Texts in turn of the words 0 to 9 and of the words 10 to 19.
-TokenLists two_topics() {
-  TokenLists texts;
-  Random random(RandomKey{1});
-  for (int text = 0; text < 400; ++text) {
-    for (int i = 0; i < 5 + text % 70; ++i)
-      texts.values.push_back(static_cast<std::int32_t>(text % 2 * 10 + random.below(10)));
-    texts.end_list();
-  }
-  return texts;
-}
-
 double column_product(const HostMatrix& matrix, Index a, Index b) {
   double sum = 0;
   for (Index row = 0; row < matrix.rows; ++row) sum += matrix.row(row)[a] * matrix.row(row)[b];
@@ -45,7 +32,7 @@ double column_product(const HostMatrix& matrix, Index a, Index b) {
 
 }  // namespace
 
-TEST_CASE("the tokeniser folds case and width, and splits any script", "[encoder]") {
+TEST_CASE("the tokeniser folds case and width, and splits any script") {
   CHECK(tokens("Large-N $SU(2)$ Gauge, theory!") == Words{"large", "n", "su", "2", "gauge", "theory"});
   CHECK(tokens("Straße ﬁeld ＡＢＣ Cafe\u0301") == Words{"strasse", "field", "abc", "café"});
   CHECK(tokens("Теория струн") == Words{"теория", "струн"});
@@ -54,7 +41,7 @@ TEST_CASE("the tokeniser folds case and width, and splits any script", "[encoder
   CHECK(tokens("a\xFF z") == Words{"a", "z"});
 }
 
-TEST_CASE("a corpus is the same for any number of threads", "[encoder]") {
+TEST_CASE("a corpus is the same for any number of threads") {
   Words texts(9000);
   for (std::size_t i = 0; i < texts.size(); ++i)
     texts[i] = std::to_string(i * i % 1013).append(" and ").append(std::to_string(i / 3));
@@ -65,7 +52,7 @@ TEST_CASE("a corpus is the same for any number of threads", "[encoder]") {
   CHECK(one.words[one.texts[8999][2]] == "2999");
 }
 
-TEST_CASE("the vocabulary keeps widespread words, and bags weigh them by tf-idf", "[encoder]") {
+TEST_CASE("the vocabulary keeps widespread words, and bags weigh them by tf-idf") {
   const Corpus corpus = corpus_of({"rare rare rare b a a", "a b", "", "a c"});
   const Vocabulary vocabulary = Vocabulary::of(corpus, 2, 100);
   CHECK(vocabulary.words == Words{"a", "b"});
@@ -82,8 +69,7 @@ TEST_CASE("the vocabulary keeps widespread words, and bags weigh them by tf-idf"
   CHECK(bags[2].empty());
 }
 
-TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bags at unit length",
-          "[encoder]") {
+TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bags at unit length") {
   const TokenLists texts = two_topics();
   const Content content{texts, make_bags(texts, {Words(20), std::vector<float>(20, 1)}, 3), {}};
   const std::vector<NodeId> nodes{3, 69, 0, 40, 7, 8, 9};
@@ -111,21 +97,7 @@ TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bag
   }
 }
 
-TEST_CASE("word2vec groups words by their company, with the same bytes on any number of threads",
-          "[encoder]") {
-  Reporter quiet;
-  const auto vectors = [&](int threads) {
-    return word2vec({*cpu(threads), threads, quiet}, two_topics(), 20, 5, {.dim = 16, .subsample = 0.02},
-                    {3});
-  };
-  const HostMatrix words = vectors(1);
-  CHECK(words == vectors(3));
-  for (Index word = 0; word < 9; ++word) {
-    CHECK(cosine(words.row(word), words.row(word + 1)) > cosine(words.row(word), words.row(word + 10)) + 0.5);
-  }
-}
-
-TEST_CASE("whitened vectors have unit covariance, in the directions that they span", "[encoder]") {
+TEST_CASE("whitened vectors have unit covariance, in the directions that they span") {
   const auto backend = cpu();
   const Index rows = GENERATE(200, 4);
   HostMatrix vectors = to_host(*backend, random_matrix(*backend, rows, 6, 1, {4}).matrix());
@@ -137,7 +109,7 @@ TEST_CASE("whitened vectors have unit covariance, in the directions that they sp
   }
 }
 
-TEST_CASE("SVD word vectors are the leading singular vectors", "[encoder]") {
+TEST_CASE("SVD word vectors are the leading singular vectors") {
   Bags bags;  // a diagonal matrix, whose singular vectors are the axes
   for (std::int32_t word = 0; word < 60; ++word)
     bags.add(std::vector<WeightedWord>{{word, 1.0F / (60 - word)}});

@@ -3,13 +3,13 @@
 
 #include <cmath>
 
-#include "core/read_network.h"
+#include "core/read/read_network.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
 #include "eval/sameness.h"
 #include "eval/test_files.h"
-#include "test/catch.h"
 #include "test/eval/fixture.h"
+#include "test/support/catch.h"
 
 using namespace carl;
 using namespace carl::eval;
@@ -19,7 +19,9 @@ namespace fs = std::filesystem;
 namespace {
 
 struct Experiment : Evaluation {
-  Model trained(const Config& settings) { return train({*cpu(), 1, told}, read_problem(settings, 1, told)); }
+  Model trained(const Config& settings) {
+    return train({*cpu(), 1, told}, read_training_data(settings, 1, told));
+  }
 
   Results run(const Plan& plan, Index seeds = 1) {
     told.notes.clear();
@@ -95,7 +97,7 @@ TEST_CASE_METHOD(Experiment, "the written split of tables reads back as the same
   const TestSet test = test_set();
   write_test_set(test, *this / "split", told);
   const auto fingerprint = [&](Network network) {
-    return input_fingerprint(make_problem(config("fast", {}), std::move(network), told));
+    return input_fingerprint(make_training_data(config("fast", {}), std::move(network), told));
   };
   const Config written = load_config({*this / "split/past.yaml", "fast", setup.sources.assignments});
   CHECK(fingerprint(read_network(written.data, {}, told)) == fingerprint(test.split.past));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "eval/experiment.h"
-#include "test/support.h"
+#include "test/support/support.h"
 
 namespace carl::test {
 

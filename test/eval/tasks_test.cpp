@@ -4,12 +4,12 @@
 
 #include <set>
 
-#include "core/read_network.h"
+#include "core/read/read_network.h"
 #include "eval/classifier.h"
 #include "eval/leak.h"
 #include "eval/score.h"
-#include "test/catch.h"
 #include "test/eval/fixture.h"
+#include "test/support/catch.h"
 
 using namespace carl;
 using namespace carl::eval;
@@ -69,7 +69,8 @@ Names without(Names names, const Names& others) {
 
 std::string refusal(const Config& config, const TestSet& test) {
   Reporter quiet;
-  return input_error([&] { refuse_if_it_saw_the_test(read_problem(config, 1, quiet).model, "m", test); });
+  return input_error(
+      [&] { refuse_if_it_saw_the_test(read_training_data(config, 1, quiet).model, "m", test); });
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Replays the fuzzers' seeds. Those named found-* once were findings; the others are ordinary files.
 #include "kernels/random.h"
-#include "test/catch.h"
 #include "test/fuzz/targets.h"
-#include "test/support.h"
+#include "test/support/catch.h"
+#include "test/support/support.h"
 
 using namespace carl;
 using namespace carl::test;

@@ -6,13 +6,13 @@
 
 #include "core/io/npy.h"
 #include "core/io/word_vectors.h"
-#include "core/papers/bibliography.h"
-#include "core/papers/formats.h"
-#include "core/store/checkpoint_format.h"
+#include "core/read/papers/bibliography.h"
+#include "core/read/papers/formats.h"
+#include "core/read/tables/read_tables.h"
+#include "core/resume/checkpoint_format.h"
 #include "core/store/checksums.h"
 #include "core/store/model_store.h"
-#include "core/tables/read_tables.h"
-#include "test/support.h"
+#include "test/support/support.h"
 
 namespace carl::test {
 namespace {
@@ -85,7 +85,7 @@ void checkpoint(std::string_view bytes) {
 void manifest(std::string_view bytes) {
   static const std::filesystem::path model = [] {
     const std::filesystem::path copy = as_file("unused", "").replace_filename("model");
-    std::filesystem::copy(CARL_SOURCE_DIR "/test/core/format_1/model", copy,
+    std::filesystem::copy(CARL_SOURCE_DIR "/test/core/store/format_1/model", copy,
                           std::filesystem::copy_options::recursive);
     return copy;
   }();

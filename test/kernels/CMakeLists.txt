@@ -8,11 +8,10 @@ carl_sources(carl_test_kernels
   skip_gram_test.cpp softmax_test.cpp)
 target_link_libraries(carl_test_kernels PRIVATE carl_test_harness)
 
-# Some cases run more threads than there are cores, where waiting threads must not spin. LLVM's OpenMP leaks
-# when it resizes a team that it keeps, so it keeps none.
+# LLVM's OpenMP leaks when it resizes a team that it keeps, so it keeps none.
 foreach(module cpu cpu_avx2 cpu_avx512)
   if(TARGET carl_backend_${module})
     carl_add_test(kernels_${module} COMMAND carl_test_kernels
-      ENVIRONMENT CARL_TEST_BACKEND=${module} OMP_WAIT_POLICY=passive KMP_HOT_TEAMS_MAX_LEVEL=0)
+      ENVIRONMENT CARL_TEST_BACKEND=${module} KMP_HOT_TEAMS_MAX_LEVEL=0)
   endif()
 endforeach()

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "test/catch.h"
 #include "test/kernels/checks.h"
+#include "test/support/catch.h"
 
 namespace carl::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "kernels/loader.h"
-#include "test/catch.h"
 #include "test/kernels/checks.h"
+#include "test/support/catch.h"
 
 namespace carl::test {
 namespace {

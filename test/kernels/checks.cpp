@@ -1,5 +1,5 @@
 #include "test/kernels/checks.h"
-#include "test/catch.h"
+#include "test/support/catch.h"
 
 #include <algorithm>
 #include <cmath>

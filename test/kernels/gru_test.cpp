@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "test/catch.h"
 #include "test/kernels/checks.h"
+#include "test/support/catch.h"
 
 namespace carl::test {
 namespace {

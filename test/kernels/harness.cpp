@@ -7,8 +7,8 @@
 #include <stdexcept>
 
 #include "kernels/loader.h"
-#include "test/catch.h"
-#include "test/skip.h"
+#include "test/support/catch.h"
+#include "test/support/skip.h"
 
 namespace carl::test {
 namespace {

@@ -1,8 +1,8 @@
 // Dense and sparse matrix products.
 #include <algorithm>
 
-#include "test/catch.h"
 #include "test/kernels/checks.h"
+#include "test/support/catch.h"
 
 namespace carl::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "test/catch.h"
 #include "test/kernels/checks.h"
+#include "test/support/catch.h"
 
 namespace carl::test {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "sampler/stream.h"
-#include "test/catch.h"
-#include "test/outcomes.h"
 #include "test/sampler/networks.h"
+#include "test/support/catch.h"
+#include "test/support/outcomes.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -38,7 +38,7 @@ struct Fixture : SmallNetwork {
 
 }  // namespace
 
-TEST_CASE_METHOD(Fixture, "the first pass counts every place on the walks", "[sampler]") {
+TEST_CASE_METHOD(Fixture, "the first pass counts every place on the walks") {
   std::vector<std::int64_t> places(11);
   std::vector<std::int64_t> through(11);
   for (Index number = 0; number < walks.size(); ++number) {
@@ -50,8 +50,7 @@ TEST_CASE_METHOD(Fixture, "the first pass counts every place on the walks", "[sa
   CHECK(visits.walks_through == through);
 }
 
-TEST_CASE_METHOD(Fixture, "triplets hold each pair in the window, with negatives of the context's type",
-                 "[sampler]") {
+TEST_CASE_METHOD(Fixture, "triplets hold each pair in the window, with negatives of the context's type") {
   const BatchSettings settings{.walks = 3, .window = 2, .negatives = 2};
   Batch batch;
   BatchSampler(walks, visits, settings, {1}).sample_triplets(5, batch);
@@ -65,7 +64,7 @@ TEST_CASE_METHOD(Fixture, "triplets hold each pair in the window, with negatives
   CHECK(seen == pairs(5, settings));
 }
 
-TEST_CASE_METHOD(Fixture, "negatives follow frequency^0.75 within their type", "[sampler]") {
+TEST_CASE_METHOD(Fixture, "negatives follow frequency^0.75 within their type") {
   const int pool = GENERATE(0, 2);
   const BatchSampler sampler(walks, visits, {.walks = 2, .pool = pool, .pooled_types = {1}}, {2});
   std::vector<std::vector<double>> counts(3, std::vector<double>(11));
@@ -94,8 +93,7 @@ TEST_CASE_METHOD(Fixture, "negatives follow frequency^0.75 within their type", "
   }
 }
 
-TEST_CASE_METHOD(Fixture, "contexts are weighted by distance, and logits corrected for frequency",
-                 "[sampler]") {
+TEST_CASE_METHOD(Fixture, "contexts are weighted by distance, and logits corrected for frequency") {
   const BatchSettings settings{.walks = 3, .window = 4, .distance_power = 1, .correction = 0.75};
   Batch batch;
   BatchSampler(walks, visits, settings, {3}).sample_contexts(2, batch);
@@ -119,7 +117,7 @@ TEST_CASE_METHOD(Fixture, "contexts are weighted by distance, and logits correct
   }
 }
 
-TEST_CASE("a renumbering agrees with a map", "[sampler]") {
+TEST_CASE("a renumbering agrees with a map") {
   Renumbering numbering;
   Random random(RandomKey{4});
   for (const std::uint32_t range : {3000U, 50U, 2'000'000'000U}) {
@@ -133,7 +131,7 @@ TEST_CASE("a renumbering agrees with a map", "[sampler]") {
   }
 }
 
-TEST_CASE("a stream serves batches in order and leaves the slots in use alone", "[sampler]") {
+TEST_CASE("a stream serves batches in order and leaves the slots in use alone") {
   const StreamSettings settings{GENERATE(1, 4), GENERATE(false, true)};
   std::vector<Index> slots(settings.slots());
   Stream stream(settings, 10, 3000, [&](Index number, int slot) { slots[slot] = number; });
@@ -147,7 +145,7 @@ TEST_CASE("a stream serves batches in order and leaves the slots in use alone", 
   }
 }
 
-TEST_CASE("a sampler's exception reaches the consumer", "[sampler]") {
+TEST_CASE("a sampler's exception reaches the consumer") {
   Stream stream({3, GENERATE(false, true)}, 0, 100, [](Index number, int) {
     if (number == 20) throw std::runtime_error("twenty");
   });

@@ -2,14 +2,14 @@
 #include <set>
 
 #include "sampler/derived_paths.h"
-#include "test/catch.h"
-#include "test/outcomes.h"
 #include "test/sampler/networks.h"
+#include "test/support/catch.h"
+#include "test/support/outcomes.h"
 
 using namespace carl;
 using namespace carl::test;
 
-TEST_CASE("alias tables draw by weight, and never a zero", "[sampler]") {
+TEST_CASE("alias tables draw by weight, and never a zero") {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Random random(RandomKey{seed});
     std::vector<float> weights(2 + random.below(40), 1);
@@ -24,7 +24,7 @@ TEST_CASE("alias tables draw by weight, and never a zero", "[sampler]") {
   CHECK_FALSE(follows({5400, 4600}, {1, 1}));
 }
 
-TEST_CASE("a random walk steps by edge weight, across relations and directions", "[sampler]") {
+TEST_CASE("a random walk steps by edge weight, across relations and directions") {
   const SmallNetwork network;
   const Graph graph(network.types, network.relations);
   const Walks walks(graph, {random_route(graph)}, {.per_node = 1000}, {1});
@@ -36,7 +36,7 @@ TEST_CASE("a random walk steps by edge weight, across relations and directions",
   CHECK(follows(after_paper, {1, 2, 0, 0, 0, 3, 0, 0.5, 0, 4, 0}));
 }
 
-TEST_CASE("every node with an edge starts one walk a round", "[sampler]") {
+TEST_CASE("every node with an edge starts one walk a round") {
   const SmallNetwork network;
   const Graph graph(network.types, network.relations);
   const Walks walks(graph, {random_route(graph)}, {.per_node = 7}, {2});
@@ -49,7 +49,7 @@ TEST_CASE("every node with an edge starts one walk a round", "[sampler]") {
   CHECK(walk(walks, 5) == walk(walks, 5 + walks.size()));
 }
 
-TEST_CASE("weighted starts make walks of two nodes a sample of the edges", "[sampler]") {
+TEST_CASE("weighted starts make walks of two nodes a sample of the edges") {
   const SmallNetwork network;
   const Graph graph(network.types, network.relations);
   const Walks walks(graph, {random_route(graph)}, {.length = 2, .per_node = 5000, .start_power = 1}, {3});
@@ -58,7 +58,7 @@ TEST_CASE("weighted starts make walks of two nodes a sample of the edges", "[sam
   CHECK(follows(starts, {1, 3, 6, 0, 10.5, 6, 5, 1.5, 0, 5, 1}));
 }
 
-TEST_CASE("meta-path walks keep to their cycle, use real edges and stop at dead ends", "[sampler]") {
+TEST_CASE("meta-path walks keep to their cycle, use real edges and stop at dead ends") {
   const SmallNetwork network;
   const Graph graph(network.types, network.relations);
   const std::string cycle = GENERATE("AP", "APP", "APVP");
@@ -82,7 +82,7 @@ TEST_CASE("meta-path walks keep to their cycle, use real edges and stop at dead 
   CHECK(any_short == (cycle != "AP"));
 }
 
-TEST_CASE("no walk over a random sparse network invents an edge", "[sampler]") {
+TEST_CASE("no walk over a random sparse network invents an edge") {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     Random random(RandomKey{seed});
     NodeTypes types;
@@ -110,7 +110,7 @@ TEST_CASE("no walk over a random sparse network invents an edge", "[sampler]") {
   }
 }
 
-TEST_CASE("node2vec's p and q bias the second step", "[sampler]") {
+TEST_CASE("node2vec's p and q bias the second step") {
   NodeTypes types;
   types.add("node", 4);  // a triangle 0 1 2, and 3 hanging from 1
   const Graph graph(types, {{"link", 0, 0, {{0, 1}, {1, 2}, {2, 0}, {1, 3}}}});
@@ -124,7 +124,7 @@ TEST_CASE("node2vec's p and q bias the second step", "[sampler]") {
   CHECK(follows(next, {0.25, 0, 1, 2}));
 }
 
-TEST_CASE("a meta-path that cannot be followed is an error that names the step", "[sampler]") {
+TEST_CASE("a meta-path that cannot be followed is an error that names the step") {
   SmallNetwork network;
   network.relations[1].edges.clear();
   network.types.add("affiliation", 1);
@@ -136,7 +136,7 @@ TEST_CASE("a meta-path that cannot be followed is an error that names the step",
   CHECK_THAT(error({"A", "P", "A"}), Contains("could be 'author' or 'affiliation'"));
 }
 
-TEST_CASE("a meta-path keeps to the relation and the direction that it names", "[sampler]") {
+TEST_CASE("a meta-path keeps to the relation and the direction that it names") {
   NodeTypes types;
   types.add("user", 4);
   types.add("item", 2);
@@ -171,7 +171,7 @@ TEST_CASE("a meta-path keeps to the relation and the direction that it names", "
   CHECK_THAT(error({"user", "<", "user"}), Contains("no node type '<'"));
 }
 
-TEST_CASE("the meta-paths that are derived from a bibliography's shape are the paper's", "[sampler]") {
+TEST_CASE("the meta-paths that are derived from a bibliography's shape are the paper's") {
   const SmallNetwork network;
   CHECK(derive_metapaths(Graph(network.types, network.relations)) ==
         std::vector<MetaPath>{{"paper", "author", "paper"},
@@ -179,7 +179,7 @@ TEST_CASE("the meta-paths that are derived from a bibliography's shape are the p
                               {"author", "paper", "paper", "author"}});
 }
 
-TEST_CASE("derived meta-paths walk every relation of any schema, both ways", "[sampler]") {
+TEST_CASE("derived meta-paths walk every relation of any schema, both ways") {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     Random random(RandomKey{seed});
     NodeTypes types;
@@ -205,7 +205,7 @@ TEST_CASE("derived meta-paths walk every relation of any schema, both ways", "[s
   }
 }
 
-TEST_CASE("more nodes than the limit are refused", "[sampler]") {
+TEST_CASE("more nodes than the limit are refused") {
   NodeTypes types;
   types.add("many", kMaxNodes);
   CHECK_THAT(input_error([&] { types.add("more", 1); }), Contains("2000000000 nodes at most"));

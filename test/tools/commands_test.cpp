@@ -1,7 +1,7 @@
 // The commands, as a user runs them.
 #include "core/io/npy.h"
-#include "test/catch.h"
-#include "test/shell.h"
+#include "test/support/catch.h"
+#include "test/support/shell.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -14,7 +14,7 @@ const std::string kTrain =
 
 }  // namespace
 
-TEST_CASE_METHOD(Shell, "synthesise, train, infer and search", "[commands]") {
+TEST_CASE_METHOD(Shell, "synthesise, train, infer and search") {
   REQUIRE(run("carl_synth --papers 300 --authors 200 --venues 3") == 0);
   write("papers.jsonl", out);
   REQUIRE(run(kTrain + " --dry-run") == 0);
@@ -46,7 +46,7 @@ TEST_CASE_METHOD(Shell, "synthesise, train, infer and search", "[commands]") {
   CHECK(run("carl_search model --node author:nobody") == 2);
 }
 
-TEST_CASE_METHOD(Shell, "a failed run says why, and leaves the earlier model as it was", "[commands]") {
+TEST_CASE_METHOD(Shell, "a failed run says why, and leaves the earlier model as it was") {
   const std::string papers = synthetic_papers({100, 80, 2});
   write("papers.jsonl", papers);
   REQUIRE(run(kTrain) == 0);

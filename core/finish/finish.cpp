@@ -1,0 +1,210 @@
+#include "core/finish/finish.h"
+
+#include "core/finish/hub_fit.h"
+#include "core/model/ages.h"
+#include "core/model/vector_math.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+constexpr Index kNodesPerPiece = 512;
+/// Activity forgets faster than walks do: its half-life is this share of theirs.
+constexpr double kActivityHalfLife = 2.0 / 3;
+/// In units of finish.activity, the prior of a node with content is its rank. That of a node without content
+/// is kTextlessPrior + kTextlessPriorPerRank * rank.
+constexpr float kTextlessPrior = 1.2F;
+constexpr float kTextlessPriorPerRank = 1.4F;
+
+/// vector = unit(unit(vector) + unit(neighbours))
+void blend(std::span<float> vector, std::span<const float> neighbours) {
+  set_length(vector);
+  add_scaled(vector, inverse_length(neighbours), neighbours);
+  set_length(vector);
+}
+
+void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors) {
+  if (rounds == 0) return;
+  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
+  HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols);
+  for (Index round = 0; round < rounds; ++round) {
+    parallel_for(vectors.rows, kNodesPerPiece, threads, [&](Index begin, Index end) {
+      std::vector<float> sum(vectors.cols);
+      for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+        std::ranges::fill(sum, 0);
+        for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
+          const float* weight = edges.weights(node).data();
+          for (const NodeId neighbour : edges.neighbours(node))
+            add_scaled(sum, *weight++, vectors.row(neighbour));
+        }
+        std::ranges::copy(vectors.row(node), next.row(node).begin());
+        blend(next.row(node), sum);
+      }
+    });
+    std::swap(vectors, next);
+  }
+}
+
+/// The edges that touch no hub, weighted by age; if asked, only those that touch a type without content.
+Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only) {
+  return {model.types, model.relations, [&](int r, Index i) {
+            const Relation& relation = model.relations[r];
+            if (model.is_hub(relation.from) || model.is_hub(relation.to)) return 0.0F;
+            const float weight = ages.weigh(relation.edges[i], model.half_life());
+            if (!textless_only) return weight * neighbour_weight(model, relation.from, relation.to);
+            return model.has_content(relation.from) && model.has_content(relation.to) ? 0 : weight;
+          }};
+}
+
+/// The mean of the unit vectors of each type; zero vectors do not count.
+HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
+  HostMatrix means = HostMatrix::zeros(types.size(), vectors.cols);
+  for (TypeId type = 0; type < types.size(); ++type) {
+    Index count = 0;
+    for (NodeId node = types.first(type); node < types.end(type); ++node) {
+      const float scale = inverse_length(vectors.row(node));
+      add_scaled(means.row(type), scale, vectors.row(node));
+      count += scale > 0 ? 1 : 0;
+    }
+    for (float& value : means.row(type)) value /= std::max<Index>(count, 1);
+  }
+  return means;
+}
+
+/// Each node's rank by activity within its type.
+std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
+  std::vector<float> activity = node_activities(model, ages);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    const auto values = std::span(activity).subspan(model.types.first(type), model.types.count(type));
+    std::vector<float> sorted(values.begin(), values.end());
+    std::ranges::sort(sorted);
+    for (float& value : values) value = rank_among(sorted, value);
+  }
+  return activity;
+}
+
+void centre_and_add_prior(const Model& model, TypeId type, std::span<const float> mean, float rank,
+                          std::span<float> vector) {
+  const Config::Finish& settings = model.config.finish;
+  if (inverse_length(vector) == 0 || (settings.centre == 0 && settings.activity == 0)) return;
+  set_length(vector);
+  add_scaled(vector, static_cast<float>(-settings.centre), mean);
+  if (settings.activity == 0) return set_length(vector);
+  add_activity_prior(model, type, rank, vector);
+}
+
+/// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
+void combine(const Config& config, TrainedVectors& parts) {
+  const bool adds_free = config.adds_free();
+  for (Index node = 0; node < parts.free.rows; ++node) {
+    const std::span<float> encoded = parts.encoded.row(node);
+    const std::span<float> free = parts.free.row(node);
+    const bool has_content = inverse_length(encoded) > 0;
+    const float weight = !has_content ? 1 : adds_free ? static_cast<float>(config.finish.free_weight) : 0;
+    for (Index i = 0; i < parts.free.cols; ++i) {
+      const float whole = encoded[i] + (adds_free || !has_content ? free[i] : 0);
+      encoded[i] += weight * free[i];
+      free[i] = whole;
+    }
+  }
+}
+
+}  // namespace
+
+float edge_activity(const Model& model, const Ages& ages, const Edge& edge) {
+  return ages.weigh(edge, kActivityHalfLife * model.half_life());
+}
+
+std::vector<float> node_activities(const Model& model, const Ages& ages) {
+  std::vector<float> activity(model.types.nodes());
+  for (const Relation& relation : model.relations) {
+    if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
+    for (const Edge& edge : relation.edges) {
+      const float weight = edge_activity(model, ages, edge);
+      activity[model.types.first(relation.from) + edge.from] += weight;
+      activity[model.types.first(relation.to) + edge.to] += weight;
+    }
+  }
+  return activity;
+}
+
+float rank_among(std::span<const float> sorted, float value) {
+  const auto ties = std::ranges::equal_range(sorted, value);
+  return (ties.begin() - sorted.begin() + 0.5F * ties.size()) / std::max<Index>(std::ssize(sorted), 1);
+}
+
+// The common direction is (1, 1, ...). A linear model of the element-wise product of two vectors can read it
+// from every coordinate, which it could not from one axis.
+
+void remove_activity_prior(const Model& model, std::span<float> vector) {
+  if (model.config.finish.activity != 0) {
+    const float along = std::accumulate(vector.begin(), vector.end(), 0.0F) / std::ssize(vector);
+    for (float& value : vector) value -= along;
+  }
+  set_length(vector);
+}
+
+void add_activity_prior(const Model& model, TypeId type, float rank, std::span<float> vector) {
+  const auto activity = static_cast<float>(model.config.finish.activity);
+  if (activity == 0) return;
+  remove_activity_prior(model, vector);
+  const bool textless = !model.has_content(type);
+  const float prior = activity * (textless ? kTextlessPrior + kTextlessPriorPerRank * rank : rank);
+  for (float& value : vector) value += prior / std::sqrt(static_cast<float>(vector.size()));
+  set_length(vector, textless ? 1 + activity * rank : 1);
+}
+
+float neighbour_weight(const Model& model, TypeId a, TypeId b) {
+  return model.has_content(a) && model.has_content(b)
+             ? 1
+             : static_cast<float>(model.config.finish.textless_weight);
+}
+
+void finish(const RunContext& context, TrainedVectors parts, Model& model) {
+  const Config::Finish& settings = model.config.finish;
+  const NodeTypes& types = model.types;
+  const Ages ages(model.relations);
+  model.type_means = mean_directions(types, parts.encoded);
+  combine(model.config, parts);
+  model.trained = std::move(parts.free);
+  model.vectors = std::move(parts.encoded);
+
+  if (settings.rounds + settings.textless_rounds > 0) {
+    propagate(propagation_graph(model, ages, false), settings.rounds, context.threads, model.vectors);
+    HostMatrix textless = model.trained;
+    propagate(propagation_graph(model, ages, true), settings.textless_rounds, context.threads, textless);
+    for (TypeId type = 0; type < types.size(); ++type) {
+      if (model.has_content(type)) continue;
+      std::ranges::copy(textless.slice(types.first(type), types.count(type)),
+                        model.vectors.values.begin() + types.first(type) * textless.cols);
+    }
+  }
+
+  const HostMatrix means = mean_directions(types, model.vectors);
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (!model.has_content(type)) std::ranges::copy(means.row(type), model.type_means.row(type).begin());
+  }
+  const std::vector<float> ranks = activity_ranks(model, ages);
+  parallel_for(types.nodes(), kNodesPerPiece, context.threads, [&](Index begin, Index end) {
+    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+      const TypeId type = types.type_of(node);
+      centre_and_add_prior(model, type, means.row(type), ranks[node], model.vectors.row(node));
+    }
+  });
+  for (const TypeId hub : model.hubs) fit_hub_type(context, ages, hub, model);
+}
+
+void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours,
+                     std::span<float> vector) {
+  for (Index round = 0; round < model.config.finish.rounds; ++round) blend(vector, neighbours);
+  centre_and_add_prior(model, type, model.type_means.row(type), 1, vector);  // nothing is more recent
+}
+
+void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
+                        std::span<float> vector) {
+  // One round: its neighbours are frozen, so more would leave nothing of the fit.
+  if (model.config.finish.textless_rounds > 0) blend(vector, neighbours);
+  centre_and_add_prior(model, type, model.type_means.row(type), rank, vector);
+}
+
+}  // namespace carl

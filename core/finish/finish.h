@@ -1,0 +1,43 @@
+// From trained vectors to final ones: propagation over the edges, centring, and the activity prior, which
+// turns active nodes toward a common direction. docs/method.md gives the formulas and what each part earns.
+#pragma once
+
+#include "core/model/ages.h"
+#include "core/model/model.h"
+#include "core/run/context.h"
+
+namespace carl {
+
+/// One row a node each.
+struct TrainedVectors {
+  HostMatrix encoded;  ///< zero for a node with no content
+  HostMatrix free;
+};
+
+/// Sets the model's `trained`, `type_means` and `vectors`, hubs included.
+void finish(const RunContext& context, TrainedVectors parts, Model& model);
+
+/// The factor on an edge between these types when nodes with content take on their neighbours' direction.
+float neighbour_weight(const Model& model, TypeId a, TypeId b);
+
+/// A node's activity is the summed weight of its edges, hubs' aside, with old edges counting less.
+float edge_activity(const Model& model, const Ages& ages, const Edge& edge);
+std::vector<float> node_activities(const Model& model, const Ages& ages);
+/// From 0 to 1; ties share the middle of their range.
+float rank_among(std::span<const float> sorted, float value);
+
+/// Leaves the unit vector that says what a final vector is about.
+void remove_activity_prior(const Model& model, std::span<float> vector);
+/// Gives a centred vector the prior of a node of this type and rank by activity. Does nothing in a model that
+/// has no activity prior.
+void add_activity_prior(const Model& model, TypeId type, float rank, std::span<float> vector);
+
+/// Finishes a new node as the old ones were. `vector` comes as the encoder's. `neighbours` is the weighted
+/// sum of the unit trained vectors of the nodes that it is linked to, or zero.
+void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours,
+                     std::span<float> vector);
+/// The same for a vector that was fitted among the trained ones.
+void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
+                        std::span<float> vector);
+
+}  // namespace carl

@@ -1,0 +1,45 @@
+// Indexes over a model, for new nodes and searches. Each is made when it is first asked for, so that one
+// query pays only for what it uses. One thread may ask at a time.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/model/ages.h"
+#include "core/model/model.h"
+
+namespace carl {
+
+class ModelIndex {
+ public:
+  /// What a node's edges say of it.
+  struct Record {
+    Index links = 0;
+    float last_time = kNoTime;  ///< its own time or, where it has none, that of its latest edge
+  };
+
+  /// The model must outlive this.
+  explicit ModelIndex(const Model& model);
+
+  [[nodiscard]] const Model& model() const { return *model_; }
+  std::optional<NodeId> find(TypeId type, std::string_view id);
+  const std::vector<Record>& records();
+  /// With the edges' own weights.
+  const Graph& graph();
+  /// By the model's word or by the degrees, as a preset that trains hubs like other nodes names none.
+  bool is_hub(TypeId type);
+  const Ages& ages();
+  /// The activities of a type's nodes (see finish.h), rising.
+  std::span<const float> activities(TypeId type);
+
+ private:
+  const Model* model_;
+  std::vector<std::vector<Row>> cells_;  ///< for each type, an open-addressed table of rows by id
+  std::vector<Record> records_;
+  std::optional<Graph> graph_;
+  std::optional<std::vector<TypeId>> hubs_;
+  std::optional<Ages> ages_;
+  std::vector<float> activities_;
+};
+
+}  // namespace carl

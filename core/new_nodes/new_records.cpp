@@ -1,0 +1,93 @@
+#include "core/new_nodes/new_records.h"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include "core/io/plain_words.h"
+#include "core/model/vector_math.h"
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+/// More than a correction would make them: under half of the shorter one's words are in the other.
+bool are_unlike(const std::string& title, const std::string& other) {
+  if (title == other) return false;
+  std::string shorter = plain_words(title) + ' ';
+  std::string longer = plain_words(other) + ' ';
+  if (shorter.size() > longer.size()) std::swap(shorter, longer);
+  Index balance = 0;
+  for (std::size_t at = 0, end = 0; (end = shorter.find(' ', at + 1)) != std::string::npos; at = end)
+    balance += longer.find(shorter.substr(at, end + 1 - at)) == std::string::npos ? -1 : 1;
+  return balance < 0;
+}
+
+int match_relation(const Model& model, const Relation& relation, TypeId from, TypeId to) {
+  std::string known;
+  for (int r = 0; r < std::ssize(model.relations); ++r) {
+    const Relation& theirs = model.relations[r];
+    if (strcasecmp(theirs.name.c_str(), relation.name.c_str()) == 0 && theirs.from == from && theirs.to == to)
+      return r;
+    known += fmt::format("{}{} ({} to {})", r > 0 ? ", " : "", theirs.name, model.types.name(theirs.from),
+                         model.types.name(theirs.to));
+  }
+  if (relation.edges.empty()) return -1;
+  throw InputError(fmt::format("the model has no relation {} from {} to {}; it has {}", relation.name,
+                               model.types.name(from), model.types.name(to), known));
+}
+
+}  // namespace
+
+NewRecords::NewRecords(ModelIndex& index, const Network& network)
+    : fresh(network),
+      graph(fresh.types, fresh.relations),
+      trained(HostMatrix::zeros(fresh.types.nodes(), index.model().vectors.cols)),
+      vectors(trained) {
+  const Model& model = index.model();
+  for (TypeId type = 0; type < fresh.types.size(); ++type) {
+    model_types.push_back(model.types.find(fresh.types.name(type)));
+    const NodeSet& nodes = fresh.nodes[type];
+    for (Row row = 0; row < fresh.types.count(type); ++row) {
+      const bool lacks_record = nodes.described > 0 && row >= nodes.described;
+      old.push_back(index.find(model_types[type], nodes.ids[row]).value_or(lacks_record ? kAbsent : kNew));
+      held.push_back(old.back());
+      if (old.back() < 0) continue;
+      const NodeSet& theirs = model.nodes[model_types[type]];
+      const Row their_row = old.back() - model.types.first(model_types[type]);
+      if (row < nodes.described && are_unlike(nodes.names[row], theirs.names[their_row]))
+        retitled.push_back(fresh.types.first(type) + row);
+      if (!lacks_record && their_row >= std::ssize(theirs.ids) - theirs.added &&
+          inverse_length(model.vectors.row(old.back())) == 0) {
+        old.back() = kNew;
+        continue;
+      }
+      std::ranges::copy(model.trained.row(old.back()), trained.row(std::ssize(old) - 1).begin());
+      std::ranges::copy(model.vectors.row(old.back()), vectors.row(std::ssize(old) - 1).begin());
+    }
+  }
+  for (const Relation& relation : fresh.relations) {
+    model_relations.push_back(
+        match_relation(model, relation, model_types[relation.from], model_types[relation.to]));
+  }
+}
+
+bool NewRecords::is_described(NodeId node) const {
+  const TypeId type = fresh.types.type_of(node);
+  return node - fresh.types.first(type) < fresh.nodes[type].described;
+}
+
+const std::string& NewRecords::id(NodeId node) const {
+  const TypeId type = fresh.types.type_of(node);
+  return fresh.nodes[type].ids[node - fresh.types.first(type)];
+}
+
+float NewRecords::own_time(NodeId node) const {
+  const TypeId type = fresh.types.type_of(node);
+  return is_described(node) ? fresh.nodes[type].times[node - fresh.types.first(type)] : kNoTime;
+}
+
+bool NewRecords::has_vector(NodeId node) const {
+  return std::ranges::any_of(vectors.row(node), [](float value) { return value != 0; });
+}
+
+}  // namespace carl

@@ -1,0 +1,107 @@
+#include "core/read/papers/catalogue.h"
+
+#include "core/read/papers/fields.h"
+
+namespace carl {
+
+std::optional<Means> Catalogue::enter(const Paper& paper, Row row) {
+  Row none = kNoRow;
+  Row& by_id = mentions_[paper.id];
+  Row& by_doi = paper.doi.empty() ? none : dois_[paper.doi];
+  if (by_id != kNoRow) {
+    if (by_doi == kNoRow) by_doi = by_id;
+    return Means::id;
+  }
+  if (by_doi != kNoRow) {
+    by_id = by_doi;
+    return Means::doi;
+  }
+  by_id = by_doi = row;
+  rows_ = row + 1;
+  if (!paper.place.empty()) {
+    places_.resize(row);
+    places_.push_back(paper.place);
+  }
+  return {};
+}
+
+Row Catalogue::mention(const std::string& reference, bool in_words) {
+  const Row mention = mentions_.number(reference);
+  if (mention >= std::ssize(referenced_)) referenced_.resize(2 * mentions_.rows.size());
+  if (referenced_[mention]) return mention;
+  referenced_[mention] = true;
+  in_words = in_words || std::ranges::count(reference, ' ') >= 3;
+  const bool plain_id = !in_words && doi_of(reference).empty();
+  if (!plain_id || known_ != nullptr) references_.push_back({mention, reference, in_words, plain_id});
+  return mention;
+}
+
+void Catalogue::keep(std::span<const Row> rows) {
+  std::vector<Row> new_rows(rows_, kNoRow);
+  std::vector<std::string> places;
+  for (Row row = 0; row < std::ssize(rows); ++row) {
+    new_rows[rows[row]] = row;
+    if (rows[row] < std::ssize(places_)) places.push_back(std::move(places_[rows[row]]));
+  }
+  places_ = std::move(places);
+  for (RowTable* table : {&mentions_, &dois_}) {
+    for (Row& row : table->rows) row = row == kNoRow ? kNoRow : new_rows[row];
+  }
+}
+
+void Catalogue::adopt_known_ids(NodeSet& papers) {
+  if (dois_.rows.empty()) return;
+  for (std::size_t theirs = 0; theirs < known_->dois.size(); ++theirs) {
+    const Row row = dois_.find(known_->dois[theirs]);
+    if (row == kNoRow) continue;
+    // Unless another new record has that id.
+    if (Row& holder = mentions_[known_->ids[theirs]]; holder == kNoRow || holder == row) {
+      holder = row;
+      papers.ids[row] = known_->ids[theirs];
+    }
+  }
+}
+
+std::vector<std::string_view> Catalogue::open_references(const std::vector<Match>& matches) {
+  std::erase_if(references_,
+                [&](const Reference& reference) { return matches[reference.mention].row != kNoRow; });
+  std::vector<std::string_view> texts;
+  for (const Reference& reference : references_) {
+    if (!reference.plain_id) texts.push_back(reference.text);
+  }
+  return texts;
+}
+
+void Catalogue::add_known_papers(NodeSet& papers, std::vector<Match>& matches) {
+  const std::vector<Match> found = match_references(open_references(matches), *known_, {});
+  auto next = found.begin();
+  for (const Reference& reference : references_) {
+    const Match match = reference.plain_id ? Match{} : *next++;
+    if (match.row == kNoRow && reference.in_words) continue;
+    const std::string& id = match.row == kNoRow ? reference.text : known_->ids[match.row];
+    Row& row = mentions_[id];
+    if (row == kNoRow) {
+      row = static_cast<Row>(papers.ids.size());
+      papers.add(id, "", kNoTime);
+    }
+    matches[reference.mention] = {row, match.row == kNoRow ? Means::unchecked : match.by};
+  }
+}
+
+std::vector<Match> Catalogue::resolve(NodeSet& papers, const std::vector<bool>& used) && {
+  if (known_ != nullptr) adopt_known_ids(papers);
+  std::vector<Match> matches;
+  matches.reserve(mentions_.rows.size());
+  for (const Row row : mentions_.rows) matches.push_back({row, Means::id});
+  std::erase_if(references_, [&](const Reference& reference) { return !used[reference.mention]; });
+
+  const std::vector<Match> found = match_references(open_references(matches), papers, places_);
+  auto next = found.begin();
+  for (const Reference& reference : references_) {
+    if (!reference.plain_id) matches[reference.mention] = *next++;
+  }
+  if (known_ != nullptr) add_known_papers(papers, matches);
+  return matches;
+}
+
+}  // namespace carl

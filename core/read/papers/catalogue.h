@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/read/papers/matching.h"
+#include "core/read/papers/paper.h"
+
+namespace carl {
+
+/// Knows papers by id and DOI, to tell repeated records and to resolve references. A reference may come
+/// before its paper, so ids and references are numbered when first seen, as mentions, and resolved at the
+/// end.
+class Catalogue {
+ public:
+  /// `known` is the papers of a model, or null. It must outlive this.
+  explicit Catalogue(const NodeSet* known) : known_(known) {}
+
+  /// Enters the paper as this row, unless an earlier one has its id or DOI: then both lead to that one, and
+  /// this says which they share.
+  std::optional<Means> enter(const Paper& paper, Row row);
+  Row mention(const std::string& reference, bool in_words);
+  [[nodiscard]] Index mentions() const { return std::ssize(mentions_.rows); }
+
+  /// Keeps the papers of these rows, which become 0, 1, 2...
+  void keep(std::span<const Row> rows);
+
+  /// For each mention, its row in `papers`. With a model, a paper that has the DOI of one of its papers takes
+  /// that id, and rows are added for what `used` mentions cite: the model's papers, and unknown ids.
+  std::vector<Match> resolve(NodeSet& papers, const std::vector<bool>& used) &&;
+
+ private:
+  struct Reference {
+    Row mention = 0;
+    std::string text;
+    bool in_words = false;
+    bool plain_id = false;
+  };
+
+  void adopt_known_ids(NodeSet& papers);
+  void add_known_papers(NodeSet& papers, std::vector<Match>& matches);
+  /// Drops the references that need no more work, and returns those of the rest that are not plain ids.
+  std::vector<std::string_view> open_references(const std::vector<Match>& matches);
+
+  const NodeSet* known_;
+  RowTable mentions_;
+  RowTable dois_;
+  std::vector<std::string> places_;    ///< by row, as far as any has one
+  std::vector<bool> referenced_;       ///< by mention
+  std::vector<Reference> references_;  ///< those whose text is needed again
+  Row rows_ = 0;
+};
+
+}  // namespace carl

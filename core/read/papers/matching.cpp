@@ -1,0 +1,171 @@
+#include "core/read/papers/matching.h"
+
+#include <cmath>
+#include <set>
+
+#include "core/read/papers/fields.h"
+#include "core/read/papers/lists.h"
+
+namespace carl {
+namespace {
+
+constexpr Row kSeveral = -2;
+constexpr std::size_t kMaxReferenceBytes = 4096;
+
+void claim(Row& entry, Row row) {
+  entry = entry == kNoRow || entry == row ? row : kSeveral;
+}
+
+/// Of "Ahuja G, 2000, ADMIN SCI QUART, V45, P425".
+std::string cited_place(std::string_view reference) {
+  if (reference.find(", V") == std::string_view::npos) return {};
+  const std::vector<std::string> parts = split(reference, ",");
+  const auto year = std::ranges::find_if(parts, is_number);
+  const auto volume = std::find_if(parts.rbegin(), parts.rend(), [](const std::string& part) {
+    return part.starts_with('V') && is_number(part.substr(1));
+  });
+  if (year == parts.end() || volume == parts.rend() || volume == parts.rbegin()) return {};
+  const std::string& page = *(volume - 1);
+  return page.starts_with('P') || page.starts_with('p')
+             ? place_key(parts[0], *year, volume->substr(1), page.substr(1))
+             : "";
+}
+
+/// A reference's letters and digits, cut wherever a title could start or end.
+struct Phrases {
+  explicit Phrases(std::string_view reference) {
+    const std::string text = fold(reference);
+    std::vector<std::string> other_years;
+    for (std::size_t begin = 0; begin < text.size();) {
+      const std::size_t end = std::min(text.find_first_of(",.;()[]\"?!", begin), text.size());
+      const std::string phrase = letters_of(std::string_view(text).substr(begin, end - begin));
+      if (phrase.size() == 4 && is_number(phrase) && (phrase[0] == '1' || phrase[0] == '2'))
+        (begin > 0 && text[begin - 1] == '(' ? years : other_years).push_back(phrase);
+      if (!phrase.empty()) cuts.push_back((letters += phrase).size());
+      begin = end + 1;
+    }
+    if (years.empty()) years = std::move(other_years);
+    years.resize(std::min<std::size_t>(years.size(), 3));
+  }
+
+  [[nodiscard]] std::string_view between(std::size_t first, std::size_t last) const {
+    return std::string_view(letters).substr(cuts[first], cuts[last] - cuts[first]);
+  }
+
+  /// A volume or pages follow the name of a journal or of proceedings, which a paper may have as its title.
+  [[nodiscard]] bool volume_follows(std::size_t cut) const {
+    if (cut + 1 == cuts.size()) return false;
+    const std::string_view next = between(cut, cut + 1);
+    return next == "pp" || next == "vol" ||
+           (is_number(next.substr(next.starts_with('v') ? 1 : 0)) && std::ranges::count(years, next) == 0);
+  }
+
+  std::string letters;
+  std::vector<std::size_t> cuts{0};
+  std::vector<std::string> years;  ///< those in brackets, if there are any
+};
+
+class Titles {
+ public:
+  void add(std::string_view title, const std::string& year, Row row) {
+    if (title.ends_with(']') && title.rfind('[') > 0)
+      title = title.substr(0, title.rfind('['));  // a translation
+    std::string key = letters_of(fold(title), " ");
+    const bool one_word = std::erase(key, ' ') == 0;
+    if (key.size() < (one_word ? 2 * kStart : kStart) || key.size() > kLongest) return;  // "Introduction"
+    starts_.number(key.substr(0, kStart) + year);
+    claim(rows_[key + year], row);
+  }
+
+  /// The first title in the reference, and of those the longest.
+  [[nodiscard]] Row find(const Phrases& phrases) const {
+    for (std::size_t first = 0; phrases.cuts[first] + kStart <= phrases.letters.size(); ++first) {
+      for (const std::string& year : phrases.years) {
+        if (starts_.find(phrases.letters.substr(phrases.cuts[first], kStart) + year) == kNoRow) continue;
+        Row found = kNoRow;
+        for (auto last = first + 1; last < phrases.cuts.size() && last <= first + kMostPhrases; ++last) {
+          const Row row = rows_.find(std::string(phrases.between(first, last)) + year);
+          if (row != kNoRow && !phrases.volume_follows(last)) found = row;
+        }
+        if (found != kNoRow) return found;
+      }
+    }
+    return kNoRow;
+  }
+
+ private:
+  static constexpr std::size_t kStart = 8;
+  static constexpr std::size_t kLongest = 1024;
+  static constexpr std::size_t kMostPhrases = 24;
+
+  IdTable starts_;
+  RowTable rows_;
+};
+
+/// Calls `visit` with each text that could name a paper exactly, best first.
+template <class Visit>
+void for_each_key(std::string_view reference, const Visit& visit) {
+  visit(reference, reference.starts_with("10.") ? Means::doi : Means::id);
+  reference = reference.substr(0, kMaxReferenceBytes);
+  for (const std::string& doi : dois_in(reference)) visit(doi, Means::doi);
+  if (const std::string place = cited_place(reference); !place.empty()) visit(place, Means::place);
+}
+
+/// The references are indexed, not the papers, as a few new records may meet a large model.
+std::vector<Match> match_keys(std::span<const std::string_view> references, const NodeSet& papers,
+                              std::span<const std::string> places) {
+  IdTable keys;
+  Ragged<std::pair<Row, Means>> keys_of_reference;
+  for (const std::string_view reference : references) {
+    for_each_key(reference, [&](std::string_view key, Means by) {
+      keys_of_reference.values.emplace_back(keys.number(key), by);
+    });
+    keys_of_reference.end_list();
+  }
+  std::vector<Row> row_of_key(keys.size(), kNoRow);
+  for (const auto column : {std::span<const std::string>(papers.ids), std::span(papers.dois), places}) {
+    for (Row row = 0; row < std::ssize(column); ++row) {
+      if (const Row key = keys.find(column[row]); key != kNoRow) claim(row_of_key[key], row);
+    }
+  }
+  std::vector<Match> matches(references.size());
+  for (Index i = 0; i < std::ssize(matches); ++i) {
+    bool gives_doi = false;
+    for (const auto& [key, by] : keys_of_reference[i]) {
+      const Row row = row_of_key[key];
+      gives_doi |= by == Means::doi;
+      if (matches[i].row != kNoRow || row < 0) continue;
+      const bool other_doi =
+          by == Means::place && gives_doi && row < std::ssize(papers.dois) && !papers.dois[row].empty();
+      if (!other_doi) matches[i] = {row, by};
+    }
+  }
+  return matches;
+}
+
+}  // namespace
+
+std::vector<Match> match_references(std::span<const std::string_view> references, const NodeSet& papers,
+                                    std::span<const std::string> places) {
+  if (references.empty()) return {};
+  std::vector<Match> matches = match_keys(references, papers, places);
+
+  // A year's titles are indexed when a reference first names it.
+  std::set<std::string> indexed;
+  Titles titles;
+  for (std::size_t i = 0; i < references.size(); ++i) {
+    if (matches[i].row != kNoRow || references[i].find(' ') == std::string_view::npos) continue;
+    const Phrases phrases(references[i].substr(0, kMaxReferenceBytes));
+    for (const std::string& year : phrases.years) {
+      if (!indexed.insert(year).second) continue;
+      const float time = std::stof(year);
+      for (Row row = 0; row < std::ssize(papers.times); ++row) {
+        if (std::floor(papers.times[row]) == time) titles.add(papers.names[row], year, row);
+      }
+    }
+    if (const Row row = titles.find(phrases); row >= 0) matches[i] = {row, Means::title};
+  }
+  return matches;
+}
+
+}  // namespace carl

@@ -1,0 +1,25 @@
+// Finds the papers that references mean, where they are DOIs or free text.
+#pragma once
+
+#include <span>
+
+#include "core/io/id_table.h"
+#include "core/model/network.h"
+
+namespace carl {
+
+/// How a paper was found. `unchecked` is an id that has no record here, and may be a model's.
+enum class Means : std::uint8_t { id, doi, title, place, unchecked };
+
+struct Match {
+  Row row = kNoRow;
+  Means by = Means::id;
+};
+
+/// For each reference, the paper with it as its id, or with a DOI in it, or at the place that it names, or
+/// whose title and year are in it. A place or a title that two papers share matches neither. `places` may be
+/// shorter than `papers`. Takes time in proportion to the papers, unless there is no reference.
+std::vector<Match> match_references(std::span<const std::string_view> references, const NodeSet& papers,
+                                    std::span<const std::string> places);
+
+}  // namespace carl

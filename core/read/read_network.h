@@ -1,0 +1,16 @@
+// From the config's `data` section to a network, whatever the kind of its files.
+#pragma once
+
+#include "core/config/config.h"
+#include "core/model/network.h"
+#include "core/run/reporter.h"
+
+namespace carl {
+
+/// Reports what was read and what was left out. Throws InputError for bad input, and if no node is left.
+Network read_network(const Config::Data& data, const ReadOptions& options, Reporter& reporter);
+
+/// The columns and aliases that a model was trained with. Warns if the aliases' file is gone.
+Config::Data data_for_new_papers(const Config::Data& trained, Reporter& reporter);
+
+}  // namespace carl

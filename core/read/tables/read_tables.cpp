@@ -1,0 +1,96 @@
+#include "core/read/tables/read_tables.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "core/read/tables/edge_table.h"
+
+namespace carl {
+namespace {
+
+using tables::NodeList;
+
+/// One for each type that a table describes or an edge names, spelt as the model or its own table has it.
+std::vector<NodeList> lists_of(const Config::Data& data, const ReadOptions& options) {
+  std::set<std::string, NameOrder> types;
+  for (const auto& [type, table] : data.nodes) types.insert(type);
+  for (const auto& [relation, table] : data.edges) types.insert({table.from, table.to});
+
+  std::vector<NodeList> lists;
+  for (const std::string& type : types) {
+    if (options.known_nodes == nullptr) {
+      lists.emplace_back(type, nullptr, options.threads);
+      continue;
+    }
+    const std::vector<std::string>& known = options.known_types->names();
+    const auto found = std::ranges::find_if(known, [&](const auto& name) { return same_name(name, type); });
+    if (found == known.end()) {
+      throw InputError(
+          fmt::format("the model has no node type '{}'; its types are {}", type, fmt::join(known, ", ")));
+    }
+    lists.emplace_back(*found, &(*options.known_nodes)[found - known.begin()], options.threads);
+  }
+  return lists;
+}
+
+bool has_times(const Config::Data& data) {
+  const auto timed = [](const auto& entry) { return !entry.second.time.empty(); };
+  return std::ranges::any_of(data.nodes, timed) || std::ranges::any_of(data.edges, timed);
+}
+
+Network read(const Config::Data& data, const ReadOptions& options, Reporter& reporter,
+             const std::function<TextFile(const std::filesystem::path&)>& open) {
+  BadRecords bad(data.skip_bad);
+  const tables::Reading reading{tables::TimeSpan(data), bad, reporter};
+  if (reading.span.limited() && !has_times(data) && options.known_nodes == nullptr)
+    throw InputError("data.since and data.before need times; give a node or an edge table a `time` column");
+
+  std::vector<NodeList> lists = lists_of(data, options);
+  const auto type_of = [&](const std::string& name) {
+    return static_cast<TypeId>(std::ranges::lower_bound(lists, name, NameOrder(), &NodeList::type) -
+                               lists.begin());
+  };
+  for (const auto& [type, table] : data.nodes) {
+    TextFile file = open(table.file);
+    lists[type_of(type)].read(file, table, reading);
+  }
+  Network network;
+  for (const auto& [name, table] : data.edges) {
+    TextFile file = open(table.file);
+    const TypeId from = type_of(table.from);
+    const TypeId to = type_of(table.to);
+    network.relations.push_back(
+        {name, from, to, tables::read_edges(file, name, table, lists[from], lists[to], reading)});
+  }
+
+  std::unordered_map<std::string, std::int32_t> words;
+  std::vector<std::vector<Row>> final_rows;
+  final_rows.reserve(lists.size());
+  for (NodeList& list : lists) final_rows.push_back(std::move(list).finish(reading, network, words));
+  for (Relation& relation : network.relations) {
+    for (Edge& edge : relation.edges) {
+      edge.from = final_rows[relation.from][edge.from];
+      edge.to = final_rows[relation.to][edge.to];
+    }
+  }
+  bad.report(reporter);
+  if (network.types.nodes() == 0) {
+    throw InputError(reading.span.limited() ? "the tables have no node within data.since and data.before"
+                                            : "the tables have no nodes");
+  }
+  return network;
+}
+
+}  // namespace
+
+Network read_tables(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
+  return read(data, options, reporter, [](const std::filesystem::path& path) { return TextFile(path); });
+}
+
+Network parse_tables(const Config::Data& data, std::string_view bytes, Reporter& reporter) {
+  return read(data, {}, reporter, [&](const std::filesystem::path& path) { return TextFile(path, bytes); });
+}
+
+}  // namespace carl

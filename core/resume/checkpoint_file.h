@@ -1,0 +1,77 @@
+// The checkpoint of a run, MODEL.checkpoint, from its start until its model is in place. docs/faults.md has
+// the rules.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+
+#include "core/resume/checkpoint_format.h"
+#include "core/resume/run_key.h"
+
+namespace carl {
+
+/// What a run throws to end, once it was asked to stop and has saved what it could.
+class Stopped : public std::runtime_error {
+ public:
+  Stopped() : std::runtime_error("the run was stopped") {}
+};
+
+/// For the holder of the model folder's lock. A checkpoint that cannot be written is a warning.
+class CheckpointFile : public Checkpoints {
+ public:
+  /// `every` is the seconds from one checkpoint to the next, or 0 for no periodic ones. By default it is a
+  /// minute, or more where saving would take over a twentieth of the time.
+  CheckpointFile(const std::filesystem::path& model_folder, std::optional<double> every, Reporter& reporter);
+  CheckpointFile(const CheckpointFile&) = delete;
+  CheckpointFile& operator=(const CheckpointFile&) = delete;
+  ~CheckpointFile() override;
+
+  /// Goes on from a checkpoint of the same run. Any other is an InputError if `resume`, and is otherwise set
+  /// aside. Returns false if `resume` finds this run's model in place already.
+  bool begin(const TrainingData& data, const Backend& backend, bool resume);
+  /// Saves the model, and removes the checkpoint.
+  void end(const Model& model);
+
+  /// Any thread may ask. True if there is nothing to wait for: the run writes no more, and the process may
+  /// end at once. Otherwise the run will soon save and throw Stopped, or finish.
+  bool request_stop();
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Where the checkpoint on the disk stands, such as "step 120 of training"; empty if this run has none.
+  [[nodiscard]] const std::string& position() const { return position_; }
+
+  [[nodiscard]] bool holds(const std::string& part) const override;
+  bool restore(const std::string& part, const State& state) override;
+  void offer(std::string_view stage, Index steps) override;
+  void rest(std::string_view stage) override;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Seconds = std::chrono::duration<double>;
+
+  void open(bool resume);
+  void set_aside(const std::string& why);
+  void save(const std::string& position);
+  void remove();
+  /// Makes a request to stop wait, and returns whether one is waiting. Throws Stopped if one did not wait.
+  bool start_work();
+  /// Throws Stopped if a request is waiting.
+  void end_work();
+
+  std::filesystem::path model_folder_;
+  std::filesystem::path path_;
+  std::optional<double> every_;
+  Reporter* reporter_;
+  Fingerprint run_;
+  std::optional<CheckpointReader> reader_;  ///< until all of it is restored
+  std::string position_;
+  Clock::time_point saved_at_;
+  Clock::time_point tried_at_;
+  Seconds last_cost_{0};
+  bool failing_ = false;
+
+  std::mutex mutex_;
+  bool working_ = false;
+  bool stop_requested_ = false;
+};
+
+}  // namespace carl

@@ -1,0 +1,40 @@
+#include "core/run/device.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <omp.h>
+
+#include "kernels/error.h"
+#include "kernels/loader.h"
+
+namespace carl {
+namespace {
+
+std::unique_ptr<Backend> open_gpu(const BackendOptions& options) {
+  // Loading the module maps cuBLAS, which costs 100 ms and 200 MB: too much to learn that there is no driver.
+  if (dlopen("libcuda.so.1", RTLD_LAZY) == nullptr) throw std::runtime_error("no NVIDIA driver is installed");
+  return load_backend("cuda", options);
+}
+
+}  // namespace
+
+int available_threads() {
+  return omp_get_max_threads();
+}
+
+std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, Reporter& reporter) {
+  std::unique_ptr<Backend> backend;
+  std::string why_not;
+  try {
+    if (device != Device::cpu) backend = open_gpu(options);
+  } catch (const std::runtime_error& error) {
+    if (device == Device::cuda)
+      throw InputError(fmt::format("--device cuda: {}; use --device cpu", error.what()));
+    why_not = fmt::format("; no GPU, as {}", error.what());
+  }
+  if (!backend) backend = load_backend(cpu_modules().front(), options);
+  reporter.note(fmt::format("Running on {}{}", backend->description(), why_not));
+  return backend;
+}
+
+}  // namespace carl

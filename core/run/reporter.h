@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/view.h"
+
+namespace carl {
+
+/// Where a long job says what it is doing. This one says nothing.
+class Reporter {
+ public:
+  virtual ~Reporter() = default;
+  virtual void note(const std::string& /*line*/) {}
+  virtual void warn(const std::string& /*line*/) {}
+  /// A fraction of 1 ends the stage.
+  virtual void progress(const std::string& /*stage*/, double /*fraction*/, const std::string& /*detail*/) {}
+
+  /// An indented line of a summary, such as "  3 papers have no year". A count of zero gives no line.
+  void note_count(Index count, const std::string& what) {
+    if (count > 0) note("  " + std::to_string(count) + ' ' + what);
+  }
+};
+
+/// Keeps what a command would print, for a reply.
+class Notes : public Reporter {
+ public:
+  void note(const std::string& line) override { lines.push_back(line); }
+  void warn(const std::string& line) override { lines.push_back(line); }
+
+  std::vector<std::string> lines;
+};
+
+}  // namespace carl

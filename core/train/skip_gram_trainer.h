@@ -1,0 +1,40 @@
+// Skip-gram over any sequences of ids: words for word2vec, and walks for the text-free baselines.
+#pragma once
+
+#include <functional>
+
+#include "core/run/context.h"
+#include "encoder/ragged.h"
+#include "kernels/host_matrix.h"
+
+namespace carl {
+
+struct Sequences {
+  Index count = 0;  ///< over all epochs
+  double mean_length = 0;
+  std::vector<std::int64_t> frequencies;  ///< of every id
+  /// Appends sequence number i. Called from several threads.
+  std::function<void(Index, std::vector<std::int32_t>&)> append;
+};
+
+struct SkipGramSettings {
+  Index dim = 128;
+  int window = 5;
+  int negatives = 5;  ///< for each pair
+  double negative_power = 0.75;
+  double subsample = 1e-3;  ///< word2vec's threshold for thinning out frequent ids; 0 keeps all
+  double rate = 0.025;      ///< falls linearly to nothing
+  float max_uses =
+      16;  ///< a row takes this many of a batch's steps at the full rate; see kernels/skip_gram.h
+  bool one_table = false;  ///< contexts share the centres' vectors
+};
+
+/// The centres' vectors, one row an id. `stage` names the work in progress reports and checkpoints.
+HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, const Sequences& sequences,
+                           const SkipGramSettings& settings, RandomKey key);
+
+/// Skip-gram over texts, which are read `epochs` times in a shuffled order.
+HostMatrix word2vec(const RunContext& context, const TokenLists& texts, Index words, Index epochs,
+                    const SkipGramSettings& settings, RandomKey key);
+
+}  // namespace carl

@@ -1,0 +1,146 @@
+#include "core/train/training_data.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <unordered_map>
+
+#include "core/io/word_vectors.h"
+#include "core/model/node_content.h"
+#include "core/read/read_network.h"
+#include "core/train/sizing.h"
+#include "core/train/walk_plan.h"
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+constexpr std::size_t kMaxSavedConfigBytes = 900'000;
+
+GivenWords read_given_words(const std::filesystem::path& path, const Vocabulary& vocabulary,
+                            Reporter& reporter) {
+  std::unordered_map<std::string_view, Index> rows;
+  for (Index row = 0; row < vocabulary.size(); ++row) rows.emplace(vocabulary.words[row], row);
+  GivenWords given{{}, std::vector<bool>(vocabulary.size())};
+  Index entries = 0;
+  read_word_vectors(path, [&](std::string_view word, std::span<const float> values) {
+    if (entries++ == 0) given.vectors = HostMatrix::zeros(vocabulary.size(), std::ssize(values));
+    // Of spellings that fold together, the first wins: these files list frequent words first.
+    const auto row = rows.find(fold(word));
+    if (row == rows.end() || given.found[row->second]) return;
+    given.found[row->second] = true;
+    std::ranges::copy(values, given.vectors.row(row->second).begin());
+  });
+  const Index found = std::count(given.found.begin(), given.found.end(), true);
+  if (found == 0)
+    throw InputError(
+        fmt::format("{}: none of its {} words is in the vocabulary of the texts", path.string(), entries));
+  reporter.note(
+      fmt::format("Word vectors: {} words of {} dimensions in {}; {} of the vocabulary's {} are among them, "
+                  "and the rest start at random",
+                  entries, given.vectors.cols, path.string(), found, vocabulary.size()));
+  return given;
+}
+
+void report_text(const TrainingData& data, const Corpus& corpus, Reporter& reporter) {
+  const Config::Text& settings = data.model.config.text;
+  const TokenLists& texts = data.texts;
+  reporter.note(
+      fmt::format("Text: {} tokens of {} distinct words; the vocabulary keeps {} words, and {} tokens of "
+                  "rarer ones are left out",
+                  corpus.texts.values.size(), corpus.words.size(), data.model.vocabulary.size(),
+                  corpus.texts.values.size() - texts.values.size()));
+  const auto report_cut = [&](Index limit, std::string_view reader) {
+    Index longer = 0;
+    for (Index node = 0; node < texts.size(); ++node) longer += std::ssize(texts[node]) > limit ? 1 : 0;
+    if (longer > 0)
+      reporter.note(fmt::format("  {} texts are cut to {} tokens for the {}", longer, limit, reader));
+  };
+  if (settings.gru()) report_cut(settings.max_tokens, "GRU");
+  if (settings.bag()) report_cut(settings.bag_tokens, "bag of words");
+}
+
+void report_free_nodes(const TrainingData& data, Reporter& reporter) {
+  const NodeTypes& types = data.model.types;
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (!data.model.has_content(type)) continue;
+    Index bare = 0;
+    for (NodeId node = types.first(type); node < types.end(type); ++node)
+      bare += data.content.has(node) ? 0 : 1;
+    if (bare > 0)
+      reporter.note(fmt::format("  {} nodes of type {} have no usable text or features, and get free vectors",
+                                bare, types.name(type)));
+  }
+}
+
+void add_text(const Corpus& corpus, TrainingData& data, Reporter& reporter) {
+  Model& model = data.model;
+  Config& config = model.config;
+  const bool reads_text = config.encodes() && config.text.encoder != TextEncoder::none;
+  if (reads_text) {
+    Index texts = 0;
+    for (Index node = 0; node < corpus.texts.size(); ++node) texts += corpus.texts[node].empty() ? 0 : 1;
+    model.vocabulary =
+        Vocabulary::of(corpus, std::min(config.words.min_texts, 1 + texts / 100), config.words.max_words);
+  }
+  data.texts = model.vocabulary.translate(corpus);
+  data.content = text_content(model, data.texts);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    if (data.texts.offsets[model.types.end(type)] > data.texts.offsets[model.types.first(type)])
+      model.text_types.push_back(type);
+  }
+  if (!reads_text) return;
+  if (corpus.words.empty() && config.words.file.empty())
+    return reporter.note("Text: none; nodes are learned from their edges and features alone");
+  report_text(data, corpus, reporter);
+  if (!config.words.file.empty())
+    data.given_words = read_given_words(config.words.file, model.vocabulary, reporter);
+}
+
+void add_features(TrainingData& data, Reporter& reporter) {
+  Model& model = data.model;
+  std::map<TypeId, std::filesystem::path> files;
+  for (const auto& [name, path] : model.config.data.features) {
+    if (!files.emplace(model.types.find(name), path).second)
+      throw InputError(fmt::format("data.features names the type {} twice", name));
+  }
+  for (const auto& [type, path] : files) {
+    Features& features = data.content.features.emplace_back(
+        read_features(path, model.types, type, model.nodes[type], reporter));
+    apply_scaling(model.features.emplace_back(fit_scaling(type, features.values)), features.values);
+  }
+}
+
+}  // namespace
+
+TrainingData make_training_data(const Config& config, Network network, Reporter& reporter) {
+  TrainingData data;
+  Model& model = data.model;
+  model.config = config;
+  model.types = std::move(network.types);
+  model.nodes = std::move(network.nodes);
+  model.relations = std::move(network.relations);
+  add_text(network.corpus, data, reporter);
+  add_features(data, reporter);
+  report_free_nodes(data, reporter);
+  const Index walkers = choose_walks(network.metapaths, model, reporter);
+  if (config.uses_skip_gram() && config.walks.length > SkipGramBatch::kMaxLength) {
+    reporter.note(
+        fmt::format("  skip-gram cuts them into pieces of at most {} nodes, and no context spans a cut",
+                    SkipGramBatch::kMaxLength));
+  }
+  resolve_sizes(walkers, data.texts, model.config);
+  return data;
+}
+
+TrainingData read_training_data(const Config& config, int threads, Reporter& reporter) {
+  // model.yaml lists them, and has to open again.
+  if (to_yaml(config).size() > kMaxSavedConfigBytes) {
+    throw InputError(
+        "the settings take over 900 kB, which is the limit; with so many files, give shorter paths, or join "
+        "the files with cat");
+  }
+  return make_training_data(config, read_network(config.data, {threads}, reporter), reporter);
+}
+
+}  // namespace carl

@@ -1,0 +1,33 @@
+carl_add_tests(io io/cells_test.cpp io/files_test.cpp)
+target_link_libraries(carl_test_io PRIVATE ZLIB::ZLIB)
+carl_add_tests(config config/config_test.cpp)
+carl_add_tests(read read/bibliography_test.cpp read/formats_test.cpp read/tables_test.cpp)
+carl_add_tests(store store/store_test.cpp)
+carl_add_tests(new_nodes new_nodes/content_test.cpp new_nodes/new_nodes_test.cpp)
+carl_add_tests(search search/search_test.cpp)
+carl_add_tests(train train/train_test.cpp)
+carl_add_tests(resume resume/checkpoint_test.cpp)
+carl_add_tests(export export/files_test.cpp)
+carl_add_tests(map map/map_test.cpp)
+
+# Cases that may be skipped are hidden, and have tests of their own.
+foreach(part io read train)
+  carl_add_test(${part}_real COMMAND carl_test_${part} [real])
+endforeach()
+carl_add_test(export_browser COMMAND carl_test_export [browser])
+
+add_executable(carl_test_step train/step_test.cpp)
+target_link_libraries(carl_test_step PRIVATE carl_test_support)
+carl_add_test(step_gradients COMMAND carl_test_step [differences])
+carl_add_test(step_cpu COMMAND carl_test_step [against_cpu] ENVIRONMENT CARL_TEST_BACKEND=cpu)
+foreach(module cuda cuda_emulated)
+  carl_add_test(step_${module} COMMAND carl_test_step ENVIRONMENT CARL_TEST_BACKEND=${module})
+  carl_add_test(step_${module}_half COMMAND carl_test_step [against_cpu]
+    ENVIRONMENT CARL_TEST_BACKEND=${module} CARL_TEST_HALF=1)
+  carl_add_test(resume_${module} COMMAND carl_test_resume [any_backend] ENVIRONMENT CARL_TEST_BACKEND=${module})
+endforeach()
+
+set(examples ${CMAKE_CURRENT_SOURCE_DIR}/api/examples.sh)
+carl_add_test(python_example COMMAND ${examples} python ${PROJECT_BINARY_DIR})
+carl_add_test(installed COMMAND ${examples} installed ${PROJECT_BINARY_DIR}
+  ENVIRONMENT CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}")

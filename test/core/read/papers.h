@@ -1,0 +1,51 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "core/read/papers/bibliography.h"
+#include "test/support/catch.h"
+#include "test/support/support.h"
+
+namespace carl::test {
+
+using Strings = std::vector<std::string>;
+
+inline Network read_text(const std::string& text, Reporter& reporter, const Config::Data& data = {},
+                         const ReadOptions& options = {}) {
+  TextFile file("papers", text);
+  return read_bibliography(file, data, options, reporter);
+}
+
+inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+/// A relation's edges, as "from>to from>to ".
+inline std::string edges_of(const Network& network, int relation_number) {
+  const Relation& relation = network.relations[relation_number];
+  std::string text;
+  for (const Edge& edge : relation.edges) {
+    text += fmt::format("{}>{} ", network.nodes[relation.from].ids[edge.from],
+                        network.nodes[relation.to].ids[edge.to]);
+  }
+  return text;
+}
+
+/// Everything that a reader makes, as text.
+inline std::string outline(const Network& network) {
+  std::string text;
+  for (const NodeSet& nodes : network.nodes) {
+    for (std::size_t i = 0; i < nodes.ids.size(); ++i) text += nodes.ids[i] + '=' + nodes.names[i] + ' ';
+  }
+  for (int relation = 0; relation < 3; ++relation) {
+    text += network.relations[relation].name + ": " + edges_of(network, relation);
+    for (const Edge& edge : network.relations[relation].edges) text += fmt::format("{} ", edge.time);
+  }
+  for (const std::int32_t word : network.corpus.texts.values)
+    text += fmt::format("{}:{} ", word, network.corpus.words[word]);
+  return text;
+}
+
+}  // namespace carl::test

@@ -1,0 +1,1 @@
+carl_add_tests(encoder words_test.cpp)

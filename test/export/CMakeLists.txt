@@ -1,6 +1,0 @@
-add_executable(carl_test_export)
-carl_sources(carl_test_export files_test.cpp map_test.cpp)
-target_link_libraries(carl_test_export PRIVATE carl_test_support)
-add_dependencies(carl_test_export carl_export)
-carl_add_test(export COMMAND carl_test_export ~[browser] ENVIRONMENT OMP_WAIT_POLICY=passive)
-carl_add_test(export_browser COMMAND carl_test_export [browser] ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -1,0 +1,80 @@
+#include "test/support/support.h"
+
+#include <cmath>
+#include <fstream>
+#include <numeric>
+#include <sstream>
+
+#include "core/train/train.h"
+#include "kernels/loader.h"
+#include "test/support/skip.h"
+
+namespace carl::test {
+
+std::filesystem::path Folder::write(const std::string& name, std::string_view bytes) const {
+  const std::filesystem::path path = *this / name;
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << bytes;
+  return *this / name;
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+std::unique_ptr<Backend> cpu(int threads) {
+  return load_backend(cpu_modules().front(), {threads});
+}
+
+std::string synthetic_papers(const SyntheticSize& size, const std::function<bool(Paper&)>& edit) {
+  std::string lines;
+  synthesise(size, 1, [&](Paper paper, int) {
+    paper.abstract.resize(paper.abstract.rfind(' ', paper.abstract.size() / 5));
+    if (!edit || edit(paper)) lines += synthetic_json(paper) + '\n';
+  });
+  return lines;
+}
+
+Config small_config(const std::string& preset, const std::vector<std::string>& settings) {
+  std::vector<std::string> all{"model.dim=16",       "train.max_steps=20", "train.walks_per_step=8",
+                               "text.max_tokens=12", "words.epochs=2",     "walks.per_node=10"};
+  all.insert(all.end(), settings.begin(), settings.end());
+  return load_config({"", preset, all});
+}
+
+TrainingData training_data_of(const std::string& papers, Config config, Reporter& reporter, int threads) {
+  const Folder folder;
+  config.data.papers = {folder.write("papers.jsonl", papers)};
+  return read_training_data(config, threads, reporter);
+}
+
+Model train_on(const std::string& papers, const Config& config, int threads) {
+  Reporter quiet;
+  return train({*cpu(threads), threads, quiet}, training_data_of(papers, config, quiet, threads));
+}
+
+TokenLists two_topics() {
+  TokenLists texts;
+  Random random(RandomKey{1});
+  for (int text = 0; text < 400; ++text) {
+    for (int i = 0; i < 5 + text % 70; ++i)
+      texts.values.push_back(static_cast<std::int32_t>(text % 2 * 10 + random.below(10)));
+    texts.end_list();
+  }
+  return texts;
+}
+
+std::filesystem::path real_data(const std::string& name) {
+  std::filesystem::path path = std::filesystem::path(CARL_DATA_DIR) / name;
+  if (!std::filesystem::exists(path)) skip(path.string() + " is absent");
+  return path;
+}
+
+double cosine(std::span<const float> a, std::span<const float> b) {
+  const auto dot = [](auto x, auto y) { return std::inner_product(x.begin(), x.end(), y.begin(), 0.0); };
+  return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
+}
+
+}  // namespace carl::test

@@ -33,6 +33,7 @@ struct Arguments {
   Index threads = 1;
   std::string module, papers;
   std::vector<std::string> only, pythons;
+  std::optional<double> peer_seconds;
   bool json = false;
   bool quick = false;
   bool fp32 = false;
@@ -54,7 +55,8 @@ void run(Arguments arguments) {
                                                : load_backend(arguments.module, options);
   const Shapes full = backend->is_host() ? Shapes::cpu() : Shapes::gpu();
   Suite suite(*backend, arguments.module.empty() ? cpu_modules().front() : arguments.module, options.threads,
-              arguments.quick ? Shapes::quick() : full, arguments.papers, arguments.pythons);
+              arguments.quick ? Shapes::quick() : full, arguments.papers, arguments.pythons,
+              arguments.peer_seconds.value_or(1800));
 
   for (const auto& [name, benchmark] : kBenchmarks) {
     if (name != "roofs" && !arguments.only.empty() && std::ranges::count(arguments.only, name) == 0) continue;
@@ -85,6 +87,8 @@ int main(int argc, char** argv) {
   command.add("--peers", arguments.peers, "Also times PyTorch, and gensim on the CPU or cuDNN on a GPU");
   command.add("--python", "PATH", arguments.pythons,
               "Interpreters; each peer takes the first that can run it. The default is python3");
+  command.add_seconds("--peer-seconds", arguments.peer_seconds,
+                      "The time that each peer may take in all; 1800 by default");
   command.add("--quick", arguments.quick, "Tiny shapes: every check, and timings that mean nothing");
   command.add("--json", arguments.json, "Prints JSON in place of the table");
   return command.run(argc, argv, [&] { carl::bench::run(arguments); });

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace carl::bench {
 namespace {
@@ -52,16 +53,18 @@ void time_passes(Suite& suite, GruWork& work, const std::string& shape_name) {
 
 GruWork::GruWork(Backend& backend, const TrainingData& data, Index texts, Lengths lengths)
     : backend_(&backend),
-      parcel_(backend),
+      upload_(backend),
       weights_(random_matrix(backend, 1, kWeights, 1 / std::sqrt(float{kDim}), RandomKey{1})),
       gradients_(poisoned(backend, 1, kWeights)),
       words_(backend),
       out_(poisoned(backend, texts, kDim)),
       out_gradient_(random_matrix(backend, texts, kDim, 1, RandomKey{2})),
       workspace_(backend) {
-  texts_.fill(choose_texts(data, texts, lengths), spread_sample(texts, texts), 0, {});
-  texts_.add_to(parcel_);
-  parcel_.deliver();
+  std::vector<NodeId> nodes(texts);
+  std::iota(nodes.begin(), nodes.end(), kFirstNode);
+  texts_.fill(choose_texts(data, texts, lengths), nodes, 0, {});
+  texts_.add_to(upload_);
+  upload_.deliver();
   words_ = random_matrix(backend, texts_.sequence_words, kDim, 1, RandomKey{3});
   batch_ = {.weights = GruWeights<const float>::packed(weights_.data(), kDim, kDim),
             .words = words_.matrix(),

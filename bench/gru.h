@@ -32,7 +32,7 @@ class GruWork {
 
   Backend* backend_;
   EncoderBatch texts_;
-  BatchUpload parcel_;
+  BatchUpload upload_;
   Buffer<float> weights_;
   Buffer<float> gradients_;
   Buffer<float> words_;

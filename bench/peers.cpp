@@ -49,9 +49,18 @@ std::string run_process(std::vector<std::string> command, const fs::path& output
   return reason;
 }
 
-PeerResult run_peer(const std::string& name, const PeerFiles& files, std::vector<std::string> command) {
+}  // namespace
+
+PeerResult Peers::run(const std::string& name, const PeerFiles& files, std::vector<std::string> command) {
   const fs::path output = files.path() / "output";
-  const std::string failure = run_process(std::move(command), output, files.path() / "errors");
+  double& used = seconds_used_[name];
+  std::string failure;
+  if (used < limit_) {
+    command.insert(command.begin(),
+                   {"timeout", "--foreground", "--signal=KILL", fmt::to_string(limit_ - used)});
+    used += host_seconds([&] { failure = run_process(command, output, files.path() / "errors"); });
+  }
+  if (used >= limit_) return {name, fmt::format("it has used its {} s (--peer-seconds)", limit_)};
   if (!failure.empty()) return {name, failure};
 
   PeerResult best{name, "it printed no timing"};
@@ -68,8 +77,6 @@ PeerResult run_peer(const std::string& name, const PeerFiles& files, std::vector
   return best;
 }
 
-}  // namespace
-
 void PeerFiles::put(const std::string& name, std::span<const std::int32_t> values) const {
   write_npy(path() / (name + ".npy"), values, std::ssize(values), 1);
 }
@@ -79,7 +86,7 @@ void PeerFiles::put(const std::string& name, const HostMatrix& matrix) const {
 }
 
 PeerResult Peers::python(const std::string& name, const PeerFiles& files, const std::string& script,
-                         const std::vector<std::string>& arguments) const {
+                         const std::vector<std::string>& arguments) {
   std::string reasons;
   for (const std::string& interpreter : pythons_) {
     std::vector<std::string> command{interpreter, program_folder().parent_path() / "share" / "carl" / script,
@@ -88,26 +95,26 @@ PeerResult Peers::python(const std::string& name, const PeerFiles& files, const 
     // A bundle's libraries are for its own programs, and must not replace those that a peer came with.
     if (const char* const path = std::getenv("CARL_HOST_LIBRARY_PATH"))
       command.insert(command.begin(), {"env", fmt::format("LD_LIBRARY_PATH={}", path)});
-    PeerResult result = run_peer(name, files, std::move(command));
+    PeerResult result = run(name, files, std::move(command));
     if (result.timing) return result;
     reasons += fmt::format("{}{}: {}", reasons.empty() ? "" : "; ", interpreter, result.detail);
   }
   return {name, reasons};
 }
 
-PeerResult Peers::pytorch(const PeerFiles& files, const std::string& task) const {
+PeerResult Peers::pytorch(const PeerFiles& files, const std::string& task) {
   return python("PyTorch", files, "pytorch_peer.py",
                 {task, on_host_ ? "--device=cpu" : "--device=cuda", fmt::format("--seconds={}", seconds_)});
 }
 
-PeerResult Peers::gensim(const PeerFiles& files) const {
+PeerResult Peers::gensim(const PeerFiles& files) {
   return python("gensim", files, "gensim_peer.py", {});
 }
 
-PeerResult Peers::cudnn(const PeerFiles& files) const {
+PeerResult Peers::cudnn(const PeerFiles& files) {
   const fs::path program = program_folder() / "carl_peer_cudnn";
   if (!fs::exists(program)) return {"cuDNN", "this build found no cuDNN"};
-  return run_peer("cuDNN", files, {program, files.path(), fmt::to_string(seconds_)});
+  return run("cuDNN", files, {program, files.path(), fmt::to_string(seconds_)});
 }
 
 }  // namespace carl::bench

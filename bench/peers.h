@@ -28,23 +28,31 @@ class PeerFiles {
 
 class Peers {
  public:
-  /// With no interpreter, peers are turned off.
-  Peers(std::vector<std::string> pythons, bool on_host, int threads, double seconds)
-      : pythons_(std::move(pythons)), on_host_(on_host), threads_(threads), seconds_(seconds) {}
+  /// With no interpreter, peers are turned off. `limit` is the seconds that each peer may take over all of
+  /// its runs, so that one that hangs costs only its own figures.
+  Peers(std::vector<std::string> pythons, double limit, bool on_host, int threads, double seconds)
+      : pythons_(std::move(pythons)),
+        limit_(limit),
+        on_host_(on_host),
+        threads_(threads),
+        seconds_(seconds) {}
 
   [[nodiscard]] bool wanted() const { return !pythons_.empty(); }
   /// `task` is "gru" or "step".
-  [[nodiscard]] PeerResult pytorch(const PeerFiles& files, const std::string& task) const;
+  [[nodiscard]] PeerResult pytorch(const PeerFiles& files, const std::string& task);
   /// Leaves vectors.npy among the files.
-  [[nodiscard]] PeerResult gensim(const PeerFiles& files) const;
-  [[nodiscard]] PeerResult cudnn(const PeerFiles& files) const;
+  [[nodiscard]] PeerResult gensim(const PeerFiles& files);
+  [[nodiscard]] PeerResult cudnn(const PeerFiles& files);
 
  private:
   /// Tries each interpreter until one can run the script.
   [[nodiscard]] PeerResult python(const std::string& name, const PeerFiles& files, const std::string& script,
-                                  const std::vector<std::string>& arguments) const;
+                                  const std::vector<std::string>& arguments);
+  PeerResult run(const std::string& name, const PeerFiles& files, std::vector<std::string> command);
 
   std::vector<std::string> pythons_;
+  double limit_;
+  std::map<std::string, double> seconds_used_;
   bool on_host_;
   int threads_;
   double seconds_;

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <array>
+
+#include "core/io/json.h"
 
 namespace carl::bench {
 namespace {
@@ -38,29 +40,29 @@ std::string remarks(const Figures& figures) {
   return text;
 }
 
-std::string quote(std::string_view text) {
-  std::string out = "\"";
-  for (const char letter : text) {
-    const bool special = letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ';
-    out += special ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return out + '"';
+void add_figures(const Timing& timing, const Figures& figures, Json& json) {
+  json.update({{"seconds", timing.median}, {"spread", timing.spread}, {"samples", timing.samples}});
+  json.update(figures);
 }
 
-std::string members(const Timing& timing, Figures figures) {
-  figures.insert({{"seconds", timing.median}, {"spread", timing.spread}, {"samples", timing.samples}});
-  std::string text;
-  for (const auto& [name, value] : figures)
-    text +=
-        fmt::format(", {}: {}", quote(name), std::isfinite(value) ? fmt::format("{:.6g}", value) : "null");
-  return text;
+Json json_of(const PeerResult& peer, const Result& ours) {
+  if (!peer.timing) return {{"name", peer.name}, {"not_run", peer.detail}};
+  Json json{
+      {"name", peer.name}, {"setting", peer.detail}, {"speedup", peer.timing->median / ours.timing.median}};
+  add_figures(*peer.timing, peer.figures, json);
+  return json;
 }
 
-template <class Items, class Write>
-std::string list(const Items& items, std::string_view separator, Write write) {
-  std::string text;
-  for (const auto& item : items) text.append(text.empty() ? "" : separator).append(write(item));
-  return '[' + text + ']';
+Json json_of(const Result& result, const std::optional<Roof>& roof) {
+  Json json{{"name", result.name},
+            {"shape", result.shape},
+            {"unit", result.unit},
+            {"items_per_second", result.items / result.timing.median},
+            {"roof", roof ? Json(roof->name) : Json()}};
+  if (roof) json["share_of_roof"] = roof->share;
+  add_figures(result.timing, result.figures, json);
+  json["peers"] = json_array(result.peers, [&](const PeerResult& peer) { return json_of(peer, result); });
+  return json;
 }
 
 }  // namespace
@@ -85,26 +87,13 @@ std::string Report::table() const {
 }
 
 std::string Report::json() const {
-  const auto write_result = [&](const Result& result) {
-    const auto write_peer = [&](PeerResult peer) {
-      if (!peer.timing)
-        return fmt::format(R"({{"name": {}, "not_run": {}}})", quote(peer.name), quote(peer.detail));
-      peer.figures["speedup"] = peer.timing->median / result.timing.median;
-      return fmt::format(R"({{"name": {}, "setting": {}{}}})", quote(peer.name), quote(peer.detail),
-                         members(*peer.timing, peer.figures));
-    };
-    Figures figures = result.figures;
-    figures["items_per_second"] = result.items / result.timing.median;
-    const std::optional<Roof> roof = roof_of(*this, result);
-    if (roof) figures["share_of_roof"] = roof->share;
-    return fmt::format(R"({{"name": {}, "shape": {}, "unit": {}, "roof": {}{}, "peers": {}}})",
-                       quote(result.name), quote(result.shape), quote(result.unit),
-                       roof ? quote(roof->name) : "null", members(result.timing, figures),
-                       list(result.peers, ", ", write_peer));
-  };
-  return fmt::format(
-      "{{\"device\": {}, \"threads\": {}, \"data\": {}, \"failures\": {}, \"results\":\n {}}}\n",
-      quote(device), threads, quote(data), list(failures, ", ", quote), list(results, ",\n  ", write_result));
+  const auto convert = [&](const Result& result) { return json_of(result, roof_of(*this, result)); };
+  return json_text({{"device", device},
+                    {"threads", threads},
+                    {"data", data},
+                    {"failures", failures},
+                    {"results", json_array(results, convert)}}) +
+         '\n';
 }
 
 }  // namespace carl::bench

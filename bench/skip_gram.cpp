@@ -104,8 +104,9 @@ void walk_vectors(Suite& suite) {
   const WalkPlan plan(data.model);
   TokenLists walks;
   for (Index i = 0; i < plan.walks.size(); ++i) {
-    plan.walks.append(i, walks.values);
-    walks.end_list();
+    std::vector<NodeId> walk;
+    plan.walks.append(i, walk);
+    walks.add(std::vector<std::int32_t>(walk.begin(), walk.end()));
   }
   time_run(suite, {"skip-gram", walks, kWalkEpochs, data.model.config.walks.window,
                    [&] { return train_on_walks(suite.context(), data.model); }});

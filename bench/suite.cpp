@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/read/papers/bibliography.h"
+#include "core/read/papers/paper_json.h"
 #include "core/read/synthetic.h"
 #include "kernels/loader.h"
 
@@ -13,7 +14,7 @@ Network synthetic_network(Index papers, int threads, Reporter& reporter) {
   const SyntheticSize full = SyntheticSize::aminer_2();
   std::vector<std::string> lines;
   synthesise({papers, papers * full.authors / full.papers, std::min(full.venues, papers / 50)}, 0,
-             [&](const Paper& paper, int) { lines.push_back(synthetic_json(paper)); });
+             [&](const Paper& paper, int) { lines.push_back(to_json(paper)); });
   const ScratchFolder folder(std::filesystem::temp_directory_path());
   write_lines(folder.path() / "papers.jsonl", lines);
   return read_bibliography({.papers = {folder.path() / "papers.jsonl"}}, {.threads = threads}, reporter);
@@ -22,10 +23,10 @@ Network synthetic_network(Index papers, int threads, Reporter& reporter) {
 }  // namespace
 
 Suite::Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes, const std::string& papers,
-             std::vector<std::string> pythons)
+             std::vector<std::string> pythons, double peer_seconds)
     : backend(device),
       shapes(std::move(sizes)),
-      peers(std::move(pythons), device.is_host(), threads, shapes.budget.seconds),
+      peers(std::move(pythons), peer_seconds, device.is_host(), threads, shapes.budget.seconds),
       report{.device = device.description(),
              .data = papers.empty() ? fmt::format("{} synthetic papers", shapes.papers) : papers,
              .threads = threads},

@@ -35,7 +35,7 @@ class Suite {
  public:
   /// With no `papers`, the data is synthetic.
   Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes, const std::string& papers,
-        std::vector<std::string> pythons);
+        std::vector<std::string> pythons, double peer_seconds);
 
   /// The data under a preset, with changes of the form key=value.
   TrainingData training_data(const std::string& preset, std::vector<std::string> changes = {});
@@ -52,7 +52,7 @@ class Suite {
 
   Backend& backend;
   const Shapes shapes;
-  const Peers peers;
+  Peers peers;
   Reporter quiet;
   Report report;
 

@@ -1,7 +1,7 @@
 add_library(carl_core STATIC)
 target_link_libraries(carl_core
-  PUBLIC carl_encoder
-  PRIVATE csv::csv ICU::i18n ICU::uc nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+  PUBLIC carl_encoder nlohmann_json::nlohmann_json
+  PRIVATE csv::csv date::date ICU::i18n ICU::uc OpenMP::OpenMP_CXX
           simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB)
 
 # A folder may use only the folders before it. .ci/includes.py checks that.

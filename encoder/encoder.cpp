@@ -104,7 +104,7 @@ HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes
 
 HostMatrix Encoder::encode_all(const Content& content, const Progress& progress) {
   std::vector<NodeId> nodes(content.sequences.size());
-  std::iota(nodes.begin(), nodes.end(), 0);
+  std::iota(nodes.begin(), nodes.end(), kFirstNode);
   return encode(content, nodes, progress);
 }
 

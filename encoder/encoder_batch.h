@@ -36,7 +36,7 @@ class EncoderBatch {
  private:
   void add_bag(std::span<const WeightedWord> bag, float dropout, Random& random);
 
-  Renumbering numbering_;
+  Renumbering<std::int32_t> numbering_;
   TokenLists kept_;  ///< the sequences after dropout
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr Index kTextsPerPiece = 128;
 constexpr Index kTextsPerFlush = 32 * kTextsPerPiece;
-constexpr std::int32_t kNewWord = WordTable::kAbsent;
+constexpr std::int32_t kNewWord = -1;
 
 void check(UErrorCode status) {
   if (U_FAILURE(status)) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
@@ -58,7 +58,7 @@ void CorpusBuilder::tokenise(std::span<const std::string> texts, Piece& piece) c
          begin = end, end = breaks->next()) {
       if (breaks->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
       const std::u16string_view word(folded.getBuffer() + begin, end - begin);
-      piece.texts.values.push_back(numbers_.find(word));
+      piece.texts.values.push_back(value_or(numbers_, word, kNewWord));
       if (piece.texts.values.back() == kNewWord) piece.new_words.emplace_back(word);
     }
     piece.texts.end_list();
@@ -74,11 +74,9 @@ void CorpusBuilder::flush() {
     auto word = piece.new_words.begin();
     for (std::int32_t& token : piece.texts.values) {
       if (token != kNewWord) continue;
-      token = numbers_.find(*word);
-      if (token == kNewWord) {
-        token = numbers_.add(*word);
-        corpus_.words.push_back(to_utf8({word->data(), static_cast<int>(word->size())}));
-      }
+      const auto [entry, added] = numbers_.try_emplace(*word, numbers_.size());
+      if (added) corpus_.words.push_back(to_utf8({word->data(), static_cast<int>(word->size())}));
+      token = entry->second;
       ++word;
     }
     for (Index i = 0; i < piece.texts.size(); ++i) corpus_.texts.add(piece.texts[i]);

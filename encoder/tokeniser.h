@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "encoder/word_table.h"
+#include "encoder/ragged.h"
+#include "sampler/hash_map.h"
 
 namespace carl {
 
@@ -36,7 +37,7 @@ class CorpusBuilder {
 
   int threads_;
   std::vector<std::string> waiting_;
-  WordTable numbers_;
+  TextMap<std::int32_t, std::u16string> numbers_;
   Corpus corpus_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 #include <utility>
 
 namespace carl {
@@ -34,9 +33,7 @@ Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words
 }
 
 TokenLists Vocabulary::translate(const Corpus& corpus) const {
-  std::unordered_map<std::string_view, std::int32_t> theirs;
-  for (std::int32_t word = 0; word < std::ssize(corpus.words); ++word)
-    theirs.emplace(corpus.words[word], word);
+  const auto theirs = places_of<std::int32_t>(corpus.words);
   std::vector<std::int32_t> ours(corpus.words.size(), -1);
   for (std::int32_t word = 0; word < size(); ++word) {
     if (const auto found = theirs.find(words[word]); found != theirs.end()) ours[found->second] = word;

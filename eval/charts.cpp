@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/quoting.h"
+#include "core/io/strings.h"
 
 namespace carl::eval {
 namespace {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "core/read/read_network.h"
 #include "eval/score.h"
 #include "kernels/error.h"
@@ -43,7 +45,7 @@ Config narrowest(const std::vector<Config>& configs, const TestOptions& options,
   if (distinct.size() == 1) return configs.front();
   if (!options.time) throw InputError("a sweep that changes the network needs --split");
   Reporter quiet;
-  std::map<NodeId, const Config*> by_size;
+  std::map<Index, const Config*> by_size;
   for (const auto& [settings, config] : distinct) {
     if (config->data.before != configs.front().data.before)
       throw InputError("data.before cannot be swept, as --split decides where training ends");
@@ -106,7 +108,9 @@ Entry popularity(const TestSet& test, int threads) {
 void gather_notes(Results& results) {
   std::map<std::string, std::vector<std::string>> labels;
   for (const Entry& entry : results.entries) {
-    for (const std::string& note : entry.runs.front().notes) labels[note].push_back(entry.label);
+    std::set<std::string> notes;
+    for (const Run& run : entry.runs) notes.insert(run.notes.begin(), run.notes.end());
+    for (const std::string& note : notes) labels[note].push_back(entry.label);
   }
   for (const auto& [note, about] : labels)
     results.notes.push_back(fmt::format("{}: {}.", fmt::join(about, ", "), note));

@@ -1,4 +1,4 @@
-#include "eval/fingerprint.h"
+#include "eval/random.h"
 #include "eval/split.h"
 
 namespace carl::eval {
@@ -8,8 +8,7 @@ using Ends = std::pair<NodeId, NodeId>;
 
 /// In rising order, so that an edge and its reverse are one pair.
 Ends ends_of(const NodeTypes& types, const Relation& relation, const Edge& edge) {
-  const NodeId from = types.first(relation.from) + edge.from;
-  const NodeId to = types.first(relation.to) + edge.to;
+  const auto [from, to] = types.ends(relation, edge);
   return {std::min(from, to), std::max(from, to)};
 }
 

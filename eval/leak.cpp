@@ -2,22 +2,21 @@
 
 #include <fmt/format.h>
 
+#include "core/model/node_facts.h"
 #include "kernels/error.h"
 
 namespace carl::eval {
 namespace {
 
-constexpr NodeId kUnknown = -1;
-
 /// For each of the model's nodes, the node of `network` with its type and id.
 std::vector<NodeId> match_nodes(const Model& model, const Network& network) {
-  std::vector<NodeId> nodes(model.types.nodes(), kUnknown);
+  std::vector<NodeId> nodes(model.types.nodes(), kNoNode);
   for (TypeId type = 0; type < model.types.size(); ++type) {
     if (std::ranges::count(network.types.names(), model.types.name(type)) == 0) continue;
     const TypeId theirs = network.types.find(model.types.name(type));
-    NodeId node = model.types.first(type);
+    auto node = nodes.begin() + model.types.first(type);
     for (const Row row : match_rows(model.nodes[type].ids, network.nodes[theirs].ids))
-      nodes[node++] = row < 0 ? kUnknown : network.types.first(theirs) + row;
+      *node++ = row < 0 ? kNoNode : network.types.node(theirs, row);
   }
   return nodes;
 }
@@ -30,18 +29,18 @@ class LinkedPairs {
     const bool known = std::ranges::count(relations, name, &Relation::name) > 0;
     for (const Relation& relation : relations) {
       if (known && relation.name != name) continue;
-      for (const Edge& edge : relation.edges)
-        pairs_.push_back(key(types.first(relation.from) + edge.from, types.first(relation.to) + edge.to));
+      for (const Edge& edge : relation.edges) pairs_.push_back(key(types.ends(relation, edge)));
     }
     std::ranges::sort(pairs_);
   }
 
-  [[nodiscard]] bool has(NodeId a, NodeId b) const { return std::ranges::binary_search(pairs_, key(a, b)); }
+  [[nodiscard]] bool has(NodeId a, NodeId b) const { return std::ranges::binary_search(pairs_, key({a, b})); }
 
  private:
-  static Pair key(NodeId a, NodeId b) { return {std::min(a, b), std::max(a, b)}; }
+  using Ends = std::pair<NodeId, NodeId>;
+  static Ends key(Ends ends) { return std::minmax(ends.first, ends.second); }
 
-  std::vector<Pair> pairs_;
+  std::vector<Ends> pairs_;
 };
 
 class Inspector {
@@ -53,8 +52,8 @@ class Inspector {
     };
     if (test.link || !std::ranges::all_of(test.rankings, of_new_authors)) return;
     const std::vector<NodeId> given = match_nodes(model, test.first_year);
-    for (NodeId node = 0; node < std::ssize(given); ++node)
-      allowed_[node] = given[node] != kUnknown && is_new(node);
+    for (NodeId node{}; node < std::ssize(given); ++node)
+      allowed_[node] = given[node] != kNoNode && is_new(node);
   }
 
   /// Describes the first node of the test, if there is one. A node with no time is dated by its edges, so it
@@ -64,13 +63,13 @@ class Inspector {
     for (const Relation& relation : model_.relations) {
       for (const Edge& edge : relation.edges) {
         if (!is_earlier(edge.time)) continue;
-        has_early_edge[model_.types.first(relation.from) + edge.from] = true;
-        has_early_edge[model_.types.first(relation.to) + edge.to] = true;
+        const auto [from, to] = model_.types.ends(relation, edge);
+        has_early_edge[from] = has_early_edge[to] = true;
       }
     }
-    for (NodeId node = 0; node < model_.types.nodes(); ++node) {
+    for (NodeId node{}; node < model_.types.nodes(); ++node) {
       const bool later =
-          nodes_[node] == kUnknown
+          nodes_[node] == kNoNode
               ? is_later(time_of(model_, node))
               : is_new(node) && (is_later(time_of(split_.later, nodes_[node])) || !has_early_edge[node]);
       if (later && !allowed_[node]) return describe(node);
@@ -83,8 +82,7 @@ class Inspector {
       const LinkedPairs past(split_.later.types, split_.past.relations, relation.name);
       const LinkedPairs later(split_.later.types, split_.later.relations, relation.name);
       for (const Edge& edge : relation.edges) {
-        const NodeId from = model_.types.first(relation.from) + edge.from;
-        const NodeId to = model_.types.first(relation.to) + edge.to;
+        const auto [from, to] = model_.types.ends(relation, edge);
         if (allowed_[from] || allowed_[to] || is_earlier(edge.time)) continue;
         // A time just before the split may be the same float.
         const bool seen = past.has(nodes_[from], nodes_[to])
@@ -100,8 +98,7 @@ class Inspector {
  private:
   template <class Holder>
   static float time_of(const Holder& network, NodeId node) {
-    const TypeId type = network.types.type_of(node);
-    return network.nodes[type].times[node - network.types.first(type)];
+    return network.nodes[network.types.type_of(node)].times[network.types.row_of(node)];
   }
 
   // With no time, or no split by time, neither holds.
@@ -110,13 +107,11 @@ class Inspector {
 
   [[nodiscard]] bool is_new(NodeId node) const {
     const TypeId type = split_.later.types.type_of(nodes_[node]);
-    return !split_.is_old(type, nodes_[node] - split_.later.types.first(type));
+    return !split_.is_old(type, split_.later.types.row_of(nodes_[node]));
   }
 
   [[nodiscard]] std::string describe(NodeId node) const {
-    const TypeId type = model_.types.type_of(node);
-    return fmt::format("the {} '{}'", model_.types.name(type),
-                       model_.nodes[type].ids[node - model_.types.first(type)]);
+    return fmt::format("the {} '{}'", model_.types.name(model_.types.type_of(node)), id_of(model_, node));
   }
 
   const Model& model_;

@@ -11,7 +11,7 @@ namespace carl::eval {
 /// A set of the rows below a limit. It ignores the others, which are those of new nodes.
 class RowSet {
  public:
-  explicit RowSet(Row limit) : holds_(limit) {}
+  explicit RowSet(Index limit) : holds_(limit) {}
 
   void add(Row row) {
     if (row >= std::ssize(holds_) || holds_[row] != 0) return;

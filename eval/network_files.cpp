@@ -1,13 +1,12 @@
 #include "eval/network_files.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <chrono>
 #include <cmath>
 
 #include "core/io/output_file.h"
-#include "core/io/quoting.h"
+#include "core/io/times.h"
+#include "core/read/papers/paper_json.h"
 
 namespace carl::eval {
 namespace {
@@ -19,33 +18,16 @@ std::string_view text_of(const TextById& texts, const std::string& id) {
   return found == texts.end() ? std::string_view() : found->second;
 }
 
-std::string json_node(const NodeSet& nodes, Row row) {
-  const std::string id = json_string(nodes.ids[row]);
-  return nodes.names[row] == nodes.ids[row]
-             ? id
-             : fmt::format(R"({{"id": {}, "name": {}}})", id, json_string(nodes.names[row]));
-}
-
 std::string csv_cell(std::string_view text) {
   std::string cell = "\"";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
   return cell + '"';
 }
 
-/// A year, or the first whole second from the time on, which a reader rounds down to the same float.
+/// A year, or a moment just after the time, which a reader rounds down to the same float.
 std::string time_cell(float time) {
-  namespace chrono = std::chrono;
-  if (std::isnan(time)) return {};
-  const auto year = static_cast<int>(time);
-  if (time == static_cast<float>(year)) return fmt::format("{:04}", year);
-  const chrono::duration<double, chrono::days::period> length(chrono::year(year).is_leap() ? 366 : 365);
-  const auto elapsed = chrono::floor<chrono::seconds>((time - year) * length) + chrono::seconds(1);
-  const auto days = chrono::floor<chrono::days>(elapsed);
-  const chrono::year_month_day date(chrono::sys_days(chrono::year(year) / 1 / 1) + days);
-  const chrono::hh_mm_ss clock(elapsed - days);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", year, static_cast<unsigned>(date.month()),
-                     static_cast<unsigned>(date.day()), clock.hours().count(), clock.minutes().count(),
-                     clock.seconds().count());
+  constexpr double kSecond = 1.0 / (365 * 86400);
+  return std::isnan(time) ? "" : time_text(time == std::floor(time) ? time : time + kSecond);
 }
 
 /// A table without a time column is kept whole by any filter of times, so only real ones are named.
@@ -62,33 +44,29 @@ std::string_view time_key(const Range& range, Time time) {
 void write_papers(const Network& network, const std::vector<TextById>& texts, const fs::path& folder,
                   const std::string& name) {
   const TypeId type = network.types.find("paper");
-  const NodeSet& papers = network.nodes[type];
-  std::vector<std::string> lines(papers.described);
-  for (Row row = 0; row < papers.described; ++row) {
-    lines[row] =
-        fmt::format(R"({{"id": {}, "title": {}, "abstract": {})", json_string(papers.ids[row]),
-                    json_string(papers.names[row]), json_string(text_of(texts[type], papers.ids[row])));
-    if (!std::isnan(papers.times[row])) lines[row] += fmt::format(R"(, "year": {})", papers.times[row]);
+  const NodeSet& nodes = network.nodes[type];
+  std::vector<Paper> papers(nodes.described);
+  for (Row row{}; row < nodes.described; ++row) {
+    papers[row] = {nodes.ids[row], nodes.names[row], std::string(text_of(texts[type], nodes.ids[row]))};
+    if (!nodes.dois.empty()) papers[row].doi = nodes.dois[row];
+    if (!std::isnan(nodes.times[row])) papers[row].year = static_cast<int>(nodes.times[row]);
   }
+  const auto named = [&](TypeId theirs, Row row) {
+    return Named{network.nodes[theirs].ids[row], network.nodes[theirs].names[row]};
+  };
   for (const Relation& relation : network.relations) {
-    std::vector<std::vector<std::string>> items(papers.described);
     for (const Edge& edge : relation.edges) {
       if (relation.from != type) {
-        items[edge.to].push_back(json_node(network.nodes[relation.from], edge.from));
+        papers[edge.to].authors.push_back(named(relation.from, edge.from));
+      } else if (relation.to != type) {
+        papers[edge.from].venue = named(relation.to, edge.to);
       } else {
-        items[edge.from].push_back(relation.to == type ? json_string(papers.ids[edge.to])
-                                                       : json_node(network.nodes[relation.to], edge.to));
+        papers[edge.from].references.push_back(nodes.ids[edge.to]);
       }
     }
-    for (Row row = 0; row < papers.described; ++row) {
-      if (items[row].empty()) continue;
-      lines[row] += relation.name == "appears_in"
-                        ? R"(, "venue": )" + items[row].front()
-                        : fmt::format(R"(, "{}": [{}])", relation.name == "writes" ? "authors" : "references",
-                                      fmt::join(items[row], ", "));
-    }
   }
-  for (std::string& line : lines) line += '}';
+  std::vector<std::string> lines(papers.size());
+  std::ranges::transform(papers, lines.begin(), [](const Paper& paper) { return carl::to_json(paper); });
   write_lines(folder / (name + ".jsonl"), lines);
 }
 

@@ -12,7 +12,7 @@
 namespace carl::eval {
 namespace {
 
-constexpr Row kMinVenues = 11;  // with fewer, every method recalls all of them at 10
+constexpr Index kMinVenues = 11;  // with fewer, every method recalls all of them at 10
 
 /// A network's parts by their meaning.
 struct Bibliography {
@@ -128,7 +128,7 @@ class PaperTasks {
   }
 
  private:
-  [[nodiscard]] Row old(TypeId type) const { return test_.split.past.types.count(type); }
+  [[nodiscard]] Index old(TypeId type) const { return test_.split.past.types.count(type); }
 
   /// `first` leads from the new authors to their papers of the first year.
   void gather_first_year(const std::vector<Edge>& first) {
@@ -136,7 +136,7 @@ class PaperTasks {
     std::vector<bool> chosen(later.types.count(past_.paper));
     for (const Edge& edge : first) chosen[edge.to] = true;
     std::vector<std::vector<Row>> described(later.types.size());
-    for (Row row = 0; row < std::ssize(chosen); ++row) {
+    for (Row row{}; row < std::ssize(chosen); ++row) {
       if (chosen[row]) described[past_.paper].push_back(row);
     }
     test_.first_year = records_of(later, described, [&](const Relation& relation, const Edge& edge) {

@@ -7,7 +7,7 @@
 
 #include "core/io/text_file.h"
 #include "encoder/tokeniser.h"
-#include "eval/fingerprint.h"
+#include "eval/random.h"
 
 namespace carl::eval {
 namespace {
@@ -55,8 +55,7 @@ std::string folder_name(const std::string& assignment) {
            std::string_view("._=+-").find(static_cast<char>(c)) == std::string_view::npos;
   };
   std::ranges::replace_if(name, is_odd, '_');
-  return name == assignment ? name
-                            : fmt::format("{}{:08x}", name, Fingerprint().add(assignment).value() >> 32);
+  return name == assignment ? name : fmt::format("{}{:08x}", name, stable_hash(assignment) >> 32);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "eval/fingerprint.h"
+#include "eval/random.h"
 
 namespace carl::eval {
 namespace {
@@ -62,7 +62,7 @@ class Linked {
  private:
   const Task* task_;
   RowSet set_;
-  Row query_ = -1;
+  Row query_ = kNoRow;
   std::size_t known_ = 0;
 };
 
@@ -188,7 +188,7 @@ LabelledPairs with_strangers(const TestSet& test, const Task& task) {
   return labelled;
 }
 
-std::vector<float> in_degrees(const std::vector<Edge>& edges, Row count) {
+std::vector<float> in_degrees(const std::vector<Edge>& edges, Index count) {
   std::vector<float> counts(count);
   for (const Edge& edge : edges) ++counts[edge.to];
   return counts;

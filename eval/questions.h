@@ -41,7 +41,7 @@ void ask_against_all(const Task& task, TestSet& test);
 LabelledPairs with_strangers(const TestSet& test, const Task& task);
 
 /// How many of the edges end at each of `count` nodes.
-std::vector<float> in_degrees(const std::vector<Edge>& edges, Row count);
+std::vector<float> in_degrees(const std::vector<Edge>& edges, Index count);
 
 /// The tasks of the paper, and those for new papers and new authors.
 void add_paper_tasks(const std::vector<std::string>& names, TestSet& test);

@@ -6,9 +6,9 @@ Network records_of(const Network& network, const std::vector<std::vector<Row>>& 
                    const std::function<bool(const Relation&, const Edge&)>& keep) {
   Network part;
   part.nodes.resize(network.types.size());
-  std::vector<Row> rows(network.types.nodes(), -1);
+  std::vector<Row> rows(network.types.nodes(), kNoRow);
   const auto row_of = [&](TypeId type, Row theirs) {
-    Row& row = rows[network.types.first(type) + theirs];
+    Row& row = rows[network.types.node(type, theirs)];
     if (row < 0) {
       const NodeSet& nodes = network.nodes[type];
       row = static_cast<Row>(part.nodes[type].ids.size());
@@ -32,7 +32,7 @@ Network records_of(const Network& network, const std::vector<std::vector<Row>>& 
   TokenLists& texts = part.corpus.texts;
   for (TypeId type = 0; type < network.types.size(); ++type) {
     part.types.add(network.types.name(type), std::ssize(part.nodes[type].ids));
-    for (const Row row : described[type]) texts.add(network.corpus.texts[network.types.first(type) + row]);
+    for (const Row row : described[type]) texts.add(network.corpus.texts[network.types.node(type, row)]);
     texts.offsets.resize(part.types.nodes() + 1, std::ssize(texts.values));
   }
   return part;

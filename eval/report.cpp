@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/io/quoting.h"
+#include "core/io/strings.h"
 #include "eval/report_figures.h"
 #include "eval/report_style.h"
 

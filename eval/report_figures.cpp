@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/io/quoting.h"
+#include "core/io/strings.h"
 #include "eval/charts.h"
 
 namespace carl::eval {

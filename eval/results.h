@@ -33,8 +33,8 @@ using Point = std::pair<double, double>;
 
 /// One model and its scores.
 struct Run {
-  std::string name;         ///< of its folder
-  std::string fingerprint;  ///< of its settings, its data and its test
+  std::string name;                        ///< of its folder
+  std::map<std::string, std::string> key;  ///< its settings, data, test, code and device
   Index seed = 0;
   Scores scores;
   std::vector<std::string> notes;

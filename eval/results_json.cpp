@@ -1,22 +1,16 @@
 #include <fstream>
-#include <nlohmann/json.hpp>
 
+#include "core/io/json.h"
 #include "eval/results.h"
 
 namespace carl::eval {
 namespace {
 
-using Json = nlohmann::json;
-
-Json or_null(const std::optional<double>& value) {
-  return value ? Json(*value) : Json();
-}
-
 Json json_of(const Run& run) {
   Json samples = Json::array();
   for (const Sample& sample : run.samples)
     samples.push_back({{"kind", sample.kind}, {"query", sample.query}, {"nearest", sample.nearest}});
-  return {{"name", run.name},     {"fingerprint", run.fingerprint},
+  return {{"name", run.name},     {"key", run.key},
           {"seed", run.seed},     {"scores", run.scores},
           {"notes", run.notes},   {"seconds", or_null(run.seconds)},
           {"losses", run.losses}, {"samples", std::move(samples)}};
@@ -33,10 +27,6 @@ Json json_of(const Entry& entry, const std::vector<Measure>& measures) {
   return json;
 }
 
-std::string json_text_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 }  // namespace
 
 std::string to_json(const Results& results) {
@@ -44,11 +34,11 @@ std::string to_json(const Results& results) {
   for (const auto& [name, text] : results.facts) json["facts"][name] = text;
   for (const Measure& measure : results.measures) json["questions"][measure.key()] = measure.questions;
   for (const Entry& entry : results.entries) json["entries"].push_back(json_of(entry, results.measures));
-  return json_text_of(json);
+  return json_text(json) + '\n';
 }
 
 std::string to_json(const Run& run) {
-  return json_text_of(json_of(run));
+  return json_text(json_of(run)) + '\n';
 }
 
 std::optional<Run> read_run(const std::filesystem::path& path) {
@@ -56,7 +46,7 @@ std::optional<Run> read_run(const std::filesystem::path& path) {
     const Json json = Json::parse(std::ifstream(path));
     Run run;
     json.at("name").get_to(run.name);
-    json.at("fingerprint").get_to(run.fingerprint);
+    json.at("key").get_to(run.key);
     json.at("seed").get_to(run.seed);
     json.at("scores").get_to(run.scores);
     json.at("notes").get_to(run.notes);

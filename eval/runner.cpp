@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <sstream>
 
 #include "core/io/output_file.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
-#include "eval/fingerprint.h"
-#include "eval/sameness.h"
 #include "eval/samples.h"
 #include "eval/score.h"
 #include "kernels/error.h"
+#include "kernels/loader.h"
 
 namespace carl::eval {
 namespace {
@@ -21,22 +19,51 @@ namespace fs = std::filesystem;
 
 constexpr const char* kResult = "result.json";
 
-/// What a model that was trained here keeps as its origin.
-struct Origin {
-  std::string
-      input;  ///< the fingerprint tells apart what the model cannot, such as two files of word vectors
-  double seconds = 0;
+// A model that is trained here has these two in its origin, beside what carl_train would put there.
+constexpr const char* kCodeEntry = "the code";
+constexpr const char* kSecondsEntry = "seconds of training";
 
-  [[nodiscard]] std::string text() const { return fmt::format("carl_eval {} {}", input, seconds); }
+std::string checksum_of_file(const fs::path& path) {
+  return fmt::format("{:08x}", file_checksum(path, fs::file_size(path)));
+}
 
-  static std::optional<Origin> of(const fs::path& model) {
-    std::istringstream words(model_origin(model));
-    std::string maker;
-    Origin origin;
-    if (words >> maker >> origin.input >> origin.seconds && maker == "carl_eval") return origin;
-    return {};
+/// The data counts by what was read, so the settings of how it was read are left out.
+RunKey without_data_settings(RunKey key) {
+  std::erase_if(key, [](const auto& entry) { return entry.first.starts_with("data."); });
+  return key;
+}
+
+/// The questions, and the records that new nodes are embedded from.
+RunKey test_key(const TestSet& test, Placement placement) {
+  std::vector<std::string> parts;
+  for (const Network* network : {&test.split.past, &test.split.later, &test.new_texts, &test.first_year}) {
+    const auto& [words, texts] = network->corpus;
+    parts.push_back(key_text(network_key(network->types, network->nodes, network->relations)));
+    parts.push_back(checksum_of(words, texts.offsets, texts.values));
   }
-};
+  if (test.link) parts.push_back(checksum_of(test.link->train.pairs, test.link->test.pairs));
+  for (const Ranking& ranking : test.rankings) {
+    parts.push_back(ranking.name + checksum_of(ranking.cutoffs, ranking.queries, ranking.right.offsets,
+                                               ranking.right.values, ranking.rivals.offsets,
+                                               ranking.rivals.values));
+  }
+  return {{"the test", checksum_of(parts)},
+          {"the placement", std::string(kPlacementNames[static_cast<int>(placement)])}};
+}
+
+/// In words, how a model differs from the one that a run with this key would give; empty if it does not.
+std::string difference(const Model& model, RunKey origin, RunKey key) {
+  if (origin.empty()) return "it does not say how it was trained";
+  // An extended model keeps its origin.
+  for (const auto& [name, value] : network_key(model.types, model.nodes, model.relations))
+    origin[name] = value;
+  origin.erase(kSecondsEntry);
+  if (!origin.contains(kCodeEntry)) {  // carl_train made it, perhaps on another machine
+    key.erase(kCodeEntry);
+    origin[kDeviceEntry] = key[kDeviceEntry];
+  }
+  return what_changed(without_data_settings(origin), key);
+}
 
 }  // namespace
 
@@ -45,27 +72,25 @@ Runner::Runner(const Machine& machine, fs::path folder, const TestSet& test, Pla
       folder_(std::move(folder)),
       test_(&test),
       placement_(placement),
-      test_fingerprint_(test_fingerprint(test)) {
+      test_key_(test_key(test, placement)) {
   const ScratchFolder writable(folder_);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     std::optional<Run> run = read_run(entry.path() / kResult);
     if (!run) continue;
     run->name = entry.path().filename();
-    finished_.emplace(run->fingerprint, *run);
+    finished_.emplace(run->key, *run);
   }
 }
 
-std::optional<Model> Runner::reusable_model(const std::string& name, const TrainingData& data) const {
+std::optional<Model> Runner::reusable_model(const std::string& name, const RunKey& key) const {
   const fs::path path = folder_ / name / "model";
   if (!fs::exists(path)) return {};
-  std::optional<std::string> fault;
+  std::string fault;
   try {
     Model model = load_model(path);
-    fault = difference(model, data);
-    const std::optional<Origin> origin = Origin::of(path);
-    if (!fault && origin && origin->input != input_fingerprint(data)) fault = "other input";
-    if (!fault) return model;
-    fault = fmt::format("{} was trained with {}", path.string(), *fault);
+    fault = difference(model, parse_key(model_origin(path)), key);
+    if (fault.empty()) return model;
+    fault = fmt::format("{} is of another run: {}", path.string(), fault);
   } catch (const InputError& error) {
     fault = error.what();
   }
@@ -73,44 +98,57 @@ std::optional<Model> Runner::reusable_model(const std::string& name, const Train
   for (int number = 2; fs::exists(aside); ++number)
     aside = folder_ / fmt::format("{}.earlier{}", name, number);
   fs::rename(folder_ / name, aside);
-  machine_.reporter.warn(fmt::format("{}; that run is moved to {}", *fault, aside.string()));
+  machine_.reporter.warn(fmt::format("{}; that run is moved to {}", fault, aside.string()));
   return {};
 }
 
 Run Runner::run(const std::string& name, TrainingData data) {
   const Config config = data.model.config;
-  const std::string input = input_fingerprint(data);
-  Fingerprint print;
-  print.add(CARL_VERSION).add(settings_of(config)).add(input).add(test_fingerprint_);
-  print.add(kPlacementNames[static_cast<int>(placement_)]);
-  if (const auto done = finished_.find(print.text()); done != finished_.end()) {
+  Notes opening;
+  const auto backend = machine_.open(config, opening);
+  RunKey model_key = without_data_settings(run_key(data, *backend));
+  // The module's name tells the processor's instructions. A CPU's description has its threads, which change
+  // nothing.
+  model_key[kDeviceEntry] =
+      backend->is_host() ? module_file(*backend).stem().string() : backend->description();
+  if (code_.empty()) code_ = checksum_of_file(engine_file()) + '-' + checksum_of_file(module_file(*backend));
+  model_key[kCodeEntry] = code_;
+  RunKey key = model_key;
+  key.insert(test_key_.begin(), test_key_.end());
+  if (const auto done = finished_.find(key); done != finished_.end()) {
     machine_.reporter.note(
         fmt::format("{}: finished earlier, in {}", name, (folder_ / done->second.name).string()));
     return done->second;
   }
 
   const fs::path path = folder_ / name / "model";
-  std::optional<Model> model = reusable_model(name, data);
+  std::optional<Model> model = reusable_model(name, model_key);
   machine_.reporter.note(fmt::format("{}: {}", name, model ? "scoring the model that is there" : "training"));
   if (!model) {
-    const auto backend = machine_.open(config, machine_.reporter);
+    machine_.reporter.note(opening.lines.front());
     const auto start = std::chrono::steady_clock::now();
     model = train({*backend, machine_.threads, machine_.reporter}, std::move(data));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    save_model(*model, path, Origin{input, taken.count()}.text());
+    model_key[kSecondsEntry] = fmt::to_string(taken.count());
+    save_model(*model, path, key_text(model_key));
   }
 
   const Vectors vectors = vectors_of(machine_, *model, path.string(), *test_, placement_);
   Run run = score_vectors(vectors, *test_, machine_.threads);
   run.name = name;
-  run.fingerprint = print.text();
+  run.key = key;
   run.seed = config.train.seed;
-  if (const std::optional<Origin> origin = Origin::of(path)) run.seconds = origin->seconds;
+  if (const RunKey origin = parse_key(model_origin(path)); origin.contains(kSecondsEntry)) {
+    run.seconds = std::stod(origin.at(kSecondsEntry));
+  } else {
+    run.notes.emplace_back(
+        "a model was supplied, so it may have been trained by other code or on another device");
+  }
   for (Index i = 0; i < model->losses.rows; ++i)
     run.losses.emplace_back(model->losses.row(i)[0], model->losses.row(i)[1]);
   run.samples = sample_searches(vectors, *test_);
   write_whole(folder_ / name / kResult, to_json(run));
-  return finished_[run.fingerprint] = run;
+  return finished_[key] = run;
 }
 
 void write_whole(const fs::path& path, std::string_view text) {

@@ -1,7 +1,7 @@
 // Trains and scores models, each in a folder of its own, and never does finished work twice.
 #pragma once
 
-#include "core/train/training_data.h"
+#include "core/resume/run_key.h"
 #include "eval/results.h"
 #include "eval/vectors.h"
 
@@ -12,20 +12,21 @@ class Runner {
   /// The test must outlive this.
   Runner(const Machine& machine, std::filesystem::path folder, const TestSet& test, Placement placement);
 
-  /// Takes an earlier result of the same settings, data and test. Failing that it scores FOLDER/NAME/model,
-  /// which it first trains unless that is the model that the training data would give. Another model there is
-  /// moved aside.
+  /// Takes an earlier result of the same settings, data, test, code and device. Failing that it scores
+  /// FOLDER/NAME/model, which it first trains unless that is the model that this run would give, or one that
+  /// carl_train made with the run's settings and data. Another model there is moved aside.
   Run run(const std::string& name, TrainingData data);
 
  private:
-  [[nodiscard]] std::optional<Model> reusable_model(const std::string& name, const TrainingData& data) const;
+  [[nodiscard]] std::optional<Model> reusable_model(const std::string& name, const RunKey& key) const;
 
   Machine machine_;
   std::filesystem::path folder_;
   const TestSet* test_;
   Placement placement_;
-  std::string test_fingerprint_;
-  std::map<std::string, Run> finished_;  ///< by fingerprint
+  RunKey test_key_;
+  std::string code_;  ///< checksums of the program and its back end, taken once, as a build may replace them
+  std::map<RunKey, Run> finished_;
 };
 
 /// A file that appears whole or not at all.

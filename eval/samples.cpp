@@ -14,7 +14,7 @@ constexpr std::size_t kShown = 5;
 /// The rows with the highest values, in order.
 std::vector<Row> highest(const std::vector<float>& values, std::size_t count) {
   std::vector<Row> rows(values.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::iota(rows.begin(), rows.end(), kFirstRow);
   count = std::min(count, rows.size());
   std::ranges::partial_sort(rows, rows.begin() + static_cast<Index>(count), {},
                             [&](Row row) { return std::pair(-values[row], row); });
@@ -56,7 +56,7 @@ std::vector<Sample> sample_searches(const Vectors& vectors, const TestSet& test)
       const auto vector = vectors.of.at({Source::past, from}).row(query);
       const float scale = inverse_length(vector);
       std::vector<float> values(past.types.count(to));
-      for (Row row = 0; row < std::ssize(values); ++row) values[row] = scale * cosines.scaled(vector, row);
+      for (Row row{}; row < std::ssize(values); ++row) values[row] = scale * cosines.scaled(vector, row);
       Sample& sample = samples.emplace_back(
           Sample{past.types.name(from) + " → " + past.types.name(to), name_of(past.nodes[from], query)});
       for (const Row row : highest(values, kShown + 1)) {

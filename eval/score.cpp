@@ -7,7 +7,7 @@
 
 #include "core/model/vector_math.h"
 #include "eval/classifier.h"
-#include "eval/fingerprint.h"
+#include "eval/random.h"
 #include "sampler/parallel.h"
 
 namespace carl::eval {
@@ -120,7 +120,7 @@ Run score_vectors(const Vectors& vectors, const TestSet& test, int threads) {
       continue;
     }
     const HostMatrix& queries = vectors.of.at(ranking.asking);
-    const Row first = test.first_row(ranking.asking);
+    const Index first = test.first_row(ranking.asking);
     const Cosines cosines(vectors.of.at({Source::past, ranking.answer_type}));
     score_ranking(
         ranking, [&](Row query, Row answer) { return cosines.scaled(queries.row(query - first), answer); },

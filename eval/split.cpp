@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <functional>
-#include <unordered_map>
 
 #include "core/read/read_network.h"
 #include "kernels/error.h"
@@ -32,14 +31,14 @@ std::vector<float> first_times(const Network& network, TypeId type) {
       if (relation.to == type) times[edge.to] = std::fmin(times[edge.to], edge.time);
     }
   }
-  for (Row row = 0; row < std::ssize(times); ++row) {
+  for (Row row{}; row < std::ssize(times); ++row) {
     if (const float own = network.nodes[type].times[row]; !std::isnan(own)) times[row] = own;
   }
   return times;
 }
 
-/// Adds a type to `split.later`. Returns the row there of each of its nodes in `whole`, or -1 for one that is
-/// neither old nor new: it has no time, or a filter keeps it out of the past.
+/// Adds a type to `split.later`. Returns the row there of each of its nodes in `whole`, or kNoRow for one
+/// that is neither old nor new: it has no time, or a filter keeps it out of the past.
 std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split) {
   const TypeId theirs = whole.types.find(split.past.types.name(type));
   const NodeSet& all = whole.nodes[theirs];
@@ -50,11 +49,11 @@ std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split
 
   std::vector<Row> rows = match_rows(all.ids, old.ids);
   const std::vector<float> first_time = first_times(whole, theirs);
-  for (Row row = 0; row < std::ssize(rows); ++row) {
+  for (Row row{}; row < std::ssize(rows); ++row) {
     if (rows[row] >= 0 || !(first_time[row] >= *split.start)) continue;
     rows[row] = static_cast<Row>(nodes.ids.size());
     nodes.add(all.ids[row], all.names[row], all.times[row]);
-    texts.add(whole.corpus.texts[whole.types.first(theirs) + row]);
+    texts.add(whole.corpus.texts[whole.types.node(theirs, row)]);
   }
   split.later.types.add(split.past.types.name(type), std::ssize(nodes.ids));
   return rows;
@@ -141,14 +140,10 @@ std::vector<int> find_relations(const Network& network, const std::vector<std::s
 }
 
 std::vector<Row> match_rows(const std::vector<std::string>& ids, const std::vector<std::string>& known) {
-  std::unordered_map<std::string_view, Row> rows(known.size());
-  for (Row row = 0; row < std::ssize(known); ++row) rows.emplace(known[row], row);
-  std::vector<Row> matches;
-  matches.reserve(ids.size());
-  for (const std::string& id : ids) {
-    const auto found = rows.find(id);
-    matches.push_back(found == rows.end() ? -1 : found->second);
-  }
+  const auto rows = places_of<Row>(known);
+  std::vector<Row> matches(ids.size());
+  std::ranges::transform(ids, matches.begin(),
+                         [&](const std::string& id) { return value_or(rows, id, kNoRow); });
   return matches;
 }
 

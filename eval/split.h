@@ -42,7 +42,7 @@ void hold_out(const TestOptions& options, Split& split);
 /// The relations that `names` lists, or all if it is empty. Throws InputError for an unknown name.
 std::vector<int> find_relations(const Network& network, const std::vector<std::string>& names);
 
-/// For each of `ids`, its row among `known`, or -1.
+/// For each of `ids`, its row among `known`, or kNoRow.
 std::vector<Row> match_rows(const std::vector<std::string>& ids, const std::vector<std::string>& known);
 
 }  // namespace carl::eval

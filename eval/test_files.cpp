@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/io/json.h"
 #include "core/io/output_file.h"
-#include "core/io/quoting.h"
 #include "eval/network_files.h"
 #include "kernels/error.h"
 
@@ -13,22 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By type and row, as JSON strings.
-using QuotedIds = std::vector<std::vector<std::string>>;
-
-std::string list_of(std::span<const Row> rows, const std::vector<std::string>& ids) {
-  std::string list = "[";
-  for (const Row row : rows) list.append(list.size() > 1 ? "," : "").append(ids[row]);
-  return list + ']';
-}
-
-void write_ranking(const Ranking& ranking, const QuotedIds& ids, const fs::path& folder) {
+void write_ranking(const Ranking& ranking, const std::vector<NodeSet>& nodes, const fs::path& folder) {
+  const auto answer = [&](Row row) { return nodes[ranking.answer_type].ids[row]; };
   std::vector<std::string> lines(ranking.queries.size());
   for (Index i = 0; i < std::ssize(lines); ++i) {
-    lines[i] =
-        fmt::format(R"({{"query":{},"right":{},"rivals":{}}})", ids[ranking.asking.type][ranking.queries[i]],
-                    list_of(ranking.right[i], ids[ranking.answer_type]),
-                    list_of(ranking.rivals[i], ids[ranking.answer_type]));
+    lines[i] = json_text({{"query", nodes[ranking.asking.type].ids[ranking.queries[i]]},
+                          {"right", json_array(ranking.right[i], answer)},
+                          {"rivals", json_array(ranking.rivals[i], answer)}});
   }
   write_lines(folder / (ranking.name + ".jsonl"), lines);
 }
@@ -38,20 +29,18 @@ void write_labelled(const LabelledPairs& labelled, const std::vector<std::string
   std::vector<std::string> lines;
   lines.reserve(labelled.pairs.size());
   for (const auto& [a, b] : labelled.pairs)
-    lines.push_back(fmt::format(R"({{"pair":[{},{}],"linked":{}}})", ids[a], ids[b],
-                                std::ssize(lines) < labelled.linked));
+    lines.push_back(json_text(
+        {{"pair", Json::array({ids[a], ids[b]})}, {"linked", std::ssize(lines) < labelled.linked}}));
   write_lines(path, lines);
 }
 
 void write_questions(const TestSet& test, const fs::path& folder) {
   fs::create_directory(folder);
-  QuotedIds ids;
-  for (const NodeSet& nodes : test.split.later.nodes)
-    std::ranges::transform(nodes.ids, std::back_inserter(ids.emplace_back()), json_string);
-  for (const Ranking& ranking : test.rankings) write_ranking(ranking, ids, folder);
+  const std::vector<NodeSet>& nodes = test.split.later.nodes;
+  for (const Ranking& ranking : test.rankings) write_ranking(ranking, nodes, folder);
   if (!test.link) return;
-  write_labelled(test.link->train, ids[test.link->type], folder / "link.train.jsonl");
-  write_labelled(test.link->test, ids[test.link->type], folder / "link.test.jsonl");
+  write_labelled(test.link->train, nodes[test.link->type].ids, folder / "link.train.jsonl");
+  write_labelled(test.link->test, nodes[test.link->type].ids, folder / "link.test.jsonl");
 }
 
 }  // namespace

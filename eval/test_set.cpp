@@ -16,8 +16,8 @@ namespace {
 Network texts_of_new_nodes(const Network& later) {
   std::vector<std::vector<Row>> rows(later.types.size());
   for (TypeId type = 0; type < later.types.size(); ++type) {
-    for (Row row = 0; row < later.types.count(type); ++row) {
-      if (!later.corpus.texts[later.types.first(type) + row].empty()) rows[type].push_back(row);
+    for (Row row{}; row < later.types.count(type); ++row) {
+      if (!later.corpus.texts[later.types.node(type, row)].empty()) rows[type].push_back(row);
     }
   }
   return records_of(later, rows, [](const Relation&, const Edge&) { return false; });
@@ -35,7 +35,7 @@ std::vector<Group> TestSet::groups() const {
 std::vector<Row> TestSet::rows(Group group) const {
   if (group.source == Source::past) {
     std::vector<Row> all(split.past.types.count(group.type));
-    std::iota(all.begin(), all.end(), 0);
+    std::iota(all.begin(), all.end(), kFirstRow);
     return all;
   }
   const Network& records = group.source == Source::text ? new_texts : first_year;

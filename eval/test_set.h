@@ -61,7 +61,7 @@ struct TestSet {
   /// The groups whose vectors the tasks use.
   [[nodiscard]] std::vector<Group> groups() const;
   /// Where the rows of a group's old or new nodes start.
-  [[nodiscard]] Row first_row(Group group) const {
+  [[nodiscard]] Index first_row(Group group) const {
     return group.source == Source::past ? 0 : split.past.types.count(group.type);
   }
   /// The rows of a group's nodes, in order.

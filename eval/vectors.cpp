@@ -70,7 +70,7 @@ class Collector {
           fmt::format("the vectors of {} have {} values, and the others have {}", origin, dim, others));
     const std::vector<std::string>& ids = test_.split.later.nodes[group.type].ids;
     const std::vector<Row> wanted = test_.rows(group);
-    const Row first = test_.first_row(group);
+    const Index first = test_.first_row(group);
     HostMatrix& matrix = vectors_.of[group] = HostMatrix::zeros(wanted.back() + 1 - first, dim);
     std::vector<Row> missing = wanted;
     for (const Given& given : sources) {
@@ -90,7 +90,7 @@ class Collector {
   const TestSet& test_;
   Placement placement_;
   Vectors vectors_;
-  std::map<Source, std::map<std::string, NamedVectors>> embedded_;
+  std::map<Source, VectorsByType> embedded_;
 };
 
 }  // namespace

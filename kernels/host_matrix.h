@@ -23,6 +23,11 @@ struct HostMatrix {
   [[nodiscard]] std::span<const float> slice(Index first, Index count) const {
     return std::span(values).subspan(first * cols, count * cols);
   }
+  void add_row(std::span<const float> added) {
+    values.insert(values.end(), added.begin(), added.end());
+    cols = std::ssize(added);
+    ++rows;
+  }
   bool operator==(const HostMatrix&) const = default;
 };
 

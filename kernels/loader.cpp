@@ -5,23 +5,35 @@
 
 #include <filesystem>
 #include <stdexcept>
+#include <typeinfo>
 
 namespace carl {
 
 namespace {
 
-/// The program or the library that holds this code.
-std::filesystem::path own_file() {
+/// The program or the library that holds an address.
+std::filesystem::path file_of(const void* address) {
   Dl_info symbol{};
   link_map* object = nullptr;
-  dladdr1(reinterpret_cast<const void*>(&own_file), &symbol, reinterpret_cast<void**>(&object),
-          RTLD_DL_LINKMAP);
+  dladdr1(address, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
   const bool is_program = object == nullptr || *object->l_name == '\0';
   return is_program ? std::filesystem::read_symlink("/proc/self/exe")
                     : std::filesystem::canonical(object->l_name);
 }
 
 }  // namespace
+
+std::filesystem::path engine_file() {
+  return file_of(reinterpret_cast<const void*>(&file_of));
+}
+
+std::filesystem::path module_file(const Backend& backend) {
+  return file_of(&typeid(backend));
+}
+
+bool has_gpu_driver() {
+  return dlopen("libcuda.so.1", RTLD_LAZY) != nullptr;
+}
 
 std::vector<std::string> cpu_modules() {
   std::vector<std::string> modules;
@@ -39,7 +51,7 @@ std::vector<std::string> cpu_modules() {
 }
 
 std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options) {
-  const auto prefix = own_file().parent_path().parent_path();
+  const auto prefix = engine_file().parent_path().parent_path();
   const auto file = prefix / "lib" / "carl" / (module + ".so");
   if (!std::filesystem::exists(file)) throw std::runtime_error("this build has no " + module + " back end");
   // Never closed: the back end's code and its exceptions may be needed until the program ends.

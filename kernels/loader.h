@@ -1,6 +1,7 @@
 // Finds and loads back-end modules, which lie in ../lib/carl beside the running program.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,5 +15,13 @@ std::vector<std::string> cpu_modules();
 
 /// Throws std::runtime_error, with the reason, if the module, its libraries or its device are missing.
 std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options);
+
+/// The program or library that holds the engine, and the module that a back end came from.
+std::filesystem::path engine_file();
+std::filesystem::path module_file(const Backend& backend);
+
+/// Whether NVIDIA's driver is installed. Loading the module `cuda` maps cuBLAS, which costs 100 ms and 200
+/// MB: too much to learn that there is none.
+bool has_gpu_driver();
 
 }  // namespace carl

@@ -41,24 +41,27 @@ BatchSampler::BatchSampler(const Walks& walks, const Visits& visits, BatchSettin
 }
 
 void BatchSampler::sample_walks(Index step, Batch& batch) const {
-  batch.walk_rows.clear();
+  batch.walk_nodes.clear();
   batch.walk_offsets.assign(1, 0);
   for (int walk = 0; walk < settings_.walks; ++walk) {
-    walks_->append(step * settings_.walks + walk, batch.walk_rows);
-    batch.walk_offsets.push_back(static_cast<std::int32_t>(batch.walk_rows.size()));
+    walks_->append(step * settings_.walks + walk, batch.walk_nodes);
+    batch.walk_offsets.push_back(static_cast<std::int32_t>(batch.walk_nodes.size()));
   }
-  std::vector<NodeId> sorted = batch.walk_rows;
+  std::vector<NodeId> sorted = batch.walk_nodes;
   std::ranges::sort(sorted);
   batch.nodes.clear();
   for (const NodeId node : sorted) batch.nodes.number(node);
-  for (std::int32_t& node : batch.walk_rows) node = batch.nodes.number(node);
+  batch.walk_rows.clear();
+  for (const NodeId node : batch.walk_nodes) batch.walk_rows.push_back(batch.nodes.number(node));
 }
 
 void BatchSampler::sample_triplets(Index step, Batch& batch) const {
   sample_walks(step, batch);
   const NodeTypes& types = walks_->graph().types();
   Random random(key_.fork(step));
-  const auto draw_negative = [&](TypeId type) { return types.first(type) + negatives_[type].draw(random); };
+  const auto draw_negative = [&](TypeId type) {
+    return types.node(type, Row{negatives_[type].draw(random)});
+  };
 
   // A uniform pick from a pool of draws has the same distribution as a draw.
   std::vector<std::vector<NodeId>> pools(types.size());
@@ -80,7 +83,7 @@ void BatchSampler::sample_triplets(Index step, Batch& batch) const {
     }
   });
   for (std::size_t i = 2; i < batch.triplets.size(); i += 3)
-    batch.triplets[i] = batch.nodes.number(batch.triplets[i]);
+    batch.triplets[i] = batch.nodes.number(NodeId{batch.triplets[i]});
 }
 
 void BatchSampler::sample_contexts(Index step, Batch& batch) const {

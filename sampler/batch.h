@@ -21,8 +21,9 @@ struct BatchSettings {
 
 struct Batch {
   /// The nodes of the walks in rising order, and so grouped by type; then other negatives.
-  Renumbering nodes;
-  std::vector<std::int32_t> walk_rows;     ///< all walks, one after another
+  Renumbering<NodeId> nodes;
+  std::vector<NodeId> walk_nodes;          ///< all walks, one after another
+  std::vector<std::int32_t> walk_rows;     ///< the same, as places in `nodes`
   std::vector<std::int32_t> walk_offsets;  ///< where each starts, and the end
 
   std::vector<std::int32_t> triplets;  ///< centre, context, negative, centre...

@@ -24,14 +24,14 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
   for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].offset = next[row];
 
   std::vector<std::pair<NodeId, float>> entries(next.back());
-  each_edge([&](Row from, Row to, float weight) { entries[next[from]++] = {types.first(to_) + to, weight}; });
+  each_edge([&](Row from, Row to, float weight) { entries[next[from]++] = {types.node(to_, to), weight}; });
 
   const bool uniform =
       std::ranges::all_of(entries, [&](auto entry) { return entry.second == entries[0].second; });
   neighbours_.resize(entries.size());
   weights_.resize(entries.size());
   cells_.resize(uniform ? 0 : entries.size());
-  for (Row row = 0; row < types.count(from_); ++row) {
+  for (Row row{}; row < types.count(from_); ++row) {
     const Index begin = rows_[row].offset;
     const Index end = rows_[row + 1].offset;
     std::sort(entries.begin() + begin, entries.begin() + end);
@@ -42,7 +42,7 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
     }
     rows_[row].strength = static_cast<float>(strength);
     if (!uniform && begin < end) {
-      fill_alias_cells(of(weights_, first_ + row), std::span(cells_).subspan(begin, end - begin));
+      fill_alias_cells(of(weights_, types.node(from_, row)), std::span(cells_).subspan(begin, end - begin));
     }
   }
 }

@@ -1,50 +1,38 @@
 #pragma once
 
-#include <algorithm>
+#include <tsl/robin_map.h>
+
 #include <cstdint>
 #include <vector>
 
 namespace carl {
 
-/// Numbers the distinct ids of a batch 0, 1, 2... as they appear. It is a hash table that grows with the
-/// batch, so it stays in cache however large the graph or the vocabulary is.
+/// Numbers the distinct ids of a batch 0, 1, 2... as they appear. Its table grows with the batch, so it stays
+/// in cache however large the graph or the vocabulary is.
+template <class Id>
 class Renumbering {
  public:
   void clear() {
     ids_.clear();
-    std::ranges::fill(cells_, Cell{});
+    numbers_.clear();
   }
 
-  std::int32_t number(std::int32_t id) {
-    Cell* cell = find(id);
-    if (cell->id == id) return cell->number;
-    *cell = {id, static_cast<std::int32_t>(ids_.size())};
-    ids_.push_back(id);
-    if (2 * ids_.size() > cells_.size()) grow();
-    return static_cast<std::int32_t>(ids_.size()) - 1;
+  std::int32_t number(Id id) {
+    const auto [entry, added] = numbers_.try_emplace(id, static_cast<std::int32_t>(ids_.size()));
+    if (added) ids_.push_back(id);
+    return entry->second;
   }
 
-  [[nodiscard]] const std::vector<std::int32_t>& ids() const { return ids_; }
+  [[nodiscard]] const std::vector<Id>& ids() const { return ids_; }
 
  private:
-  struct Cell {
-    std::int32_t id = -1;
-    std::int32_t number = 0;
+  /// Fibonacci hashing. The map takes the low bits, where ids at even steps would otherwise collide.
+  struct Hash {
+    std::size_t operator()(Id id) const { return static_cast<std::uint32_t>(id) * 0x9E3779B97F4A7C15 >> 32; }
   };
 
-  Cell* find(std::int32_t id) {
-    std::size_t at = static_cast<std::uint32_t>(id) * 0x9E3779B1U >> (32 - bits_);  // Fibonacci hashing
-    while (cells_[at].id != id && cells_[at].id != -1) at = (at + 1) & (cells_.size() - 1);
-    return &cells_[at];
-  }
-  void grow() {
-    cells_.assign(std::size_t{1} << ++bits_, Cell{});
-    for (std::int32_t i = 0; i < std::ssize(ids_); ++i) *find(ids_[i]) = {ids_[i], i};
-  }
-
-  int bits_ = 8;
-  std::vector<Cell> cells_ = std::vector<Cell>(std::size_t{1} << bits_);
-  std::vector<std::int32_t> ids_;
+  tsl::robin_map<Id, std::int32_t, Hash> numbers_;
+  std::vector<Id> ids_;
 };
 
 }  // namespace carl

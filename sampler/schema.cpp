@@ -23,7 +23,7 @@ bool NameOrder::operator()(const std::string& a, const std::string& b) const {
 void NodeTypes::add(std::string name, Index count) {
   check_node_count(nodes() + count);
   names_.push_back(std::move(name));
-  first_.push_back(nodes() + static_cast<NodeId>(count));
+  first_.push_back(static_cast<NodeId>(nodes() + count));
 }
 
 TypeId NodeTypes::find(const std::string& name) const {

@@ -31,7 +31,7 @@ Walks::Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& 
     }
   }
   Random random(key_.fork(Draws::shuffle));
-  for (NodeId node = 0; node < std::ssize(strengths); ++node) {
+  for (NodeId node{}; node < std::ssize(strengths); ++node) {
     if (strengths[node] <= 0) continue;
     starts_.push_back(node);
     std::swap(starts_.back(), starts_[random.below(static_cast<std::uint32_t>(starts_.size()))]);
@@ -41,7 +41,7 @@ Walks::Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& 
 }
 
 NodeId Walks::start(Index number, Random& random) const {
-  if (!weighted_starts_.empty()) return weighted_starts_.draw(random);
+  if (!weighted_starts_.empty()) return NodeId{weighted_starts_.draw(random)};
   // Each round strides through the shuffled nodes in its own way, so that batches differ between rounds.
   const Index count = round_size();
   const PhiloxBlock words = key_.fork(Draws::round).block(number / count);

@@ -2,6 +2,11 @@ find_package(Catch2 REQUIRED)
 set(CARL_SKIP_CODE 77)
 set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for the tests; they skip without it")
 
+set(CARL_GPU_MODULES cuda_emulated)
+if(TARGET carl_backend_cuda)
+  list(APPEND CARL_GPU_MODULES cuda) # without a driver, its tests show as skipped
+endif()
+
 # carl_add_test(NAME COMMAND ... [ENVIRONMENT KEY=VALUE...])
 # Tests run side by side, and some with more threads than there are cores, so waiting threads must not spin.
 function(carl_add_test name)

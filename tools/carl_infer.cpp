@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/io/json.h"
 #include "core/io/output_file.h"
-#include "core/io/quoting.h"
 #include "core/new_nodes/growth.h"
 #include "core/new_nodes/infer.h"
 #include "core/store/model_lock.h"
@@ -16,7 +16,6 @@ namespace carl {
 namespace {
 
 namespace fs = std::filesystem;
-using Results = std::map<std::string, NamedVectors>;
 
 struct Arguments {
   std::string model, text, type, out, extend;
@@ -52,8 +51,8 @@ void protect_features(const Model& model, const FeatureFiles& features, const fs
   }
 }
 
-Results embed_one_text(Embedder& embedder, const Model& model, const std::string& text,
-                       const std::string& requested) {
+VectorsByType embed_one_text(Embedder& embedder, const Model& model, const std::string& text,
+                             const std::string& requested) {
   const TypeId type =
       text_type(model, requested.empty() ? std::nullopt : std::optional(model.types.find(requested)));
   if (!requested.empty() && type != model.types.find(requested))
@@ -63,7 +62,7 @@ Results embed_one_text(Embedder& embedder, const Model& model, const std::string
 
 /// Nodes with content come first.
 template <class Visit>
-void each_row(const Model& model, const Results& results, const Visit& visit) {
+void each_row(const Model& model, const VectorsByType& results, const Visit& visit) {
   for (const bool content : {true, false}) {
     for (const auto& [type, result] : results) {
       if (model.has_content(model.types.find(type)) != content) continue;
@@ -73,7 +72,7 @@ void each_row(const Model& model, const Results& results, const Visit& visit) {
   }
 }
 
-void write_results(const Results& results, const fs::path& folder, Reporter& reporter) {
+void write_results(const VectorsByType& results, const fs::path& folder, Reporter& reporter) {
   const ScratchFolder scratch(folder);
   for (const auto& [type, result] : results)
     write_named_vectors(scratch.path(), type, result.ids, result.vectors.values, result.vectors.cols);
@@ -85,7 +84,8 @@ void write_results(const Results& results, const fs::path& folder, Reporter& rep
   }
 }
 
-void deliver(const Arguments& arguments, const Model& model, const Results& results, Reporter& reporter) {
+void deliver(const Arguments& arguments, const Model& model, const VectorsByType& results,
+             Reporter& reporter) {
   if (!arguments.out.empty()) return write_results(results, arguments.out, reporter);
   if (!arguments.extend.empty()) return;
   each_row(model, results, [](const std::string& type, const std::string& id, std::span<const float> vector) {
@@ -93,8 +93,8 @@ void deliver(const Arguments& arguments, const Model& model, const Results& resu
   });
 }
 
-std::string answer_request(const Arguments& arguments, const Config::Data& data, const Model& model,
-                           Embedder& embedder, Request& request) {
+Json answer_request(const Arguments& arguments, const Config::Data& data, const Model& model,
+                    Embedder& embedder, Request& request) {
   const Placement method = placement_named(request.text("method").value_or(arguments.method));
   const auto text = request.text("text");
   const std::string type = text ? request.text("type").value_or(arguments.type) : "";
@@ -103,15 +103,15 @@ std::string answer_request(const Arguments& arguments, const Config::Data& data,
   if (text.has_value() == papers.has_value())
     throw InputError(R"(give exactly one of "text", "paper" and "papers")");
 
-  const Results results = text ? embed_one_text(embedder, model, *text, type)
-                               : embedder.embed(parse_records(model, data, *papers), {}, method).vectors;
-  std::string rows;
+  const VectorsByType results = text
+                                    ? embed_one_text(embedder, model, *text, type)
+                                    : embedder.embed(parse_records(model, data, *papers), {}, method).vectors;
+  Json rows = Json::array();
   each_row(model, results,
            [&](const std::string& name, const std::string& id, std::span<const float> vector) {
-             rows += fmt::format(R"({}{{"type": {}, "id": {}, "vector": [{}]}})", rows.empty() ? "" : ", ",
-                                 json_string(name), json_string(id), fmt::join(vector, ", "));
+             rows.push_back({{"type", name}, {"id", id}, {"vector", json_array(vector, json_float)}});
            });
-  return fmt::format(R"("vectors": [{}])", rows);
+  return {{"vectors", std::move(rows)}};
 }
 
 void run(const Arguments& arguments) {

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "core/io/quoting.h"
+#include <cmath>
+
+#include "core/io/json.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
 #include "core/search/searcher.h"
@@ -57,34 +59,23 @@ Filters filters_of(Searcher& searcher, TypeId type, const SearchOptions& options
   return filters;
 }
 
-std::string json_members(const NodeView& view) {
-  return fmt::format(R"("node": {}, "type": {}, "id": {}, "name": {}, "links": {}, "last_year": {})",
-                     json_string(view.key()), json_string(view.type), json_string(view.id),
-                     json_string(view.name), view.links,
-                     view.last_year ? std::to_string(*view.last_year) : "null");
+Json json_of(const NodeView& view) {
+  return {{"node", view.key()}, {"type", view.type},   {"id", view.id},
+          {"name", view.name},  {"links", view.links}, {"last_year", or_null(view.last_year)}};
 }
 
-std::string json_members(ModelIndex& index, const Query& query, const Answer& answer) {
-  std::string results;
-  for (const auto [node, cosine] : answer.matches) {
-    results += fmt::format(R"({}{{{}, "cosine": {:.6f}}})", results.empty() ? "" : ", ",
-                           json_members(NodeView(index, node)), cosine);
-  }
-  const std::string outcome = is_blank(query) ? R"("error": )" + json_string(why_blank(query))
-                                              : fmt::format(R"("results": [{}])", results);
-  return fmt::format(R"("query": {}, {})", json_string(query.label), outcome);
+Json json_of(ModelIndex& index, const Query& query, const Answer& answer) {
+  if (is_blank(query)) return {{"query", query.label}, {"error", why_blank(query)}};
+  const auto result = [&](const Hit& hit) {
+    Json json = json_of(NodeView(index, hit.node));
+    json["cosine"] = std::nearbyint(hit.cosine * 1e6) / 1e6;
+    return json;
+  };
+  return {{"query", query.label}, {"results", json_array(answer.matches, result)}};
 }
 
-std::string json_members(ModelIndex& index, const NoSingleMatch& error) {
-  std::string candidates;
-  for (const NodeId node : error.candidates())
-    candidates +=
-        fmt::format("{}{{{}}}", candidates.empty() ? "" : ", ", json_members(NodeView(index, node)));
-  return fmt::format(R"("error": {}, "candidates": [{}])", json_string(error.what()), candidates);
-}
-
-std::string answer_request(Searcher& searcher, const Config::Data& data, SearchOptions options,
-                           Request& request, Reporter& notes) try {
+Json answer_request(Searcher& searcher, const Config::Data& data, SearchOptions options, Request& request,
+                    Reporter& notes) try {
   const Model& model = searcher.index().model();
   options.type = request.text("type").value_or(options.type);
   options.k = request.whole("k", 1).value_or(options.k);
@@ -106,15 +97,19 @@ std::string answer_request(Searcher& searcher, const Config::Data& data, SearchO
   const TypeId type = requested_type(model, options).value_or(query.type);
   const Answer answer = searcher.search(query, type, options.k, filters_of(searcher, type, options));
   for (const std::string& line : answer.notes) notes.note(line);
-  return json_members(searcher.index(), query, answer);
+  return json_of(searcher.index(), query, answer);
 } catch (const NoSingleMatch& error) {
-  return json_members(searcher.index(), error);
+  const auto candidate = [&](NodeId node) { return json_of(NodeView(searcher.index(), node)); };
+  return {{"error", error.what()}, {"candidates", json_array(error.candidates(), candidate)}};
 }
 
 void print(const Arguments& arguments, ModelIndex& index, const Query& query, const Answer& answer,
            Reporter& reporter) {
-  if (arguments.json)
-    return fmt::print("{{{}, \"notes\": {}}}\n", json_members(index, query, answer), json_list(answer.notes));
+  if (arguments.json) {
+    Json reply = json_of(index, query, answer);
+    reply["notes"] = answer.notes;
+    return fmt::print("{}\n", json_text(reply));
+  }
   if (is_blank(query)) reporter.warn(why_blank(query));
   for (const std::string& line : answer.notes) reporter.note(fmt::format("{}: {}", query.label, line));
   // Scripts rely on three columns for a node or a text.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/read/papers/paper_json.h"
 #include "core/read/synthetic.h"
 #include "kernels/error.h"
 #include "tools/command.h"
@@ -22,8 +23,7 @@ void run(const Arguments& arguments) {
   if (size.papers < 0) size.papers = preset.papers;
   if (size.authors < 0) size.authors = std::max<Index>(1, preset.authors * size.papers / preset.papers);
   if (size.venues < 0) size.venues = std::min(preset.venues, size.papers);
-  synthesise(size, arguments.seed,
-             [](const Paper& paper, int) { fmt::print("{}\n", synthetic_json(paper)); });
+  synthesise(size, arguments.seed, [](const Paper& paper, int) { fmt::print("{}\n", to_json(paper)); });
 }
 
 }  // namespace

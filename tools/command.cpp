@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <csignal>
+#include <map>
 
 #include "kernels/error.h"
 
@@ -50,12 +51,14 @@ void Command::add_repeated(const std::string& name, const std::string& value_nam
 }
 
 void Command::add_device_flags(Device& device, Index& threads) {
-  const auto choose = [&device](const std::string& name) {
-    device = name == "cpu" ? Device::cpu : name == "cuda" ? Device::cuda : Device::automatic;
-  };
-  app_->add_option_function<std::string>("--device", choose,
-                                         "Where to compute; auto takes a GPU if there is one")
-      ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case))
+  static const std::map<std::string, Device> kDevices{{"auto", Device::automatic},
+                                                      {"cpu", Device::cpu},
+                                                      {"cuda", Device::cuda},
+                                                      {"emulator", Device::emulator}};
+  app_->add_option_function<std::string>(
+          "--device", [&device](const std::string& name) { device = kDevices.at(name); },
+          "Where to compute; auto takes a GPU if there is one, and emulator is for tests")
+      ->transform(CLI::IsMember(kDevices, CLI::ignore_case))
       ->type_name("");
   threads = available_threads();
   add("--threads", threads, 1, 1024,

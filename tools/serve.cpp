@@ -4,22 +4,21 @@
 #include <fmt/ranges.h>
 
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
-#include "core/io/quoting.h"
 #include "core/io/text_file.h"
 
 namespace carl {
 
-using Json = nlohmann::json;
+/// Its objects are sorted maps, so that a request with very many fields is still read quickly.
+using Parsed = nlohmann::json;
 
 struct Request::Fields {
   /// Removes the field, and gives it unless it is null.
-  std::optional<Json> take(const std::string& name, std::string_view wanted, bool (*fits)(const Json&)) {
+  std::optional<Parsed> take(const std::string& name, std::string_view wanted, bool (*fits)(const Parsed&)) {
     asked.push_back(name);
     const auto found = object.find(name);
     if (found == object.end()) return {};
-    Json value = std::move(*found);
+    Parsed value = std::move(*found);
     object.erase(found);
     if (value.is_null()) return {};
     if (!fits(value))
@@ -27,7 +26,7 @@ struct Request::Fields {
     return std::make_optional(std::move(value));
   }
 
-  Json object;
+  Parsed object;
   std::vector<std::string> asked{"id"};
 };
 
@@ -35,11 +34,11 @@ namespace {
 
 constexpr int kMaxDepth = 64;
 
-bool is_scalar(const Json& value) {
+bool is_scalar(const Parsed& value) {
   return value.is_string() || value.is_number();
 }
 
-std::string scalar_text(const Json& value) {
+std::string scalar_text(const Parsed& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
@@ -53,15 +52,15 @@ bool read_line(std::string& line) {
   return true;
 }
 
-Json parse(const std::string& line) {
+Parsed parse(const std::string& line) {
   if (line.size() > kMaxLineBytes)
     throw InputError(fmt::format("the line is longer than the limit of {} MB", kMaxLineBytes >> 20));
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+  const auto limit_depth = [](int depth, Parsed::parse_event_t, Parsed&) {
     if (depth > kMaxDepth)
       throw InputError(fmt::format("the line nests deeper than the limit of {}", kMaxDepth));
     return true;
   };
-  Json object = Json::parse(line, limit_depth, false);
+  Parsed object = Parsed::parse(line, limit_depth, false);
   if (!object.is_object())
     throw InputError(object.is_discarded() ? "the line is not valid JSON"
                                            : "each line must hold a JSON object");
@@ -71,7 +70,7 @@ Json parse(const std::string& line) {
 }  // namespace
 
 std::optional<std::string> Request::text(const std::string& name) {
-  const auto value = fields_->take(name, "a string", [](const Json& it) { return it.is_string(); });
+  const auto value = fields_->take(name, "a string", [](const Parsed& it) { return it.is_string(); });
   return value ? std::optional(value->get<std::string>()) : std::nullopt;
 }
 
@@ -82,38 +81,38 @@ std::optional<std::string> Request::scalar(const std::string& name) {
 
 std::optional<Index> Request::whole(const std::string& name, Index min) {
   const auto value =
-      fields_->take(name, "a whole number", [](const Json& it) { return it.is_number_integer(); });
+      fields_->take(name, "a whole number", [](const Parsed& it) { return it.is_number_integer(); });
   if (value && value->get<Index>() < min)
     throw InputError(fmt::format("\"{}\" must be at least {}", name, min));
   return value ? std::optional(value->get<Index>()) : std::nullopt;
 }
 
 std::optional<bool> Request::flag(const std::string& name) {
-  const auto value = fields_->take(name, "true or false", [](const Json& it) { return it.is_boolean(); });
+  const auto value = fields_->take(name, "true or false", [](const Parsed& it) { return it.is_boolean(); });
   return value ? std::optional(value->get<bool>()) : std::nullopt;
 }
 
 std::optional<std::vector<std::string>> Request::list(const std::string& name) {
-  const auto value = fields_->take(name, "a list of ids or names", [](const Json& it) {
+  const auto value = fields_->take(name, "a list of ids or names", [](const Parsed& it) {
     return it.is_array() && std::all_of(it.begin(), it.end(), is_scalar);
   });
   if (!value) return {};
   std::vector<std::string> texts;
-  for (const Json& item : *value) texts.push_back(scalar_text(item));
+  for (const Parsed& item : *value) texts.push_back(scalar_text(item));
   return texts;
 }
 
 std::optional<std::string> Request::papers() {
-  auto one = fields_->take("paper", "an object", [](const Json& it) { return it.is_object(); });
-  auto many = fields_->take("papers", "a list of objects", [](const Json& it) {
+  auto one = fields_->take("paper", "an object", [](const Parsed& it) { return it.is_object(); });
+  auto many = fields_->take("papers", "a list of objects", [](const Parsed& it) {
     return it.is_array() &&
-           std::all_of(it.begin(), it.end(), [](const Json& item) { return item.is_object(); });
+           std::all_of(it.begin(), it.end(), [](const Parsed& item) { return item.is_object(); });
   });
-  Json& rest = fields_->object;
+  Parsed& rest = fields_->object;
   if (!one && !many && (rest.contains("title") || rest.contains("abstract") || rest.contains("authors")))
-    one = std::make_optional(std::exchange(rest, Json::object()));
+    one = std::make_optional(std::exchange(rest, Parsed::object()));
   if (!one && !many) return {};
-  Json all = many.value_or(Json::array());
+  Parsed all = many.value_or(Parsed::array());
   if (one) all.insert(all.begin(), std::move(*one));
   std::string lines;
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -137,25 +136,20 @@ void Request::check_rest() const {
   }
 }
 
-std::string json_list(const std::vector<std::string>& texts) {
-  std::string list;
-  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + json_string(text);
-  return '[' + list + ']';
-}
-
-void serve(Notes& notes, const std::function<std::string(Request&)>& answer) {
+void serve(Notes& notes, const std::function<Json(Request&)>& answer) {
   for (std::string line; read_line(line);) {
-    std::string reply;
+    Json reply = Json::object();
     notes.lines.clear();
     try {
       Request::Fields fields{parse(line)};
-      if (fields.object.contains("id")) reply = fmt::format("\"id\": {}, ", fields.object["id"].dump());
+      if (fields.object.contains("id")) reply["id"] = fields.object["id"];
       Request request(fields);
-      reply += answer(request);
+      reply.update(answer(request));
     } catch (const std::exception& error) {
-      reply += "\"error\": " + json_string(error.what());
+      reply["error"] = error.what();
     }
-    fmt::print("{{{}, \"notes\": {}}}\n", reply, json_list(notes.lines));
+    reply["notes"] = notes.lines;
+    fmt::print("{}\n", json_text(reply));
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
   }
 }

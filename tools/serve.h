@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/json.h"
 #include "core/run/reporter.h"
 
 namespace carl {
@@ -33,11 +34,8 @@ class Request {
   Fields* fields_;
 };
 
-/// ["a", "b"]
-std::string json_list(const std::vector<std::string>& texts);
-
-/// Writes and flushes one line for each that it reads, until the input ends. `answer` gives the members of
-/// the reply's object. The request's "id" and the notes are added, and an exception becomes an "error".
-void serve(Notes& notes, const std::function<std::string(Request&)>& answer);
+/// Writes and flushes one line for each that it reads, until the input ends. `answer` gives the reply's
+/// object. The request's "id" and the notes are added, and an exception becomes an "error".
+void serve(Notes& notes, const std::function<Json(Request&)>& answer);
 
 }  // namespace carl

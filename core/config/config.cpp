@@ -108,8 +108,8 @@ class Applier {
 
   static void check(bool ok, const std::string& name, const std::string& wanted, const YAML::Node& value) {
     if (!ok)
-      throw InputError(
-          fmt::format("{} must be {}, not {:.80}", name, wanted, value.IsNull() ? "empty" : one_line(value)));
+      throw InputError(fmt::format("{} must be {}, not {:.80}", name, wanted,
+                                   value.IsNull() ? "empty" : inline_yaml(value)));
   }
 
   Config* config_;

@@ -1,11 +1,9 @@
 #include "core/config/values.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <charconv>
-#include <chrono>
 #include <cmath>
 
 #include "core/io/text_file.h"
@@ -36,7 +34,7 @@ std::string plain(std::string_view name) {
   return text;
 }
 
-std::string one_line(const YAML::Node& node) {
+std::string inline_yaml(const YAML::Node& node) {
   const auto emit = [&](YAML::EMITTER_MANIP strings) {
     YAML::Emitter out;
     out.SetSeqFormat(YAML::Flow);
@@ -94,13 +92,7 @@ std::optional<double> Time::read(const YAML::Node& node, const Path& /*base*/) {
   return parse_time(trim(node.Scalar()));
 }
 YAML::Node Time::write(double years) {
-  const std::chrono::year year(static_cast<int>(years));
-  const double fraction = years - std::floor(years);
-  if (fraction == 0) return YAML::Node(fmt::format("{:04}", static_cast<int>(year)));
-  const std::time_t seconds =
-      std::chrono::sys_seconds(std::chrono::sys_days(year / 1 / 1)).time_since_epoch().count() +
-      std::llround(fraction * (year.is_leap() ? 366 : 365) * 86400);
-  return YAML::Node(fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(seconds)));
+  return YAML::Node(time_text(years));
 }
 
 std::optional<Path> File::read(const YAML::Node& node, const Path& base) {

@@ -18,7 +18,7 @@ using Path = std::filesystem::path;
 /// Lower case, with `-` and spaces as `_`: the form in which keys and choices are compared.
 std::string plain(std::string_view name);
 
-std::string one_line(const YAML::Node& node);
+std::string inline_yaml(const YAML::Node& node);
 
 /// Each `read` gives nothing for a value that is not of its kind, which `wanted` then describes. Relative
 /// paths are taken from `base`.

@@ -21,7 +21,7 @@ std::string open_sections_text(const std::string& section, const Config& config)
       YAML::Node values;
       for (const Key& key : open.keys(entry))
         values[key.name.substr(key.name.rfind('.') + 1)] = key.write(config);
-      text += fmt::format("    {}: {}\n", one_line(YAML::Node(entry)), one_line(values));
+      text += fmt::format("    {}: {}\n", inline_yaml(YAML::Node(entry)), inline_yaml(values));
     }
   }
   return text;
@@ -30,7 +30,7 @@ std::string open_sections_text(const std::string& section, const Config& config)
 }  // namespace
 
 std::string value_text(const Key& key, const Config& config) {
-  return one_line(key.write(config));
+  return inline_yaml(key.write(config));
 }
 
 }  // namespace config

@@ -82,11 +82,12 @@ void write_word2vec(const Model& model, std::span<const TypeId> types, const std
 void write_projector(const Model& model, std::span<const TypeId> types, const ProjectorFiles& files) {
   write_table(files.vectors, "", model.types, types,
               [&](NodeId node) { return fmt::format("{}", fmt::join(model.vectors.row(node), "\t")); });
-  const std::vector<std::optional<int>> years = years_of(model);
+  const std::vector<NodeHistory> histories = node_histories(model);
   write_table(files.metadata, "name\ttype\tkey\tyear\tnew\n", model.types, types, [&](NodeId node) {
+    const std::optional<int> year = histories[node].last_year();
     return fmt::format("{}\t{}\t{}\t{}\t{}", tsv_cell(name_of(model, node)),
                        model.types.name(model.types.type_of(node)), key_of(model, node),
-                       years[node] ? std::to_string(*years[node]) : "", is_new(model, node) ? "yes" : "no");
+                       year ? std::to_string(*year) : "", is_new(model, node) ? "yes" : "no");
   });
   write_file(files.config,
              {fmt::format("embeddings {{\n  tensor_name: \"CARL\"\n  tensor_path: \"{}\"\n"

@@ -121,8 +121,9 @@ std::vector<float> node_activities(const Model& model, const Ages& ages) {
     if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
     for (const Edge& edge : relation.edges) {
       const float weight = edge_activity(model, ages, edge);
-      activity[model.types.first(relation.from) + edge.from] += weight;
-      activity[model.types.first(relation.to) + edge.to] += weight;
+      const auto [from, to] = model.types.ends(relation, edge);
+      activity[from] += weight;
+      activity[to] += weight;
     }
   }
   return activity;

@@ -22,7 +22,7 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
                std::span<const float> frozen, Index count, RandomKey key) {
   const Index dim = visitors.cols;
   const Index first = std::ssize(frozen) / dim;
-  const auto hubs = static_cast<Row>(first + count);
+  const auto hubs = static_cast<std::int32_t>(first + count);
 
   HostMatrix start = HostMatrix::zeros(count, dim);
   for (const HubVisit& visit : visits.values) {
@@ -30,7 +30,7 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
     if (visit.hub >= first)
       add_scaled(start.row(visit.hub - first), visit.weight * inverse_length(visitor), visitor);
   }
-  for (Row row = 0; row < count; ++row) set_length(start.row(row));
+  for (Row row{}; row < count; ++row) set_length(start.row(row));
   Parameter vectors(to_device(backend, start));
 
   const Index batch = std::min(visits.size(), std::clamp<Index>(kMaxLogits / hubs, 256, 16384));
@@ -90,9 +90,9 @@ HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub) {
   });
   std::vector<HubVisit> visits;
   for (const Adjacency& spokes : graph.leaving(hub)) {
-    for (Row row = 0; row < model.types.count(hub); ++row) {
-      const float* weight = spokes.weights(model.types.first(hub) + row).data();
-      for (const NodeId near : spokes.neighbours(model.types.first(hub) + row)) {
+    for (Row row{}; row < model.types.count(hub); ++row) {
+      const float* weight = spokes.weights(model.types.node(hub, row)).data();
+      for (const NodeId near : spokes.neighbours(model.types.node(hub, row))) {
         const std::size_t before = visits.size();
         for (const Adjacency& edges : graph.leaving(spokes.to())) {
           if (!visits_through(model, spokes.to(), edges.to())) continue;
@@ -130,8 +130,7 @@ HostMatrix fit_new_hubs(const RunContext& context, const Model& model, TypeId hu
   HubVisits visits;
   HostMatrix visitors = HostMatrix::zeros(0, model.vectors.cols);
   const auto end_visitor = [&](std::span<const float> vector) {
-    visitors.values.insert(visitors.values.end(), vector.begin(), vector.end());
-    ++visitors.rows;
+    visitors.add_row(vector);
     visits.end_list();
   };
   const Index stride = 1 + old_visits.size() / kOldVisitors;
@@ -141,8 +140,8 @@ HostMatrix fit_new_hubs(const RunContext& context, const Model& model, TypeId hu
     end_visitor(model.vectors.row(old_visits[i].front().visitor));
   }
   for (const NewVisit& visit : new_visits) {
-    visits.values.push_back(
-        {static_cast<NodeId>(visitors.rows), model.types.count(hub) + visit.hub, visit.weight});
+    visits.values.push_back({static_cast<NodeId>(visitors.rows),
+                             static_cast<Row>(model.types.count(hub) + visit.hub), visit.weight});
     end_visitor(visit.visitor);
   }
   return fit(context.backend, visits, visitors,

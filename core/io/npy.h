@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,6 +28,8 @@ struct NamedVectors {
   std::vector<std::string> ids;
   HostMatrix vectors;
 };
+using VectorsByType = std::map<std::string, NamedVectors>;
+
 /// `path` is the .npy file. Blank lines among the ids are skipped; ids must be distinct and values finite.
 NamedVectors read_named_vectors(const std::filesystem::path& path);
 void write_named_vectors(const std::filesystem::path& folder, const std::string& stem,

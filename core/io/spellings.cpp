@@ -2,24 +2,21 @@
 
 #include <fmt/format.h>
 
-#include "core/io/id_table.h"
 #include "encoder/tokeniser.h"
+#include "sampler/hash_map.h"
 
 namespace carl {
 
 void warn_of_spellings(std::span<const std::string> ids, std::string_view kind, std::string_view remedy,
                        Reporter& reporter) {
-  RowTable first_spelling;
+  TextMap<std::string_view> first_spelling;
   Index count = 0;
   std::string example;
-  for (Row row = 0; row < std::ssize(ids); ++row) {
-    std::string key = fold(ids[row]);
+  for (const std::string& id : ids) {
+    std::string key = fold(id);
     std::erase_if(key, [](char c) { return c == '.' || c == ' '; });
-    if (Row& first = first_spelling[key]; first == kNoRow) {
-      first = row;
-    } else if (count++ == 0) {
-      example = fmt::format("'{:.80}' and '{:.80}'", ids[first], ids[row]);
-    }
+    const auto [first, added] = first_spelling.try_emplace(std::move(key), id);
+    if (!added && count++ == 0) example = fmt::format("'{:.80}' and '{:.80}'", first->second, id);
   }
   if (count == 0) return;
   reporter.warn(

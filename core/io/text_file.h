@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/io/strings.h"
 #include "kernels/error.h"
 #include "kernels/view.h"
 
@@ -60,8 +61,5 @@ class TextFile {
 
 /// Calls `visit` with each line and its number. An InputError from `visit` gains the file and the line.
 void read_lines(const std::filesystem::path& path, const std::function<void(std::string_view, Index)>& visit);
-
-/// Without white space at either end.
-std::string_view trim(std::string_view text);
 
 }  // namespace carl

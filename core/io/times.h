@@ -2,13 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace carl {
-
-/// The start of a year (2001), of a date written year first (2001-06, 2001-06-15, 2001/6/15), or of a UTC
-/// timestamp (2001-06-15T12:30:00Z, or Unix seconds from 1973 on). Empty for anything else.
-std::optional<double> parse_time(std::string_view text);
 
 /// A time as it is stored. Rounded to the nearest, the last minutes of a year would fall into the next.
 float round_down(double time);
@@ -22,10 +19,16 @@ struct Period {
   double end = 0;
 };
 
-/// A time as tables hold it: what parse_time reads, a date with its year last or its month in English, a
-/// timestamp in any zone, or Unix milliseconds. Throws InputError, with the remedy, for anything else, and
-/// for a date that could be two.
+/// Reads a year, a month or a date (2001-06-15, 15.06.2001, June 15th 2001), a timestamp in any zone, or Unix
+/// seconds or milliseconds. Throws InputError, with the remedy, for anything else, and for a date that could
+/// be two.
 Period parse_period(std::string_view text, DateOrder order);
+
+/// The start of that period, or nothing in place of the error.
+std::optional<double> parse_time(std::string_view text);
+
+/// A whole year as 2001, and any other time to the nearest second, as 2001-06-15T12:30:00Z.
+std::string time_text(double time);
 
 /// The year of a date in any spelling: its only run of four digits, or the start of eight.
 std::optional<int> find_year(std::string_view text);

@@ -57,21 +57,21 @@ std::vector<TypeId> grouping_types(const Model& model) {
 
 std::vector<Row> groups_of(const Model& model, TypeId by) {
   const NodeTypes& types = model.types;
-  std::vector<Row> groups(types.nodes(), kNoGroup);
+  std::vector<Row> groups(types.nodes(), kNoRow);
   std::vector<Vote> direct;
   for_each_link(model, [&](NodeId node, NodeId neighbour, const Edge& edge) {
-    if (types.type_of(neighbour) == by) direct.push_back({node, neighbour - types.first(by), edge.weight});
+    if (types.type_of(neighbour) == by) direct.push_back({node, types.row_of(neighbour), edge.weight});
   });
   elect(std::move(direct), groups);
 
   const std::vector<bool> related = types_related_to(model, by);
   std::vector<Vote> indirect;
   for_each_link(model, [&](NodeId node, NodeId neighbour, const Edge& edge) {
-    if (!related[types.type_of(node)] && groups[neighbour] != kNoGroup)
+    if (!related[types.type_of(node)] && groups[neighbour] != kNoRow)
       indirect.push_back({node, groups[neighbour], edge.weight});
   });
   elect(std::move(indirect), groups);
-  for (Row row = 0; row < types.count(by); ++row) groups[types.first(by) + row] = row;
+  for (Row row{}; row < types.count(by); ++row) groups[types.node(by, row)] = row;
   return groups;
 }
 

@@ -16,7 +16,7 @@ Labeller::Labeller(const Model& model, const std::vector<NodeId>& nodes, const H
     : model_(model),
       nodes_(nodes),
       subjects_(subjects),
-      links_(count_links(model)),
+      histories_(node_histories(model)),
       titles_(find_titles(titled)),
       terms_(titles_.texts, titles_.parts(districts)) {}
 
@@ -74,7 +74,8 @@ void Labeller::add_nearest_words(std::span<const Point> members, Label& label) c
 }
 
 Label Labeller::best_linked(std::span<const Point> members) const {
-  const Point best = std::ranges::max(members, {}, [&](Point point) { return links_[nodes_[point]]; });
+  const Point best =
+      std::ranges::max(members, {}, [&](Point point) { return histories_[nodes_[point]].links; });
   return {name_of(model_, nodes_[best])};
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/map/clusters.h"
 #include "core/map/title_terms.h"
-#include "core/model/model.h"
+#include "core/model/node_facts.h"
 
 namespace carl {
 
@@ -35,7 +35,7 @@ class Labeller {
   const Model& model_;
   const std::vector<NodeId>& nodes_;
   const HostMatrix& subjects_;
-  std::vector<Index> links_;
+  std::vector<NodeHistory> histories_;
   Titles titles_;
   TitleTerms terms_;
 };

@@ -19,11 +19,11 @@ enum class MapDraws { sample, layout };
 /// Keeps `count` of the nodes, drawn in proportion to 1 + their links (Efraimidis and Spirakis 2006). New
 /// nodes go first, until they fill half of the places.
 void keep_sample(const Model& model, Index count, RandomKey key, std::vector<NodeId>& nodes) {
-  const std::vector<Index> links = count_links(model);
+  const std::vector<NodeHistory> histories = node_histories(model);
   std::vector<std::pair<float, NodeId>> queue;
   queue.reserve(nodes.size());
   for (const NodeId node : nodes)
-    queue.emplace_back(-std::log1p(-unit_float(key.block(node)[0])) / (1 + links[node]), node);
+    queue.emplace_back(-std::log1p(-unit_float(key.block(node)[0])) / (1 + histories[node].links), node);
   std::ranges::sort(queue);
   Index favoured = 0;
   for (auto& [wait, node] : queue) {

@@ -4,9 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <numeric>
 
-#include "core/io/quoting.h"
+#include "core/io/json.h"
 #include "core/map/groups.h"
 #include "core/map/layout.h"
 #include "core/model/node_facts.h"
@@ -20,71 +19,61 @@ constexpr char kPage[] =
     ;
 constexpr std::string_view kDataMark = "{{data}}";
 
-template <class Items, class Write>
-std::string json_list(const Items& items, Write write) {
-  std::string list;
-  for (const auto& item : items) list += fmt::format("{}{}", list.empty() ? "" : ",", write(item));
-  return '[' + list + ']';
+/// x and y of one position after another.
+Json json_positions(const std::vector<Position>& positions) {
+  Json values = Json::array();
+  for (const auto [x, y] : positions) values.insert(values.end(), {json_float(x), json_float(y)});
+  return values;
 }
 
-std::string json_position(Position position) {
-  return fmt::format("{:.6g},{:.6g}", position.x, position.y);
+Json json_regions(const Regions& regions) {
+  return {{"of", regions.partition.part_of},
+          {"centres", json_positions(regions.partition.centres)},
+          {"labels", regions.labels}};
 }
 
-std::string json_regions(const Regions& regions) {
-  return fmt::format(
-      R"({{"of":[{}],"centres":{},"labels":{}}})", fmt::join(regions.partition.part_of, ","),
-      json_list(regions.partition.centres, json_position),
-      json_list(regions.labels, [](const Label& label) { return json_list(label, json_string); }));
-}
-
-std::string json_grouping(const Model& model, const Map& map, TypeId by) {
+Json json_grouping(const Model& model, const Map& map, TypeId by) {
   const std::vector<Row> groups = groups_of(model, by);
-  std::vector<NodeId> members(model.types.count(by));
-  std::iota(members.begin(), members.end(), model.types.first(by));
-  return fmt::format(R"({{"type":{},"names":{},"of":{}}})", by,
-                     json_list(members, [&](NodeId node) { return json_string(name_of(model, node)); }),
-                     json_list(map.nodes, [&](NodeId node) { return groups[node]; }));
+  Json names = Json::array();
+  for (NodeId node = model.types.first(by); node < model.types.end(by); ++node)
+    names.push_back(name_of(model, node));
+  return {{"type", by},
+          {"names", std::move(names)},
+          {"of", json_array(map.nodes, [&](NodeId node) { return groups[node]; })}};
 }
 
 /// A list for each point: a neighbour, its cosine in hundredths, the next neighbour, and so on.
-std::string json_nearest(const Neighbours& nearest) {
-  std::vector<Point> points(nearest.size());
-  std::iota(points.begin(), points.end(), 0);
-  return json_list(points, [&](Point point) {
-    return json_list(nearest[point], [](Neighbour neighbour) {
-      return fmt::format("{},{}", neighbour.point, std::lround(100 * neighbour.cosine));
-    });
-  });
+Json json_nearest(const Neighbours& nearest) {
+  Json lists(nearest.size(), Json::array());
+  for (Point point = 0; point < nearest.size(); ++point) {
+    Json& list = lists[point];
+    for (const auto [other, cosine] : nearest[point])
+      list.insert(list.end(), {other, std::lround(100 * cosine)});
+  }
+  return lists;
 }
 
 /// page/model.js reads this.
-std::string json_map(const Model& model, const Map& map, std::string_view title) {
-  const std::vector<Index> links = count_links(model);
-  const std::vector<std::optional<int>> years = years_of(model);
-  const auto by_point = [&](auto write) { return json_list(map.nodes, write); };
-  const std::pair<std::string_view, std::string> members[] = {
-      {"title", json_string(title)},
-      {"remarks", json_list(remarks_on(model, map), json_string)},
-      {"unsampled", std::to_string(map.unsampled)},
-      {"types", json_list(model.types.names(), json_string)},
-      {"lead", std::to_string(map.lead)},
-      {"type", by_point([&](NodeId node) { return model.types.type_of(node); })},
-      {"id", by_point([&](NodeId node) { return json_string(id_of(model, node)); })},
-      {"name", by_point([&](NodeId node) { return json_string(name_of(model, node)); })},
-      {"year", by_point([&](NodeId node) { return years[node] ? std::to_string(*years[node]) : "null"; })},
-      {"links", by_point([&](NodeId node) { return links[node]; })},
-      {"isNew", by_point([&](NodeId node) { return is_new(model, node) ? 1 : 0; })},
-      {"positions", json_list(map.positions, json_position)},
-      {"clusters", json_regions(map.clusters)},
-      {"districts", json_regions(map.districts)},
-      {"groupings",
-       json_list(grouping_types(model), [&](TypeId by) { return json_grouping(model, map, by); })},
-      {"nearest", json_nearest(map.nearest)}};
-  std::string object;
-  for (const auto& [key, value] : members)
-    object += fmt::format("{}\"{}\":{}", object.empty() ? "" : ",\n", key, value);
-  return '{' + object + '}';
+Json json_map(const Model& model, const Map& map, std::string_view title) {
+  const std::vector<NodeHistory> histories = node_histories(model);
+  const auto by_point = [&](auto convert) { return json_array(map.nodes, convert); };
+  return {{"title", title},
+          {"remarks", remarks_on(model, map)},
+          {"unsampled", map.unsampled},
+          {"types", model.types.names()},
+          {"lead", map.lead},
+          {"type", by_point([&](NodeId node) { return model.types.type_of(node); })},
+          {"id", by_point([&](NodeId node) { return id_of(model, node); })},
+          {"name", by_point([&](NodeId node) { return name_of(model, node); })},
+          {"year", by_point([&](NodeId node) { return or_null(histories[node].last_year()); })},
+          {"links", by_point([&](NodeId node) { return histories[node].links; })},
+          {"isNew", by_point([&](NodeId node) { return is_new(model, node) ? 1 : 0; })},
+          {"positions", json_positions(map.positions)},
+          {"clusters", json_regions(map.clusters)},
+          {"districts", json_regions(map.districts)},
+          {"groupings",
+           json_array(grouping_types(model), [&](TypeId by) { return json_grouping(model, map, by); })},
+          {"nearest", json_nearest(map.nearest)}};
 }
 
 }  // namespace
@@ -123,7 +112,7 @@ std::vector<std::string> remarks_on(const Model& model, const Map& map) {
 
 std::string map_page(const Model& model, const Map& map, std::string_view title) {
   std::string page = kPage;
-  return page.replace(page.find(kDataMark), kDataMark.size(), json_map(model, map, title));
+  return page.replace(page.find(kDataMark), kDataMark.size(), json_text(json_map(model, map, title)));
 }
 
 }  // namespace carl

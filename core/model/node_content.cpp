@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <unordered_map>
 
 #include "core/io/npy.h"
 #include "kernels/error.h"
@@ -13,17 +12,15 @@ namespace carl {
 Features read_features(const std::filesystem::path& path, const NodeTypes& types, TypeId type,
                        const NodeSet& nodes, Reporter& reporter) {
   const NamedVectors file = read_named_vectors(path);
-  std::unordered_map<std::string_view, Index> row_of_id;
-  for (Index row = 0; row < file.vectors.rows; ++row) row_of_id.emplace(file.ids[row], row);
+  const auto row_of_id = places_of<Index>(file.ids);
 
   // Only the rows of our own nodes are kept, so that nothing of a later paper reaches training.
   Features features{HostMatrix::zeros(0, file.vectors.cols), std::vector<std::int32_t>(types.nodes(), -1)};
-  for (Row row = 0; row < (nodes.described > 0 ? nodes.described : types.count(type)); ++row) {
+  for (Row row{}; row < (nodes.described > 0 ? nodes.described : types.count(type)); ++row) {
     const auto found = row_of_id.find(nodes.ids[row]);
     if (found == row_of_id.end()) continue;
-    const auto values = file.vectors.row(found->second);
-    features.values.values.insert(features.values.values.end(), values.begin(), values.end());
-    features.row_of_node[types.first(type) + row] = static_cast<std::int32_t>(features.values.rows++);
+    features.row_of_node[types.node(type, row)] = static_cast<std::int32_t>(features.values.rows);
+    features.values.add_row(file.vectors.row(found->second));
   }
   if (features.values.empty()) {
     throw NoFeatures(

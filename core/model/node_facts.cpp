@@ -3,20 +3,13 @@
 #include <cmath>
 
 namespace carl {
-namespace {
-
-constexpr float kMaxYear = 1e6;
-
-}  // namespace
 
 const std::string& id_of(const Model& model, NodeId node) {
-  const TypeId type = model.types.type_of(node);
-  return model.nodes[type].ids[node - model.types.first(type)];
+  return model.nodes[model.types.type_of(node)].ids[model.types.row_of(node)];
 }
 
 const std::string& name_of(const Model& model, NodeId node) {
-  const TypeId type = model.types.type_of(node);
-  const std::string& name = model.nodes[type].names[node - model.types.first(type)];
+  const std::string& name = model.nodes[model.types.type_of(node)].names[model.types.row_of(node)];
   return name.empty() ? id_of(model, node) : name;
 }
 
@@ -25,25 +18,26 @@ bool is_new(const Model& model, NodeId node) {
   return node >= model.types.end(type) - model.nodes[type].added;
 }
 
-std::vector<Index> count_links(const Model& model) {
-  std::vector<Index> links(model.types.nodes());
-  for_each_link(model, [&](NodeId node, NodeId, const Edge&) { ++links[node]; });
-  return links;
+std::optional<int> NodeHistory::last_year() const {
+  constexpr float kMaxYear = 1e6;
+  return std::abs(last_time) < kMaxYear ? std::optional<int>(std::floor(last_time)) : std::nullopt;
 }
 
-std::vector<std::optional<int>> years_of(const Model& model) {
-  std::vector<float> latest(model.types.nodes(), kNoTime);
+std::vector<NodeHistory> node_histories(const Model& model) {
+  std::vector<NodeHistory> histories(model.types.nodes());
   for_each_link(model, [&](NodeId node, NodeId, const Edge& edge) {
-    latest[node] = std::fmax(latest[node], edge.time);
+    NodeHistory& history = histories[node];
+    ++history.links;
+    if (std::isnan(history.last_time) || edge.time > history.last_time) history.last_time = edge.time;
   });
-  std::vector<std::optional<int>> years;
+  auto history = histories.begin();
   for (const NodeSet& nodes : model.nodes) {
     for (const float own : nodes.times) {
-      const float time = std::isnan(own) ? latest[years.size()] : own;
-      years.push_back(std::abs(time) < kMaxYear ? std::optional<int>(std::floor(time)) : std::nullopt);
+      if (!std::isnan(own)) history->last_time = own;
+      ++history;
     }
   }
-  return years;
+  return histories;
 }
 
 }  // namespace carl

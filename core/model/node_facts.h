@@ -1,4 +1,4 @@
-// What an export says about a node, besides its vector. Lists are indexed by node.
+// What a model says about a node, besides its vector. Lists are indexed by node.
 #pragma once
 
 #include <optional>
@@ -18,17 +18,19 @@ template <class Visit>
 void for_each_link(const Model& model, Visit visit) {
   for (const Relation& relation : model.relations) {
     for (const Edge& edge : relation.edges) {
-      const NodeId from = model.types.first(relation.from) + edge.from;
-      const NodeId to = model.types.first(relation.to) + edge.to;
+      const auto [from, to] = model.types.ends(relation, edge);
       visit(from, to, edge);
       visit(to, from, edge);
     }
   }
 }
 
-std::vector<Index> count_links(const Model& model);
+struct NodeHistory {
+  Index links = 0;
+  float last_time = kNoTime;  ///< its own time or, where it has none, that of its latest edge
 
-/// A node's own year, or else that of its latest edge.
-std::vector<std::optional<int>> years_of(const Model& model);
+  [[nodiscard]] std::optional<int> last_year() const;
+};
+std::vector<NodeHistory> node_histories(const Model& model);
 
 }  // namespace carl

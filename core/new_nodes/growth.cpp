@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 
 #include "kernels/error.h"
 
@@ -16,10 +15,10 @@ void add_edges(const NewRecords& records, const Relation& fresh, const Growth& g
   const auto ends = [](const Edge& edge) { return std::pair(edge.from, edge.to); };
   std::vector<Edge> held;
   for (const Edge& given : fresh.edges) {
-    const auto [from, to] = records.ends(fresh, given);
+    const auto [from, to] = records.fresh.types.ends(fresh, given);
     if (growth.nodes[from] < 0 || growth.nodes[to] < 0) continue;
-    const Edge edge{growth.nodes[from] - growth.types.first(relation.from),
-                    growth.nodes[to] - growth.types.first(relation.to), given.weight, given.time};
+    const Edge edge{growth.types.row_of(growth.nodes[from]), growth.types.row_of(growth.nodes[to]),
+                    given.weight, given.time};
     if (records.held[from] >= 0 && records.held[to] >= 0) {
       if (held.empty()) {
         held = relation.edges;
@@ -47,14 +46,14 @@ void add_node(const NodeSet& from, Row row, NodeSet& to) {
 
 Growth::Growth(const Model& model, const NewRecords& records)
     : relations(model.relations), nodes(records.held) {
-  if (model.types.nodes() + std::ranges::count(nodes, NewRecords::kNew) > std::numeric_limits<NodeId>::max())
-    throw InputError(fmt::format("a model holds at most {} nodes", std::numeric_limits<NodeId>::max()));
+  check_node_count(model.types.nodes() + std::ranges::count(nodes, NewRecords::kNew));
   for (TypeId type = 0; type < model.types.size(); ++type) {
-    Row count = model.types.count(type);
-    for (NodeId node = 0; node < std::ssize(nodes); ++node) {
+    Index count = model.types.count(type);
+    for (NodeId node{}; node < std::ssize(nodes); ++node) {
       const NodeId old = records.held[node];
       if (old == NewRecords::kAbsent || records.model_type(node) != type) continue;
-      nodes[node] = types.nodes() + (old == NewRecords::kNew ? count++ : old - model.types.first(type));
+      nodes[node] = static_cast<NodeId>(types.nodes() +
+                                        (old == NewRecords::kNew ? count++ : old - model.types.first(type)));
     }
     types.add(model.types.name(type), count);
   }
@@ -66,7 +65,7 @@ Growth::Growth(const Model& model, const NewRecords& records)
 
 Model extend(Model model, const NewRecords& records, Reporter& reporter) {
   Index given_again = 0;
-  for (NodeId node = 0; node < std::ssize(records.held); ++node)
+  for (NodeId node{}; node < std::ssize(records.held); ++node)
     given_again += records.held[node] >= 0 && records.is_described(node) ? 1 : 0;
   if (2 * std::ssize(records.retitled) > given_again) {
     throw InputError(
@@ -82,17 +81,16 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
       std::ranges::copy(matrix->slice(model.types.first(type), model.types.count(type)),
                         grown.values.begin() + growth.types.first(type) * grown.cols);
     }
-    for (NodeId node = 0; node < fresh->rows; ++node) {
-      if (records.old[node] == NewRecords::kNew)
-        std::ranges::copy(fresh->row(node), grown.row(growth.nodes[node]).begin());
+    for (NodeId node{}; node < fresh->rows; ++node) {
+      if (records.is_new(node)) std::ranges::copy(fresh->row(node), grown.row(growth.nodes[node]).begin());
     }
     *matrix = std::move(grown);
   }
   const NodeTypes& types = records.fresh.types;
-  for (NodeId node = 0; node < types.nodes(); ++node) {
+  for (NodeId node{}; node < types.nodes(); ++node) {
     const TypeId type = types.type_of(node);
     if (records.held[node] == NewRecords::kNew)
-      add_node(records.fresh.nodes[type], node - types.first(type), model.nodes[records.model_type(node)]);
+      add_node(records.fresh.nodes[type], types.row_of(node), model.nodes[records.model_type(node)]);
   }
 
   Index edges = 0;

@@ -4,9 +4,21 @@
 
 #include "core/finish/finish.h"
 #include "core/model/vector_math.h"
+#include "core/new_nodes/summary.h"
 #include "kernels/error.h"
 
 namespace carl {
+
+struct EncodedNodes {
+  std::vector<NodeId> nodes;  ///< in rising order
+  HostMatrix vectors;
+
+  [[nodiscard]] bool has(NodeId node) const { return std::ranges::binary_search(nodes, node); }
+  [[nodiscard]] std::span<const float> vector_of(NodeId node) const {
+    return vectors.row(std::ranges::lower_bound(nodes, node) - nodes.begin());
+  }
+};
+
 namespace {
 
 /// Whether a node's vector comes from its record. In a model with no content at all, that is from its edges
@@ -31,7 +43,7 @@ HostMatrix sum_neighbours(const Model& model, const NewRecords& records) {
       add_scaled(sums.row(node), factor * weight * inverse_length(theirs), theirs);
     };
     for (const Edge& edge : relation.edges) {
-      const auto [from, to] = records.ends(relation, edge);
+      const auto [from, to] = records.fresh.types.ends(relation, edge);
       use(from, to, edge.weight);
       if (from_type != to_type || !records.is_described(from)) use(to, from, edge.weight);
     }
@@ -39,70 +51,18 @@ HostMatrix sum_neighbours(const Model& model, const NewRecords& records) {
   return sums;
 }
 
-/// Finishes the encodings of `nodes`, and enters those of new nodes in the new records.
-void finish_encoded(const Model& model, const std::vector<NodeId>& nodes, HostMatrix& encoded,
-                    NewRecords& records) {
-  if (nodes.empty()) return;
-  const HostMatrix neighbours = sum_neighbours(model, records);
-  for (Index i = 0; i < encoded.rows; ++i) {
-    const NodeId node = nodes[i];
-    const std::span<float> vector = encoded.row(i);
-    // With no content, its neighbours are all there is to go by, whether or not the model propagates.
-    if (inverse_length(vector) == 0)
-      add_scaled(vector, inverse_length(neighbours.row(node)), neighbours.row(node));
-    const bool is_new = records.old[node] == NewRecords::kNew;
-    if (is_new) std::ranges::copy(vector, records.trained.row(node).begin());
-    finish_new_node(model, records.model_type(node), neighbours.row(node), vector);
-    if (is_new) std::ranges::copy(vector, records.vectors.row(node).begin());
+/// The vectors of the nodes that `wanted` accepts. An old node must be among `read`.
+VectorsByType collect(const Model& model, const NewRecords& records, const EncodedNodes& read,
+                      const std::function<bool(NodeId)>& wanted) {
+  VectorsByType all;
+  for (NodeId node{}; node < records.fresh.types.nodes(); ++node) {
+    if (!wanted(node)) continue;
+    const auto values = records.is_new(node) ? records.vectors.row(node) : read.vector_of(node);
+    NamedVectors& found = all[model.types.name(records.model_type(node))];
+    found.ids.push_back(records.id(node));
+    found.vectors.add_row(values);
   }
-}
-
-void report_edges(const NewRecords& records, Reporter& reporter) {
-  for (const Relation& relation : records.fresh.relations) {
-    Index old = 0;
-    Index absent = 0;
-    for (const Edge& edge : relation.edges) {
-      const auto [from, to] = records.ends(relation, edge);
-      const NodeId least = std::min(records.old[from], records.old[to]);
-      old += least >= 0 ? 1 : 0;
-      absent += least == NewRecords::kAbsent ? 1 : 0;
-    }
-    std::string line = fmt::format("  {}: {} of {} edges are new nodes'", relation.name,
-                                   std::ssize(relation.edges) - old - absent, relation.edges.size());
-    if (old > 0) line += fmt::format("; {} join old nodes, whose vectors do not change", old);
-    if (absent > 0) line += fmt::format("; {} are not used, as they name a node that has no record", absent);
-    if (!relation.edges.empty()) reporter.note(line);
-  }
-}
-
-void report_nodes(const Model& model, const NewRecords& records, TypeId type, const NamedVectors& result,
-                  Reporter& reporter) {
-  const NodeTypes& types = records.fresh.types;
-  const auto old = std::span(records.old).subspan(types.first(type), types.count(type));
-  const Index added = std::ranges::count(old, NewRecords::kNew);
-  const Index known = std::ranges::count_if(old, [](NodeId node) { return node >= 0; });
-  if (added + known == 0) return;
-  std::string line = fmt::format("  {}: {} new nodes", types.name(type), added);
-  if (known > 0) line += fmt::format(", and {} old ones, which learn nothing from these records", known);
-  reporter.note(line);
-  if (const Index again = result.vectors.rows - added; again > 0) {
-    reporter.note(
-        fmt::format("  {} ids of {} are in the model already: the output has them embedded afresh "
-                    "from their records, and the model keeps its own vectors",
-                    again, model.types.name(records.model_types[type])));
-  }
-}
-
-void warn_of_zeros(const std::string& type, const NamedVectors& result, Reporter& reporter) {
-  std::vector<Index> blank;
-  for (Index row = 0; row < result.vectors.rows; ++row) {
-    if (inverse_length(result.vectors.row(row)) == 0) blank.push_back(row);
-  }
-  if (blank.empty()) return;
-  reporter.warn(
-      fmt::format("{} new nodes of type {} (the first is '{}') have no word, feature or edge that the "
-                  "model knows; their vectors are zero",
-                  blank.size(), type, result.ids[blank.front()]));
+  return all;
 }
 
 }  // namespace
@@ -113,62 +73,63 @@ Embedder::Embedder(const RunContext& context, ModelIndex& index)
       encoder_(context.backend, index.model().encoder),
       placer_(context, index) {}
 
-Embedding Embedder::embed(const Network& fresh, const FeatureFiles& features, Placement method) {
-  return embed_with(fresh, features, method);
-}
-
-Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& features) {
-  return embed_with(fresh, features, {});
-}
-
-Embedding Embedder::embed_with(const Network& fresh, const FeatureFiles& features,
-                               std::optional<Placement> method) {
-  const Model& model = index_->model();
-  Embedding result{NewRecords(*index_, fresh), {}};
-  NewRecords& records = result.records;
-  const Content content = new_content(model, fresh, features, context_.reporter);
+Content Embedder::content_of(const NewRecords& records, const FeatureFiles& features) {
+  Content content = new_content(index_->model(), records.fresh, features, context_.reporter);
   if (!records.retitled.empty()) {
     context_.reporter.warn(fmt::format("{} records, such as '{}', have the id of another title in the model",
                                        records.retitled.size(), records.id(records.retitled.front())));
   }
+  return content;
+}
 
-  std::vector<NodeId> read;
-  std::vector<NodeId> named;  // with features but no record: their edges lead to the nodes that are read
-  for (NodeId node = 0; node < fresh.types.nodes(); ++node) {
-    if (is_read(model, records, node)) {
-      read.push_back(node);
-    } else if (method && records.old[node] == NewRecords::kNew && content.has(node)) {
-      named.push_back(node);
-    }
+EncodedNodes Embedder::encode(const Content& content, const std::function<bool(NodeId)>& wanted,
+                              NewRecords& records) {
+  const Model& model = index_->model();
+  EncodedNodes encoded;
+  for (NodeId node{}; node < records.fresh.types.nodes(); ++node) {
+    if (wanted(node)) encoded.nodes.push_back(node);
   }
-  HostMatrix afresh = encoder_.encode(content, read, context_.progress("encoding"));
-  finish_encoded(model, read, afresh, records);
-  HostMatrix encoded = encoder_.encode(content, named, context_.progress("encoding"));
-  finish_encoded(model, named, encoded, records);
-  if (method) placer_.place(*method, records);
+  if (encoded.nodes.empty()) return encoded;
+  encoded.vectors = encoder_.encode(content, encoded.nodes, context_.progress("encoding"));
+  const HostMatrix neighbours = sum_neighbours(model, records);
+  for (Index i = 0; i < encoded.vectors.rows; ++i) {
+    const NodeId node = encoded.nodes[i];
+    const std::span<float> vector = encoded.vectors.row(i);
+    // With no content, its neighbours are all there is to go by, whether or not the model propagates.
+    if (inverse_length(vector) == 0)
+      add_scaled(vector, inverse_length(neighbours.row(node)), neighbours.row(node));
+    if (records.is_new(node)) std::ranges::copy(vector, records.trained.row(node).begin());
+    finish_new_node(model, records.model_type(node), neighbours.row(node), vector);
+    if (records.is_new(node)) std::ranges::copy(vector, records.vectors.row(node).begin());
+  }
+  return encoded;
+}
 
-  Index next_read = 0;
-  for (TypeId type = 0; type < fresh.types.size(); ++type) {
-    NamedVectors found{{}, HostMatrix::zeros(0, model.vectors.cols)};
-    for (NodeId node = fresh.types.first(type); node < fresh.types.end(type); ++node) {
-      const bool was_read = next_read < std::ssize(read) && read[next_read] == node;
-      next_read += was_read ? 1 : 0;
-      const bool is_new = records.old[node] == NewRecords::kNew;
-      if (!was_read && !(is_new && method)) continue;
-      const auto values = is_new ? records.vectors.row(node) : afresh.row(next_read - 1);
-      found.ids.push_back(records.id(node));
-      found.vectors.values.insert(found.vectors.values.end(), values.begin(), values.end());
-      ++found.vectors.rows;
-    }
-    const std::string& name = model.types.name(records.model_types[type]);
-    if (method) {
-      report_nodes(model, records, type, found, context_.reporter);
-      warn_of_zeros(name, found, context_.reporter);
-    }
-    if (!found.ids.empty()) result.vectors[name] = std::move(found);
-  }
-  if (method) report_edges(records, context_.reporter);
-  return result;
+Embedding Embedder::embed(const Network& fresh, const FeatureFiles& features, Placement method) {
+  const Model& model = index_->model();
+  NewRecords records(*index_, fresh);
+  const Content content = content_of(records, features);
+  const EncodedNodes read =
+      encode(content, [&](NodeId node) { return is_read(model, records, node); }, records);
+  // Nodes with features but no record come second, as their edges lead to the nodes that were just read.
+  encode(
+      content, [&](NodeId node) { return records.is_new(node) && !read.has(node) && content.has(node); },
+      records);
+  placer_.place(method, records);
+
+  VectorsByType vectors =
+      collect(model, records, read, [&](NodeId node) { return read.has(node) || records.is_new(node); });
+  report_new_nodes(model, records, vectors, context_.reporter);
+  return {std::move(records), std::move(vectors)};
+}
+
+Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& features) {
+  const Model& model = index_->model();
+  NewRecords records(*index_, fresh);
+  const EncodedNodes read = encode(
+      content_of(records, features), [&](NodeId node) { return is_read(model, records, node); }, records);
+  VectorsByType vectors = collect(model, records, read, [&](NodeId node) { return read.has(node); });
+  return {std::move(records), std::move(vectors)};
 }
 
 std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
@@ -176,14 +137,14 @@ std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
   CorpusBuilder builder(1);
   builder.add(text);
   const Content content = new_content(model, std::move(builder).finish());
-  if (!content.has(0)) throw InputError("the text has no word that the model knows");
-  std::vector<float> vector = encoder_.encode(content, std::vector<NodeId>{0}).values;
+  if (!content.has(kFirstNode)) throw InputError("the text has no word that the model knows");
+  std::vector<float> vector = encoder_.encode(content, std::vector{kFirstNode}).values;
   finish_new_node(model, type, std::vector<float>(vector.size()), vector);
   return vector;
 }
 
-std::map<std::string, NamedVectors> embed(const RunContext& context, const Model& model, const Network& fresh,
-                                          const FeatureFiles& features, Placement method) {
+VectorsByType embed(const RunContext& context, const Model& model, const Network& fresh,
+                    const FeatureFiles& features, Placement method) {
   ModelIndex index(model);
   return Embedder(context, index).embed(fresh, features, method).vectors;
 }

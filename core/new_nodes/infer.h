@@ -11,8 +11,11 @@ struct Embedding {
   NewRecords records;
   /// By type name: every new node, and every node with a record of its own that the encoder reads, which is
   /// embedded afresh even if the model has it.
-  std::map<std::string, NamedVectors> vectors;
+  VectorsByType vectors;
 };
+
+/// Some nodes of new records, with a vector for each.
+struct EncodedNodes;
 
 /// Keeps what repeated calls share. The index must outlive it.
 class Embedder {
@@ -31,7 +34,10 @@ class Embedder {
   std::vector<float> embed_text(const std::string& text, TypeId type);
 
  private:
-  Embedding embed_with(const Network& fresh, const FeatureFiles& features, std::optional<Placement> method);
+  /// Also warns of records that give an old id to another title.
+  Content content_of(const NewRecords& records, const FeatureFiles& features);
+  /// The finished encodings of the nodes that `wanted` accepts. Those of new nodes are entered in `records`.
+  EncodedNodes encode(const Content& content, const std::function<bool(NodeId)>& wanted, NewRecords& records);
 
   RunContext context_;
   ModelIndex* index_;
@@ -40,8 +46,8 @@ class Embedder {
 };
 
 /// Embedder::embed, once.
-std::map<std::string, NamedVectors> embed(const RunContext& context, const Model& model, const Network& fresh,
-                                          const FeatureFiles& features, Placement method = Placement::peers);
+VectorsByType embed(const RunContext& context, const Model& model, const Network& fresh,
+                    const FeatureFiles& features, Placement method = Placement::peers);
 
 /// The type that free text is taken to be of: `requested` if it has text, or else the first that has. Throws
 /// InputError if the model has no text.

@@ -1,53 +1,21 @@
 #include "core/new_nodes/model_index.h"
 
-#include <bit>
-#include <cmath>
-
 #include "core/finish/finish.h"
 #include "sampler/hubs.h"
 
 namespace carl {
 
-ModelIndex::ModelIndex(const Model& model) : model_(&model), cells_(model.types.size()) {}
+ModelIndex::ModelIndex(const Model& model) : model_(&model), rows_(model.types.size()) {}
 
 std::optional<NodeId> ModelIndex::find(TypeId type, std::string_view id) {
-  constexpr Row kFree = -1;
-  const std::vector<std::string>& ids = model_->nodes[type].ids;
-  std::vector<Row>& cells = cells_[type];
-  const auto cell_of = [&](std::string_view key) -> Row& {
-    for (std::size_t at = std::hash<std::string_view>{}(key);; ++at) {
-      Row& cell = cells[at & (cells.size() - 1)];
-      if (cell == kFree || ids[cell] == key) return cell;
-    }
-  };
-  if (cells.empty()) {
-    cells.assign(std::bit_ceil(2 * ids.size() + 1), kFree);
-    for (Row row = 0; row < std::ssize(ids); ++row) cell_of(ids[row]) = row;
-  }
-  const Row row = cell_of(id);
-  return row == kFree ? std::nullopt : std::optional(model_->types.first(type) + row);
+  if (rows_[type].empty()) rows_[type] = places_of<Row>(model_->nodes[type].ids);
+  const Row row = value_or(rows_[type], id, kNoRow);
+  return row == kNoRow ? std::nullopt : std::optional(model_->types.node(type, row));
 }
 
-const std::vector<ModelIndex::Record>& ModelIndex::records() {
-  const NodeTypes& types = model_->types;
-  if (!records_.empty()) return records_;
-  records_.resize(types.nodes());
-  for (const Relation& relation : model_->relations) {
-    for (const Edge& edge : relation.edges) {
-      for (const NodeId end : {types.first(relation.from) + edge.from, types.first(relation.to) + edge.to}) {
-        Record& record = records_[end];
-        ++record.links;
-        if (std::isnan(record.last_time) || edge.time > record.last_time) record.last_time = edge.time;
-      }
-    }
-  }
-  for (TypeId type = 0; type < types.size(); ++type) {
-    for (Row row = 0; row < types.count(type); ++row) {
-      const float time = model_->nodes[type].times[row];
-      if (!std::isnan(time)) records_[types.first(type) + row].last_time = time;
-    }
-  }
-  return records_;
+const std::vector<NodeHistory>& ModelIndex::histories() {
+  if (histories_.empty()) histories_ = node_histories(*model_);
+  return histories_;
 }
 
 const Graph& ModelIndex::graph() {

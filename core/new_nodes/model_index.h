@@ -6,24 +6,18 @@
 #include <string_view>
 
 #include "core/model/ages.h"
-#include "core/model/model.h"
+#include "core/model/node_facts.h"
 
 namespace carl {
 
 class ModelIndex {
  public:
-  /// What a node's edges say of it.
-  struct Record {
-    Index links = 0;
-    float last_time = kNoTime;  ///< its own time or, where it has none, that of its latest edge
-  };
-
   /// The model must outlive this.
   explicit ModelIndex(const Model& model);
 
   [[nodiscard]] const Model& model() const { return *model_; }
   std::optional<NodeId> find(TypeId type, std::string_view id);
-  const std::vector<Record>& records();
+  const std::vector<NodeHistory>& histories();
   /// With the edges' own weights.
   const Graph& graph();
   /// By the model's word or by the degrees, as a preset that trains hubs like other nodes names none.
@@ -34,8 +28,8 @@ class ModelIndex {
 
  private:
   const Model* model_;
-  std::vector<std::vector<Row>> cells_;  ///< for each type, an open-addressed table of rows by id
-  std::vector<Record> records_;
+  std::vector<TextMap<Row, std::string_view>> rows_;  ///< for each type, by id
+  std::vector<NodeHistory> histories_;
   std::optional<Graph> graph_;
   std::optional<std::vector<TypeId>> hubs_;
   std::optional<Ages> ages_;

@@ -47,16 +47,16 @@ NewRecords::NewRecords(ModelIndex& index, const Network& network)
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
     model_types.push_back(model.types.find(fresh.types.name(type)));
     const NodeSet& nodes = fresh.nodes[type];
-    for (Row row = 0; row < fresh.types.count(type); ++row) {
+    for (Row row{}; row < fresh.types.count(type); ++row) {
       const bool lacks_record = nodes.described > 0 && row >= nodes.described;
       old.push_back(index.find(model_types[type], nodes.ids[row]).value_or(lacks_record ? kAbsent : kNew));
       held.push_back(old.back());
       if (old.back() < 0) continue;
       const NodeSet& theirs = model.nodes[model_types[type]];
-      const Row their_row = old.back() - model.types.first(model_types[type]);
+      const Row their_row = model.types.row_of(old.back());
       if (row < nodes.described && are_unlike(nodes.names[row], theirs.names[their_row]))
-        retitled.push_back(fresh.types.first(type) + row);
-      if (!lacks_record && their_row >= std::ssize(theirs.ids) - theirs.added &&
+        retitled.push_back(fresh.types.node(type, row));
+      if (!lacks_record && carl::is_new(model, old.back()) &&
           inverse_length(model.vectors.row(old.back())) == 0) {
         old.back() = kNew;
         continue;
@@ -73,17 +73,16 @@ NewRecords::NewRecords(ModelIndex& index, const Network& network)
 
 bool NewRecords::is_described(NodeId node) const {
   const TypeId type = fresh.types.type_of(node);
-  return node - fresh.types.first(type) < fresh.nodes[type].described;
+  return fresh.types.row_of(node) < fresh.nodes[type].described;
 }
 
 const std::string& NewRecords::id(NodeId node) const {
-  const TypeId type = fresh.types.type_of(node);
-  return fresh.nodes[type].ids[node - fresh.types.first(type)];
+  return fresh.nodes[fresh.types.type_of(node)].ids[fresh.types.row_of(node)];
 }
 
 float NewRecords::own_time(NodeId node) const {
   const TypeId type = fresh.types.type_of(node);
-  return is_described(node) ? fresh.nodes[type].times[node - fresh.types.first(type)] : kNoTime;
+  return is_described(node) ? fresh.nodes[type].times[fresh.types.row_of(node)] : kNoTime;
 }
 
 bool NewRecords::has_vector(NodeId node) const {

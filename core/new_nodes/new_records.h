@@ -7,23 +7,20 @@ namespace carl {
 
 /// Nodes, types and relations are numbered as in `fresh`, which must outlive this.
 struct NewRecords {
-  static constexpr NodeId kNew = -1;
+  static constexpr NodeId kNew{-1};
   /// Named by an edge, but with a record neither here nor in the model: a cited paper from outside the set.
-  static constexpr NodeId kAbsent = -2;
+  static constexpr NodeId kAbsent{-2};
 
   /// Throws InputError for a type or a relation that the model lacks.
   NewRecords(ModelIndex& index, const Network& network);
 
   [[nodiscard]] TypeId model_type(NodeId node) const { return model_types[fresh.types.type_of(node)]; }
+  [[nodiscard]] bool is_new(NodeId node) const { return old[node] == kNew; }
   [[nodiscard]] bool is_described(NodeId node) const;
   [[nodiscard]] const std::string& id(NodeId node) const;
   /// That of its record, if it has one here.
   [[nodiscard]] float own_time(NodeId node) const;
   [[nodiscard]] bool has_vector(NodeId node) const;
-  /// The nodes at the two ends of an edge.
-  [[nodiscard]] std::pair<NodeId, NodeId> ends(const Relation& relation, const Edge& edge) const {
-    return {fresh.types.first(relation.from) + edge.from, fresh.types.first(relation.to) + edge.to};
-  }
 
   const Network& fresh;
   std::vector<TypeId> model_types;

@@ -61,16 +61,16 @@ OnlineUpdate::OnlineUpdate(const Model& model, const NewRecords& records)
       growth_(model, records),
       graph_(growth_.types, growth_.relations),
       routes_(followable_routes(graph_, model, records.fresh)),
-      records_node_of_(growth_.types.nodes(), -1) {
-  for (NodeId node = 0; node < std::ssize(records.old); ++node) {
-    if (records.old[node] == NewRecords::kNew) records_node_of_[growth_.nodes[node]] = node;
+      records_node_of_(growth_.types.nodes(), kNoNode) {
+  for (NodeId node{}; node < std::ssize(records.old); ++node) {
+    if (records.is_new(node)) records_node_of_[growth_.nodes[node]] = node;
   }
   // A node's frequency on walks follows its degree.
   for (TypeId type = 0; type < model.types.size(); ++type) {
     std::vector<std::int64_t> degrees(model.types.count(type));
     for (const Adjacency& edges : graph_.leaving(type)) {
-      for (Row row = 0; row < std::ssize(degrees); ++row)
-        degrees[row] += std::ssize(edges.neighbours(growth_.types.first(type) + row));
+      for (Row row{}; row < std::ssize(degrees); ++row)
+        degrees[row] += std::ssize(edges.neighbours(growth_.types.node(type, row)));
     }
     negatives_.push_back(AliasTable::from_counts(degrees, model.config.negatives.power));
   }
@@ -79,7 +79,7 @@ OnlineUpdate::OnlineUpdate(const Model& model, const NewRecords& records)
 std::span<const float> OnlineUpdate::trained(NodeId grown) const {
   if (records_node_of_[grown] >= 0) return records_->trained.row(records_node_of_[grown]);
   const TypeId type = growth_.types.type_of(grown);
-  return model_->trained.row(model_->types.first(type) + grown - growth_.types.first(type));
+  return model_->trained.row(model_->types.node(type, growth_.types.row_of(grown)));
 }
 
 std::vector<NodeId> OnlineUpdate::contexts(NodeId root, Random& random) const {
@@ -127,7 +127,7 @@ void OnlineUpdate::fit(NodeId node, std::span<float> vector) const {
   for (const NodeId context : contexts(growth_.nodes[node], random)) {
     const TypeId type = growth_.types.type_of(context);
     add(context, true);
-    if (!negatives_[type].empty()) add(growth_.types.first(type) + negatives_[type].draw(random), false);
+    if (!negatives_[type].empty()) add(growth_.types.node(type, Row{negatives_[type].draw(random)}), false);
   }
 
   std::vector<float> change(vector.size());

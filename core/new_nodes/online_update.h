@@ -32,7 +32,7 @@ class OnlineUpdate {
   Graph graph_;
   std::vector<Route> routes_;            ///< the longest meta-path first, and the random walk last
   std::vector<AliasTable> negatives_;    ///< over the old nodes of each type
-  std::vector<NodeId> records_node_of_;  ///< for each grown node; -1 where it is the model's
+  std::vector<NodeId> records_node_of_;  ///< for each grown node; kNoNode where it is the model's
 };
 
 }  // namespace carl

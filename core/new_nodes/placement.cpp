@@ -93,12 +93,12 @@ std::vector<float> activity_ranks(ModelIndex& index, const NewRecords& records) 
       continue;
     for (const Edge& edge : relation.edges) {
       const float weight = std::isnan(edge.time) ? edge.weight : edge_activity(model, index.ages(), edge);
-      const auto [from, to] = records.ends(relation, edge);
+      const auto [from, to] = records.fresh.types.ends(relation, edge);
       values[from] += weight;
       values[to] += weight;
     }
   }
-  for (NodeId node = 0; node < std::ssize(values); ++node)
+  for (NodeId node{}; node < std::ssize(values); ++node)
     values[node] = rank_among(index.activities(records.model_type(node)), values[node]);
   return values;
 }
@@ -188,7 +188,7 @@ void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, NewRecords
   const Model& model = index_->model();
   const Graph* old_graph = graph_if_needed(*index_, records, nodes);
   std::vector<NewVisit> visits;
-  for (Row row = 0; row < std::ssize(nodes); ++row) {
+  for (Row row{}; row < std::ssize(nodes); ++row) {
     each_placed_neighbour(model, records, nodes[row], [&](NodeId near, float weight) {
       const auto is_visitor = [&](TypeId type) {
         return visits_through(model, records.model_type(near), type);
@@ -201,7 +201,7 @@ void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, NewRecords
   if (!old_visits_.contains(hub)) old_visits_[hub] = list_visits(model, index_->ages(), hub);
   const HostMatrix fitted = fit_new_hubs(context_, model, hub, old_visits_[hub], visits, std::ssize(nodes));
   for (HostMatrix* matrix : {&records.trained, &records.vectors}) {
-    for (Row row = 0; row < fitted.rows; ++row)
+    for (Row row{}; row < fitted.rows; ++row)
       std::ranges::copy(fitted.row(row), matrix->row(nodes[row]).begin());
   }
 }
@@ -211,8 +211,8 @@ void Placer::place(Placement method, NewRecords& records) {
   for (int round = 0; round < kMaxRounds; ++round) {
     std::vector<NodeId> nodes;
     std::map<TypeId, std::vector<NodeId>> hubs;
-    for (NodeId node = 0; node < std::ssize(records.old); ++node) {
-      if (records.old[node] != NewRecords::kNew || records.has_vector(node)) continue;
+    for (NodeId node{}; node < std::ssize(records.old); ++node) {
+      if (!records.is_new(node) || records.has_vector(node)) continue;
       bool reached = false;
       each_placed_neighbour(model, records, node, [&](NodeId, float) { reached = true; });
       const TypeId type = records.model_type(node);

@@ -1,7 +1,6 @@
 #include "core/read/synthetic.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -178,16 +177,6 @@ void synthesise(const SyntheticSize& size, std::uint64_t seed,
     const int topic = generator.make(number, paper);
     visit(paper, topic);
   }
-}
-
-std::string synthetic_json(const Paper& paper) {
-  std::vector<std::string_view> authors(paper.authors.size());
-  std::ranges::transform(paper.authors, authors.begin(),
-                         [](const Named& author) { return std::string_view(author.id); });
-  return fmt::format(
-      R"({{"id": "{}", "title": "{}", "abstract": "{}", "authors": {}, "venue": "{}", "year": {}, "references": {}}})",
-      paper.id, paper.title, paper.abstract, authors, paper.venue ? paper.venue->id : "",
-      paper.year.value_or(0), paper.references);
 }
 
 }  // namespace carl

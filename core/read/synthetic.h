@@ -26,7 +26,4 @@ struct SyntheticSize {
 void synthesise(const SyntheticSize& size, std::uint64_t seed,
                 const std::function<void(const Paper&, int topic)>& visit);
 
-/// A synthetic paper as a line of JSON. Its strings hold nothing that needs escaping.
-std::string synthetic_json(const Paper& paper);
-
 }  // namespace carl

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The first checkpoint holds only the fingerprint.
+/// The first checkpoint holds only the run's key.
 constexpr const char* kStart = "the start";
 constexpr double kDefaultSeconds = 60;
 constexpr double kWorkPerSave = 20;
@@ -50,11 +50,12 @@ CheckpointFile::~CheckpointFile() {
 }
 
 bool CheckpointFile::begin(const TrainingData& data, const Backend& backend, bool resume) {
-  run_ = fingerprint(data, backend);
+  key_ = run_key(data, backend);
+  files_ = input_files(data.model.config);
   const std::string origin = resume ? model_origin(model_folder_) : "";
   start_work();
   if (resume ? fs::exists(path_) : is_checkpoint(path_)) open(resume);
-  if (!origin.empty() && what_changed({origin, {}}, run_).empty()) {
+  if (!origin.empty() && what_changed(parse_key(origin), key_).empty()) {
     remove();
     return false;
   }
@@ -65,7 +66,7 @@ bool CheckpointFile::begin(const TrainingData& data, const Backend& backend, boo
       reporter_->note(fmt::format("There is no {}, so this run starts from the beginning", path_.string()));
     if (!origin.empty()) {
       reporter_->warn(fmt::format("{} is of another run, and will be replaced when this one ends: {}",
-                                  model_folder_.string(), what_changed({origin, {}}, run_)));
+                                  model_folder_.string(), what_changed(parse_key(origin), key_)));
     }
     save(kStart);
   }
@@ -79,7 +80,8 @@ void CheckpointFile::open(bool resume) {
   bool has_work = true;
   try {
     reader_.emplace(path_);
-    const std::string changes = what_changed({reader_->take_text("run"), reader_->take_text("files")}, run_);
+    const RunKey key = parse_key(reader_->take_text("run"));
+    const std::string changes = what_changed(key, key_, parse_key(reader_->take_text("files")), files_);
     const std::string position = reader_->take_text("position");
     has_work = !reader_->empty();
     if (!changes.empty()) throw InputError(fmt::format("{} is of another run: {}", path_.string(), changes));
@@ -104,7 +106,7 @@ void CheckpointFile::set_aside(const std::string& why) {
 void CheckpointFile::end(const Model& model) {
   start_work();
   try {
-    save_model(model, model_folder_, run_.run);
+    save_model(model, model_folder_, key_text(key_));
   } catch (const std::system_error& error) {
     const bool has_work = !position_.empty() && position_ != kStart;
     throw std::runtime_error(
@@ -161,8 +163,8 @@ void CheckpointFile::save(const std::string& position) {
     const fs::path stem = scratch_stem(model_folder_);
     const ScratchFolder scratch(stem.parent_path(), stem.filename());
     CheckpointWriter writer(scratch.path() / "checkpoint");
-    writer.add_text("run", run_.run);
-    writer.add_text("files", run_.files);
+    writer.add_text("run", key_text(key_));
+    writer.add_text("files", key_text(files_));
     writer.add_text("position", position);
     for (const auto& [name, state] : parts()) writer.add_part(name, state);
     writer.finish();

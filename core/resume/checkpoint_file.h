@@ -61,7 +61,8 @@ class CheckpointFile : public Checkpoints {
   std::filesystem::path path_;
   std::optional<double> every_;
   Reporter* reporter_;
-  Fingerprint run_;
+  RunKey key_;
+  InputFiles files_;
   std::optional<CheckpointReader> reader_;  ///< until all of it is restored
   std::string position_;
   Clock::time_point saved_at_;

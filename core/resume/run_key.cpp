@@ -7,27 +7,14 @@
 #include <utility>
 
 #include "core/config/keys.h"
-#include "core/store/checksums.h"
 
 namespace carl {
 namespace {
 
 namespace fs = std::filesystem;
-using Lines = std::map<std::string, std::string>;
 
-constexpr const char* kDevice = "the device";
 /// How the name of each checksum of the data begins.
 constexpr std::string_view kData = "checksum of ";
-
-Lines parse(const std::string& text) {
-  Lines lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    const std::size_t colon = line.find(": ");
-    if (colon != std::string::npos) lines[line.substr(0, colon)] = line.substr(colon + 2);
-  }
-  return lines;
-}
 
 /// Leaves the config with no path in it.
 std::vector<fs::path> take_files(Config& config) {
@@ -43,61 +30,25 @@ std::vector<fs::path> take_files(Config& config) {
   return files;
 }
 
-Lines settings_of(const Config& config) {
-  Lines lines;
+RunKey settings_of(const Config& config) {
+  RunKey lines;
   for (const config::Key& key : config::keys()) lines[key.name] = config::value_text(key, config);
   return lines;
 }
 
 /// A key that a later release adds has its base value in an earlier run.
-const Lines& base_settings() {
-  static const Lines base = settings_of(config::from_preset("paper"));
+const RunKey& base_settings() {
+  static const RunKey base = settings_of(config::from_preset("paper"));
   return base;
 }
 
-template <class T>
-void add(std::uint32_t& sum, const std::vector<T>& values) {
-  sum = checksum(std::as_bytes(std::span(values)), sum);
-}
-
-void add(std::uint32_t& sum, const std::vector<std::string>& strings) {
-  for (const std::string& text : strings)
-    sum = checksum(std::as_bytes(std::span(text.c_str(), text.size() + 1)), sum);
-}
-
 template <class... Lists>
-std::string data_line(const std::string& what, const Lists&... lists) {
-  std::uint32_t sum = 0;
-  (add(sum, lists), ...);
-  return fmt::format("{}{}: {:08x}\n", kData, what, sum);
-}
-
-std::string data_lines(const TrainingData& data) {
-  const Model& model = data.model;
-  std::string text;
-  for (TypeId type = 0; type < model.types.size(); ++type) {
-    const NodeSet& nodes = model.nodes[type];
-    text += data_line("the nodes of type " + model.types.name(type), std::vector{type}, nodes.ids,
-                      nodes.names, nodes.times, nodes.dois);
-  }
-  for (int r = 0; r < std::ssize(model.relations); ++r) {
-    const Relation& relation = model.relations[r];
-    text += data_line("the edges of " + relation.name, std::vector{r, relation.from, relation.to},
-                      relation.edges);
-  }
-  text += data_line("the texts", model.vocabulary.words, data.texts.offsets, data.texts.values);
-  for (std::size_t set = 0; set < model.features.size(); ++set) {
-    const FeatureScaling& scaling = model.features[set];
-    const Features& features = data.content.features[set];
-    text += data_line("the features of " + model.types.name(scaling.type), scaling.shift, scaling.scale,
-                      features.values.values, features.row_of_node);
-  }
-  if (!data.given_words.found.empty()) text += data_line("the word vectors", data.given_words.vectors.values);
-  return text;
+void add_checksum(RunKey& key, const std::string& what, const Lists&... lists) {
+  key[std::string(kData) + what] = checksum_of(lists...);
 }
 
 /// The paths in `files` whose contents `others` lacks.
-std::vector<std::string> files_not_in(const Lines& files, const Lines& others) {
+std::vector<std::string> files_not_in(const InputFiles& files, const InputFiles& others) {
   std::vector<std::string> paths;
   for (const auto& [contents, path] : files) {
     if (!others.contains(contents)) paths.push_back(path);
@@ -113,26 +64,71 @@ std::string listed(const std::vector<std::string>& items, std::string_view separ
 
 }  // namespace
 
-Fingerprint fingerprint(const TrainingData& data, const Backend& backend) {
-  Fingerprint print{fmt::format("{}: {}\n", kDevice, backend.is_host() ? "cpu" : "cuda"), {}};
-  Config config = data.model.config;
+RunKey network_key(const NodeTypes& types, const std::vector<NodeSet>& nodes,
+                   const std::vector<Relation>& relations) {
+  RunKey key;
+  for (TypeId type = 0; type < types.size(); ++type) {
+    const NodeSet& set = nodes[type];
+    add_checksum(key, "the nodes of type " + types.name(type), std::vector{type}, set.ids, set.names,
+                 set.times, set.dois);
+  }
+  for (int r = 0; r < std::ssize(relations); ++r) {
+    const Relation& relation = relations[r];
+    add_checksum(key, "the edges of " + relation.name, std::vector{r, relation.from, relation.to},
+                 relation.edges);
+  }
+  return key;
+}
+
+RunKey run_key(const TrainingData& data, const Backend& backend) {
+  const Model& model = data.model;
+  RunKey key = network_key(model.types, model.nodes, model.relations);
+  key[kDeviceEntry] = backend.is_host() ? "cpu" : "cuda";
+  Config config = model.config;
+  take_files(config);
+  for (const auto& [name, value] : settings_of(config)) {
+    if (value != base_settings().at(name)) key[name] = value;
+  }
+  add_checksum(key, "the texts", model.vocabulary.words, data.texts.offsets, data.texts.values);
+  for (std::size_t set = 0; set < model.features.size(); ++set) {
+    const FeatureScaling& scaling = model.features[set];
+    const Features& features = data.content.features[set];
+    add_checksum(key, "the features of " + model.types.name(scaling.type), scaling.shift, scaling.scale,
+                 features.values.values, features.row_of_node);
+  }
+  if (!data.given_words.found.empty()) add_checksum(key, "the word vectors", data.given_words.vectors.values);
+  return key;
+}
+
+InputFiles input_files(Config config) {
+  InputFiles files;
   for (const fs::path& path : take_files(config)) {
     std::error_code not_a_file;  // a pipe cannot be read twice
     const std::uintmax_t size = fs::file_size(path, not_a_file);
-    if (!not_a_file)
-      print.files += fmt::format("{:08x} {}: {}\n", file_checksum(path, size), size, path.string());
+    if (!not_a_file) files[fmt::format("{:08x} {}", file_checksum(path, size), size)] = path;
   }
-  for (const auto& [name, value] : settings_of(config)) {
-    if (value != base_settings().at(name)) print.run += fmt::format("{}: {}\n", name, value);
-  }
-  print.run += data_lines(data);
-  return print;
+  return files;
 }
 
-std::string what_changed(const Fingerprint& before, const Fingerprint& now) {
-  Lines was = parse(before.run);
-  Lines is = parse(now.run);
-  for (Lines* lines : {&was, &is}) lines->insert(base_settings().begin(), base_settings().end());
+std::string key_text(const RunKey& key) {
+  std::string text;
+  for (const auto& [name, value] : key) text += fmt::format("{}: {}\n", name, value);
+  return text;
+}
+
+RunKey parse_key(const std::string& text) {
+  RunKey key;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    const std::size_t colon = line.find(": ");
+    if (colon != std::string::npos) key[line.substr(0, colon)] = line.substr(colon + 2);
+  }
+  return key;
+}
+
+std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
+  for (RunKey* key : {&was, &is}) key->insert(base_settings().begin(), base_settings().end());
+  for (const auto& [name, value] : is) was.try_emplace(name, "unknown");
   for (const auto& [name, value] : was) is.try_emplace(name, "unknown");
   std::vector<std::string> settings;
   std::vector<std::string> data;
@@ -147,8 +143,8 @@ std::string what_changed(const Fingerprint& before, const Fingerprint& now) {
   if (data.empty()) return listed(settings, "; ");
 
   // Files come first, as other data also moves the settings that were `auto`.
-  const std::vector<std::string> changed = files_not_in(parse(now.files), parse(before.files));
-  const std::vector<std::string> gone = files_not_in(parse(before.files), parse(now.files));
+  const std::vector<std::string> changed = files_not_in(files, old_files);
+  const std::vector<std::string> gone = files_not_in(old_files, files);
   if (!changed.empty()) return "the data in " + listed(changed) + " has changed";
   if (!settings.empty() && gone.empty()) return listed(settings, "; ");
   if (!gone.empty()) return fmt::format("the data of {} is no longer given", listed(gone));

@@ -1,21 +1,36 @@
+// A run's key tells whether two runs would give the same model. Checkpoints and models store it, and
+// carl_eval reuses work by it.
 #pragma once
 
+#include <map>
+
+#include "core/store/checksums.h"
 #include "core/train/training_data.h"
 
 namespace carl {
 
-/// Tells whether two runs would give the same model. Both texts are lines of `name: value`.
-struct Fingerprint {
-  /// The kind of back end, the settings that are not at their base values, and checksums of the data as it
-  /// was read. It holds no path.
-  std::string run;
-  /// The checksums and paths of the input files. They serve only to say which one changed.
-  std::string files;
-};
+/// Values by name. The names are part of the stored formats.
+using RunKey = std::map<std::string, std::string>;
 
-Fingerprint fingerprint(const TrainingData& data, const Backend& backend);
+inline constexpr const char* kDeviceEntry = "the device";
 
-/// In words, with the files or keys; empty if the runs are the same.
-std::string what_changed(const Fingerprint& before, const Fingerprint& now);
+/// The kind of back end, the settings that are not at their base values, and checksums of the data as it was
+/// read. It holds no path.
+RunKey run_key(const TrainingData& data, const Backend& backend);
+/// The part of it that is about nodes and edges.
+RunKey network_key(const NodeTypes& types, const std::vector<NodeSet>& nodes,
+                   const std::vector<Relation>& relations);
+
+/// The paths of the input files, by their checksums. They serve only to say which one changed.
+using InputFiles = std::map<std::string, std::string>;
+InputFiles input_files(Config config);
+
+/// Either map, as lines of `name: value`.
+std::string key_text(const RunKey& key);
+RunKey parse_key(const std::string& text);
+
+/// In words, with the files or settings; empty if the runs are the same.
+std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files = {},
+                         const InputFiles& files = {});
 
 }  // namespace carl

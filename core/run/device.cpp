@@ -1,6 +1,5 @@
 #include "core/run/device.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <omp.h>
 
@@ -11,8 +10,7 @@ namespace carl {
 namespace {
 
 std::unique_ptr<Backend> open_gpu(const BackendOptions& options) {
-  // Loading the module maps cuBLAS, which costs 100 ms and 200 MB: too much to learn that there is no driver.
-  if (dlopen("libcuda.so.1", RTLD_LAZY) == nullptr) throw std::runtime_error("no NVIDIA driver is installed");
+  if (!has_gpu_driver()) throw std::runtime_error("no NVIDIA driver is installed");
   return load_backend("cuda", options);
 }
 
@@ -24,9 +22,10 @@ int available_threads() {
 
 std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, Reporter& reporter) {
   std::unique_ptr<Backend> backend;
+  if (device == Device::emulator) backend = load_backend("cuda_emulated", options);
   std::string why_not;
   try {
-    if (device != Device::cpu) backend = open_gpu(options);
+    if (device == Device::automatic || device == Device::cuda) backend = open_gpu(options);
   } catch (const std::runtime_error& error) {
     if (device == Device::cuda)
       throw InputError(fmt::format("--device cuda: {}; use --device cpu", error.what()));

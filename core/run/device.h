@@ -6,7 +6,8 @@
 
 namespace carl {
 
-enum class Device { automatic, cpu, cuda };
+/// The emulator runs the GPU's kernels on the CPU, slowly. It is built with the tests.
+enum class Device { automatic, cpu, cuda, emulator };
 
 /// The cores that this process may run on.
 int available_threads();

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <set>
 
 namespace carl {
@@ -10,9 +9,10 @@ namespace {
 
 constexpr Index kListedCandidates = 10;
 
-std::vector<NodeId> nodes_of(const NodeTypes& types, TypeId type, std::vector<Row> rows) {
-  for (Row& row : rows) row += types.first(type);
-  return rows;
+std::vector<NodeId> nodes_of(const NodeTypes& types, TypeId type, const std::vector<Row>& rows) {
+  std::vector<NodeId> nodes(rows.size());
+  std::ranges::transform(rows, nodes.begin(), [&](Row row) { return types.node(type, row); });
+  return nodes;
 }
 
 }  // namespace
@@ -57,8 +57,8 @@ NodeId Finder::find(const std::string& typed) {
     message =
         fmt::format("'{:.200}' fits {}; give one's id{}:", name, counted(std::ssize(nodes), types.name(type)),
                     std::ssize(nodes) > kListedCandidates ? ". These have the most links" : "");
-    const std::vector<ModelIndex::Record>& records = index_->records();
-    std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return records[node].links; });
+    const std::vector<NodeHistory>& histories = index_->histories();
+    std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return histories[node].links; });
     nodes.resize(std::min(std::ssize(nodes), kListedCandidates));
   }
   for (const NodeId node : nodes) {
@@ -74,11 +74,10 @@ NodeView::NodeView(ModelIndex& index, NodeId node) {
   const Model& model = index.model();
   const TypeId own = model.types.type_of(node);
   type = model.types.name(own);
-  id = model.nodes[own].ids[node - model.types.first(own)];
-  name = model.nodes[own].names[node - model.types.first(own)];
-  const ModelIndex::Record& record = index.records()[node];
-  links = record.links;
-  if (!std::isnan(record.last_time)) last_year = static_cast<int>(std::floor(record.last_time));
+  id = id_of(model, node);
+  name = model.nodes[own].names[model.types.row_of(node)];
+  links = index.histories()[node].links;
+  last_year = index.histories()[node].last_year();
 
   std::set<TypeId> others;
   for (const Relation& relation : model.relations) {

@@ -31,22 +31,27 @@ Nodes step(ModelIndex& index, const Nodes& nodes, std::optional<TypeId> to = {})
   return distinct(std::move(reached));
 }
 
-bool has_records(const Model& model, TypeId type) {
+/// Documents, such as papers or films, have text or dates of their own. People and venues have neither.
+bool is_document_type(const Model& model, TypeId type) {
   return model.has_text(type) ||
          std::ranges::any_of(model.nodes[type].times, [](float time) { return !std::isnan(time); });
 }
 
-/// Whether nodes of `type` make the query, as authors do a paper, so that their partners are linked to it
-/// too. A type from which the relation leads does so even if it is small enough to be a hub, as in one lab's
-/// papers.
-bool has_circle(ModelIndex& index, const Query& query, TypeId type) {
+/// Whether to leave out not only the query's neighbours of this type, but their partners too: for a paper,
+/// its authors and also their co-authors.
+bool excludes_partners(ModelIndex& index, const Query& query, TypeId type) {
   const Model& model = index.model();
-  if (type == query.type || has_records(model, type)) return false;
-  const bool is_record = !query.node || has_records(model, query.type);
-  const bool leads = std::ranges::any_of(model.relations, [&](const Relation& relation) {
+  if (type == query.type || is_document_type(model, type)) return false;
+  // The relation's direction tells who makes what: it runs from an author to a paper.
+  const bool makes_query = std::ranges::any_of(model.relations, [&](const Relation& relation) {
     return relation.from == type && relation.to == query.type;
   });
-  return leads ? is_record || !index.is_hub(query.type) : is_record && !index.is_hub(type);
+  const bool query_is_document = !query.node || is_document_type(model, query.type);
+  // A document's makers count even where they are few enough to be hubs, as in one lab's papers. Its other
+  // neighbours count unless they are hubs, so a film's cast does and its genres do not.
+  if (query_is_document) return makes_query || !index.is_hub(type);
+  // Any other node may have makers too, unless it is a hub: the members of a team, but not of a country.
+  return makes_query && !index.is_hub(query.type);
 }
 
 std::string some_names(ModelIndex& index, const Nodes& nodes) {
@@ -85,19 +90,19 @@ Nodes linked_nodes(ModelIndex& index, Finder& finder, const Query& query, TypeId
   });
   Nodes linked = joined ? distinct(std::move(neighbours)) : step(index, neighbours, type);
   std::erase_if(linked, [&](NodeId node) { return model.types.type_of(node) != type || node == query.node; });
-  if (!joined || !has_circle(index, query, type)) {
+  if (!joined || !excludes_partners(index, query, type)) {
     const bool peers = !joined && type == query.type;
     notes.push_back("left out its " + counted(std::ssize(linked), (peers ? "co-" : "linked ") + noun));
     return linked;
   }
 
-  Nodes circle = step(index, step(index, linked), type);
-  circle.insert(circle.end(), linked.begin(), linked.end());
-  circle = distinct(std::move(circle));
+  Nodes with_partners = step(index, step(index, linked), type);
+  with_partners.insert(with_partners.end(), linked.begin(), linked.end());
+  with_partners = distinct(std::move(with_partners));
   notes.push_back(fmt::format("left out its {}{} and their {}", counted(std::ssize(linked), noun),
                               some_names(index, linked),
-                              counted(std::ssize(circle) - std::ssize(linked), "co-" + noun)));
-  return circle;
+                              counted(std::ssize(with_partners) - std::ssize(linked), "co-" + noun)));
+  return with_partners;
 }
 
 }  // namespace carl

@@ -67,7 +67,7 @@ void add_once(std::vector<Row>& rows, Row row) {
 }  // namespace
 
 NameIndex::NameIndex(const NodeSet& nodes) {
-  for (Row row = 0; row < std::ssize(nodes.ids); ++row) {
+  for (Row row{}; row < std::ssize(nodes.ids); ++row) {
     add(nodes.names[row], row);
     if (nodes.ids[row] != nodes.names[row]) add(nodes.ids[row], row);
     if (!nodes.dois.empty()) add(nodes.dois[row], row);

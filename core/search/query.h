@@ -25,12 +25,12 @@ struct Query {
 struct Filters {
   std::optional<std::vector<NodeId>> among;
   Index min_links = 0;
-  std::optional<double> since;  ///< see ModelIndex::Record::last_time
+  std::optional<double> since;  ///< see NodeHistory::last_time
   bool exclude_linked = false;
 };
 
 struct Hit {
-  NodeId node = 0;
+  NodeId node{};
   float cosine = 0;
 };
 

@@ -14,15 +14,15 @@ namespace {
 /// Queries are multiplied together, as many as keep their products within this count.
 constexpr Index kMaxProducts = Index{1} << 24;
 
-/// The best k of the open rows, by a heap that few rows ever enter.
-std::vector<Hit> best(std::span<const float> products, const std::vector<float>& scales,
+/// The best k of the open rows of the type that starts at `first`, by a heap that few rows ever enter.
+std::vector<Hit> best(NodeId first, std::span<const float> products, const std::vector<float>& scales,
                       const std::vector<bool>& open, Index k) {
   const auto better = [](const Hit& a, const Hit& b) {
     return a.cosine != b.cosine ? a.cosine > b.cosine : a.node < b.node;
   };
   std::vector<Hit> heap;
-  for (Row row = 0; row < std::ssize(products) && k > 0; ++row) {
-    const Hit match{row, products[row] * scales[row]};
+  for (std::int32_t row = 0; row < std::ssize(products) && k > 0; ++row) {
+    const Hit match{NodeId{first + row}, products[row] * scales[row]};
     if ((std::ssize(heap) == k && match.cosine <= heap.front().cosine) || !open[row]) continue;
     heap.push_back(match);
     std::ranges::push_heap(heap, better);
@@ -61,7 +61,7 @@ void Searcher::prepare() {
     finder_.names(type);
     inverse_lengths(type);
   }
-  index_.records();
+  index_.histories();
   embedder();
 }
 
@@ -103,8 +103,8 @@ std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureF
       continue;
     }
     const NamedVectors& found = vectors.at(name);
-    for (Row row = 0; row < found.vectors.rows; ++row) {
-      const NodeId node = fresh.types.first(type) + row;
+    for (Row row{}; row < found.vectors.rows; ++row) {
+      const NodeId node = fresh.types.node(type, row);
       const auto vector = found.vectors.row(row);
       Query& query = queries.emplace_back(
           Query{name + ':' + found.ids[row], records.model_types[type], {vector.begin(), vector.end()}});
@@ -112,11 +112,10 @@ std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureF
         query.node = records.old[node];
       for (const Adjacency& edges : records.graph.leaving(type)) {
         for (const NodeId other : edges.neighbours(node)) {
-          const std::string& their_name =
-              fresh.nodes[edges.to()].names[other - fresh.types.first(edges.to())];
+          const std::string& their_name = fresh.nodes[edges.to()].names[fresh.types.row_of(other)];
           if (records.old[other] >= 0) {
             query.neighbours.push_back(records.old[other]);
-          } else if (records.old[other] == NewRecords::kNew && !records.is_described(other)) {
+          } else if (records.is_new(other) && !records.is_described(other)) {
             query.strangers.emplace_back(records.model_type(other),
                                          their_name.empty() ? records.id(other) : their_name);
           }
@@ -154,8 +153,8 @@ const std::vector<float>& Searcher::inverse_lengths(TypeId type) {
   if (!scales.empty()) return scales;
   scales.resize(model.types.count(type));
   parallel_for(std::ssize(scales), Index{1} << 16, context_.threads, [&](Index begin, Index end) {
-    for (Index row = begin; row < end; ++row)
-      scales[row] = inverse_length(model.vectors.row(model.types.first(type) + row));
+    for (auto row = static_cast<Row>(begin); row < end; ++row)
+      scales[row] = inverse_length(model.vectors.row(model.types.node(type, row)));
   });
   return scales;
 }
@@ -164,18 +163,18 @@ std::vector<bool> Searcher::passing(TypeId type, const Filters& filters) {
   const NodeTypes& types = index_.model().types;
   std::vector<bool> open(types.count(type), !filters.among);
   for (const NodeId node : filters.among.value_or(std::vector<NodeId>{})) {
-    if (types.type_of(node) == type) open[node - types.first(type)] = true;
+    if (types.type_of(node) == type) open[types.row_of(node)] = true;
   }
   if (filters.min_links == 0 && !filters.since) return open;
 
-  const auto records = std::span(index_.records()).subspan(types.first(type), types.count(type));
+  const auto histories = std::span(index_.histories()).subspan(types.first(type), types.count(type));
   if (filters.since &&
-      std::ranges::all_of(records, [](const auto& one) { return std::isnan(one.last_time); }))
+      std::ranges::all_of(histories, [](const auto& one) { return std::isnan(one.last_time); }))
     throw InputError(
         fmt::format("no {} of the model has a time, so none is active since any", types.name(type)));
-  for (Row row = 0; row < types.count(type); ++row) {
-    const bool recent = !filters.since || records[row].last_time >= round_down(*filters.since);
-    if (!recent || records[row].links < filters.min_links) open[row] = false;
+  for (Row row{}; row < types.count(type); ++row) {
+    const bool recent = !filters.since || histories[row].last_time >= round_down(*filters.since);
+    if (!recent || histories[row].links < filters.min_links) open[row] = false;
   }
   return open;
 }
@@ -215,9 +214,9 @@ void Searcher::search(std::span<const Query> queries, TypeId type, Index k, cons
           for (const NodeId node : linked_nodes(index_, finder_, query, type, answer.notes))
             open[node - first] = false;
         }
-        answer.matches = best({products.row(i), products.row(i + 1)}, inverse_lengths(type), open, k);
+        answer.matches = best(first, {products.row(i), products.row(i + 1)}, inverse_lengths(type), open, k);
         const float scale = inverse_length(query.vector);
-        for (Hit& match : answer.matches) match = {first + match.node, match.cosine * scale};
+        for (Hit& match : answer.matches) match.cosine *= scale;
       }
       visit(query, answer);
     }

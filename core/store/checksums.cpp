@@ -40,6 +40,12 @@ std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t before) {
   return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+std::uint32_t checksum(const std::vector<std::string>& strings, std::uint32_t before) {
+  for (const std::string& text : strings)
+    before = checksum(std::as_bytes(std::span(text.c_str(), text.size() + 1)), before);
+  return before;
+}
+
 std::uint32_t file_checksum(const fs::path& path, std::uintmax_t bytes) {
   constexpr std::uintmax_t kChunkBytes = 1 << 17;  // stays in the cache
   std::ifstream file(path, std::ios::binary);

@@ -97,7 +97,7 @@ class Loader {
 
   void load_type(const YAML::Node& entry) {
     const std::string name = name_of(entry);
-    const auto count = entry["nodes"].as<Row>();
+    const auto count = entry["nodes"].as<std::int32_t>();
     const TypeId type = model_.types.size();
     const Index dim = model_.config.model.dim;
     NodeSet& nodes = model_.nodes.emplace_back();
@@ -137,7 +137,7 @@ class Loader {
     expect(std::ssize(ends) == 2 * values.rows, path);
     make_room(relation.edges, values.rows);
     for (Index i = 0; i < values.rows; ++i) {
-      const Edge edge{ends[2 * i], ends[2 * i + 1], values.row(i)[0], values.row(i)[1]};
+      const Edge edge{Row{ends[2 * i]}, Row{ends[2 * i + 1]}, values.row(i)[0], values.row(i)[1]};
       expect(edge.from >= 0 && edge.from < types.count(relation.from) && edge.to >= 0 &&
                  edge.to < types.count(relation.to),
              path);

@@ -20,10 +20,16 @@ HostMatrix train_on_walks(const RunContext& context, const Model& model) {
   const WalkPlan plan(model);
   Visits visits = count_visits(plan.walks, context.threads);
   const double places = std::accumulate(visits.places.begin(), visits.places.end(), 0.0);
+  const auto append = [&](Index i, std::vector<std::int32_t>& out) {
+    thread_local std::vector<NodeId> walk;
+    walk.clear();
+    plan.walks.append(i, walk);
+    out.insert(out.end(), walk.begin(), walk.end());
+  };
   const Sequences sequences{.count = *config.train.max_steps * *config.train.walks_per_step,
                             .mean_length = places / visits.walks,
                             .frequencies = std::move(visits.places),
-                            .append = [&](Index i, std::vector<NodeId>& out) { plan.walks.append(i, out); }};
+                            .append = append};
   SkipGramSettings settings{.dim = config.model.dim,
                             .window = static_cast<int>(config.walks.window),
                             .negatives = static_cast<int>(config.negatives.count),

@@ -46,21 +46,19 @@ Holdout::Holdout(const TrainingData& data) : data_(&data), edges_(data.model.rel
   for (std::size_t r = 0; r < edges_.size(); ++r) {
     const Relation& relation = model.relations[r];
     if (model.is_hub(relation.from) || model.is_hub(relation.to)) continue;
-    const auto ends = [&](const Edge& edge) {
-      return std::pair(model.types.first(relation.from) + edge.from,
-                       model.types.first(relation.to) + edge.to);
-    };
+
     std::vector<Index> degrees(model.types.nodes());
     for (const Edge& edge : relation.edges) {
-      ++degrees[ends(edge).first];
-      ++degrees[ends(edge).second];
+      const auto [from, to] = model.types.ends(relation, edge);
+      ++degrees[from];
+      ++degrees[to];
     }
     const Index count = std::ssize(relation.edges);
     const Index wanted = std::min(kMaxEdges, static_cast<Index>(kMaxShare * count));
     std::vector<bool> taken(count);
     for (Index tries = 0; tries < 10 * wanted && std::ssize(edges_[r]) < wanted; ++tries) {
       const Index i = draw_below(count, random);
-      const auto [from, to] = ends(relation.edges[i]);
+      const auto [from, to] = model.types.ends(relation, relation.edges[i]);
       if (taken[i] || degrees[from] < 2 || degrees[to] < 2) continue;
       --degrees[from];
       --degrees[to];
@@ -85,10 +83,8 @@ double Holdout::score(Backend& backend, Learner& learner) const {
     if (count == 0) continue;
     const Relation& relation = model.relations[r];
     std::vector<NodeId> ends(2 * count);
-    for (Index i = 0; i < count; ++i) {
-      ends[i] = model.types.first(relation.from) + relation.edges[edges_[r][i]].from;
-      ends[count + i] = model.types.first(relation.to) + relation.edges[edges_[r][i]].to;
-    }
+    for (Index i = 0; i < count; ++i)
+      std::tie(ends[i], ends[count + i]) = model.types.ends(relation, relation.edges[edges_[r][i]]);
     const Buffer<float> unit = unit_vectors(backend, *data_, learner, ends);
     const Buffer<float> products(backend, count, count);
     backend.multiply(unit.matrix().slice(0, count), unit.matrix().slice(count, count), Transpose::right,

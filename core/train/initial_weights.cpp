@@ -22,9 +22,7 @@ double squared_length(std::span<const float> vector) {
 HostMatrix words_from_file(Backend& backend, const GivenWords& given, const Config& config) {
   HostMatrix known = HostMatrix::zeros(0, given.vectors.cols);
   for (Index word = 0; word < given.vectors.rows; ++word) {
-    if (!given.found[word]) continue;
-    known.values.insert(known.values.end(), given.vectors.row(word).begin(), given.vectors.row(word).end());
-    ++known.rows;
+    if (given.found[word]) known.add_row(given.vectors.row(word));
   }
   known = with_width(backend, std::move(known), config.model.dim);
   if (config.words.whiten) whiten(backend, known);
@@ -125,13 +123,13 @@ Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
   if (!adds_free && !config.model.warm_start) return random;
 
   HostMatrix table = to_host(context.backend, random.matrix());
-  for (NodeId node = 0; adds_free && node < types.nodes(); ++node) {
+  for (NodeId node{}; adds_free && node < types.nodes(); ++node) {
     if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
   }
   if (config.model.warm_start) {
     const HostMatrix encoded = Encoder(context.backend, encoder).encode_all(data.content);
     const Graph graph = graph_without(model, held_out, 0);
-    for (NodeId node = 0; node < types.nodes(); ++node) {
+    for (NodeId node{}; node < types.nodes(); ++node) {
       if (data.content.has(node)) continue;
       std::vector<float> sum(table.cols);
       for (const Adjacency& edges : graph.leaving(types.type_of(node))) {

@@ -84,7 +84,7 @@ MemoryNeed device_need(const Backend& backend, const TrainingData& data) {
   const Index negatives = softmax ? 0 : pairs * config.negatives.count;
   const Index rows = std::min(nodes, places + negatives);
   Index with_content = 0;
-  for (NodeId node = 0; node < nodes; ++node) with_content += data.content.has(node) ? 1 : 0;
+  for (NodeId node{}; node < nodes; ++node) with_content += data.content.has(node) ? 1 : 0;
   const Index pooled = config.negatives.pool > 0 ? config.negatives.pool * model.types.size() : negatives;
   const Index texts = std::min(with_content, places + std::min(negatives, pooled));
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <unordered_map>
-
 #include "core/io/word_vectors.h"
 #include "core/model/node_content.h"
 #include "core/read/read_network.h"
@@ -19,8 +17,7 @@ constexpr std::size_t kMaxSavedConfigBytes = 900'000;
 
 GivenWords read_given_words(const std::filesystem::path& path, const Vocabulary& vocabulary,
                             Reporter& reporter) {
-  std::unordered_map<std::string_view, Index> rows;
-  for (Index row = 0; row < vocabulary.size(); ++row) rows.emplace(vocabulary.words[row], row);
+  const auto rows = places_of<Index>(vocabulary.words);
   GivenWords given{{}, std::vector<bool>(vocabulary.size())};
   Index entries = 0;
   read_word_vectors(path, [&](std::string_view word, std::span<const float> values) {

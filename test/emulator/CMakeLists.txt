@@ -24,8 +24,7 @@ add_executable(carl_test_cuda cuda_test.cpp
 add_dependencies(carl_test_cuda carl_test_kernels)
 target_link_libraries(carl_test_cuda PRIVATE carl_test_harness)
 
-# Without a GPU or without nvcc, the tests of `cuda` show as skipped.
-foreach(module cuda cuda_emulated)
+foreach(module ${CARL_GPU_MODULES})
   foreach(suite kernels cuda)
     string(REPLACE cuda paths name ${suite})
     carl_add_test(${name}_${module} COMMAND carl_test_${suite}

@@ -34,6 +34,18 @@ TEST_CASE("Every size of tile matches the reference, and gives a text the same b
   }
 }
 
+TEST_CASE("Whole tiles of every size run, in a batch that is small enough for a sanitizer",
+          "[gru][sanitize]") {
+  // The tile follows the count of texts for each multiprocessor: 8 up to 8 of them, 16 up to 16, and then 32.
+  // Empty texts raise that count at no cost, and doubling it skips no size on a card of up to 256.
+  for (Index texts = 10; texts <= (is_emulated() ? 40 : 5120); texts *= 2) {
+    CAPTURE(texts);
+    Ids lengths = Draw(texts).lengths(std::min<Index>(texts, 40), 1, 6);
+    lengths.resize(texts);
+    check_against_reference(make_gru(lengths, 128), gru_tolerance());
+  }
+}
+
 TEST_CASE("Tiles shorter than the pipeline of copies start and end cleanly", "[gru]") {
   const int longest = GENERATE(1, 2, 3, 4, 5);
   const Index texts = GENERATE(3, 35);
@@ -128,7 +140,7 @@ TEST_CASE("Segments of any length and place are summed exactly", "[sparse]") {
   check_against_reference(spread, kExact);
 }
 
-TEST_CASE("top_k takes several passes and sorts over rising and tied scores", "[top_k]") {
+TEST_CASE("top_k takes several passes and sorts over rising and tied scores", "[top_k][sanitize]") {
   const auto [columns, k] =
       GENERATE(table<Index, Index>({{1025, 1025}, {2048, 512}, {5000, 513}, {5000, 1}}));
   CAPTURE(columns, k);

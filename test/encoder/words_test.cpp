@@ -4,6 +4,7 @@
 #include "encoder/spectral.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
+#include "test/support/types.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -72,7 +73,7 @@ TEST_CASE("the vocabulary keeps widespread words, and bags weigh them by tf-idf"
 TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bags at unit length") {
   const TokenLists texts = two_topics();
   const Content content{texts, make_bags(texts, {Words(20), std::vector<float>(20, 1)}, 3), {}};
-  const std::vector<NodeId> nodes{3, 69, 0, 40, 7, 8, 9};
+  const auto nodes = numbered<NodeId>({3, 69, 0, 40, 7, 8, 9});
   EncoderBatch batch;
   const float dropout = GENERATE(0.0F, 0.8F);
   batch.fill(content, nodes, dropout, {2});

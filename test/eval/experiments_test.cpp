@@ -2,18 +2,20 @@
 #include <sys/wait.h>
 
 #include <cmath>
+#include <fstream>
 
 #include "core/read/read_network.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
-#include "eval/sameness.h"
 #include "eval/test_files.h"
+#include "kernels/loader.h"
 #include "test/eval/fixture.h"
 #include "test/support/catch.h"
 
 using namespace carl;
 using namespace carl::eval;
 using namespace carl::test;
+using namespace std::string_literals;
 namespace fs = std::filesystem;
 
 namespace {
@@ -96,11 +98,11 @@ TEST_CASE_METHOD(Experiment, "the written split of tables reads back as the same
   setup.test.time = GENERATE(std::optional(2001.0), std::optional<double>());
   const TestSet test = test_set();
   write_test_set(test, *this / "split", told);
-  const auto fingerprint = [&](Network network) {
-    return input_fingerprint(make_training_data(config("fast", {}), std::move(network), told));
+  const auto key = [&](Network network) {
+    return run_key(make_training_data(config("fast", {}), std::move(network), told), *cpu());
   };
   const Config written = load_config({*this / "split/past.yaml", "fast", setup.sources.assignments});
-  CHECK(fingerprint(read_network(written.data, {}, told)) == fingerprint(test.split.past));
+  CHECK(key(read_network(written.data, {}, told)) == key(test.split.past));
   CHECK_THAT(read_file(*this / "split/past/shop.nodes.csv"), Contains(R"("A ""word1"", and more")"));
 
   const Model model = trained(written);
@@ -140,15 +142,28 @@ TEST_CASE_METHOD(Experiment, "a comparison trains as carl_train does, and only o
     CHECK(run(comparison({"deepwalk"})).entries[0].runs[0].scores != first.entries[1].runs[0].scores);
     CHECK_THAT(told.notes, Contains("scoring the model that is there"));
   }
-  SECTION("a model from elsewhere is scored, if it is the run's") {
+  SECTION("a model from carl_train is scored, with a note, if it is the run's") {
     fs::remove_all(*this / "out");
-    save_model(model, *this / "out/runs/hsg-sr-rw-0/model");
-    save_model(model, *this / "out/runs/se-hsg-rw-0/model");
+    RunKey origin = run_key(read_training_data(model.config, 1, told), *cpu());
+    origin[kDeviceEntry] = "cuda";
+    for (const char* name : {"hsg-sr-rw-0", "se-hsg-rw-0"})
+      save_model(model, *this / "out/runs" / name / "model", key_text(origin));
     const Results results = run(comparison({"se-hsg-rw", "hsg-sr-rw"}));
-    CHECK_THAT(told.warnings, Contains("'model.objective: hsg-sr' rather than 'model.objective: se-hsg'"));
+    CHECK_THAT(told.warnings, Contains("model.objective was hsg-sr and is now se-hsg"));
     CHECK(results.entries[0].runs[0].seconds);
     CHECK(!results.entries[1].runs[0].seconds);
     CHECK(results.entries[1].runs[0].scores == first.entries[0].runs[0].scores);
+    CHECK_THAT(to_table(results), Contains("\nhsg-sr-rw: a model was supplied"));
+  }
+  SECTION("a model that was extended, or that an earlier release's carl_eval trained, is not the run's") {
+    const fs::path path = *this / "out/runs/hsg-sr-rw-0/model";
+    fs::remove(path.parent_path() / "result.json");
+    Model grown = model;
+    grown.relations[1].edges.push_back(grown.relations[1].edges.front());
+    const bool extended = GENERATE(false, true);
+    save_model(extended ? grown : model, path, extended ? model_origin(path) : "carl_eval 1234 0.5");
+    run(comparison({"hsg-sr-rw"}));
+    CHECK_THAT(told.notes, Contains("hsg-sr-rw-0: training"));
   }
   SECTION("other texts or settings train anew, and the earlier run is kept") {
     use_synthetic_papers([](Paper& paper) { paper.abstract += " more"; });
@@ -215,4 +230,33 @@ TEST_CASE_METHOD(Experiment, "the command") {
   CHECK(carl_eval("scores") == 2);
   CHECK(carl_eval("--help") == 0);
   CHECK_THAT(output, Contains("sweep"));
+}
+
+TEST_CASE_METHOD(Experiment,
+                 "work is reused on other threads, but not after the code or the device has changed") {
+  use_synthetic_papers();
+  const fs::path build = fs::path(CARL_BIN_DIR).parent_path();
+  const std::string module = "lib/carl/" + cpu_modules().front() + ".so";
+  for (const std::string& file : {module, "lib/carl/cuda_emulated.so"s, "bin/carl_eval"s}) {
+    fs::create_directories((*this / file).parent_path());
+    fs::copy(build / file, *this / file);
+  }
+  const auto compare = [&](const std::string& flags) {
+    const std::string line = "cd '" + (*this / "").string() +
+                             "' && bin/carl_eval compare --papers papers.jsonl --split 2007 --tasks cold "
+                             "--methods fast --seeds 1 --out out "
+                             "--set train.max_steps=2 --set model.dim=4 --set train.walks_per_step=2 --set "
+                             "walks.hubs=[] >output 2>&1 " +
+                             flags;
+    REQUIRE(std::system(line.c_str()) == 0);  // NOLINT(bugprone-command-processor)
+    return read_file(*this / "output");
+  };
+  CHECK_THAT(compare("--device cpu --threads 1"), Contains("fast-0: training"));
+  CHECK_THAT(compare("--device cpu --threads 2"), Contains("fast-0: finished earlier"));
+  for (const std::string& file : {module, "bin/carl_eval"s}) {
+    std::ofstream(*this / file, std::ios::app) << "other code";
+    CHECK_THAT(compare("--device cpu"), Contains("the code was") && Contains("fast-0: training"));
+  }
+  CHECK_THAT(compare("--device emulator"), Contains("the device was cpu") && Contains("fast-0: training"));
+  CHECK_THAT(compare("--device cpu"), Contains("fast-0: finished earlier"));
 }

@@ -10,6 +10,7 @@
 #include "eval/score.h"
 #include "test/eval/fixture.h"
 #include "test/support/catch.h"
+#include "test/support/types.h"
 
 using namespace carl;
 using namespace carl::eval;
@@ -241,10 +242,11 @@ TEST_CASE("ranks are by cosine, and a tie counts against the answer") {
   TestSet test;
   Ranking& ranking = test.rankings.emplace_back(Ranking{"t", "recall", "", {1, 2, 3}});
   ranking.popularity = {0, 1, 2, 3, 4, 5};
-  ranking.queries = {0, 0, 5};
-  using Rows = std::vector<Row>;
-  for (const Rows& right : {Rows{1, 4}, Rows{3}, Rows{1}}) ranking.right.add(right);
-  for (const Rows& rivals : {Rows{3}, Rows{2}, Rows{2, 3}}) ranking.rivals.add(rivals);
+  ranking.queries = numbered<Row>({0, 0, 5});
+  for (const auto& right : {numbered<Row>({1, 4}), numbered<Row>({3}), numbered<Row>({1})})
+    ranking.right.add(right);
+  for (const auto& rivals : {numbered<Row>({3}), numbered<Row>({2}), numbered<Row>({2, 3})})
+    ranking.rivals.add(rivals);
   // To node 0: node 1 is nearest though short, 2 and 3 tie, and 4 is farthest. Node 5 is zero, so all tie.
   const Vectors vectors{{{Group{}, {6, 2, {1, 0, 0.01F, 0, 1, 1, 4, 4, -1, 0, 0, 0}}}}};
   const Scores scores = score_vectors(vectors, test, 2).scores;

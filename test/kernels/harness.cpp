@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <sstream>
-#include <stdexcept>
 
 #include "kernels/loader.h"
 #include "test/support/catch.h"
-#include "test/support/skip.h"
 
 namespace carl::test {
 namespace {
@@ -24,20 +23,27 @@ double root_mean_square(std::span<const double> values) {
   return values.empty() ? 0 : std::sqrt(squares / static_cast<double>(values.size()));
 }
 
+std::string module_under_test() {
+  return environment("CARL_TEST_BACKEND", cpu_modules().front());
+}
+
+/// Runs before any case does, so this skip can hide no failure.
+[[gnu::constructor]] void skip_unless_the_machine_has_the_module() {
+  const std::string module = module_under_test();
+  if (module == "cuda" && !has_gpu_driver()) {
+    std::puts("SKIPPED: no NVIDIA driver is installed");
+  } else if (module.starts_with("cpu_avx") && std::ranges::count(cpu_modules(), module) == 0) {
+    std::printf("SKIPPED: this processor lacks the instructions of %s\n", module.c_str());
+  } else {
+    return;
+  }
+  std::exit(CARL_SKIP_CODE);
+}
+
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(int threads) {
-  const std::vector<std::string> runnable = cpu_modules();
-  const std::string module = environment("CARL_TEST_BACKEND", runnable.front());
-  if ((module == "cpu_avx2" || module == "cpu_avx512") && std::ranges::count(runnable, module) == 0) {
-    skip("this processor lacks the instructions of " + module);
-  }
-  try {
-    return load_backend(module, {.threads = threads, .half_precision = half_precision()});
-  } catch (const std::runtime_error& error) {
-    if (module == "cuda") skip(error.what());
-    throw;
-  }
+  return load_backend(module_under_test(), {.threads = threads, .half_precision = half_precision()});
 }
 
 Backend& backend() {

@@ -1,7 +1,8 @@
 // For any test that runs on a back end: choosing it, and comparing arrays.
 //
 // CARL_TEST_BACKEND names the module (default: the fastest CPU module), and CARL_TEST_HALF=1 turns on
-// BackendOptions::half_precision.
+// BackendOptions::half_precision. The whole program is skipped where the machine lacks that module's
+// instructions or has no GPU driver. Any other failure to load the module fails the test.
 #pragma once
 
 #include <memory>
@@ -13,7 +14,7 @@
 
 namespace carl::test {
 
-/// A new back end of the kind under test. Ends the process as skipped where this machine cannot run it.
+/// A new back end of the kind under test.
 std::unique_ptr<Backend> make_backend(int threads = 1);
 
 /// One such back end, with one thread, for the whole process.

@@ -118,7 +118,7 @@ TEST_CASE_METHOD(Fixture, "contexts are weighted by distance, and logits correct
 }
 
 TEST_CASE("a renumbering agrees with a map") {
-  Renumbering numbering;
+  Renumbering<std::int32_t> numbering;
   Random random(RandomKey{4});
   for (const std::uint32_t range : {3000U, 50U, 2'000'000'000U}) {
     numbering.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sampler/walks.h"
+#include "test/support/types.h"
 
 namespace carl::test {
 
@@ -15,9 +16,12 @@ struct SmallNetwork {
 
   NodeTypes types;
   std::vector<Relation> relations{
-      {"writes", 0, 1, {{0, 0, 1}, {1, 0, 2}, {1, 1, 1}, {2, 1, 1}, {2, 2, 5}}},
-      {"cites", 1, 1, {{1, 0, 3}, {0, 3, 0.5F}}},
-      {"appears_in", 1, 2, {{0, 0, 4}, {1, 0, 1}, {3, 1, 1}}},
+      {"writes",
+       0,
+       1,
+       {edge_of(0, 0, 1), edge_of(1, 0, 2), edge_of(1, 1, 1), edge_of(2, 1, 1), edge_of(2, 2, 5)}},
+      {"cites", 1, 1, {edge_of(1, 0, 3), edge_of(0, 3, 0.5F)}},
+      {"appears_in", 1, 2, {edge_of(0, 0, 4), edge_of(1, 0, 1), edge_of(3, 1, 1)}},
   };
 };
 

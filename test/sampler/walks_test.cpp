@@ -5,6 +5,7 @@
 #include "test/sampler/networks.h"
 #include "test/support/catch.h"
 #include "test/support/outcomes.h"
+#include "test/support/types.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -42,9 +43,9 @@ TEST_CASE("every node with an edge starts one walk a round") {
   const Walks walks(graph, {random_route(graph)}, {.per_node = 7}, {2});
   REQUIRE(walks.round_size() == 9);
   for (Index round = 0; round < 7; ++round) {
-    std::set<NodeId> starts;
+    std::set<int> starts;
     for (Index i = 0; i < 9; ++i) starts.insert(walk(walks, 9 * round + i).front());
-    CHECK(starts == std::set<NodeId>{0, 1, 2, 4, 5, 6, 7, 9, 10});
+    CHECK(starts == std::set<int>{0, 1, 2, 4, 5, 6, 7, 9, 10});
   }
   CHECK(walk(walks, 5) == walk(walks, 5 + walks.size()));
 }
@@ -95,7 +96,7 @@ TEST_CASE("no walk over a random sparse network invents an edge") {
         const Edge edge{static_cast<Row>(random.below(types.count(relation.from))),
                         static_cast<Row>(random.below(types.count(relation.to))), 0.1F + random.uniform()};
         relation.edges.push_back(edge);
-        edges.insert(std::minmax(types.first(relation.from) + edge.from, types.first(relation.to) + edge.to));
+        edges.insert(std::minmax(types.node(relation.from, edge.from), types.node(relation.to, edge.to)));
       }
     }
     const Graph graph(types, relations);
@@ -113,7 +114,7 @@ TEST_CASE("no walk over a random sparse network invents an edge") {
 TEST_CASE("node2vec's p and q bias the second step") {
   NodeTypes types;
   types.add("node", 4);  // a triangle 0 1 2, and 3 hanging from 1
-  const Graph graph(types, {{"link", 0, 0, {{0, 1}, {1, 2}, {2, 0}, {1, 3}}}});
+  const Graph graph(types, {{"link", 0, 0, {edge_of(0, 1), edge_of(1, 2), edge_of(2, 0), edge_of(1, 3)}}});
   const Walks walks(graph, {random_route(graph)}, {.per_node = 1000, .p = 4, .q = 0.5}, {5});
   std::vector<double> next(4);
   for (Index number = 0; number < walks.size(); ++number) {
@@ -140,11 +141,11 @@ TEST_CASE("a meta-path keeps to the relation and the direction that it names") {
   NodeTypes types;
   types.add("user", 4);
   types.add("item", 2);
-  const Graph graph(types, {{"follows", 0, 0, {{0, 1}, {2, 0}}},
-                            {"blocks", 0, 0, {{0, 3}}},
-                            {"item", 0, 1, {{0, 0}}},
-                            {"sold", 1, 0, {{1, 0}}}});
-  using Nodes = std::set<NodeId>;
+  const Graph graph(types, {{"follows", 0, 0, {edge_of(0, 1), edge_of(2, 0)}},
+                            {"blocks", 0, 0, {edge_of(0, 3)}},
+                            {"item", 0, 1, {edge_of(0, 0)}},
+                            {"sold", 1, 0, {edge_of(1, 0)}}});
+  using Nodes = std::set<int>;
   const auto after_first_user = [&](const MetaPath& path) {
     const Walks walks(graph, {metapath_route(graph, path)}, {.length = 2, .per_node = 100}, {6});
     Nodes next;

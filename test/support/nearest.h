@@ -11,7 +11,7 @@ inline std::vector<Row> by_cosine(const Model& model, std::span<const float> que
   std::vector<std::pair<double, Row>> scored;
   for (NodeId node = model.types.first(type); node < model.types.end(type); ++node) {
     if (node != left_out)
-      scored.emplace_back(-cosine(query, model.vectors.row(node)), node - model.types.first(type));
+      scored.emplace_back(-cosine(query, model.vectors.row(node)), model.types.row_of(node));
   }
   std::ranges::sort(scored);
   std::vector<Row> rows(scored.size());

@@ -10,9 +10,8 @@ namespace carl::test {
 struct Shell : Folder {
   /// `line` starts with the name of a command. Returns its exit code.
   int run(const std::string& line) {
-    const std::string command = "cd '" + (*this / "").string() +
-                                "' && CUDA_VISIBLE_DEVICES= '" CARL_BIN_DIR "'/" + line +
-                                " >out.txt 2>err.txt";
+    const std::string command = "cd '" + (*this / "").string() + "' && CUDA_VISIBLE_DEVICES= " + environment +
+                                " '" CARL_BIN_DIR "'/" + line + " >out.txt 2>err.txt";
     const int status =
         std::system(command.c_str());  // NOLINT(bugprone-command-processor): a shell is the user's way in
     out = read_file(*this / "out.txt");
@@ -20,6 +19,7 @@ struct Shell : Folder {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
 
+  std::string environment;  ///< NAME=VALUE...
   std::string out;
   std::string err;
 };

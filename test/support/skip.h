@@ -4,8 +4,9 @@
 
 namespace carl::test {
 
-/// Ends the process so that CTest reports it as skipped; Catch2 2 cannot skip a single case. A test that may
-/// call this needs a CTest entry of its own.
+/// Ends the running case, and lets the others run. CTest then reports the program as skipped, unless any case
+/// has failed. So a case that may call this needs a CTest entry of its own. It must not be called inside an
+/// assertion.
 [[noreturn]] void skip(const std::string& reason);
 
 }  // namespace carl::test

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "core/read/papers/paper_json.h"
 #include "core/train/train.h"
 #include "kernels/loader.h"
 #include "test/support/skip.h"
@@ -32,7 +33,7 @@ std::string synthetic_papers(const SyntheticSize& size, const std::function<bool
   std::string lines;
   synthesise(size, 1, [&](Paper paper, int) {
     paper.abstract.resize(paper.abstract.rfind(' ', paper.abstract.size() / 5));
-    if (!edit || edit(paper)) lines += synthetic_json(paper) + '\n';
+    if (!edit || edit(paper)) lines += to_json(paper) + '\n';
   });
   return lines;
 }

@@ -66,8 +66,8 @@ TEST_CASE_METHOD(Trained, "a model is extended, in place too, and searched") {
                      "\n" +
                          read_file(*this / "new.jsonl"));
   CHECK(run("carl_search model --papers two.jsonl --json") == 2);
-  CHECK_THAT(lines().at(0), StartsWith(R"({"query": "paper:blank", "error")"));
-  CHECK_THAT(lines().at(1), StartsWith(R"({"query": "paper:n", "results": [{"node")"));
+  CHECK_THAT(lines().at(0), StartsWith(R"({"query":"paper:blank","error")"));
+  CHECK_THAT(lines().at(1), StartsWith(R"({"query":"paper:n","results":[{"node")"));
   CHECK(run("carl_infer model --text galaxy --extend other") == 2);
   CHECK(run("carl_infer model --papers new.jsonl --out same --extend ./same/") == 2);
 }
@@ -84,19 +84,19 @@ TEST_CASE_METHOD(Trained, "each request gets one reply, and a bad one ends nothi
     REQUIRE(run(command + " --serve <requests") == 0);
     const Strings replies = lines();
     REQUIRE(replies.size() == 10);
-    for (int i = 0; i < 8; ++i) CHECK_THAT(replies[i], StartsWith(R"({"error": ")"));
+    for (int i = 0; i < 8; ++i) CHECK_THAT(replies[i], StartsWith(R"({"error":")"));
     CHECK_THAT(replies[5], Contains(R"(unknown field \"kk\")"));
-    CHECK_THAT(replies[8], StartsWith(R"({"id": [7], )") && !Contains("error"));
-    CHECK_THAT(replies[9], StartsWith(R"({"id": "n", )") && !Contains("error"));
+    CHECK_THAT(replies[8], StartsWith(R"({"id":[7],)") && !Contains("error"));
+    CHECK_THAT(replies[9], StartsWith(R"({"id":"n",)") && !Contains("error"));
   }
-  CHECK_THAT(lines()[9], Contains(R"({"type": "author", "id": "Ada New", "vector": [)"));
+  CHECK_THAT(lines()[9], Contains(R"({"type":"author","id":"Ada New","vector":[)"));
 
   write("requests", R"({"node": "author:author"})"
                     "\n"
                     R"({"node": "venue:0", "type": "author", "among": ["Author 5"]})");
   REQUIRE(run("carl_search model --serve <requests") == 0);
-  CHECK_THAT(lines().at(0), Contains(R"("candidates": [{"node": "author:Author )"));
-  CHECK_THAT(lines().at(1), Contains(R"("results": [{"node": "author:Author 5")") && !Contains("}, {"));
+  CHECK_THAT(lines().at(0), Contains(R"("candidates":[{"node":"author:Author )"));
+  CHECK_THAT(lines().at(1), Contains(R"("results":[{"node":"author:Author 5")") && !Contains("},{"));
 }
 
 TEST_CASE_METHOD(Trained, "tables bring new nodes, and new edges between old ones") {
@@ -139,5 +139,5 @@ TEST_CASE_METHOD(Trained, "papers in a request need no ids") {
   write("requests",
         R"({"papers": [{"title": "galaxy"}, {"id": null, "title": "query"}, {"ID": "x", "title": "star"}]})");
   REQUIRE(run("carl_infer model --serve <requests") == 0);
-  CHECK_THAT(out, Contains(R"("id": "new",)") && Contains(R"("id": "new2",)") && Contains(R"("id": "x",)"));
+  CHECK_THAT(out, Contains(R"("id":"new",)") && Contains(R"("id":"new2",)") && Contains(R"("id":"x",)"));
 }

@@ -36,7 +36,8 @@ const NodeSet* known_papers(const ReadOptions& options) {
   return &(*options.known_nodes)[options.known_types->find("paper")];
 }
 
-Index drop_repeats(std::vector<Row>& rows) {
+template <class T>
+Index drop_repeats(std::vector<T>& rows) {
   std::ranges::sort(rows);
   const auto repeats = std::ranges::unique(rows);
   rows.erase(repeats.begin(), repeats.end());
@@ -53,16 +54,18 @@ void keep_rows(std::vector<T>& values, std::span<const Row> rows) {
   values.resize(count);
 }
 
-void keep_rows(Ragged<Row>& lists, std::span<const Row> rows) {
-  Ragged<Row> kept;
+template <class T>
+void keep_rows(Ragged<T>& lists, std::span<const Row> rows) {
+  Ragged<T> kept;
   for (const Row row : rows) kept.add(lists[row]);
   lists = std::move(kept);
 }
 
 /// Numbers the values that are not negative 0, 1, 2... as they appear, and returns the old number of each.
-std::vector<Row> renumber(std::vector<Row>& values) {
-  Renumbering numbers;
-  for (Row& value : values) value = value < 0 ? value : numbers.number(value);
+template <class T>
+std::vector<T> renumber(std::vector<T>& values) {
+  Renumbering<T> numbers;
+  for (T& value : values) value = value < 0 ? value : T{numbers.number(value)};
   return numbers.ids();
 }
 
@@ -149,37 +152,40 @@ class Builder {
   void keep_papers(std::span<const Row> rows, Corpus& corpus) {
     catalogue_.keep(rows);
     for (auto* column : {&papers_.ids, &papers_.names, &papers_.dois}) keep_rows(*column, rows);
-    for (auto* lists : {&authors_of_, &references_of_, &corpus.texts}) keep_rows(*lists, rows);
+    for (auto* lists : {&references_of_, &corpus.texts}) keep_rows(*lists, rows);
+    keep_rows(authors_of_, rows);
     keep_rows(papers_.times, rows);
     keep_rows(venue_of_, rows);
     keep_rows(has_abstract_, rows);
     std::vector<std::string> words;
-    for (const Row word : renumber(corpus.texts.values)) words.push_back(std::move(corpus.words[word]));
+    for (const std::int32_t word : renumber(corpus.texts.values))
+      words.push_back(std::move(corpus.words[word]));
     corpus.words = std::move(words);
   }
 
   void link(std::vector<Edge>& writes, std::vector<Edge>& cites, std::vector<Edge>& appears_in) {
     std::vector<bool> used(catalogue_.mentions());
-    for (const Row mention : references_of_.values) used[mention] = true;
+    for (const Mention mention : references_of_.values) used[mention] = true;
     const std::vector<Match> matches = std::move(catalogue_).resolve(papers_, used);
 
     writes.reserve(authors_of_.values.size());
     std::vector<Row> others;
-    for (Row row = 0; row < papers_.described; ++row) {
+    std::vector<Mention> mentions;
+    for (Row row{}; row < papers_.described; ++row) {
       const float time = papers_.times[row];
       others.assign(authors_of_[row].begin(), authors_of_[row].end());
       repeated_links_ += drop_repeats(others);
       no_author_ += others.empty() ? 1 : 0;
       for (const Row author : others) writes.push_back({author, row, 1, time});
 
-      others.assign(references_of_[row].begin(), references_of_[row].end());
-      repeated_links_ += drop_repeats(others);
-      for (Row& other : others) {
-        const Match match = matches[other];
+      mentions.assign(references_of_[row].begin(), references_of_[row].end());
+      repeated_links_ += drop_repeats(mentions);
+      others.clear();
+      for (const Mention mention : mentions) {
+        const Match match = matches[mention];
         ++(match.row == kNoRow ? unresolved_ : resolved_[static_cast<int>(match.by)]);
-        other = match.row;
+        if (match.row != kNoRow) others.push_back(match.row);
       }
-      std::erase(others, kNoRow);
       self_citations_ += static_cast<Index>(std::erase(others, row));
       repeated_links_ += drop_repeats(others);
       for (const Row cited : others) cites.push_back({row, cited, 1, time});
@@ -239,7 +245,8 @@ class Builder {
   Directory authors_, venues_;
 
   NodeSet papers_;  ///< its dois reach as far as any paper has one
-  Ragged<Row> authors_of_, references_of_;
+  Ragged<Row> authors_of_;
+  Ragged<Mention> references_of_;
   std::vector<Row> venue_of_;
   std::vector<char> has_abstract_;
 

@@ -4,10 +4,20 @@
 
 namespace carl {
 
+Mention Catalogue::number(const std::string& text) {
+  const auto [entry, added] = mentions_.try_emplace(text, mentions_.size());
+  if (added) {
+    check_node_count(mentions() + 1);
+    rows_of_mentions_.push_back(kNoRow);
+    referenced_.push_back(false);
+  }
+  return entry->second;
+}
+
 std::optional<Means> Catalogue::enter(const Paper& paper, Row row) {
   Row none = kNoRow;
-  Row& by_id = mentions_[paper.id];
-  Row& by_doi = paper.doi.empty() ? none : dois_[paper.doi];
+  Row& by_id = row_of_id(paper.id);
+  Row& by_doi = paper.doi.empty() ? none : dois_.try_emplace(paper.doi, kNoRow).first.value();
   if (by_id != kNoRow) {
     if (by_doi == kNoRow) by_doi = by_id;
     return Means::id;
@@ -25,9 +35,8 @@ std::optional<Means> Catalogue::enter(const Paper& paper, Row row) {
   return {};
 }
 
-Row Catalogue::mention(const std::string& reference, bool in_words) {
-  const Row mention = mentions_.number(reference);
-  if (mention >= std::ssize(referenced_)) referenced_.resize(2 * mentions_.rows.size());
+Mention Catalogue::mention(const std::string& reference, bool in_words) {
+  const Mention mention = number(reference);
   if (referenced_[mention]) return mention;
   referenced_[mention] = true;
   in_words = in_words || std::ranges::count(reference, ' ') >= 3;
@@ -39,23 +48,23 @@ Row Catalogue::mention(const std::string& reference, bool in_words) {
 void Catalogue::keep(std::span<const Row> rows) {
   std::vector<Row> new_rows(rows_, kNoRow);
   std::vector<std::string> places;
-  for (Row row = 0; row < std::ssize(rows); ++row) {
+  for (Row row{}; row < std::ssize(rows); ++row) {
     new_rows[rows[row]] = row;
     if (rows[row] < std::ssize(places_)) places.push_back(std::move(places_[rows[row]]));
   }
   places_ = std::move(places);
-  for (RowTable* table : {&mentions_, &dois_}) {
-    for (Row& row : table->rows) row = row == kNoRow ? kNoRow : new_rows[row];
-  }
+  const auto renumber = [&](Row& row) { row = row == kNoRow ? kNoRow : new_rows[row]; };
+  std::ranges::for_each(rows_of_mentions_, renumber);
+  for (auto doi = dois_.begin(); doi != dois_.end(); ++doi) renumber(doi.value());
 }
 
 void Catalogue::adopt_known_ids(NodeSet& papers) {
-  if (dois_.rows.empty()) return;
+  if (dois_.empty()) return;
   for (std::size_t theirs = 0; theirs < known_->dois.size(); ++theirs) {
-    const Row row = dois_.find(known_->dois[theirs]);
+    const Row row = value_or(dois_, known_->dois[theirs], kNoRow);
     if (row == kNoRow) continue;
     // Unless another new record has that id.
-    if (Row& holder = mentions_[known_->ids[theirs]]; holder == kNoRow || holder == row) {
+    if (Row& holder = row_of_id(known_->ids[theirs]); holder == kNoRow || holder == row) {
       holder = row;
       papers.ids[row] = known_->ids[theirs];
     }
@@ -79,7 +88,7 @@ void Catalogue::add_known_papers(NodeSet& papers, std::vector<Match>& matches) {
     const Match match = reference.plain_id ? Match{} : *next++;
     if (match.row == kNoRow && reference.in_words) continue;
     const std::string& id = match.row == kNoRow ? reference.text : known_->ids[match.row];
-    Row& row = mentions_[id];
+    Row& row = row_of_id(id);
     if (row == kNoRow) {
       row = static_cast<Row>(papers.ids.size());
       papers.add(id, "", kNoTime);
@@ -91,8 +100,8 @@ void Catalogue::add_known_papers(NodeSet& papers, std::vector<Match>& matches) {
 std::vector<Match> Catalogue::resolve(NodeSet& papers, const std::vector<bool>& used) && {
   if (known_ != nullptr) adopt_known_ids(papers);
   std::vector<Match> matches;
-  matches.reserve(mentions_.rows.size());
-  for (const Row row : mentions_.rows) matches.push_back({row, Means::id});
+  matches.reserve(rows_of_mentions_.size());
+  for (const Row row : rows_of_mentions_) matches.push_back({row, Means::id});
   std::erase_if(references_, [&](const Reference& reference) { return !used[reference.mention]; });
 
   const std::vector<Match> found = match_references(open_references(matches), papers, places_);

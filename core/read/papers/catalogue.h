@@ -5,9 +5,11 @@
 
 namespace carl {
 
+/// The number of a distinct text that is a paper's id or a reference.
+using Mention = std::int32_t;
+
 /// Knows papers by id and DOI, to tell repeated records and to resolve references. A reference may come
-/// before its paper, so ids and references are numbered when first seen, as mentions, and resolved at the
-/// end.
+/// before its paper, so ids and references are numbered when first seen, and resolved at the end.
 class Catalogue {
  public:
   /// `known` is the papers of a model, or null. It must outlive this.
@@ -16,8 +18,8 @@ class Catalogue {
   /// Enters the paper as this row, unless an earlier one has its id or DOI: then both lead to that one, and
   /// this says which they share.
   std::optional<Means> enter(const Paper& paper, Row row);
-  Row mention(const std::string& reference, bool in_words);
-  [[nodiscard]] Index mentions() const { return std::ssize(mentions_.rows); }
+  Mention mention(const std::string& reference, bool in_words);
+  [[nodiscard]] Index mentions() const { return std::ssize(rows_of_mentions_); }
 
   /// Keeps the papers of these rows, which become 0, 1, 2...
   void keep(std::span<const Row> rows);
@@ -28,24 +30,28 @@ class Catalogue {
 
  private:
   struct Reference {
-    Row mention = 0;
+    Mention mention = 0;
     std::string text;
     bool in_words = false;
     bool plain_id = false;
   };
 
+  Mention number(const std::string& text);
+  /// The paper that has this id, or kNoRow. The reference lasts until the next mention is numbered.
+  Row& row_of_id(const std::string& id) { return rows_of_mentions_[number(id)]; }
   void adopt_known_ids(NodeSet& papers);
   void add_known_papers(NodeSet& papers, std::vector<Match>& matches);
   /// Drops the references that need no more work, and returns those of the rest that are not plain ids.
   std::vector<std::string_view> open_references(const std::vector<Match>& matches);
 
   const NodeSet* known_;
-  RowTable mentions_;
-  RowTable dois_;
+  TextMap<Mention> mentions_;
+  std::vector<Row> rows_of_mentions_;
+  TextMap<Row> dois_;
   std::vector<std::string> places_;    ///< by row, as far as any has one
   std::vector<bool> referenced_;       ///< by mention
   std::vector<Reference> references_;  ///< those whose text is needed again
-  Row rows_ = 0;
+  Index rows_ = 0;
 };
 
 }  // namespace carl

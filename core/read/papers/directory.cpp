@@ -3,8 +3,9 @@
 namespace carl {
 
 Row Directory::row_of(const Named& node) {
-  const Row row = rows_.number(node.id);
+  const Row row = rows_.try_emplace(node.id, static_cast<Row>(nodes_.size())).first->second;
   if (row == std::ssize(nodes_)) {
+    check_node_count(row + 1);
     nodes_.push_back(node);
   } else if (!node.name.empty() && (nodes_[row].name.empty() || (nodes_[row].aliased && !node.aliased))) {
     nodes_[row] = node;

@@ -1,7 +1,6 @@
 #include "core/read/papers/fields.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -40,15 +39,6 @@ std::size_t doi_start(std::string_view text) {
 
 }  // namespace
 
-std::string one_line(std::string_view text) {
-  const auto is_blank = [](unsigned char c) { return c <= ' ' || c == 0x7F; };
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  std::string line(text);
-  for (char& c : line) c = is_blank(c) ? ' ' : c;
-  return line;
-}
-
 std::string excerpt(std::string_view text) {
   return fmt::format("{:.60}", one_line(text.substr(0, 256)));
 }
@@ -72,11 +62,6 @@ std::string without_notice(std::string_view abstract) {
   for (const char* mark : {"©", "Copyright ©", "(C) 19", "(C) 20", "(c) 19", "(c) 20", "Copyright (C)"})
     start = std::min(start, abstract.find(mark, tail));
   return without_markup(start == 0 ? abstract : abstract.substr(0, start));
-}
-
-bool is_name(std::string_view text, std::string_view name) {
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is given
-  return text.size() == name.size() && strncasecmp(text.data(), name.data(), name.size()) == 0;
 }
 
 bool is_number(std::string_view text) {

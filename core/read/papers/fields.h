@@ -6,12 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/strings.h"
 #include "core/read/papers/paper.h"
 
 namespace carl {
-
-/// With spaces for control characters, and none at either end.
-std::string one_line(std::string_view text);
 
 /// The start of a text, for a message.
 std::string excerpt(std::string_view text);
@@ -22,9 +20,6 @@ std::string without_markup(std::string_view text);
 /// An abstract without markup, and without the copyright notice at its end, which names a year and a
 /// publisher.
 std::string without_notice(std::string_view abstract);
-
-/// Whether the text is this name, in any letter case.
-bool is_name(std::string_view text, std::string_view name);
 
 /// Whether the text is one or more ASCII digits.
 bool is_number(std::string_view text);

@@ -44,7 +44,7 @@ std::vector<Row> Filter::in_large_venues(std::span<const Row> venues) {
     if (venue >= 0) ++sizes[venue];
   }
   std::vector<Row> kept;
-  for (Row row = 0; row < std::ssize(venues); ++row) {
+  for (Row row{}; row < std::ssize(venues); ++row) {
     if ((venues[row] >= 0 ? sizes[venues[row]] : 0) >= data_.min_venue_papers) kept.push_back(row);
   }
   small_venue_ += std::ssize(venues) - std::ssize(kept);

@@ -14,18 +14,18 @@
 namespace carl {
 namespace {
 
-using Json = simdjson::dom::element;
+using Element = simdjson::dom::element;
 /// Empty where the field is absent or null.
-using Value = std::optional<Json>;
+using Value = std::optional<Element>;
 
 constexpr std::size_t kMaxListedFields = 12;
 
-[[noreturn]] void reject(std::string_view field, std::string_view wanted, Json value) {
+[[noreturn]] void reject(std::string_view field, std::string_view wanted, Element value) {
   throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", field, wanted, simdjson::to_string(value)));
 }
 
-Json parse(simdjson::dom::parser& parser, std::string_view text) {
-  Json value;
+Element parse(simdjson::dom::parser& parser, std::string_view text) {
+  Element value;
   const auto error = parser.parse(text.data(), text.size()).get(value);
   if (error && parser.parse(mend_json(text)).get(value))
     throw InputError(fmt::format("not valid JSON ({})", simdjson::error_message(error)));
@@ -84,14 +84,14 @@ template <class Visit>
 void for_each_item(std::string_view field, const Value& value, const Visit& visit) {
   if (simdjson::dom::array items; value && !value->get(items)) {
     check_list_size(items.size());
-    for (const Json item : items) visit(item);
+    for (const Element item : items) visit(item);
   } else if (value && !(value->is_string() && text_of(field, value).empty())) {
     reject(field, R"(a list, such as ["a", "b"])", *value);
   }
 }
 
 /// The text of {word: [positions]}, which may stand under "InvertedIndex", and may be JSON inside a string.
-std::string inverted_text(Json index) {
+std::string inverted_text(Element index) {
   constexpr std::string_view kField = "inverted index";
   simdjson::dom::parser parser;
   if (index.is_string()) {
@@ -103,7 +103,7 @@ std::string inverted_text(Json index) {
   std::vector<std::pair<std::int64_t, std::string_view>> words;
   std::size_t bytes = 0;
   for (const auto entry : object) {
-    for_each_item(kField, entry.value, [&](Json position) {
+    for_each_item(kField, entry.value, [&](Element position) {
       if (!position.is_int64()) reject(kField, "words with lists of positions", position);
       words.emplace_back(position.get_int64().value_unsafe(), entry.key);
       check_list_size(words.size());
@@ -145,7 +145,7 @@ constexpr auto kJsonFields = std::to_array<std::pair<std::string_view, Value Rec
     {"referenced_works", &Record::referenced_works},
 });
 
-Record record_of(Json value, std::set<std::string, std::less<>>& unused) {
+Record record_of(Element value, std::set<std::string, std::less<>>& unused) {
   simdjson::dom::object object;
   if (value.get(object)) reject("results", "a list of objects", value);
   Record record;
@@ -175,7 +175,7 @@ void add_openalex_fields(const Record& record, Paper& paper) {
   }
   if (!paper.venue) paper.venue = named_of("primary_location", member(record.location, "source"), true);
   if (!paper.venue) paper.venue = named_of("host_venue", record.host_venue, true);
-  for_each_item("authorships", record.authors ? Value() : record.authorships, [&](Json item) {
+  for_each_item("authorships", record.authors ? Value() : record.authorships, [&](Element item) {
     auto author = named_of("authorships", member(item, "author"), true);
     if (!author || author->id == kUnknownAuthor)
       author = named("", first_text("authorships", item, {"raw_author_name"}));
@@ -197,11 +197,11 @@ Paper paper_of(const Record& record) {
     paper.abstract = inverted_text(*record.inverted_abstract);
   paper.venue = named_of("venue", record.venue, lenient);
   paper.year = year_of(text_of("year", record.year));
-  for_each_item("authors", record.authors, [&](Json item) {
+  for_each_item("authors", record.authors, [&](Element item) {
     if (auto author = named_of("authors", item, lenient)) paper.authors.push_back(std::move(*author));
   });
   for_each_item("references", record.references ? record.references : record.referenced_works,
-                [&](Json item) { paper.references.push_back(text_of("references", item)); });
+                [&](Element item) { paper.references.push_back(text_of("references", item)); });
   add_openalex_fields(record, paper);
   return paper;
 }
@@ -212,7 +212,7 @@ std::vector<Named> read_json_list(std::string_view field, std::string_view text)
   simdjson::dom::parser parser;
   std::vector<Named> items;
   for_each_item(field, parse(parser, text),
-                [&](Json item) { items.push_back(named_of(field, item, false).value_or(Named{})); });
+                [&](Element item) { items.push_back(named_of(field, item, false).value_or(Named{})); });
   return items;
 }
 
@@ -221,7 +221,7 @@ std::string_view read_json_papers(const Reading& reading) {
   simdjson::dom::parser parser;
   std::set<std::string, std::less<>> unused;
   while (const auto text = records.next()) {
-    Json value;
+    Element value;
     try {
       if (!text->starts_with('{'))
         throw InputError(
@@ -231,11 +231,11 @@ std::string_view read_json_papers(const Reading& reading) {
       reading.reject(records.line(), error.what());
       continue;
     }
-    const auto add = [&](Json work) {
+    const auto add = [&](Element work) {
       reading.add(records.line(), [&] { return paper_of(record_of(work, unused)); });
     };
     if (simdjson::dom::array page; !value["results"].get(page) && !member(value, "id")) {
-      for (const Json work : page) add(work);
+      for (const Element work : page) add(work);
     } else {
       add(value);
     }

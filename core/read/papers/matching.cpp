@@ -3,15 +3,18 @@
 #include <cmath>
 #include <set>
 
+#include <tsl/robin_set.h>
+
 #include "core/read/papers/fields.h"
 #include "core/read/papers/lists.h"
 
 namespace carl {
 namespace {
 
-constexpr Row kSeveral = -2;
+constexpr Row kSeveral{-2};
 constexpr std::size_t kMaxReferenceBytes = 4096;
 
+/// The entry leads to this row, or to kSeveral if another row has claimed it too.
 void claim(Row& entry, Row row) {
   entry = entry == kNoRow || entry == row ? row : kSeveral;
 }
@@ -73,18 +76,18 @@ class Titles {
     std::string key = letters_of(fold(title), " ");
     const bool one_word = std::erase(key, ' ') == 0;
     if (key.size() < (one_word ? 2 * kStart : kStart) || key.size() > kLongest) return;  // "Introduction"
-    starts_.number(key.substr(0, kStart) + year);
-    claim(rows_[key + year], row);
+    starts_.insert(key.substr(0, kStart) + year);
+    claim(rows_.try_emplace(key + year, kNoRow).first.value(), row);
   }
 
   /// The first title in the reference, and of those the longest.
   [[nodiscard]] Row find(const Phrases& phrases) const {
     for (std::size_t first = 0; phrases.cuts[first] + kStart <= phrases.letters.size(); ++first) {
       for (const std::string& year : phrases.years) {
-        if (starts_.find(phrases.letters.substr(phrases.cuts[first], kStart) + year) == kNoRow) continue;
+        if (!starts_.contains(phrases.letters.substr(phrases.cuts[first], kStart) + year)) continue;
         Row found = kNoRow;
         for (auto last = first + 1; last < phrases.cuts.size() && last <= first + kMostPhrases; ++last) {
-          const Row row = rows_.find(std::string(phrases.between(first, last)) + year);
+          const Row row = value_or(rows_, std::string(phrases.between(first, last)) + year, kNoRow);
           if (row != kNoRow && !phrases.volume_follows(last)) found = row;
         }
         if (found != kNoRow) return found;
@@ -98,8 +101,8 @@ class Titles {
   static constexpr std::size_t kLongest = 1024;
   static constexpr std::size_t kMostPhrases = 24;
 
-  IdTable starts_;
-  RowTable rows_;
+  tsl::robin_set<std::string> starts_;
+  TextMap<Row> rows_;
 };
 
 /// Calls `visit` with each text that could name a paper exactly, best first.
@@ -114,18 +117,19 @@ void for_each_key(std::string_view reference, const Visit& visit) {
 /// The references are indexed, not the papers, as a few new records may meet a large model.
 std::vector<Match> match_keys(std::span<const std::string_view> references, const NodeSet& papers,
                               std::span<const std::string> places) {
-  IdTable keys;
-  Ragged<std::pair<Row, Means>> keys_of_reference;
+  TextMap<Index> keys;
+  Ragged<std::pair<Index, Means>> keys_of_reference;
   for (const std::string_view reference : references) {
     for_each_key(reference, [&](std::string_view key, Means by) {
-      keys_of_reference.values.emplace_back(keys.number(key), by);
+      keys_of_reference.values.emplace_back(keys.try_emplace(std::string(key), keys.size()).first->second,
+                                            by);
     });
     keys_of_reference.end_list();
   }
   std::vector<Row> row_of_key(keys.size(), kNoRow);
   for (const auto column : {std::span<const std::string>(papers.ids), std::span(papers.dois), places}) {
-    for (Row row = 0; row < std::ssize(column); ++row) {
-      if (const Row key = keys.find(column[row]); key != kNoRow) claim(row_of_key[key], row);
+    for (Row row{}; row < std::ssize(column); ++row) {
+      if (const auto key = keys.find(column[row]); key != keys.end()) claim(row_of_key[key->second], row);
     }
   }
   std::vector<Match> matches(references.size());
@@ -159,7 +163,7 @@ std::vector<Match> match_references(std::span<const std::string_view> references
     for (const std::string& year : phrases.years) {
       if (!indexed.insert(year).second) continue;
       const float time = std::stof(year);
-      for (Row row = 0; row < std::ssize(papers.times); ++row) {
+      for (Row row{}; row < std::ssize(papers.times); ++row) {
         if (std::floor(papers.times[row]) == time) titles.add(papers.names[row], year, row);
       }
     }

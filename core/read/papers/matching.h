@@ -3,7 +3,6 @@
 
 #include <span>
 
-#include "core/io/id_table.h"
 #include "core/model/network.h"
 
 namespace carl {

@@ -215,7 +215,7 @@ void read_plain_table(const Reading& reading, Table& table, const Layout& layout
     for (const std::string& cell : table.cells()) bytes += cell.size();
   }
   const PlainRows reader(sample);
-  if (!reader.remark().empty()) reading.reporter.note("  " + reader.remark());
+  if (!reader.remark().empty()) reading.reporter.note(fmt::format("  {}", reader.remark()));
 
   // Some programs end every row with a separator. In a few rows, it is a stray one that has moved the cells.
   const bool padded = 2 * std::ranges::count(rows, true, &Shape::too_wide) > std::ssize(rows);

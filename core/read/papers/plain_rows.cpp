@@ -18,11 +18,8 @@ bool holds(std::string_view text, std::string_view any_of) {
   return text.find_first_of(any_of) != std::string_view::npos;
 }
 
-/// Empty for what R, pandas, databases and spreadsheets write in place of nothing.
 std::string_view given(std::string_view cell) {
-  static constexpr auto kMissing = std::to_array<std::string_view>(
-      {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N", "n.d.", "-"});
-  return std::ranges::count(kMissing, cell) > 0 ? "" : cell;
+  return std::ranges::count(kMissingValues, cell) > 0 ? "" : cell;
 }
 
 bool in_brackets(std::string_view cell) {
@@ -72,38 +69,83 @@ Strings ids_of(std::string_view field, std::string_view cell, bool commas) {
 
 }  // namespace
 
-PlainRows::PlainRows(std::span<const Cells> sample) {
-  commas_part_references_ =
-      std::ranges::none_of(sample, [](const Cells& row) { return is_marked(row.references); });
-  Index marked = 0;
-  Index inverted = 0;
-  Index listed = 0;
-  Index closed = 0;
-  bool inner_stops = false;
-  for (const Cells& row : sample) {
-    const std::string_view cell = row.authors;
-    inner_stops |= cell.find('.') < cell.size() - 1;
-    closed += cell.ends_with('.') && !cell.ends_with("Jr.") && !cell.ends_with("Sr.") ? 1 : 0;
-    if (is_marked(cell)) {
-      ++marked;
-    } else if (!in_brackets(cell) && holds(cell, ",") && split_names_at_commas(cell).size() > 1) {
-      ++(is_inverted(cell) ? inverted : listed);
+/// Counts of how the sampled cells of authors look.
+struct AuthorCensus {
+  explicit AuthorCensus(std::span<const Cells> sample) {
+    for (const Cells& row : sample) {
+      const std::string_view cell = row.authors;
+      inner_stops |= cell.find('.') < cell.size() - 1;
+      closed += cell.ends_with('.') && !cell.ends_with("Jr.") && !cell.ends_with("Sr.") ? 1 : 0;
+      if (is_marked(cell)) {
+        ++marked;
+      } else if (!in_brackets(cell) && holds(cell, ",") && split_names_at_commas(cell).size() > 1) {
+        ++(is_inverted(cell) ? inverted : listed);
+      }
     }
   }
-  authors_marked_ = marked > 0 && marked >= listed;
-  commas_part_authors_ = listed >= inverted;
-  closing_stop_ = !authors_marked_ && listed > 0 && 2 * closed > listed && !inner_stops;
-  if (listed + inverted == 0 || (authors_marked_ && listed == 0)) return;
-  remark_ = authors_marked_        ? "semicolons or bars separate authors, and commas do not"
-            : commas_part_authors_ ? "commas separate authors"
-                                   : "an author is written 'Surname, Given'; put semicolons between authors";
+
+  [[nodiscard]] bool mostly_marked() const { return marked > 0 && marked >= listed; }
+  [[nodiscard]] bool mostly_listed() const { return listed >= inverted; }
+  /// Whether a full stop ends the lists, as against an initial.
+  [[nodiscard]] bool closing_stops() const { return listed > 0 && 2 * closed > listed && !inner_stops; }
+
+  Index marked = 0;    ///< Roe, Jane; Wu, Bo
+  Index listed = 0;    ///< Jane Roe, Bo Wu
+  Index inverted = 0;  ///< Roe, Jane
+  Index closed = 0;    ///< ends with a full stop
+  bool inner_stops = false;
+};
+
+/// What separates two authors. Each kind includes those before it.
+enum class Separators { marks, conjunctions, commas };
+
+struct AuthorDialect {
+  bool (*fits)(const AuthorCensus&);
+  Separators separators;
+  std::string_view ending;  ///< of the whole list
+  std::string_view remark;
+};
+
+namespace {
+
+constexpr std::string_view kListed = "commas separate authors";
+constexpr std::string_view kInverted =
+    "an author is written 'Surname, Given'; put semicolons between authors";
+
+/// A column is read in the first of these that fits it.
+constexpr auto kAuthorDialects = std::to_array<AuthorDialect>({
+    // Roe, Jane; Wu, Bo
+    {[](const AuthorCensus& cells) { return cells.mostly_marked(); }, Separators::marks, "",
+     "semicolons or bars separate authors, and commas do not"},
+    // Roe J, Wu B. (PubMed)
+    {[](const AuthorCensus& cells) { return cells.mostly_listed() && cells.closing_stops(); },
+     Separators::commas, ".", kListed},
+    // Jane Roe, Bo Wu and Ann Lee
+    {[](const AuthorCensus& cells) { return cells.mostly_listed(); }, Separators::commas, "", kListed},
+    // Roe, Jane and Wu, Bo.
+    {[](const AuthorCensus& cells) { return cells.closing_stops(); }, Separators::conjunctions, ".",
+     kInverted},
+    // Roe, Jane and Wu, Bo (BibTeX)
+    {[](const AuthorCensus&) { return true; }, Separators::conjunctions, "", kInverted},
+});
+
+}  // namespace
+
+PlainRows::PlainRows(std::span<const Cells> sample)
+    : commas_part_references_(std::ranges::none_of(sample, is_marked, &Cells::references)) {
+  const AuthorCensus census(sample);
+  dialect_ =
+      &*std::ranges::find_if(kAuthorDialects, [&](const auto& dialect) { return dialect.fits(census); });
+  const bool commas_in_doubt = census.listed > 0 || (census.inverted > 0 && !census.mostly_marked());
+  if (commas_in_doubt) remark_ = dialect_->remark;
 }
 
 Strings PlainRows::names_of(std::string_view cell) const {
-  if (authors_marked_ && !in_brackets(cell)) return marked_items("authors", cell);
-  const bool commas = commas_part_authors_ || in_brackets(cell);
+  const Separators separators = in_brackets(cell) ? Separators::commas : dialect_->separators;
+  if (separators == Separators::marks) return marked_items("authors", cell);
+  const bool commas = separators == Separators::commas;
   std::string text = commas && holds(cell, ",") ? one_line(cell) : std::string(cell);  // it may be wrapped
-  for (const std::string_view end : {" et al.", " et al", closing_stop_ ? "." : ""}) {
+  for (const std::string_view end : std::array<std::string_view, 3>{" et al.", " et al", dialect_->ending}) {
     if (text.ends_with(end)) text.resize(text.size() - end.size());
   }
   Strings names;

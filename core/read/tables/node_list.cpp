@@ -22,12 +22,6 @@ void check_id(std::string_view id) {
     throw InputError("an id may not hold a line break, a tab or another control character");
 }
 
-std::string one_line(std::string_view name) {
-  std::string text(name);
-  std::ranges::replace_if(text, is_control, ' ');
-  return std::string(trim(text));
-}
-
 bool looks_like_totals(const std::string& id) {
   return same_name(id, "total") || same_name(id, "totals") || same_name(id, "grand total") ||
          same_name(id, "sum");
@@ -62,8 +56,8 @@ void NodeList::read(TextFile& file, const NodeTable& table, const Reading& readi
     const auto time = reading.span.read(cells[2]);
     if (time ? !time->inside : reading.span.limited() && !table.time.empty()) {
       ++(time ? outside_ : undated_);
-      if (!known_times_.contains(id)) rows_.try_emplace(id, kLeftOut);
-    } else if (const auto earlier = rows_.find(id); earlier != rows_.end() && earlier->second != kLeftOut) {
+      if (!known_times_.contains(id)) rows_.try_emplace(id, kNoRow);
+    } else if (value_or(rows_, id, kNoRow) != kNoRow) {
       if (repeated_++ == 0) first_repeat_ = id;
     } else {
       add(id, one_line(cells[1]), time ? time->start : kNoTime);
@@ -79,12 +73,11 @@ void NodeList::read(TextFile& file, const NodeTable& table, const Reading& readi
 
 std::optional<float> NodeList::time_of(const std::string& id) const {
   if (const auto found = rows_.find(id); found != rows_.end())
-    return found->second == kLeftOut ? std::nullopt : std::optional(nodes_.times[found->second]);
+    return found->second == kNoRow ? std::nullopt : std::optional(nodes_.times[found->second]);
   check_id(id);
   if (!file_.empty() && !new_records_)
     throw InputError(fmt::format("the {} '{:.80}' has no row in {}", type_, id, file_));
-  const auto known = known_times_.find(id);
-  return known != known_times_.end() ? known->second : kNoTime;
+  return value_or(known_times_, id, kNoTime);
 }
 
 Row NodeList::name(const std::string& id) {
@@ -94,15 +87,14 @@ Row NodeList::name(const std::string& id) {
   return row;
 }
 
-std::vector<Row> NodeList::finish(const Reading& reading, Network& network,
-                                  std::unordered_map<std::string, std::int32_t>& words) && {
+std::vector<Row> NodeList::finish(const Reading& reading, Network& network, TextMap<std::int32_t>& words) && {
   const Corpus own = std::move(texts_).finish();
   std::vector<std::int32_t> numbers(own.words.size(), -1);
   Corpus& corpus = network.corpus;
   NodeSet& kept = network.nodes.emplace_back();
-  std::vector<Row> final_rows(nodes_.ids.size(), kLeftOut);
+  std::vector<Row> final_rows(nodes_.ids.size(), kNoRow);
   Index with_text = 0;
-  for (Row row = 0; row < std::ssize(final_rows); ++row) {
+  for (Row row{}; row < std::ssize(final_rows); ++row) {
     // A node with no time is dated by its edges. To keep it without any would show that it comes later.
     if (reading.span.limited() && std::isnan(nodes_.times[row]) && !named_[row]) continue;
     final_rows[row] = static_cast<Row>(kept.ids.size());
@@ -140,7 +132,7 @@ void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) 
                               file_, first_repeat_));
   }
   if (file_.empty()) {
-    for (const char* word : {"NA", "NaN", "NULL", "None", "\\N"}) {
+    for (const std::string_view word : kMissingValues) {
       if (rows_.contains(word))
         reporter.warn(fmt::format(
             "'{}' is read as one node of type {}; leave the cell empty if it means none", word, type_));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "core/io/bad_records.h"
@@ -34,24 +33,21 @@ class NodeList {
 
   /// Adds the type to `network`, with `words` as the numbers of its corpus's words. Returns the final row of
   /// each row that `name` has given.
-  std::vector<Row> finish(const Reading& reading, Network& network,
-                          std::unordered_map<std::string, std::int32_t>& words) &&;
+  std::vector<Row> finish(const Reading& reading, Network& network, TextMap<std::int32_t>& words) &&;
 
   [[nodiscard]] const std::string& type() const { return type_; }
 
  private:
-  static constexpr Row kLeftOut = -1;
-
   void add(const std::string& id, std::string name, float time);
   void report(const NodeSet& kept, Index with_text, Reporter& reporter) const;
 
   std::string type_;
   bool new_records_;
-  std::unordered_map<std::string_view, float> known_times_;
+  TextMap<float, std::string_view> known_times_;
   std::string file_;  ///< empty for a type with no table
   NodeSet nodes_;
   std::vector<bool> named_;  ///< by an edge
-  std::unordered_map<std::string, Row> rows_;
+  TextMap<Row> rows_;        ///< kNoRow for a node that was left out
   CorpusBuilder texts_;
 
   Index outside_ = 0, undated_ = 0, repeated_ = 0;

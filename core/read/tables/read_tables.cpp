@@ -65,7 +65,7 @@ Network read(const Config::Data& data, const ReadOptions& options, Reporter& rep
         {name, from, to, tables::read_edges(file, name, table, lists[from], lists[to], reading)});
   }
 
-  std::unordered_map<std::string, std::int32_t> words;
+  TextMap<std::int32_t> words;
   std::vector<std::vector<Row>> final_rows;
   final_rows.reserve(lists.size());
   for (NodeList& list : lists) final_rows.push_back(std::move(list).finish(reading, network, words));

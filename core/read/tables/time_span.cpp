@@ -1,18 +1,15 @@
 #include "core/read/tables/time_span.h"
 
-#include <array>
-#include <cmath>
+#include <functional>
+
+#include "core/io/strings.h"
 
 namespace carl::tables {
 
 TimeSpan::TimeSpan(const Config::Data& data) : since_(data.since), before_(data.before), order_(data.dates) {}
 
 std::optional<TimeSpan::Time> TimeSpan::read(std::string_view cell) const {
-  static const std::array<std::string, 9> kMissing{"",    "na",   "n/a",  "#n/a", "nan",
-                                                   "nat", "null", "none", "\\n"};
-  const std::string text(cell);
-  if (std::ranges::any_of(kMissing, [&](const std::string& word) { return same_name(word, text); }))
-    return {};
+  if (cell.empty() || std::ranges::any_of(kMissingValues, std::bind_front(is_name, cell))) return {};
   const Period period = parse_period(cell, order_);
   return Time{round_down(period.start),
               (!since_ || period.start >= *since_) && (!before_ || period.end <= *before_)};

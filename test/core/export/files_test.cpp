@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Exports, "the vector files hold the model's exact values, in it
   std::string line;
   std::getline(word2vec, line);
   CHECK(line == "12 16");
-  for (NodeId node = 4; node < 16; ++node) {
+  for (NodeId node{4}; node < 16; ++node) {
     std::string key;
     word2vec >> key;
     CHECK(key == (node < 12 ? fmt::format("paper:paper%20{}", node - 4)

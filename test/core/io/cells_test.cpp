@@ -148,23 +148,27 @@ TEST_CASE("numbers are read in any locale, and never guessed") {
 TEST_CASE("a time covers its year, month, day or second in any spelling") {
   const auto [start, end, spellings] = GENERATE(table<std::string, std::string, Cells>({
       {"2001", "2002", {"2001", "2001.0", "２００１"}},
-      {"2001-12", "2002", {"2001-12", "12/2001", "Dec 2001", "2001年12月"}},
-      {"2001-06-15",
-       "2001-06-16",
+      {"2001-12-01T00:00:00Z", "2002", {"2001-12", "12/2001", "Dec 2001", "2001年12月"}},
+      {"2001-06-15T00:00:00Z",
+       "2001-06-16T00:00:00Z",
        {"2001/6/15", "20010615", "15/06/2001", "6/15/2001", "15.06.2001", "2001.06.15", "15-JUN-2001",
         "Friday, June 15th, 2001", "2001年6月15日"}},
-      {"2001-02-01", "2001-02-02", {"01.02.2001", "Feb. 1, 2001"}},
-      {"2001-06-15T23:30:00",
-       "2001-06-15T23:30:01",
+      {"2001-09-15T00:00:00Z", "2001-09-16T00:00:00Z", {"Sept. 15, 2001", "15sep2001", "Sat 2001-09-15"}},
+      {"2001-02-01T00:00:00Z", "2001-02-02T00:00:00Z", {"01.02.2001", "Feb. 1, 2001"}},
+      {"2001-06-15T23:30:00Z",
+       "2001-06-15T23:30:01Z",
        {"2001-06-15 23:30", "2001-06-15T23:30:00.250Z", "2001-06-16T01:30:00+02:00", "6/15/2001 11:30:00 PM",
         "Fri, 15 Jun 2001 18:30:00 -0500", "2001-06-15 23:30:00 UTC", "992647800", "992647800.5"}},
-      {"2001-09-09T01:46:40", "2001-09-09T01:46:41", {"1000000000", "1000000000123"}},
+      {"2001-06-15T00:00:00Z",
+       "2001-06-15T00:00:01Z",
+       {"2001-06-15T00", "2001-06-15T00Z", "2001-06-15 00", "2001-06-15 12:00 AM"}},
+      {"2001-09-09T01:46:40Z", "2001-09-09T01:46:41Z", {"1000000000", "1000000000123"}},
   }));
   for (const std::string& text : spellings) {
     INFO(text);
     const Period period = parse_period(text, DateOrder::unstated);
-    CHECK(period.start == parse_time(start));
-    CHECK(period.end == parse_time(end));
+    CHECK(time_text(period.start) == start);
+    CHECK(time_text(period.end) == end);
   }
 }
 
@@ -178,7 +182,16 @@ TEST_CASE("a time that is in doubt is an error with its remedy") {
   CHECK_THAT(error("37057"), Contains("spreadsheet"));
   for (const char* text :
        {"", "7", "2001.5", "-2001", "15/06/01", "1999-2001", "2001-02-30", "2001-13", "c. 2001",
-        "May June 2001", "2001 12:30", "2001-06-15 24:00", "2001-06-15 12:30 CET", "12:30"}) {
+        "marble 2001", "200106", "2001-00", "2001-06-15 12:60", "2001-06-15 13:00 PM", "May June 2001",
+        "2001 12:30", "2001-06-15 24:00", "2001-06-15 12:30 CET", "12:30"}) {
     CHECK_THAT(error(text), Contains("is not a year, a date or a timestamp"));
+  }
+}
+
+TEST_CASE("any second reads back as it was written") {
+  Random random(RandomKey{1});
+  for (int trial = 0; trial < 2000; ++trial) {
+    const double time = *parse_time(std::to_string(100'000'000 + random.below(4'000'000'000)));
+    REQUIRE(parse_time(time_text(time)) == time);
   }
 }

@@ -10,6 +10,7 @@
 #include "test/core/map/planted.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
+#include "test/support/types.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -109,7 +110,7 @@ TEST_CASE("planted subjects become the clusters, whatever a node's type and acti
   Index beside_own_subject = 0;
   Index authors_beside_papers = 0;
   for (Point point = 0; point < 604; ++point) {
-    labelled.emplace(subject_of(model, point),
+    labelled.emplace(subject_of(model, map.nodes[point]),
                      map.clusters.labels[map.clusters.partition.part_of[point]].at(0));
     const auto distance = [&](Point other) {
       return (map.positions[other] - map.positions[point]).squared();
@@ -119,7 +120,7 @@ TEST_CASE("planted subjects become the clusters, whatever a node's type and acti
     std::ranges::sort(nearest, {}, distance);
     nearest.resize(11);
     const auto shares_subject = [&](Point other) {
-      return subject_of(model, other) == subject_of(model, point);
+      return subject_of(model, map.nodes[other]) == subject_of(model, map.nodes[point]);
     };
     const auto is_paper = [&](Point other) { return map.ranges[kPaper].holds(other); };
     beside_own_subject += std::ranges::all_of(nearest, shares_subject) ? 1 : 0;
@@ -145,21 +146,21 @@ TEST_CASE("a map depends on the seed, and not on the threads") {
 TEST_CASE("listed neighbours are those of a search in each type") {
   const Model model = planted_model(40);
   const Map map = map_of(model);
-  for (NodeId node = 0; node < model.types.nodes(); ++node) {
+  for (NodeId node{}; node < model.types.nodes(); ++node) {
     const auto similarity = [&](NodeId other) {
       return cosine(model.vectors.row(node), model.vectors.row(other));
     };
     std::vector<NodeId> expected;
     for (const PointRange range : map.ranges) {
       std::vector<NodeId> others(range.count);
-      std::iota(others.begin(), others.end(), range.first);
+      std::iota(others.begin(), others.end(), map.nodes[range.first]);
       std::erase(others, node);
       std::ranges::sort(others, std::greater{}, similarity);
       expected.insert(expected.end(), others.begin(),
                       others.begin() + std::min<Index>(5, std::ssize(others)));
     }
     std::vector<NodeId> listed;
-    for (const Neighbour& neighbour : map.nearest[node]) listed.push_back(neighbour.point);
+    for (const Neighbour& neighbour : map.nearest[node]) listed.push_back(map.nodes[neighbour.point]);
     CHECK(listed == expected);
     CHECK(map.nearest[node][0].cosine == Approx(similarity(expected[0])));
   }
@@ -167,9 +168,9 @@ TEST_CASE("listed neighbours are those of a search in each type") {
 
 TEST_CASE("a sample favours new and well-linked nodes, and says so") {
   Model model = planted_model(400);
-  for (Row row = 0; row < 20; ++row)
-    model.relations[0].edges.insert(model.relations[0].edges.end(), 200, {0, row});
-  const auto count = [&](Row first, Row end) {
+  for (Row row{}; row < 20; ++row)
+    model.relations[0].edges.insert(model.relations[0].edges.end(), 200, edge_of(0, row));
+  const auto count = [&](int first, int end) {
     const Map map = map_of(model, {kPaper}, {60});
     CHECK(map.nodes.size() == 60);
     CHECK_THAT(remarks_on(model, map).at(0), Contains("a sample of 60 of 400 nodes"));
@@ -211,7 +212,7 @@ TEST_CASE("labels come from neighbours' titles, then from word vectors, then fro
   CHECK(label_of_first(kAuthor) == "black holes");
 
   std::ranges::fill(model.nodes[kPaper].names, "");
-  model.relations[0].edges.push_back({0, 8});
+  model.relations[0].edges.push_back(edge_of(0, 8));
   CHECK(label_of_first(kPaper) == "paper 8");
 
   model.config.text.encoder = TextEncoder::bag;
@@ -238,12 +239,12 @@ TEST_CASE("terms are whole phrases in their plainest spelling, without the words
 
 TEST_CASE("years and groups go by a node's edges where it has none of its own") {
   Model model = planted_model(8);  // author a wrote the papers a and a + 4
-  model.relations[1].edges = {{0, 2}, {4, 1}, {4, 3, 2}, {1, 1}};
-  model.relations[0].edges.push_back({0, 4});
+  model.relations[1].edges = {edge_of(0, 2), edge_of(4, 1), edge_of(4, 3, 2), edge_of(1, 1)};
+  model.relations[0].edges.push_back(edge_of(0, 4));
   CHECK(grouping_types(model) == std::vector{kVenue});
-  CHECK(groups_of(model, kVenue) == std::vector<Row>{3, 1, -1, -1, 2, 1, -1, -1, 3, -1, -1, -1, 0, 1, 2, 3});
-  const std::vector<std::optional<int>> years = years_of(model);
-  CHECK(years[0] == 1995);
-  CHECK(years[4] == 1990);
-  CHECK_FALSE(years[12]);
+  CHECK(groups_of(model, kVenue) == numbered<Row>({3, 1, -1, -1, 2, 1, -1, -1, 3, -1, -1, -1, 0, 1, 2, 3}));
+  const std::vector<NodeHistory> histories = node_histories(model);
+  CHECK(histories[0].last_year() == 1995);
+  CHECK(histories[4].last_year() == 1990);
+  CHECK_FALSE(histories[12].last_year());
 }

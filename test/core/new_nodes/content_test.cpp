@@ -52,7 +52,7 @@ TEST_CASE("a training paper's text gets the encoder's vector, whatever else is i
   const std::string alone =
       synthetic_papers(kTwoTopics, [](Paper& paper) { return paper.id == "synthetic-17"; });
   check_close(embed_papers(model, alone, quiet).values,
-              copy_of(model.vectors.row(model.types.first(1) + 17)));
+              copy_of(model.vectors.row(model.types.node(1, Row{17}))));
 }
 
 TEST_CASE("a new paper uses its authors and references, and no other new paper") {
@@ -103,7 +103,7 @@ TEST_CASE("features work beside the text or in place of it, for new nodes too") 
   const HostMatrix vectors = embed_papers(model, ids_alone, report, {{"paper", features}});
   std::vector<int> topics;
   synthesise(kTwoTopics, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
-  for (Row row = 160; row < 200; ++row)
+  for (Row row{160}; row < 200; ++row)
     CHECK(topics[by_cosine(model, vectors.row(row), 1).at(0)] == topics[row]);
 
   CHECK(report.warnings.empty());

@@ -125,9 +125,9 @@ TEST_CASE("a new venue is near its own authors, and does not rank first for ever
   const auto vector = found.at("venue").vectors.row(0);
   CHECK(model.nodes[kVenue].ids[by_cosine(model, vector, kVenue).front()] == renamed);
   double firsts = 0;
-  for (NodeId author = 0; author < model.types.count(kAuthor); ++author) {
+  for (NodeId author{}; author < model.types.count(kAuthor); ++author) {
     const auto theirs = model.vectors.row(author);
-    const NodeId best = model.types.first(kVenue) + by_cosine(model, theirs, kVenue).front();
+    const NodeId best = model.types.node(kVenue, by_cosine(model, theirs, kVenue).front());
     firsts += cosine(theirs, vector) > cosine(theirs, model.vectors.row(best)) ? 1 : 0;
   }
   CHECK(firsts / model.types.count(kAuthor) < 0.2);
@@ -149,7 +149,7 @@ TEST_CASE("an extended model keeps every old bit, holds the new nodes and edges,
   CHECK(count_edges(grown) == count_edges(whole));
   const auto found = embed_lines(model, papers);
   for (const TypeId type : {kAuthor, kPaper, kVenue}) {
-    const Row old = model.types.count(type);
+    const Index old = model.types.count(type);
     CHECK(grown.nodes[type].ids == whole.nodes[type].ids);
     CHECK(grown.nodes[type].added == whole.types.count(type) - old);
     for (const auto matrix : {&Model::vectors, &Model::trained}) {
@@ -182,7 +182,7 @@ TEST_CASE("a node that was added with no vector gets one from later records") {
   Reporter quiet;
   const Model first =
       extended(past_model("fast"), R"({"id": "a", "title": "xyzzy", "authors": ["New"]})", quiet);
-  const NodeId author = first.types.end(kAuthor) - 1;
+  const NodeId author{first.types.end(kAuthor) - 1};
   REQUIRE(std::ranges::count(first.vectors.row(author), 0) == first.vectors.cols);
   const Model second = extended(first, R"({"id": "b", "title": "galaxy", "authors": ["New"]})", quiet);
   CHECK(second.types.nodes() == first.types.nodes() + 1);

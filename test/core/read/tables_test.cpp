@@ -24,10 +24,10 @@ std::string table_outline(const Network& network) {
   for (TypeId type = 0; type < network.types.size(); ++type) {
     const NodeSet& nodes = network.nodes[type];
     text += network.types.name(type) + ':';
-    for (Row row = 0; row < network.types.count(type); ++row) {
+    for (Row row{}; row < network.types.count(type); ++row) {
       text += ' ' + nodes.ids[row] + (nodes.names[row].empty() ? "" : '=' + nodes.names[row]) +
               at(nodes.times[row]);
-      for (const std::int32_t word : network.corpus.texts[network.types.first(type) + row])
+      for (const std::int32_t word : network.corpus.texts[network.types.node(type, row)])
         text += fmt::format("/{}{}", network.corpus.words[word], word);
       text += row + 1 == nodes.described ? " |" : "";
     }

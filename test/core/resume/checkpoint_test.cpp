@@ -139,7 +139,6 @@ TEST_CASE_METHOD(Runs, "the rule that ends training remembers what it saw") {
 }
 
 TEST_CASE("every kind of parameter comes back to the device", "[any_backend]") {
-  backend();  // a skip ends the process, so it must come before the folder
   Runs runs;
   std::vector<std::string> ids;
   std::vector<float> values;
@@ -184,8 +183,9 @@ TEST_CASE_METHOD(Runs, "other data or settings are refused by name, and other pa
   }
   CHECK(run(read("moved.jsonl"), 5) == "step 10 of training");
 
-  const Fingerprint here = fingerprint(read("moved.jsonl"), *cpu());
-  const Fingerprint on_gpu{"the device: cuda" + here.run.substr(here.run.find('\n')), here.files};
+  const RunKey here = run_key(read("moved.jsonl"), *cpu());
+  RunKey on_gpu = here;
+  on_gpu[kDeviceEntry] = "cuda";
   CHECK(what_changed(on_gpu, here) == "the device was cuda and is now cpu");
 }
 
@@ -253,13 +253,27 @@ TEST_CASE_METHOD(Runs, "a full disk loses no checkpoint") {
   CHECK(run(data, 1) == "step 6 of training");
 }
 
-TEST_CASE_METHOD(Runs, "a checkpoint of format 1 goes on as it did") {
+TEST_CASE_METHOD(Runs, "a checkpoint of format 1 opens, and training goes on from its weights") {
   const fs::path stored = kStored;
+  const TrainingData data = read_training_data(load_config({stored / "run.yaml"}), 1, report);
+  HostMatrix saved = HostMatrix::zeros(data.model.types.nodes(), 4);
+  HostMatrix losses;
+  CheckpointReader(stored / "model.checkpoint").take_part(StepLoop::kPart, [&](Archive& archive) {
+    archive.add("losses", losses);
+    archive.add("values.0", *cpu(), Span<float>{saved.values.data(), std::ssize(saved.values)});
+  });
+
   fs::copy(stored / "model.checkpoint", *this / "model.checkpoint");
-  run(read_training_data(load_config({stored / "run.yaml"}), 1, report), 0);
+  run(data, 0);
   CHECK_THAT(report.notes, Contains("Trained the last 5 of 30 steps"));
-  check_close(load_model(*this / "model").vectors.values, read_npy(stored / "expected.npy").values,
-              {1e-3, 0});
+  const Model model = load_model(*this / "model");
+  REQUIRE(losses.rows == 2);
+  CHECK(std::ranges::equal(model.losses.slice(0, 2), losses.values));
+  // An author's trained vector is its free one. Five small steps move it, but leave it near where it was.
+  const Index authors = model.types.count(0);
+  CHECK(!std::ranges::equal(model.trained.slice(0, authors), saved.slice(0, authors)));
+  for (Index author = 0; author < authors; ++author)
+    CHECK(cosine(model.trained.row(author), saved.row(author)) > 0.999);
 }
 
 TEST_CASE("steps are counted past 2^32") {

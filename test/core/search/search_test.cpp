@@ -44,7 +44,7 @@ struct Fixture {
 TEST_CASE("filtered searches give what a sort of every cosine gives") {
   Fixture fixture(synthetic_papers({400, 300, 5}));
   const Model& model = fixture.model;
-  const auto& records = fixture.searcher.index().records();
+  const auto& histories = fixture.searcher.index().histories();
   Random random({7});
   for (int trial = 0; trial < 60; ++trial) {
     const auto node = static_cast<NodeId>(random.below(model.types.nodes()));
@@ -55,13 +55,14 @@ TEST_CASE("filtered searches give what a sort of every cosine gives") {
     if (random.below(2) == 0) {
       filters.among.emplace();
       for (int i = 0; i < 30; ++i)
-        filters.among->push_back(model.types.first(type) + random.below(model.types.count(type)));
+        filters.among->push_back(
+            model.types.node(type, static_cast<Row>(random.below(model.types.count(type)))));
     }
     std::vector<NodeId> expected;
     for (const Row row : by_cosine(model, model.vectors.row(node), type, node)) {
-      const NodeId other = model.types.first(type) + row;
-      if (std::ssize(expected) < k && records[other].links >= filters.min_links &&
-          records[other].last_time >= filters.since.value_or(0) &&
+      const NodeId other = model.types.node(type, row);
+      if (std::ssize(expected) < k && histories[other].links >= filters.min_links &&
+          histories[other].last_time >= filters.since.value_or(0) &&
           (!filters.among || std::ranges::count(*filters.among, other) > 0))
         expected.push_back(other);
     }

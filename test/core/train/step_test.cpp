@@ -139,7 +139,6 @@ TEST_CASE("the loss of a step is the paper's", "[differences]") {
   Rig rig(backend(), data);
   const double loss = rig.loss();
 
-  Reporter quiet;
   const HostMatrix encoded = rig.learner->encoder().encode_all(data.content);
   const HostMatrix free = rig.learner->table().download();
   const auto dot = [](auto a, auto b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); };

@@ -9,6 +9,7 @@
 #include "sampler/hubs.h"
 #include "test/support/catch.h"
 #include "test/support/nearest.h"
+#include "test/support/types.h"
 
 using namespace carl;
 using namespace carl::test;
@@ -22,8 +23,8 @@ double topic_precision(const Model& model) {
   std::vector<int> topics;
   synthesise(kSize, 1, [&](const Paper&, int topic) { topics.push_back(topic); });
   double right = 0;
-  for (Row row = 0; row < kSize.papers; ++row) {
-    const NodeId node = model.types.first(1) + row;
+  for (Row row{}; row < kSize.papers; ++row) {
+    const NodeId node = model.types.node(1, row);
     right += topics[by_cosine(model, model.vectors.row(node), 1, node).at(0)] == topics[row] ? 1 : 0;
   }
   return right / kSize.papers;
@@ -102,7 +103,7 @@ TEST_CASE("held-out edges leave the walks, and no node loses its last") {
   const WalkPlan without(model, holdout.edges());
   for (const Index i : holdout.edges()[0]) {
     const Edge& edge = model.relations[0].edges[i];
-    CHECK_FALSE(without.graph.linked(edge.from, model.types.first(1) + edge.to));
+    CHECK_FALSE(without.graph.linked(model.types.node(0, edge.from), model.types.node(1, edge.to)));
   }
   CHECK(without.walks.round_size() == WalkPlan(model).walks.round_size());
 }
@@ -129,14 +130,14 @@ TEST_CASE("skip-gram stays stable with many negatives") {
 }
 
 TEST_CASE("edges lose weight with age, unless there are no times") {
-  std::vector<Edge> edges(300, {0, 0, 2, 2020});
-  edges.push_back({0, 0, 2, 9999});
+  std::vector<Edge> edges(300, edge_of(0, 0, 2, 2020));
+  edges.push_back(edge_of(0, 0, 2, 9999));
   const Ages ages({{"r", 0, 0, edges}});
-  CHECK(ages.weigh({0, 0, 2, 2014}, 3) == Approx(0.5));
-  CHECK(ages.weigh({0, 0, 2, 2014}, 0) == 2);
-  CHECK(ages.weigh({0, 0, 2, 9999}, 3) == 2);
-  CHECK(ages.weigh({0, 0, 2, 1000}, 3) > 0);
-  CHECK(Ages({{"r", 0, 0, {{0, 0, 2}}}}).weigh({0, 0, 2}, 3) == 2);
+  CHECK(ages.weigh(edge_of(0, 0, 2, 2014), 3) == Approx(0.5));
+  CHECK(ages.weigh(edge_of(0, 0, 2, 2014), 0) == 2);
+  CHECK(ages.weigh(edge_of(0, 0, 2, 9999), 3) == 2);
+  CHECK(ages.weigh(edge_of(0, 0, 2, 1000), 3) > 0);
+  CHECK(Ages({{"r", 0, 0, {edge_of(0, 0, 2)}}}).weigh(edge_of(0, 0, 2), 3) == 2);
 }
 
 TEST_CASE("the default's half-life grows with the span of time, and a short one gets a warning") {
@@ -194,7 +195,7 @@ TEST_CASE("tiny and ragged bibliographies train to finite vectors") {
     for (const char* preset : {"default", "paper", "deepwalk"}) {
       CAPTURE(seed, preset);
       const Model model = train_on(papers, small_config(preset));
-      for (NodeId node = 0; node < model.types.nodes(); ++node)
+      for (NodeId node{}; node < model.types.nodes(); ++node)
         REQUIRE(cosine(model.vectors.row(node), model.vectors.row(node)) == Approx(1));
     }
   }
@@ -213,15 +214,15 @@ TEST_CASE("the engine trains any types and relations, with text on several") {
   }
   network.corpus = std::move(texts).finish();
   network.relations = {{"made", 1, 0, {}}, {"sold", 1, 0, {}}, {"of", 2, 0, {}}};
-  for (Row i = 0; i < 40; ++i) {
-    for (Row r = 0; r < 3; ++r) network.relations[r].edges.push_back({i, (i + 2 * r) % 40, 1.0F + r});
+  for (Row i{}; i < 40; ++i) {
+    for (int r = 0; r < 3; ++r) network.relations[r].edges.push_back(edge_of(i, (i + 2 * r) % 40, 1.0F + r));
   }
   Reporter quiet;
   const Model model =
       train({*cpu(), 1, quiet},
             make_training_data(small_config("default", {"train.max_steps=100"}), network, quiet));
   CHECK(model.text_types == std::vector<TypeId>{0, 2});
-  for (Row i = 0; i < 40; ++i) CHECK(by_cosine(model, model.vectors.row(40 + i), 2).at(0) % 2 == i % 2);
+  for (Row i{}; i < 40; ++i) CHECK(by_cosine(model, model.vectors.row(40 + i), 2).at(0) % 2 == i % 2);
 }
 
 TEST_CASE("more files than model.yaml could list are refused before they are read") {
@@ -235,7 +236,7 @@ TEST_CASE("a type is no hub if another is joined to it alone") {
   Reporter quiet;
   Model model = training_data_of(synthetic_papers({600, 500, 4}), small_config("paper"), quiet).model;
   model.types.add("publisher", 1);
-  model.relations.push_back({"owns", 3, 2, {{0, 0}}});
+  model.relations.push_back({"owns", 3, 2, {edge_of(0, 0)}});
   CHECK(find_hub_types(Graph(model.types, model.relations)).empty());
 }
 

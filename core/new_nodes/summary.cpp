@@ -1,0 +1,72 @@
+#include "core/new_nodes/summary.h"
+
+#include <fmt/format.h>
+
+#include "core/model/vector_math.h"
+
+namespace carl {
+namespace {
+
+void report_edges(const NewRecords& records, Reporter& reporter) {
+  for (const Relation& relation : records.fresh.relations) {
+    Index old = 0;
+    Index absent = 0;
+    for (const Edge& edge : relation.edges) {
+      const auto [from, to] = records.fresh.types.ends(relation, edge);
+      const NodeId least = std::min(records.old[from], records.old[to]);
+      old += least >= 0 ? 1 : 0;
+      absent += least == NewRecords::kAbsent ? 1 : 0;
+    }
+    std::string line = fmt::format("  {}: {} of {} edges are new nodes'", relation.name,
+                                   std::ssize(relation.edges) - old - absent, relation.edges.size());
+    if (old > 0) line += fmt::format("; {} join old nodes, whose vectors do not change", old);
+    if (absent > 0) line += fmt::format("; {} are not used, as they name a node that has no record", absent);
+    if (!relation.edges.empty()) reporter.note(line);
+  }
+}
+
+void report_nodes(const Model& model, const NewRecords& records, TypeId type, const NamedVectors& result,
+                  Reporter& reporter) {
+  const NodeTypes& types = records.fresh.types;
+  const auto old = std::span(records.old).subspan(types.first(type), types.count(type));
+  const Index added = std::ranges::count(old, NewRecords::kNew);
+  const Index known = std::ranges::count_if(old, [](NodeId node) { return node >= 0; });
+  if (added + known == 0) return;
+  std::string line = fmt::format("  {}: {} new nodes", types.name(type), added);
+  if (known > 0) line += fmt::format(", and {} old ones, which learn nothing from these records", known);
+  reporter.note(line);
+  if (const Index again = result.vectors.rows - added; again > 0) {
+    reporter.note(
+        fmt::format("  {} ids of {} are in the model already: the output has them embedded afresh "
+                    "from their records, and the model keeps its own vectors",
+                    again, model.types.name(records.model_types[type])));
+  }
+}
+
+void warn_of_zeros(const std::string& type, const NamedVectors& result, Reporter& reporter) {
+  std::vector<Index> blank;
+  for (Index row = 0; row < result.vectors.rows; ++row) {
+    if (inverse_length(result.vectors.row(row)) == 0) blank.push_back(row);
+  }
+  if (blank.empty()) return;
+  reporter.warn(
+      fmt::format("{} new nodes of type {} (the first is '{}') have no word, feature or edge that the "
+                  "model knows; their vectors are zero",
+                  blank.size(), type, result.ids[blank.front()]));
+}
+
+}  // namespace
+
+void report_new_nodes(const Model& model, const NewRecords& records, const VectorsByType& vectors,
+                      Reporter& reporter) {
+  const NamedVectors none;
+  for (TypeId type = 0; type < records.fresh.types.size(); ++type) {
+    const std::string& name = model.types.name(records.model_types[type]);
+    const NamedVectors& found = vectors.contains(name) ? vectors.at(name) : none;
+    report_nodes(model, records, type, found, reporter);
+    warn_of_zeros(name, found, reporter);
+  }
+  report_edges(records, reporter);
+}
+
+}  // namespace carl

@@ -32,11 +32,3 @@ if(TARGET carl_backend_cuda)
     add_dependencies(carl_product carl_peer_cudnn)
   endif()
 endif()
-
-if(CARL_TESTS)
-  enable_testing()
-  add_test(NAME bench COMMAND carl_bench --quick --device cpu --threads 2)
-  add_test(NAME bench_cuda_emulated
-    COMMAND carl_bench --quick --module cuda_emulated --threads 1 --only gru triplet softmax regulariser adam top-k)
-  set_tests_properties(bench PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
-endif()

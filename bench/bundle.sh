@@ -3,8 +3,9 @@
 #
 #   bench/bundle.sh [FILE.tar.gz]       the default is carl-bundle.tar.gz in the build folder
 #
-# It holds the programs, the test programs that gpu_check.sh runs, the back ends, the scripts, and every shared
-# library but glibc's and NVIDIA's. The host needs a glibc at least as new as this machine's.
+# It holds the programs, the test programs that gpu_check.sh runs, the back ends, the scripts, the real papers
+# that they train on, and every shared library but glibc's and NVIDIA's. The host needs a glibc at least as new
+# as this machine's.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -13,20 +14,25 @@ readonly most_bytes=50000000
 [[ $# -le 1 && ${1:-} != -* ]] || usage 2 >&2
 archive=${1:-$build/carl-bundle.tar.gz}
 
-programs=(carl_bench carl_synth carl_train carl_test_kernels carl_test_cuda carl_test_step)
+programs=("${gpu_check_programs[@]}")
 need "${programs[@]}"
-for program in carl_infer carl_search carl_peer_cudnn; do
-  [[ ! -x $build/bin/$program ]] || programs+=("$program")
-done
+[[ ! -x $build/bin/carl_peer_cudnn ]] || programs+=(carl_peer_cudnn)
 [[ -f $build/lib/carl/cuda.so ]] || echo "warning: this build has no CUDA back end" >&2
 
 bundle=$work/carl-bundle
 mkdir -p "$bundle"/{bench,bin,lib/carl,libexec,share/carl}
-cp "$root"/bench/{common,gpu_check,scale}.sh "$bundle/bench"
+cp "$root"/bench/{checks,common,gpu_check,main_job,scale}.sh "$bundle/bench"
 cp "$build"/share/carl/*.py "$bundle/share/carl"
 cp "$build"/lib/carl/*.so "$bundle/lib/carl"
 cp "$root/LICENSE" "$bundle"
 commit >"$bundle/COMMIT"
+for set in hepth vis; do
+  if [[ -d $data/$set ]]; then
+    install -D -m 644 -t "$bundle/data/$set" "$data/$set"/*
+  else
+    echo "warning: there is no $data/$set, so gpu_check.sh will need --papers FILE --split YEAR" >&2
+  fi
+done
 
 # Each program in bin/ is this launcher. The real one, in libexec/, finds its modules at ../lib/carl.
 cat >"$work/launcher" <<'LAUNCHER'

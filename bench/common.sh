@@ -16,8 +16,14 @@ usage() {
   exit "$1"
 }
 
-# A bundle is laid out like a build folder.
-if [[ -d $root/libexec ]]; then build=$root; else build=${CARL_BUILD:-$root/build}; fi
+# A bundle is laid out like a build folder, and holds its own copy of the real data.
+if [[ -d $root/libexec ]]; then
+  build=$root data=$root/data
+else
+  build=${CARL_BUILD:-$root/build}
+  data=$(sed -n 's/^CARL_DATA_DIR:PATH=//p' "$build/CMakeCache.txt" 2>/dev/null) || true
+fi
+gpu_check_programs=(carl_{bench,eval,infer,search,synth,train} carl_test_{cuda,kernels,step})
 
 need() {
   local program

@@ -1,40 +1,49 @@
 #!/usr/bin/env bash
-# Everything that needs a GPU, within eight minutes: the tests, compute-sanitizer, short trainings that must
-# agree, carl_bench with its peers, and scale.sh. Runs from a checkout or a bundle.
+# Everything that needs a GPU, in at most 570 seconds and with the most valuable checks first. It runs from a
+# checkout or a bundle, and docs/bench.md lists the checks.
 #
-#   bench/gpu_check.sh [--out FILE.json] [--python PATH] [--rehearse]
+#   bench/gpu_check.sh [--out FOLDER] [--only STAGE,...] [--papers FILE --split YEAR] [--set KEY=VALUE]...
+#                      [--python PATH] [--rehearse]
 #
-# Writes gpu_check.json, and each check's log to the folder gpu_check.logs beside it. --python names an
-# interpreter with PyTorch. --rehearse runs the same script on the CPU at tiny sizes, which tests the script
-# alone. Exits with 1 if a check fails or runs out of time, and with 2 where there is no GPU.
+# The stages are main, tests, sanitizers, bench and scale. FOLDER, by default gpu_check, gets gpu_check.json and
+# logs.tar.gz, which are kept up to date as the checks end. --papers and --set change the data and the settings of
+# the main job, and --python names an interpreter with PyTorch. --rehearse needs no GPU: the emulator takes its
+# place, at small sizes. Exits with 1 if a check fails or runs out of time, and with 2 where there is no GPU.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=bench/checks.sh
+source "$root/bench/checks.sh"
 
-readonly deadline=465 skip_code=77 loss_tolerance=0.02
-out=gpu_check.json python=python3 rehearse=false
+out=gpu_check only=main,tests,sanitizers,bench,scale papers='' split='' python=python3 rehearse=false main=()
 while (($#)); do
   case $1 in
-    --out | --python) declare "${1#--}=${2:?$1 needs a value}" && shift ;;
+    --out | --only | --papers | --split | --python) declare "${1#--}=${2:?$1 needs a value}" && shift ;;
+    --set) main+=(--set "${2:?$1 needs a value}") && shift ;;
     --rehearse) rehearse=true ;;
     --help) usage 0 ;;
     *) usage 2 >&2 ;;
   esac
   shift
 done
-need carl_bench carl_synth carl_train carl_test_kernels carl_test_cuda carl_test_step
-bin=$build/bin
+[[ ,$only =~ ^(,(main|tests|sanitizers|bench|scale))+$ ]] || usage 2 >&2
+[[ -z $papers$split || (-n $papers && $split =~ ^[0-9]{4}$) ]] || fail "give --papers FILE with --split YEAR" 2
+need "${gpu_check_programs[@]}"
+bin=$build/bin threads=$(nproc)
 
 if $rehearse; then
-  device=cpu module=cpu threads=1 papers=200
-  kernel_cases=('[adam]') path_cases=('[top_k]') step_cases=('[against_cpu]') sanitized_cases=('[adam]')
-  training=(--set train.max_steps=3 --set text.max_tokens=8 --set words.epochs=1)
-  bench=(--quick) scale=(--papers 100 --steps 2 --whole-run)
+  device=emulator module=cuda_emulated patience=20
+  : "${papers:=$data/vis/papers.jsonl.gz}" "${split:=1997}"
+  kernel_cases=('[adam]') path_cases=('[top_k]') small_cases=('[adam]')
+  short=(--set train.max_steps=3 --set train.walks_per_step=2 --set text.max_tokens=8 --set words.epochs=1) short_papers=50
+  bench=(--quick --device cpu) scale=(--device cpu --papers 100 --steps 2 --whole-run)
 else
-  device=cuda module=cuda threads=$(nproc) papers=2000
-  kernel_cases=() path_cases=() step_cases=() sanitized_cases=('~[large]~[reference]')
-  training=(--set train.max_steps=100 --set words.epochs=5)
-  bench=() scale=()
+  device=cuda module=cuda patience=1
+  : "${papers:=$data/hepth/papers.jsonl.gz}" "${split:=2001}"
+  kernel_cases=() path_cases=() small_cases=('~[large]~[reference]')
+  short=(--set train.max_steps=100 --set words.epochs=5) short_papers=2000
+  bench=(--device cuda) scale=(--device cuda)
 fi
+[[ ,$only, != *,main,* || -f $papers ]] || fail "there is no $papers; give real papers with --papers FILE --split YEAR" 2
 
 # A host may have NVIDIA's libraries only inside PyTorch's packages. Those go first, so PyTorch keeps its own.
 libraries=$("$python" -c 'import glob, nvidia
@@ -42,112 +51,98 @@ print(*(lib for root in nvidia.__path__ for lib in glob.glob(root + "/*/lib")), 
 export LD_LIBRARY_PATH=${libraries:+$libraries:}${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/usr/local/cuda/lib64
 PATH=$PATH:/usr/local/cuda/bin
 
-"$bin/carl_synth" --papers "$papers" >"$work/papers.jsonl"
-train=("$bin/carl_train" --preset paper --papers "$work/papers.jsonl" --set train.stop=never "${training[@]}")
-"${train[@]}" --device "$device" --dry-run >"$work/probe" 2>&1 ||
+"$bin/carl_synth" --papers "$short_papers" >"$work/synthetic.jsonl"
+short_run=("$bin/carl_train" --preset paper --papers "$work/synthetic.jsonl" --set train.stop=never "${short[@]}")
+"${short_run[@]}" --device "$device" --dry-run >"$work/probe" 2>&1 ||
   fail "no usable GPU; --rehearse runs without one. $(tail -n 1 "$work/probe")" 2
+begin_results "$out" "\"rehearsal\": $rehearse, \"stages\": $(quote "$only"), \"commit\": $(quote "$(commit)"),
+\"device\": $(quote "$(sed -n 's/^Running on //p' "$work/probe")"),
+\"driver\": $(quote "$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null)"),
+\"papers\": $(quote "$(basename "$(dirname "$papers")")/${papers##*/}"), \"split\": $split"
 
-logs=${out%.json}.logs
-mkdir -p "$logs" "$work/checks"
-
-quote() {
-  local text=${1//\\/\\\\}
-  text=${text//\"/\\\"}
-  printf '"%s"' "${text//[^[:print:]]/ }"
+stage_main() {
+  local job=("$root/bench/main_job.sh" "$work" "$papers" "$split" "$device") step
+  # The trainings are timed, so each has the machine to itself.
+  check main_train 40 "${job[@]}" train "${main[@]}"
+  check main_train_cpu 60 "${job[@]}" train_cpu "${main[@]}"
+  for step in scores resume infer search; do start "main_$step" "${job[@]}" "$step" "${main[@]}"; done
 }
 
-# record NAME STATUS SECONDS DETAIL
-record() {
-  printf '{"name": "%s", "status": "%s", "seconds": %s, "detail": %s}\n' "$1" "$2" "$3" "$(quote "$4")" \
-    >"$work/checks/$1"
-  printf '%-22s %-9s %4s s  %s\n' "$1" "$2" "$3" "${4:0:120}"
+# on_device PRECISION: sets `on`, the start of a command that runs a test program on the device.
+on_device() {
+  on=(env "CARL_TEST_BACKEND=$module" "CARL_TEST_HALF=$([[ $1 == half ]] && echo 1 || echo 0)")
 }
 
-# check NAME LIMIT COMMAND...: its output goes to NAME.out and NAME.err among the logs. A program that skips
-# has failed, unless may_skip is set.
-check() {
-  local name=$1 start=$SECONDS code=0 status=failed limit=$(($2 < deadline - SECONDS ? $2 : deadline - SECONDS))
-  timeout --kill-after 5 $((limit > 0 ? limit : 1)) "${@:3}" >"$logs/$name.out" 2>"$logs/$name.err" || code=$?
-  case $code in
-    0) status=passed ;;
-    124) status='timed out' ;;
-    "$skip_code") [[ -z ${may_skip:-} ]] || status='not run' ;;
-  esac
-  local streams=(err out)
-  [[ $status == passed ]] || streams=(out err)
-  record "$name" "$status" $((SECONDS - start)) \
-    "$(cat "${streams[@]/#/$logs/$name.}" | awk '/^[^{ ].*[a-z]/ { last = $0 } END { print last }')"
-}
-
-# Checks that time nothing share the machine.
-start() {
-  while (($(jobs -pr | wc -l) >= threads)); do wait -n || true; done
-  check "$@" &
-}
-
-# same_loss NAME FIRST SECOND: compares the logs of two trainings.
+# same_loss NAME FIRST SECOND: two trainings must end within 2% of each other.
 same_loss() {
-  local first second status=failed
+  local first='' second='' status=failed
   first=$(trained loss "$logs/$2.out") && second=$(trained loss "$logs/$3.out") &&
-    awk -v a="$first" -v b="$second" -v most="$loss_tolerance" \
-      'BEGIN { exit !(a > 0 && (a - b) ^ 2 <= (most * a) ^ 2) }' && status=passed
+    awk -v a="$first" -v b="$second" 'BEGIN { exit !(a > 0 && (a - b) ^ 2 <= (0.02 * a) ^ 2) }' && status=passed
   record "$1" "$status" 0 "$2 ${first:-has no loss}, $3 ${second:-has no loss}"
 }
 
-for half in 0 1; do
-  on_gpu=(env OMP_WAIT_POLICY=passive "CARL_TEST_BACKEND=$module" "CARL_TEST_HALF=$half")
-  suffix=_fp32
-  ((half == 0)) || suffix=_half step_cases=('[against_cpu]')
-  start "kernels$suffix" 140 "${on_gpu[@]}" "$bin/carl_test_kernels" "${kernel_cases[@]}"
-  start "paths$suffix" 140 "${on_gpu[@]}" "$bin/carl_test_cuda" "${path_cases[@]}"
-  start "step$suffix" 140 "${on_gpu[@]}" "$bin/carl_test_step" "${step_cases[@]}"
-  for tool in memcheck racecheck; do
-    if ! command -v compute-sanitizer >/dev/null; then
-      record "$tool$suffix" 'not run' 0 'compute-sanitizer is not installed'
-      continue
-    fi
-    # Some cases provoke errors from the runtime on purpose. racecheck is too slow for more than whole steps.
-    target=("$bin/carl_test_kernels" "${sanitized_cases[@]}")
-    [[ $tool == memcheck ]] || target=("$bin/carl_test_step" '[against_cpu]')
-    start "$tool$suffix" 140 "${on_gpu[@]}" compute-sanitizer --tool "$tool" --target-processes all \
-      --report-api-errors no --error-exitcode 1 "${target[@]}"
+stage_tests() {
+  local precision run name where
+  for precision in half fp32; do
+    on_device "$precision"
+    start "kernels_$precision" "${on[@]}" "$bin/carl_test_kernels" "${kernel_cases[@]}"
+    start "paths_$precision" "${on[@]}" "$bin/carl_test_cuda" "${path_cases[@]}"
+    start "step_$precision" "${on[@]}" "$bin/carl_test_step" '[against_cpu]'
   done
-done
-may_skip=1 start kernels_avx512 140 env OMP_WAIT_POLICY=passive CARL_TEST_BACKEND=cpu_avx512 \
-  "$bin/carl_test_kernels" "${kernel_cases[@]}"
-
-for run in "cpu cpu fp32" "fp32 $device fp32" "half $device half" "again $device half"; do
-  read -r name where precision <<<"$run"
-  start "train_$name" 100 env OMP_WAIT_POLICY=passive "${train[@]}" --out "$work/$name" --device "$where" \
-    --threads $((threads < 2 ? threads : 2)) --set "train.precision=$precision"
-done
-wait
-same_loss loss_cpu_gpu train_cpu train_fp32
-same_loss loss_fp32_half train_fp32 train_half
-check same_bytes 10 diff -r "$work/half" "$work/again"
-
-# In three parts, so that a peer that hangs costs only its own figures.
-bench+=(--device "$device" --threads "$threads" --json --peers --python "$python")
-check bench_rest 60 "$bin/carl_bench" "${bench[@]}" \
-  --only triplet softmax regulariser adam top-k sampler word2vec skip-gram
-check bench_gru 170 "$bin/carl_bench" "${bench[@]}" --only gru
-check bench_step 70 "$bin/carl_bench" "${bench[@]}" --only step
-check scale 180 "$root/bench/scale.sh" --device "$device" --threads "$threads" "${scale[@]}"
-
-# A program's JSON, or null if it did not get to the end.
-json_of() {
-  if [[ $(tail -c 2 "$logs/$1.out") == '}' ]]; then cat "$logs/$1.out"; else echo null; fi
+  start gradients "${on[@]}" "$bin/carl_test_step" '[differences]'
+  for run in "cpu cpu fp32" "fp32 $device fp32" "half $device half" "again $device half"; do
+    read -r name where precision <<<"$run"
+    start "paper_$name" "${short_run[@]}" --out "$work/$name" --device "$where" --threads 2 \
+      --set "train.precision=$precision"
+  done
+  excuse='lacks the instructions' start kernels_avx512 \
+    env CARL_TEST_BACKEND=cpu_avx512 "$bin/carl_test_kernels" "${kernel_cases[@]}"
+  wait
+  same_loss loss_cpu_gpu paper_cpu paper_fp32
+  same_loss loss_fp32_half paper_fp32 paper_half
+  start same_bytes diff -r "$work/half" "$work/again"
 }
-passed=true
-! grep -qE '"status": "(failed|timed out)"' "$work"/checks/* || passed=false
-cat >"$out" <<JSON
-{"passed": $passed, "rehearsal": $rehearse, "commit": $(quote "$(commit)"), "seconds": $SECONDS,
-"device": $(quote "$(sed -n 's/^Running on //p' "$work/probe")"),
-"driver": $(quote "$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null)"),
-"checks": [
-$(sed '$!s/$/,/' "$work"/checks/*)],
-"bench": {"gru": $(json_of bench_gru), "step": $(json_of bench_step), "rest": $(json_of bench_rest)},
-"scale": $(json_of scale)}
-JSON
-$passed || fail "some checks did not pass; see $out and $logs"
-echo "No check failed; the results are in $out"
+
+stage_sanitizers() {
+  local precision tool sanitizer second
+  if ! $rehearse && ! command -v compute-sanitizer >/dev/null; then
+    record sanitizers 'not run' 0 'compute-sanitizer is not installed'
+    return
+  fi
+  for precision in half fp32; do
+    on_device "$precision"
+    for tool in racecheck memcheck; do
+      # Some cases provoke errors from the runtime on purpose.
+      sanitizer=(compute-sanitizer --tool "$tool" --target-processes all --report-api-errors no --error-exitcode 1)
+      second=("$bin/carl_test_kernels" "${small_cases[@]}")
+      if [[ $tool == racecheck ]]; then
+        # It is slow, and cuBLAS's and CUB's kernels are not ours to mend. Ours are all in the namespace carl.
+        sanitizer+=(--kernel-name kns=_ZN4carl) second=("$bin/carl_test_step" '[against_cpu]')
+      fi
+      # It cannot watch the emulator, so a rehearsal runs the cases alone, under a name that says so.
+      ! $rehearse || sanitizer=() tool=no_$tool
+      excuse='Device not supported' start "${tool}_tiles_$precision" \
+        "${on[@]}" "${sanitizer[@]}" "$bin/carl_test_cuda" '[sanitize]'
+      excuse='Device not supported' start "${tool}_rest_$precision" "${on[@]}" "${sanitizer[@]}" "${second[@]}"
+    done
+  done
+}
+
+# A part's limit is its own work, plus what each of its peers may take.
+stage_bench() {
+  local run=("$bin/carl_bench" "${bench[@]}" --json --peers --python "$python")
+  figures=1 check bench_step $((15 + 30)) "${run[@]}" --peer-seconds 30 --only step
+  figures=1 check bench_gru $((20 + 2 * 55)) "${run[@]}" --peer-seconds 55 --only gru
+  figures=1 check bench_rest 25 "${run[@]}" --only triplet softmax regulariser adam top-k sampler word2vec skip-gram
+}
+
+stage_scale() {
+  figures=1 check scale "$((stage_end - SECONDS))" "$root/bench/scale.sh" "${scale[@]}"
+}
+
+# The seconds add up to 565, and ending the last check may take five more.
+for stage in main:130 tests:90 sanitizers:80 bench:200 scale:65; do
+  stage_end=$((stage_end + patience * ${stage#*:}))
+  [[ ,$only, != *,${stage%:*},* ]] || run_stage "stage_${stage%:*}"
+done
+end_results

@@ -28,6 +28,6 @@ function(carl_add_tests name)
 endfunction()
 
 # Beside a folder for each of the code's, there are the shared helpers, the CUDA emulator and the fuzz targets.
-foreach(part support emulator kernels sampler encoder core eval tools fuzz)
+foreach(part support emulator kernels sampler encoder core eval tools bench fuzz)
   add_subdirectory(${part})
 endforeach()

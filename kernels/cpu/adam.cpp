@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "kernels/cpu/operations.h"
+#include "kernels/cpu/backend.h"
 
 namespace carl::cpu {
 namespace {
@@ -45,18 +45,19 @@ class Update {
 
 }  // namespace
 
-void adam(Team team, const AdamState& state, Input gradient, const AdamSettings& settings) {
+void CpuBackend::adam(const AdamState& state, Input gradient, const AdamSettings& settings) {
   const Update update(state, settings);
-  team.for_ranges(gradient.size(), Team::kGrain,
-                  [&](Index first, Index last) { update.apply(first, gradient.data + first, last - first); });
+  team().for_ranges(gradient.size(), Team::kGrain, [&](Index first, Index last) {
+    update.apply(first, gradient.data + first, last - first);
+  });
 }
 
-void lazy_adam(Team team, const AdamState& state, Indices rows, Input gradient,
-               const AdamSettings& settings) {
+void CpuBackend::lazy_adam(const AdamState& state, Indices rows, Input gradient,
+                           const AdamSettings& settings) {
   constexpr Index kAhead = 2;  // rows, to cover the latency of main memory
   const Update update(state, settings);
   const Index cols = gradient.cols;
-  team.for_rows(rows.size, cols, [&](Index i) {
+  team().for_rows(rows.size, cols, [&](Index i) {
     if (i + kAhead < rows.size) {
       for (const Output& table : {state.values, state.mean, state.variance}) {
         prefetch(table.row(rows.data[i + kAhead]), cols);

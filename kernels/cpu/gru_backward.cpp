@@ -11,9 +11,9 @@
 // gradients are summed by word, so that A's gradient is a product over words and not over tokens.
 #include <algorithm>
 
+#include "kernels/cpu/backend.h"
 #include "kernels/cpu/groups.h"
 #include "kernels/cpu/gru.h"
-#include "kernels/cpu/operations.h"
 
 namespace carl::cpu {
 namespace {
@@ -183,7 +183,8 @@ void find_input_gradients(Team team, const GruBatch& batch, const GruWorkspace& 
 
 }  // namespace
 
-void gru_backward(Team team, const GruBatch& batch, Input out_gradient, const GruGradients& gradients) {
+void CpuBackend::gru_backward(const GruBatch& batch, Input out_gradient, const GruGradients& gradients) {
+  Team team = this->team();
   if (batch.tokens.empty()) {
     const GruWeights<float>& weights = gradients.weights;
     for (const Span<float> out :

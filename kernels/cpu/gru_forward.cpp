@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "kernels/cpu/backend.h"
 #include "kernels/cpu/gru.h"
-#include "kernels/cpu/operations.h"
 
 namespace carl::cpu {
 namespace {
@@ -144,7 +144,12 @@ void project_words(const Team& team, const GruBatch& batch, const GruWorkspace& 
 
 }  // namespace
 
-void gru_forward(Team team, const GruBatch& batch, Output out) {
+std::size_t CpuBackend::gru_workspace_bytes(const GruShape& shape, GruMode mode) const {
+  return GruWorkspace(shape, mode).bytes;
+}
+
+void CpuBackend::gru_forward(const GruBatch& batch, Output out) {
+  const Team team = this->team();
   if (out.empty()) return;
   const GruWorkspace space(batch.shape(), batch.mode, batch.workspace.data);
   prepare_weights(team, batch.weights, space);

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/cpu/backend.h"
 #include "kernels/cpu/groups.h"
-#include "kernels/cpu/operations.h"
 
 namespace carl::cpu {
 namespace {
@@ -43,7 +43,8 @@ double score_triplets(const TripletLoss& task, Matrix<const std::int32_t> triple
 
 }  // namespace
 
-void triplet_loss(Team team, const TripletLoss& task) {
+void CpuBackend::triplet_loss(const TripletLoss& task) {
+  Team team = this->team();
   const Index count = task.triplets.rows;
   const Index pieces = divide_up(count, kTripletsPerPiece);
   auto* const slopes = team.scratch.take<float>(2 * count);
@@ -65,7 +66,8 @@ void triplet_loss(Team team, const TripletLoss& task) {
   add_in_order(losses, pieces, task.loss);
 }
 
-void gaussian_loss(Team team, const GaussianLoss& task) {
+void CpuBackend::gaussian_loss(const GaussianLoss& task) {
+  Team team = this->team();
   const Index cols = task.encoded.cols;
   auto* const losses = team.scratch.take<double>(task.rows.size);
   team.for_rows(task.rows.size, cols, [&](Index i) {

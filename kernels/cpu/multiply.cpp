@@ -9,7 +9,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 
-#include "kernels/cpu/operations.h"
+#include "kernels/cpu/backend.h"
 
 namespace carl::cpu {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/cpu/operations.h"
+#include "kernels/cpu/backend.h"
 
 namespace carl::cpu {
 namespace {
@@ -16,9 +16,9 @@ float inverse_length(const float* row, Index cols) {
 
 }  // namespace
 
-void fill_uniform(Team team, Span<float> out, float bound, RandomKey key) {
+void CpuBackend::fill_uniform(Span<float> out, float bound, RandomKey key) {
   static_assert(Team::kGrain % 4 == 0, "a piece starts a Philox block");
-  team.for_ranges(out.size, Team::kGrain, [&](Index first, Index last) {
+  team().for_ranges(out.size, Team::kGrain, [&](Index first, Index last) {
     for (Index i = first; i < last; i += 4) {
       const PhiloxBlock words = key.block(i / 4);
       for (Index j = 0; j < std::min<Index>(4, last - i); ++j) {
@@ -28,15 +28,15 @@ void fill_uniform(Team team, Span<float> out, float bound, RandomKey key) {
   });
 }
 
-void gather_rows(Team team, Input table, Indices rows, Output out) {
-  team.for_rows(rows.size, out.cols, [&](Index i) {
+void CpuBackend::gather_rows(Input table, Indices rows, Output out) {
+  team().for_rows(rows.size, out.cols, [&](Index i) {
     if (i + kAhead < rows.size) prefetch(table.row(rows.data[i + kAhead]), out.cols);
     std::copy_n(table.row(rows.data[i]), out.cols, out.row(i));
   });
 }
 
-void scatter_rows(Team team, Input in, Indices rows, Output table) {
-  team.for_rows(rows.size, in.cols, [&](Index i) {
+void CpuBackend::scatter_rows(Input in, Indices rows, Output table) {
+  team().for_rows(rows.size, in.cols, [&](Index i) {
     if (i + kAhead < rows.size) prefetch(table.row(rows.data[i + kAhead]), in.cols);
     const float* const from = in.row(i);
     float* const to = table.row(rows.data[i]);
@@ -44,8 +44,8 @@ void scatter_rows(Team team, Input in, Indices rows, Output table) {
   });
 }
 
-void normalise_rows(Team team, Input in, Output out) {
-  team.for_rows(in.rows, in.cols, [&](Index i) {
+void CpuBackend::normalise_rows(Input in, Output out) {
+  team().for_rows(in.rows, in.cols, [&](Index i) {
     const float* const x = in.row(i);
     float* const u = out.row(i);
     const float scale = inverse_length(x, in.cols);
@@ -53,8 +53,8 @@ void normalise_rows(Team team, Input in, Output out) {
   });
 }
 
-void normalise_rows_backward(Team team, Input in, Input out_gradient, Output in_gradient) {
-  team.for_rows(in.rows, in.cols, [&](Index i) {
+void CpuBackend::normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) {
+  team().for_rows(in.rows, in.cols, [&](Index i) {
     const float* const x = in.row(i);
     const float* const g = out_gradient.row(i);
     float* const result = in_gradient.row(i);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/cpu/backend.h"
 #include "kernels/cpu/groups.h"
-#include "kernels/cpu/operations.h"
 #include "kernels/cpu/product.h"
 
 namespace carl::cpu {
@@ -207,7 +207,8 @@ void move_rows(const Team& team, const SkipGramBatch& batch, const Groups& group
 
 }  // namespace
 
-void skip_gram(Team team, const SkipGramBatch& batch) {
+void CpuBackend::skip_gram(const SkipGramBatch& batch) {
+  Team team = this->team();
   constexpr Index kPlacesPerPiece = 160;  // several sequences, since a piece's first is not fetched ahead
   const Index sequences = batch.offsets.size - 1;
   if (sequences <= 0 || batch.ids.empty()) return;

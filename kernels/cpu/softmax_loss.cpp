@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/cpu/operations.h"
+#include "kernels/cpu/backend.h"
 #include "kernels/cpu/product.h"
 
 namespace carl::cpu {
@@ -190,7 +190,8 @@ class Softmax {
 
 }  // namespace
 
-void softmax_loss(Team team, const SoftmaxLoss& task) {
+void CpuBackend::softmax_loss(const SoftmaxLoss& task) {
+  Team team = this->team();
   const Softmax softmax(team.scratch, task);
   softmax.find_dot_products(team);
   softmax.find_slopes(team);

@@ -1,8 +1,8 @@
 // Products of a sparse matrix, or its transpose, with a dense one. A thread owns whole rows of the result.
 #include <algorithm>
 
+#include "kernels/cpu/backend.h"
 #include "kernels/cpu/groups.h"
-#include "kernels/cpu/operations.h"
 #include "kernels/cpu/row_sum.h"
 
 namespace carl::cpu {
@@ -26,16 +26,17 @@ void spread_slice(Team team, const SparseRows& sparse, Index first, Index last, 
 
 }  // namespace
 
-void sum_rows(Team team, const SparseRows& sparse, Input table, Output out, Write write) {
+void CpuBackend::sum_rows(const SparseRows& sparse, Input table, Output out, Write write) {
   const auto term = [&](Index e) { return Term{table.row(sparse.columns.data[e]), sparse.values.data[e]}; };
-  team.for_segments(sparse.offsets, out.cols, [&](Index first, Index last) {
+  team().for_segments(sparse.offsets, out.cols, [&](Index first, Index last) {
     for (Index i = first; i < last; ++i) {
       sum_terms(sparse.offsets.data[i], sparse.offsets.data[i + 1], term, {out.row(i), out.cols}, write);
     }
   });
 }
 
-void spread_rows(Team team, const SparseRows& sparse, Input in, Output out, Write write) {
+void CpuBackend::spread_rows(const SparseRows& sparse, Input in, Output out, Write write) {
+  const Team team = this->team();
   // A large matrix goes in slices of rows, so that the entries and rows that the sort shuffles stay in cache.
   constexpr Index kSliceEntries = Index{1} << 17;
   if (sparse.rows() <= 0) return spread_slice(team, sparse, 0, 0, in, out, write);

@@ -1,7 +1,7 @@
 // The best scores of each row, by one pass over it with a heap of the best so far.
 #include <algorithm>
 
-#include "kernels/cpu/operations.h"
+#include "kernels/cpu/backend.h"
 
 namespace carl::cpu {
 namespace {
@@ -34,11 +34,11 @@ void select(Span<const float> scores, Candidate* best, Index k) {
 
 }  // namespace
 
-void top_k(Team team, Input scores, Matrix<std::int32_t> columns, Output values) {
+void CpuBackend::top_k(Input scores, Matrix<std::int32_t> columns, Output values) {
   if (columns.empty()) return;
   const Index k = columns.cols;
   const Index grain = Team::rows_per_piece(scores.cols);
-  team.for_each(divide_up(scores.rows, grain), [&](Index piece, Scratch scratch) {
+  team().for_each(divide_up(scores.rows, grain), [&](Index piece, Scratch scratch) {
     auto* const best = scratch.take<Candidate>(k);
     for (Index i = piece * grain; i < std::min(scores.rows, (piece + 1) * grain); ++i) {
       select({scores.row(i), scores.cols}, best, k);

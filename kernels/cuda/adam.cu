@@ -1,8 +1,8 @@
 // Dense and lazy Adam. Each value is read and written once, four to an access where the alignment allows.
 #include <cmath>
 
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/indexing.h"
-#include "kernels/cuda/operations.h"
 
 namespace carl::cuda {
 namespace {
@@ -67,21 +67,21 @@ Matrix<T> as_one_row(Matrix<T> matrix) {
 
 }  // namespace
 
-void adam(Context& context, const AdamState& state, Input gradient, const AdamSettings& settings) {
+void CudaBackend::adam(const AdamState& state, Input gradient, const AdamSettings& settings) {
   if (gradient.empty()) return;
   const auto run = [&](auto width) {
-    launch(context.device, thread_each("update_all", gradient.size() / width), update_all<width>, state,
+    launch(context_.device, thread_each("update_all", gradient.size() / width), update_all<width>, state,
            gradient.flat(), Coefficients(settings));
   };
   with_width(run, as_one_row(state.values), as_one_row(state.mean), as_one_row(state.variance),
              as_one_row(gradient));
 }
 
-void lazy_adam(Context& context, const AdamState& state, Indices rows, Input gradient,
-               const AdamSettings& settings) {
+void CudaBackend::lazy_adam(const AdamState& state, Indices rows, Input gradient,
+                            const AdamSettings& settings) {
   if (gradient.empty()) return;
   const auto run = [&](auto width) {
-    launch(context.device, warp_each("update_rows", rows.size), update_rows<width>, state, rows, gradient,
+    launch(context_.device, warp_each("update_rows", rows.size), update_rows<width>, state, rows, gradient,
            Coefficients(settings));
   };
   with_width(run, state.values, state.mean, state.variance, gradient);

@@ -1,6 +1,6 @@
 // The Gaussian regulariser and both of its gradients, in one pass.
 #include "kernels/cuda/arithmetic.h"
-#include "kernels/cuda/operations.h"
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/reduce.h"
 
 namespace carl::cuda {
@@ -32,12 +32,12 @@ __global__ void __launch_bounds__(kBlock) pull_together(GaussianLoss task, LossS
 
 }  // namespace
 
-void gaussian_loss(Context& context, const GaussianLoss& task) {
+void CudaBackend::gaussian_loss(const GaussianLoss& task) {
   if (task.encoded.empty()) return;
-  const Grid grid{"pull_together", context.loss_blocks(divide_up(task.rows.size, kWarps)), kBlock,
+  const Grid grid{"pull_together", context_.loss_blocks(divide_up(task.rows.size, kWarps)), kBlock,
                   sizeof(BlockReduction)};
   const auto run = [&](auto width) {
-    launch(context.device, grid, pull_together<width>, task, context.loss_sum(task.loss));
+    launch(context_.device, grid, pull_together<width>, task, context_.loss_sum(task.loss));
   };
   with_width(run, task.vectors, task.encoded, task.vectors_gradient, task.encoded_gradient);
 }

@@ -8,10 +8,10 @@
 #include <string>
 #include <type_traits>
 
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/gru_recurrence.h"
 #include "kernels/cuda/indexing.h"
 #include "kernels/cuda/multiply.h"
-#include "kernels/cuda/operations.h"
 #include "kernels/cuda/segmented_sum.h"
 
 namespace carl::cuda {
@@ -108,10 +108,15 @@ void with_workspace(const Context& context, Carver& carver, const GruShape& shap
   }
 }
 
+std::size_t workspace_bytes(const Context& context, const GruShape& shape, GruMode mode) {
+  Carver carver;
+  with_workspace(context, carver, shape, mode, [](const auto& /*workspace*/) {});
+  return carver.bytes();
+}
+
 template <class Body>
 void with_workspace(const Context& context, const GruBatch& batch, Body body) {
-  if (static_cast<std::size_t>(batch.workspace.size) <
-      gru_workspace_bytes(context, batch.shape(), batch.mode)) {
+  if (static_cast<std::size_t>(batch.workspace.size) < workspace_bytes(context, batch.shape(), batch.mode)) {
     throw std::invalid_argument("the GRU's workspace is too small for its batch");
   }
   Carver carver(batch.workspace.data);
@@ -120,35 +125,33 @@ void with_workspace(const Context& context, const GruBatch& batch, Body body) {
 
 }  // namespace
 
-std::size_t gru_workspace_bytes(const Context& context, const GruShape& shape, GruMode mode) {
-  Carver carver;
-  with_workspace(context, carver, shape, mode, [](const auto& /*workspace*/) {});
-  return carver.bytes();
+std::size_t CudaBackend::gru_workspace_bytes(const GruShape& shape, GruMode mode) const {
+  return workspace_bytes(context_, shape, mode);
 }
 
-void gru_forward(Context& context, const GruBatch& batch, Output out) {
+void CudaBackend::gru_forward(const GruBatch& batch, Output out) {
   if (batch.tokens.empty() || out.empty()) {
-    context.zero(out.flat());
+    context_.zero(out.flat());
     return;
   }
-  with_workspace(context, batch, [&](const auto& workspace) { run_forward(context, batch, workspace, out); });
+  with_workspace(context_, batch,
+                 [&](const auto& workspace) { run_forward(context_, batch, workspace, out); });
 }
 
-void gru_backward(Context& context, const GruBatch& batch, Input out_gradient,
-                  const GruGradients& gradients) {
+void CudaBackend::gru_backward(const GruBatch& batch, Input out_gradient, const GruGradients& gradients) {
   if (batch.mode != GruMode::training) {
     throw std::invalid_argument("the GRU's backward pass needs a batch in training mode");
   }
   if (batch.tokens.empty() || out_gradient.empty()) {
     const GruWeights<float>& weights = gradients.weights;
     for (const auto values : {weights.input.flat(), weights.recurrent.flat(), weights.bias})
-      context.zero(values);
-    context.zero(gradients.words.flat());
+      context_.zero(values);
+    context_.zero(gradients.words.flat());
     return;
   }
-  with_workspace(context, batch, [&](const auto& workspace) {
-    run_backward(context, batch, workspace, out_gradient);
-    write_gradients(context, batch, workspace.saved, unscale_of(workspace), gradients);
+  with_workspace(context_, batch, [&](const auto& workspace) {
+    run_backward(context_, batch, workspace, out_gradient);
+    write_gradients(context_, batch, workspace.saved, unscale_of(workspace), gradients);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "kernels/cuda/multiply.h"
 
+#include "kernels/cuda/backend.h"
+
 namespace carl::cuda {
 namespace {
 
@@ -37,6 +39,10 @@ void multiply(Context& context, Factor left, Factor right, Transpose transpose, 
 
 void multiply(Context& context, Factor left, Factor right, Transpose transpose, Matrix<Half> out) {
   multiply_into(context.device, left, right, transpose, out, Write::overwrite, GemmKind::half);
+}
+
+void CudaBackend::multiply(Input left, Input right, Transpose transpose, Output out, Write write) {
+  multiply_into(context_.device, left, right, transpose, out, write, GemmKind::fp32);
 }
 
 }  // namespace carl::cuda

@@ -1,6 +1,6 @@
 // Uniform random numbers from cuRAND's Philox.
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/indexing.h"
-#include "kernels/cuda/operations.h"
 
 namespace carl::cuda {
 namespace {
@@ -17,9 +17,9 @@ __global__ void draw_uniform(Span<float> out, float bound, RandomKey key) {
 
 }  // namespace
 
-void fill_uniform(Context& context, Span<float> out, float bound, RandomKey key) {
+void CudaBackend::fill_uniform(Span<float> out, float bound, RandomKey key) {
   if (out.empty()) return;
-  launch(context.device, thread_each("draw_uniform", divide_up(out.size, 4)), draw_uniform, out, bound, key);
+  launch(context_.device, thread_each("draw_uniform", divide_up(out.size, 4)), draw_uniform, out, bound, key);
 }
 
 }  // namespace carl::cuda

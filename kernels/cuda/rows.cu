@@ -1,7 +1,7 @@
 // Operations that treat each row alone. A warp owns a row, and its lanes stride over it `Width` values at a
 // time. Most rows take one stride, so the loops are not unrolled.
 #include "kernels/cuda/arithmetic.h"
-#include "kernels/cuda/operations.h"
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/reduce.h"
 
 namespace carl::cuda {
@@ -76,29 +76,29 @@ __global__ void normalise_backward(Input in, Input out_gradient, Output in_gradi
 
 }  // namespace
 
-void gather_rows(Context& context, Input table, Indices rows, Output out) {
+void CudaBackend::gather_rows(Input table, Indices rows, Output out) {
   if (out.empty()) return;
   const Grid grid = warp_each("gather", rows.size);
-  with_width([&](auto width) { launch(context.device, grid, gather<width>, table, rows, out); }, table, out);
+  with_width([&](auto width) { launch(context_.device, grid, gather<width>, table, rows, out); }, table, out);
 }
 
-void scatter_rows(Context& context, Input in, Indices rows, Output table) {
+void CudaBackend::scatter_rows(Input in, Indices rows, Output table) {
   if (in.empty()) return;
   const Grid grid = warp_each("scatter", rows.size);
-  with_width([&](auto width) { launch(context.device, grid, scatter<width>, in, rows, table); }, in, table);
+  with_width([&](auto width) { launch(context_.device, grid, scatter<width>, in, rows, table); }, in, table);
 }
 
-void normalise_rows(Context& context, Input in, Output out) {
+void CudaBackend::normalise_rows(Input in, Output out) {
   if (in.empty()) return;
   const Grid grid = warp_each("normalise", in.rows);
-  with_width([&](auto width) { launch(context.device, grid, normalise<width>, in, out); }, in, out);
+  with_width([&](auto width) { launch(context_.device, grid, normalise<width>, in, out); }, in, out);
 }
 
-void normalise_rows_backward(Context& context, Input in, Input out_gradient, Output in_gradient) {
+void CudaBackend::normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) {
   if (in.empty()) return;
   const Grid grid = warp_each("normalise_backward", in.rows);
   const auto run = [&](auto width) {
-    launch(context.device, grid, normalise_backward<width>, in, out_gradient, in_gradient);
+    launch(context_.device, grid, normalise_backward<width>, in, out_gradient, in_gradient);
   };
   with_width(run, in, out_gradient, in_gradient);
 }

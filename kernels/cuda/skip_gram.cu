@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 #include "kernels/cuda/arithmetic.h"
-#include "kernels/cuda/operations.h"
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/reduce.h"
 #include "kernels/cuda/segmented_sum.h"
 
@@ -221,22 +221,23 @@ __global__ void __launch_bounds__(kBlock, 3)
 
 }  // namespace
 
-void skip_gram(Context& context, const SkipGramBatch& batch) {
+void CudaBackend::skip_gram(const SkipGramBatch& batch) {
   if (batch.ids.empty() || batch.centres.empty()) return;
   const Index sequences = batch.offsets.size - 1;
   const Index centres = batch.ids.size;
   const Index targets = centres + sequences * batch.negatives.cols;
-  const TermList list = reserve_terms(context, centres + targets);
+  const TermList list = reserve_terms(context_, centres + targets);
   const Index dim = batch.centres.cols;
-  const Output gradients{context.matrix.reserve<float>(list.count * dim), list.count, dim};
-  launch(context.device, {"differentiate_sequences", context.loss_blocks(sequences), kBlock, sizeof(Shared)},
-         differentiate_sequences, batch, gradients, list, context.loss_sum(batch.loss));
+  const Output gradients{context_.matrix.reserve<float>(list.count * dim), list.count, dim};
+  launch(context_.device,
+         {"differentiate_sequences", context_.loss_blocks(sequences), kBlock, sizeof(Shared)},
+         differentiate_sequences, batch, gradients, list, context_.loss_sum(batch.loss));
 
   // One sort serves both tables. The sums stay apart, as the tables may be the same.
-  const TermList sorted = sort_terms(context, list, batch.centres.rows + batch.contexts.rows);
-  sum_terms(context, sorted.slice(0, centres), gradients, batch.centres,
+  const TermList sorted = sort_terms(context_, list, batch.centres.rows + batch.contexts.rows);
+  sum_terms(context_, sorted.slice(0, centres), gradients, batch.centres,
             {.write = Write::add, .max_terms = batch.max_uses});
-  sum_terms(context, sorted.slice(centres, targets), gradients, batch.contexts,
+  sum_terms(context_, sorted.slice(centres, targets), gradients, batch.contexts,
             {.write = Write::add, .first_key = batch.centres.rows, .max_terms = batch.max_uses});
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/multiply.h"
-#include "kernels/cuda/operations.h"
 #include "kernels/cuda/reduce.h"
 
 namespace carl::cuda {
@@ -86,32 +86,32 @@ __global__ void __launch_bounds__(kBlock, 3)
 
 }  // namespace
 
-void softmax_loss(Context& context, const SoftmaxLoss& task) {
+void CudaBackend::softmax_loss(const SoftmaxLoss& task) {
   if (task.targets.columns.empty()) {
-    context.zero(task.queries_gradient.flat());
-    context.zero(task.keys_gradient.flat());
+    context_.zero(task.queries_gradient.flat());
+    context_.zero(task.keys_gradient.flat());
     return;
   }
   const bool own_keys = task.keys.empty();
   const Input keys = own_keys ? task.queries : task.keys;
   const Output keys_gradient = own_keys ? task.queries_gradient : task.keys_gradient;
   const Index slice = std::clamp<Index>(kMaxScores / keys.rows, 1, task.queries.rows);
-  float* const scratch = context.matrix.reserve<float>(slice * keys.rows);
-  const GemmKind kind = context.tensor_cores ? GemmKind::tf32 : GemmKind::fp32;
+  float* const scratch = context_.matrix.reserve<float>(slice * keys.rows);
+  const GemmKind kind = context_.tensor_cores ? GemmKind::tf32 : GemmKind::fp32;
 
   for (Index first = 0; first < task.queries.rows; first += slice) {
     const Input queries = task.queries.slice(first, std::min(slice, task.queries.rows - first));
     const Output scores{scratch, queries.rows, keys.rows};
-    multiply(context, queries, keys, Transpose::right, scores, Write::overwrite, kind);
-    const Grid grid{"differentiate_scores", context.loss_blocks(queries.rows), kBlock,
+    cuda::multiply(context_, queries, keys, Transpose::right, scores, Write::overwrite, kind);
+    const Grid grid{"differentiate_scores", context_.loss_blocks(queries.rows), kBlock,
                     sizeof(BlockReduction)};
-    launch(context.device, grid, differentiate_scores, task, scores, first, own_keys,
-           context.loss_sum(task.loss));
-    multiply(context, scores, queries, Transpose::left, keys_gradient,
-             first == 0 ? Write::overwrite : Write::add, kind);
+    launch(context_.device, grid, differentiate_scores, task, scores, first, own_keys,
+           context_.loss_sum(task.loss));
+    cuda::multiply(context_, scores, queries, Transpose::left, keys_gradient,
+                   first == 0 ? Write::overwrite : Write::add, kind);
     if (task.queries_gradient.empty()) continue;
-    multiply(context, scores, keys, Transpose::none, task.queries_gradient.slice(first, queries.rows),
-             own_keys ? Write::add : Write::overwrite, kind);
+    cuda::multiply(context_, scores, keys, Transpose::none, task.queries_gradient.slice(first, queries.rows),
+                   own_keys ? Write::add : Write::overwrite, kind);
   }
 }
 

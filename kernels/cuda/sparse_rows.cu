@@ -1,6 +1,6 @@
 // Products with a sparse matrix and with its transpose, both as segmented sums.
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/indexing.h"
-#include "kernels/cuda/operations.h"
 #include "kernels/cuda/segmented_sum.h"
 
 namespace carl::cuda {
@@ -26,12 +26,12 @@ TermList terms_of(Context& context, const SparseRows& sparse, bool transposed) {
 
 }  // namespace
 
-void sum_rows(Context& context, const SparseRows& sparse, Input table, Output out, Write write) {
-  sum_terms(context, terms_of(context, sparse, false), table, out, {.write = write});
+void CudaBackend::sum_rows(const SparseRows& sparse, Input table, Output out, Write write) {
+  sum_terms(context_, terms_of(context_, sparse, false), table, out, {.write = write});
 }
 
-void spread_rows(Context& context, const SparseRows& sparse, Input in, Output out, Write write) {
-  sum_terms(context, sort_terms(context, terms_of(context, sparse, true), out.rows), in, out,
+void CudaBackend::spread_rows(const SparseRows& sparse, Input in, Output out, Write write) {
+  sum_terms(context_, sort_terms(context_, terms_of(context_, sparse, true), out.rows), in, out,
             {.write = write});
 }
 

@@ -3,8 +3,8 @@
 // cost is little more than one read of the row for every 512 results.
 #include <algorithm>
 
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/indexing.h"
-#include "kernels/cuda/operations.h"
 
 namespace carl::cuda {
 namespace {
@@ -100,9 +100,9 @@ __global__ void __launch_bounds__(kBlock)
 
 }  // namespace
 
-void top_k(Context& context, Input scores, Matrix<std::int32_t> columns, Output values) {
+void CudaBackend::top_k(Input scores, Matrix<std::int32_t> columns, Output values) {
   if (columns.empty()) return;
-  launch(context.device, {"select_best", scores.rows, kBlock, sizeof(Shared)}, select_best, scores, columns,
+  launch(context_.device, {"select_best", scores.rows, kBlock, sizeof(Shared)}, select_best, scores, columns,
          values);
 }
 

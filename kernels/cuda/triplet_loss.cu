@@ -2,7 +2,7 @@
 // adds a u_c + b u_n to the gradient of v, a u_v to that of c, and b u_v to that of n. Those four terms go
 // through a segmented sum, so no triplet's gradient is ever stored.
 #include "kernels/cuda/arithmetic.h"
-#include "kernels/cuda/operations.h"
+#include "kernels/cuda/backend.h"
 #include "kernels/cuda/reduce.h"
 #include "kernels/cuda/segmented_sum.h"
 
@@ -54,17 +54,17 @@ __global__ void __launch_bounds__(kBlock) score_triplets(TripletLoss task, TermL
 
 }  // namespace
 
-void triplet_loss(Context& context, const TripletLoss& task) {
-  const TermList list = reserve_terms(context, kTerms * task.triplets.rows);
+void CudaBackend::triplet_loss(const TripletLoss& task) {
+  const TermList list = reserve_terms(context_, kTerms * task.triplets.rows);
   if (list.count > 0) {
-    const Grid grid{"score_triplets", context.loss_blocks(divide_up(task.triplets.rows, kTeams)), kBlock,
+    const Grid grid{"score_triplets", context_.loss_blocks(divide_up(task.triplets.rows, kTeams)), kBlock,
                     sizeof(BlockReduction)};
     const auto run = [&](auto width) {
-      launch(context.device, grid, score_triplets<width>, task, list, context.loss_sum(task.loss));
+      launch(context_.device, grid, score_triplets<width>, task, list, context_.loss_sum(task.loss));
     };
     with_width(run, task.vectors);
   }
-  sum_terms(context, sort_terms(context, list, task.vectors.rows), task.vectors, task.gradient, {});
+  sum_terms(context_, sort_terms(context_, list, task.vectors.rows), task.vectors, task.gradient, {});
 }
 
 }  // namespace carl::cuda

@@ -1,0 +1,85 @@
+// The CPU back end. "Device" memory is the host's, and every operation has finished when it returns.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "kernels/backend.h"
+#include "kernels/cpu/team.h"
+
+namespace carl::cpu {
+
+/// The GRU's backward pass calls this too, with scratch memory of its own in use.
+void multiply(Team team, Input left, Input right, Transpose transpose, Output out, Write write);
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(const BackendOptions& options) : own_(std::max(options.threads, 1)) {}
+
+  [[nodiscard]] std::string description() const override {
+    return std::string("CPU (") + kInstructionSet + ", " + std::to_string(own_.size()) +
+           (own_.size() == 1 ? " thread)" : " threads)");
+  }
+  [[nodiscard]] bool is_host() const override { return true; }
+
+  [[nodiscard]] std::size_t free_bytes() const override { return available_bytes(); }
+  void* allocate(std::size_t bytes, Memory /*kind*/) override { return cpu::allocate(bytes); }
+  void release(void* memory, Memory /*kind*/) noexcept override { std::free(memory); }
+  void upload(void* device, const void* host, std::size_t bytes) override { copy(device, host, bytes); }
+  void download(void* host, const void* device, std::size_t bytes) override { copy(host, device, bytes); }
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    team().for_ranges(static_cast<Index>(bytes), kBytesPerPiece, [&](Index first, Index last) {
+      std::memcpy(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first,
+                  last - first);
+    });
+  }
+  void zero(void* device, std::size_t bytes) override {
+    team().for_ranges(static_cast<Index>(bytes), kBytesPerPiece, [&](Index first, Index last) {
+      std::memset(static_cast<std::byte*>(device) + first, 0, last - first);
+    });
+  }
+  /// A mark is the time itself, in nanoseconds.
+  Mark mark() override {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+  }
+  void wait(Mark /*mark*/) override {}
+  double seconds_between(Mark first, Mark second) override {
+    return 1e-9 * static_cast<double>(static_cast<std::int64_t>(second - first));
+  }
+
+  void fill_uniform(Span<float> out, float bound, RandomKey key) override;
+  void multiply(Input left, Input right, Transpose transpose, Output out, Write write) override {
+    cpu::multiply(team(), left, right, transpose, out, write);
+  }
+  void gather_rows(Input table, Indices rows, Output out) override;
+  void scatter_rows(Input in, Indices rows, Output table) override;
+  void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) override;
+  void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) override;
+  void normalise_rows(Input in, Output out) override;
+  void normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) override;
+  void top_k(Input scores, Matrix<std::int32_t> columns, Output values) override;
+
+  [[nodiscard]] std::size_t gru_workspace_bytes(const GruShape& shape, GruMode mode) const override;
+  void gru_forward(const GruBatch& batch, Output out) override;
+  void gru_backward(const GruBatch& batch, Input out_gradient, const GruGradients& gradients) override;
+
+  void triplet_loss(const TripletLoss& task) override;
+  void gaussian_loss(const GaussianLoss& task) override;
+  void softmax_loss(const SoftmaxLoss& task) override;
+  void skip_gram(const SkipGramBatch& batch) override;
+  void adam(const AdamState& state, Input gradient, const AdamSettings& settings) override;
+  void lazy_adam(const AdamState& state, Indices rows, Input gradient, const AdamSettings& settings) override;
+
+ private:
+  static constexpr Index kBytesPerPiece = Index{1} << 20;
+
+  Team team() { return {own_, shared_}; }
+
+  std::vector<Pool> own_;
+  Pool shared_;
+};
+
+}  // namespace carl::cpu

@@ -1,0 +1,87 @@
+// The CUDA back end. Memory and marks are here, and each operation is defined beside its kernels.
+#pragma once
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "kernels/cuda/context.h"
+
+namespace carl::cuda {
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(const BackendOptions& options) : context_(options) {
+    context_.device.record(event(0));
+  }
+
+  [[nodiscard]] std::string description() const override {
+    return "CUDA (" + context_.device.card().name + (context_.tensor_cores ? ", half precision)" : ", fp32)");
+  }
+  [[nodiscard]] bool is_host() const override { return false; }
+
+  [[nodiscard]] std::size_t free_bytes() const override { return context_.device.free_bytes(); }
+  void* allocate(std::size_t bytes, Memory kind) override {
+    return cuda::allocate(context_.device, bytes, kind);
+  }
+  void release(void* memory, Memory kind) noexcept override {
+    if (memory != nullptr) context_.device.release(memory, kind);
+  }
+  void upload(void* device, const void* host, std::size_t bytes) override {
+    if (bytes > 0) context_.device.upload(device, host, bytes);
+  }
+  void download(void* host, const void* device, std::size_t bytes) override {
+    if (bytes > 0) context_.device.download(host, device, bytes);
+  }
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0) context_.device.copy(to, from, bytes);
+  }
+  void zero(void* device, std::size_t bytes) override {
+    if (bytes > 0) context_.device.zero(device, bytes);
+  }
+
+  Mark mark() override {
+    context_.device.record(event(next_mark_));
+    return next_mark_++;
+  }
+  void wait(Mark mark) override {
+    // Where a mark's event has been used again, the oldest one left is the nearest that follows it.
+    context_.device.wait(event(std::max(mark, oldest_mark())));
+  }
+  double seconds_between(Mark first, Mark second) override {
+    if (std::min(first, second) < oldest_mark() || std::max(first, second) >= next_mark_) {
+      throw std::out_of_range("only the last 64 marks can be timed");
+    }
+    wait(std::max(first, second));
+    return context_.device.seconds_between(event(first), event(second));
+  }
+
+  void fill_uniform(Span<float> out, float bound, RandomKey key) override;
+  void multiply(Input left, Input right, Transpose transpose, Output out, Write write) override;
+  void gather_rows(Input table, Indices rows, Output out) override;
+  void scatter_rows(Input in, Indices rows, Output table) override;
+  void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) override;
+  void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) override;
+  void normalise_rows(Input in, Output out) override;
+  void normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) override;
+  void top_k(Input scores, Matrix<std::int32_t> columns, Output values) override;
+
+  [[nodiscard]] std::size_t gru_workspace_bytes(const GruShape& shape, GruMode mode) const override;
+  void gru_forward(const GruBatch& batch, Output out) override;
+  void gru_backward(const GruBatch& batch, Input out_gradient, const GruGradients& gradients) override;
+
+  void triplet_loss(const TripletLoss& task) override;
+  void gaussian_loss(const GaussianLoss& task) override;
+  void softmax_loss(const SoftmaxLoss& task) override;
+  void skip_gram(const SkipGramBatch& batch) override;
+  void adam(const AdamState& state, Input gradient, const AdamSettings& settings) override;
+  void lazy_adam(const AdamState& state, Indices rows, Input gradient, const AdamSettings& settings) override;
+
+ private:
+  static int event(Mark mark) { return static_cast<int>(mark % Device::kEvents); }
+  [[nodiscard]] Mark oldest_mark() const { return next_mark_ - std::min<Mark>(next_mark_, Device::kEvents); }
+
+  Context context_;
+  Mark next_mark_ = 1;  ///< mark 0 is the start, so that a Mark{} can be waited for
+};
+
+}  // namespace carl::cuda

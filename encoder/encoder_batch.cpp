@@ -24,18 +24,18 @@ void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, f
   std::ranges::stable_sort(places.host, std::greater{}, length);
   longest = places.host.empty() ? 0 : length(places.host.front());
 
-  numbering_.clear();
+  for (const std::int32_t word : words.host) place_of_word_[word] = -1;
+  words.host.clear();
   offsets.host.assign(1, 0);
   tokens.host.clear();
   for (const std::int32_t place : places.host) {
-    for (const std::int32_t word : kept_[place]) tokens.host.push_back(numbering_.number(word));
+    for (const std::int32_t word : kept_[place]) tokens.host.push_back(place_of(word));
     offsets.host.push_back(static_cast<std::int32_t>(tokens.host.size()));
   }
-  sequence_words = std::ssize(numbering_.ids());
+  sequence_words = std::ssize(words.host);
 
   bags.clear();
   for (const std::int32_t place : places.host) add_bag(content.bags[nodes[place]], word_dropout, random);
-  words.host = numbering_.ids();
 
   features.resize(content.features.size());
   for (std::size_t set = 0; set < features.size(); ++set) {
@@ -52,11 +52,20 @@ void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, f
   }
 }
 
+std::int32_t EncoderBatch::place_of(std::int32_t word) {
+  if (word >= std::ssize(place_of_word_)) place_of_word_.resize(word + 1, -1);
+  if (place_of_word_[word] < 0) {
+    place_of_word_[word] = static_cast<std::int32_t>(words.host.size());
+    words.host.push_back(word);
+  }
+  return place_of_word_[word];
+}
+
 void EncoderBatch::add_bag(std::span<const WeightedWord> bag, float dropout, Random& random) {
   float squares = 0;
   for (const auto [word, weight] : bag) {
     if (dropout > 0 && random.uniform() < dropout) continue;
-    bags.add(numbering_.number(word), weight);
+    bags.add(place_of(word), weight);
     squares += weight * weight;
   }
   // Dropping every word of a short text would leave a vector with no direction.

@@ -4,7 +4,6 @@
 
 #include "encoder/content.h"
 #include "kernels/batch_upload.h"
-#include "sampler/renumbering.h"
 
 namespace carl {
 
@@ -34,9 +33,13 @@ class EncoderBatch {
   std::vector<FeatureRows> features;
 
  private:
+  /// The word's place in `words`, which it joins if it is new.
+  std::int32_t place_of(std::int32_t word);
   void add_bag(std::span<const WeightedWord> bag, float dropout, Random& random);
 
-  Renumbering<std::int32_t> numbering_;
+  /// By row of the vocabulary, or -1. A vocabulary is small enough for an array, which is quicker than a hash
+  /// map.
+  std::vector<std::int32_t> place_of_word_;
   TokenLists kept_;  ///< the sequences after dropout
 };
 

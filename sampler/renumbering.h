@@ -8,7 +8,7 @@
 namespace carl {
 
 /// Numbers the distinct ids of a batch 0, 1, 2... as they appear. Its table grows with the batch, so it stays
-/// in cache however large the graph or the vocabulary is.
+/// in cache however large the graph is.
 template <class Id>
 class Renumbering {
  public:

@@ -8,7 +8,7 @@
 
 namespace carl::bench {
 
-/// A preset's problem and its sampler.
+/// A preset's training data and its sampler.
 struct Sampled {
   /// With no `walks`, a step has the preset's own number.
   Sampled(Suite& suite, const std::string& preset, std::optional<Index> walks);

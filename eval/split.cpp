@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/io/times.h"
 #include "core/read/read_network.h"
 #include "kernels/error.h"
 
@@ -116,9 +117,7 @@ Split read_split(const Config::Data& data, const TestOptions& options, int threa
   Reporter quiet;
   split.past = read_network(split.data, {threads}, quiet);
   // A paper is dated by its year alone, and a year that the split cuts is not part of the past.
-  const double start = split.is_bibliography() ? std::floor(*options.time) : *options.time;
-  split.start = static_cast<float>(start);
-  if (*split.start > start) split.start = std::nextafter(*split.start, 0.0F);  // readers round times down
+  split.start = round_down(split.is_bibliography() ? std::floor(*options.time) : *options.time);
   add_later(std::move(whole), split, reporter);
   return split;
 }

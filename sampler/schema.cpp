@@ -12,8 +12,9 @@ void check_node_count(Index count) {
   if (count > kMaxNodes) throw InputError(fmt::format("a network may have {} nodes at most", kMaxNodes));
 }
 
-bool same_name(const std::string& a, const std::string& b) {
-  return strcasecmp(a.c_str(), b.c_str()) == 0;
+bool same_name(std::string_view a, std::string_view b) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is given
+  return a.size() == b.size() && strncasecmp(a.data(), b.data(), b.size()) == 0;
 }
 
 bool NameOrder::operator()(const std::string& a, const std::string& b) const {

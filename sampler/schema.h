@@ -32,7 +32,7 @@ inline constexpr Index kMaxNodes = 2'000'000'000;
 void check_node_count(Index count);
 
 /// Names of types and relations are compared in any letter case.
-bool same_name(const std::string& a, const std::string& b);
+bool same_name(std::string_view a, std::string_view b);
 struct NameOrder {
   bool operator()(const std::string& a, const std::string& b) const;
 };

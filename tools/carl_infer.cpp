@@ -5,6 +5,7 @@
 #include "core/io/output_file.h"
 #include "core/new_nodes/growth.h"
 #include "core/new_nodes/infer.h"
+#include "core/read/read_network.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"
@@ -53,8 +54,7 @@ void protect_features(const Model& model, const FeatureFiles& features, const fs
 
 VectorsByType embed_one_text(Embedder& embedder, const Model& model, const std::string& text,
                              const std::string& requested) {
-  const TypeId type =
-      text_type(model, requested.empty() ? std::nullopt : std::optional(model.types.find(requested)));
+  const TypeId type = text_type(model, requested);
   if (!requested.empty() && type != model.types.find(requested))
     throw InputError(fmt::format("the model has no text on the type {}", requested));
   return {{model.types.name(type), {{"text"}, {1, model.vectors.cols, embedder.embed_text(text, type)}}}};
@@ -103,9 +103,8 @@ Json answer_request(const Arguments& arguments, const Config::Data& data, const 
   if (text.has_value() == papers.has_value())
     throw InputError(R"(give exactly one of "text", "paper" and "papers")");
 
-  const VectorsByType results = text
-                                    ? embed_one_text(embedder, model, *text, type)
-                                    : embedder.embed(parse_records(model, data, *papers), {}, method).vectors;
+  const VectorsByType results = text ? embed_one_text(embedder, model, *text, type)
+                                     : embedder.embed(parse_papers(model, data, *papers), {}, method).vectors;
   Json rows = Json::array();
   each_row(model, results,
            [&](const std::string& name, const std::string& id, std::span<const float> vector) {

@@ -6,6 +6,7 @@
 #include "core/io/json.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
+#include "core/read/read_network.h"
 #include "core/search/searcher.h"
 #include "core/store/model_store.h"
 #include "tools/console.h"
@@ -44,10 +45,6 @@ std::vector<std::string> read_candidates(const std::string& path) {
     if (!entry.empty()) entries.emplace_back(entry);
   });
   return entries;
-}
-
-std::optional<TypeId> requested_type(const Model& model, const SearchOptions& options) {
-  return options.type.empty() ? std::nullopt : std::optional(model.types.find(options.type));
 }
 
 Filters filters_of(Searcher& searcher, TypeId type, const SearchOptions& options) {
@@ -92,9 +89,9 @@ Json answer_request(Searcher& searcher, const Config::Data& data, SearchOptions 
     throw InputError(R"(give exactly one "node", "text" or "paper")");
 
   const Query query = node   ? searcher.node_query(*node)
-                      : text ? searcher.text_query(*text, requested_type(model, options))
-                             : searcher.record_queries(parse_records(model, data, *papers)).front();
-  const TypeId type = requested_type(model, options).value_or(query.type);
+                      : text ? searcher.text_query(*text, options.type)
+                             : searcher.record_queries(parse_papers(model, data, *papers)).front();
+  const TypeId type = searcher.result_type(query, options.type);
   const Answer answer = searcher.search(query, type, options.k, filters_of(searcher, type, options));
   for (const std::string& line : answer.notes) notes.note(line);
   return json_of(searcher.index(), query, answer);
@@ -134,13 +131,13 @@ void search_once(const Arguments& arguments, const RunContext& context, const Mo
     const Config::Data data = arguments.records.settings(model, context.reporter);
     queries = searcher.record_queries(read_records(context, model, data), data.features);
   } else if (arguments.node.empty()) {
-    queries = {searcher.text_query(arguments.text, requested_type(model, options))};
+    queries = {searcher.text_query(arguments.text, options.type)};
   } else {
     queries = {searcher.node_query(arguments.node)};
   }
   if (options.type.empty() && queries.front().type != queries.back().type)
     throw InputError("the records are of several types; give --type, for the type of the results");
-  const TypeId type = requested_type(model, options).value_or(queries.front().type);
+  const TypeId type = searcher.result_type(queries.front(), options.type);
   searcher.search(queries, type, options.k, filters_of(searcher, type, options),
                   [&](const Query& query, const Answer& answer) {
                     print(arguments, searcher.index(), query, answer, context.reporter);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/io/text_file.h"
-#include "core/read/papers/bibliography.h"
 #include "core/read/read_network.h"
 
 namespace carl {
@@ -46,12 +45,6 @@ Config::Data RecordFlags::settings(const Model& model, Reporter& reporter) const
 
 Network read_records(const RunContext& context, const Model& model, const Config::Data& data) {
   return read_network(data, {context.threads, &model.types, &model.nodes}, context.reporter);
-}
-
-Network parse_records(const Model& model, const Config::Data& data, const std::string& lines) {
-  TextFile file("request", lines);
-  Reporter quiet;
-  return read_bibliography(file, data, {1, &model.types, &model.nodes}, quiet);
 }
 
 }  // namespace carl

@@ -19,7 +19,5 @@ struct RecordFlags {
 };
 
 Network read_records(const RunContext& context, const Model& model, const Config::Data& data);
-/// Papers as JSON lines in memory.
-Network parse_records(const Model& model, const Config::Data& data, const std::string& lines);
 
 }  // namespace carl

@@ -6,8 +6,6 @@
 #include <mutex>
 #include <utility>
 
-#include "core/io/text_file.h"
-#include "core/read/papers/bibliography.h"
 #include "core/read/read_network.h"
 #include "core/run/device.h"
 #include "core/run/reporter.h"
@@ -29,18 +27,11 @@ struct [[gnu::visibility("hidden")]] Engine::State {
   }
 
   Network parse(const std::string& records) {
-    TextFile file("records", records);
-    Reporter quiet;
-    return read_bibliography(file, data_for_new_papers(model.config.data, notes),
-                             {1, &model.types, &model.nodes}, quiet);
-  }
-
-  [[nodiscard]] std::optional<TypeId> requested_type(const Search& search) const {
-    return search.type.empty() ? std::nullopt : std::optional(model.types.find(search.type));
+    return parse_papers(model, data_for_new_papers(model.config.data, notes), records, "records");
   }
 
   Results answer(const Query& query, const Search& search) {
-    const TypeId type = requested_type(search).value_or(query.type);
+    const TypeId type = searcher.result_type(query, search.type);
     Filters filters{{}, search.min_links, search.since, search.exclude_linked};
     if (search.among) filters.among = searcher.find_candidates(type, *search.among);
     const Answer found = searcher.search(query, type, search.k, filters);
@@ -103,7 +94,7 @@ Engine::Results Engine::search_node(const std::string& node, const Search& searc
 
 Engine::Results Engine::search_text(const std::string& text, const Search& search) const {
   const auto turn = state_->take_turn();
-  return state_->answer(state_->searcher.text_query(text, state_->requested_type(search)), search);
+  return state_->answer(state_->searcher.text_query(text, search.type), search);
 }
 
 Engine::Results Engine::search_paper(const std::string& record, const Search& search) const {

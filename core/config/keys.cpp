@@ -63,9 +63,9 @@ Or<Kind> or_auto(Kind kind) {
 const std::vector<Key>& keys() {
   static const std::vector<Key> all{
       CARL_KEY(data, papers, "[]", ListOf<File>{}, "Files of papers, in any of the formats, plain or gzip."),
-      CARL_KEY(data, columns, "{}", TextByName{},
+      CARL_KEY(data, columns, "{}", MapOf<Text>{"fields to names"},
                "In a table of papers, the column that holds a field, such as {year: Published}."),
-      CARL_KEY(data, aliases, "''", File{}, "A table that says which authors or venues are one."),
+      CARL_KEY(data, aliases, "''", File{}, "A table that lists other names of the same author or venue."),
       CARL_KEY(data, since, "none", Or<Time>{{}, "none"},
                "Leave out papers, nodes and edges whose year or date starts before this time."),
       CARL_KEY(data, before, "none", Or<Time>{{}, "none"},
@@ -73,12 +73,12 @@ const std::vector<Key>& keys() {
       CARL_KEY(data, dates, "unstated", Choice{{"unstated", "day-first", "month-first"}},
                "How node and edge tables write a date such as 01/02/2001; if unstated, it is an error."),
       CARL_KEY(data, min_venue_papers, "0", Whole{0, kMany},
-               "Keep only papers of venues that have this many."),
+               "Keep only papers whose venue has at least this many papers."),
       CARL_KEY(data, venues, "[]", ListOf<Text>{}, "Keep only papers of these venues, by id or name."),
       CARL_KEY(data, require_abstract, "false", Flag{}, "Keep only papers that have an abstract."),
       CARL_KEY(data, skip_bad, "false", Flag{},
                "Skip and count records that cannot be read, rather than stop."),
-      CARL_KEY(data, features, "{}", FileByType{},
+      CARL_KEY(data, features, "{}", MapOf<File>{"node types to paths"},
                "Ready-made features of a type: a .npy file, with a .ids file beside it."),
 
       CARL_KEY(model, objective, "se-hsg", Choice{{"se-hsg", "hsg-sr", "hsg", "skip-gram", "line"}},
@@ -89,9 +89,11 @@ const std::vector<Key>& keys() {
       CARL_KEY(model, gamma, "1", Real{0, 1e6}, "The weight of the regulariser of hsg-sr."),
       CARL_KEY(model, temperature, "0.1", Real{0.01, 10}, "The softmax divides cosines by this."),
       CARL_KEY(model, correction, "0", Real{0, 1},
-               "The softmax lowers a logit by this times the log of its node's chance to be in a batch."),
+               "The strength of the softmax's log-Q correction, which makes up for popular nodes being drawn "
+               "more often."),
       CARL_KEY(model, free_share, "0", Real{0, 1},
-               "Under se-hsg, how often a node with content has its free vector added in training."),
+               "Under se-hsg, the chance that training adds a node's free vector to the vector of its text "
+               "or features."),
       CARL_KEY(model, warm_start, "false", Flag{},
                "Start a node with no content from its neighbours' content."),
 
@@ -106,8 +108,9 @@ const std::vector<Key>& keys() {
                "How word vectors are made from the corpus."),
       CARL_KEY(words, file, "''", File{},
                "Word vectors to use instead: word2vec text or binary, GloVe, or fastText .vec."),
-      CARL_KEY(words, min_texts, "3", Whole{1, kMany},
-               "A word must be in this many texts, or in one of every 100 if that is fewer."),
+      CARL_KEY(
+          words, min_texts, "3", Whole{1, kMany},
+          "A word enters the vocabulary if this many texts have it, or 1% of the texts if that is fewer."),
       CARL_KEY(words, max_words, "100000", Whole{1, 10'000'000},
                "The vocabulary keeps the most widespread words."),
       CARL_KEY(words, whiten, "true", Flag{}, "Centre and whiten vectors from word2vec or from a file."),
@@ -119,12 +122,13 @@ const std::vector<Key>& keys() {
       CARL_KEY(walks, kind, "metapath", Choice{{"random", "metapath", "mixed"}},
                "Walks step to any neighbour, follow meta-paths, or do some of each."),
       CARL_KEY(walks, metapaths, "auto", or_auto(ListOf<Cycle>{}),
-               "Cycles of types. auto is APA, APPA and APVPA for papers and their like for tables, or for "
-               "mixed walks, to and fro between each two types."),
+               "The cycles of types that walks follow. For papers, auto is APA, APPA and APVPA. For tables "
+               "and for mixed walks, auto derives them from the relations."),
       CARL_KEY(walks, metapath_share, "0.25", Real{0.001, 0.999},
                "The share of mixed walks that follow a meta-path."),
       CARL_KEY(walks, hubs, "[]", or_auto(ListOf<Name>{}),
-               "Types that random walks avoid and that are fitted last; auto finds them from the degrees."),
+               "Types with a few very large nodes, such as venues. Random walks avoid them, and they are "
+               "placed after training. auto finds them from the degrees."),
       CARL_KEY(walks, per_node, "10", Whole{1, 1'000'000},
                "Walks from each node. Longer training goes over them again."),
       CARL_KEY(walks, length, "30", Whole{2, 1000}, "Nodes on a walk."),
@@ -154,9 +158,9 @@ const std::vector<Key>& keys() {
       CARL_KEY(train, encoder_rate, "auto", or_auto(Real{0, 1e30}),
                "The rate for the GRU and for features; auto is train.learning_rate."),
       CARL_KEY(train, stop, "loss", Choice{{"loss", "holdout", "never"}},
-               "What ends training before its cap: a level loss, or a level score on held-out edges."),
+               "Training ends early when the loss, or the score on held-out edges, stops improving."),
       CARL_KEY(train, patience, "2", Whole{1, 1'000'000},
-               "Checks in a row without a gain that count as level."),
+               "Training ends early after this many checks in a row without a gain."),
       CARL_KEY(train, epochs, "0", Whole{0, 10'000}, "A cap on passes over the walks; 0 is none."),
       CARL_KEY(train, max_steps, "auto", or_auto(Whole{1, kMany}),
                "A cap on steps; auto grows with the network."),
@@ -167,13 +171,14 @@ const std::vector<Key>& keys() {
       CARL_KEY(finish, textless_weight, "1", Real{0, 100},
                "In those rounds, the weight of a neighbour of a type without content."),
       CARL_KEY(finish, text_blend, "0", Real{0, 1},
-               "The share of the way that trained word vectors and the GRU go back to their start."),
+               "How far the trained word vectors and GRU are moved back towards their initial values: 0 is "
+               "not at all, and 1 is all the way."),
       CARL_KEY(finish, free_weight, "1", Real{0, 10},
                "The weight of the free vector of a node with content."),
       CARL_KEY(finish, textless_rounds, "0", Whole{0, 100},
                "Rounds of propagation for types without content."),
       CARL_KEY(finish, centre, "0", Real{0, 1},
-               "The share of its type's mean that is taken from each vector."),
+               "The share of a type's mean vector that is subtracted from each of its vectors."),
       CARL_KEY(finish, activity, "0", Real{0, 10},
                "The strength of the activity prior, which ranks recently active nodes higher."),
   };
@@ -226,7 +231,7 @@ const std::vector<Preset>& presets() {
   static const std::vector<Preset> all{
       {"default", "The best vectors that we know how to make. It may improve between releases.",
        recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\nwalks.half_life: auto\n"},
-      {"fast", "The default without the GRU, for a laptop.",
+      {"fast", "For a laptop: the default without the GRU, and with a fixed half-life of three years.",
        recipe + "text.encoder: bag\nwalks.half_life: 3\n"},
       {"paper", "The setting of the CARL paper: se-hsg with meta-path walks.", "{}"},
       {"deepwalk", "DeepWalk: skip-gram over random walks.",

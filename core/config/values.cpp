@@ -57,9 +57,6 @@ std::optional<Index> Whole::read(const YAML::Node& node, const Path& base) const
   if (!value || *value != std::floor(*value) || node.Scalar().ends_with(".000")) return {};
   return static_cast<Index>(*value);
 }
-YAML::Node Whole::write(Index value) {
-  return YAML::Node(value);
-}
 
 std::string Real::wanted() const {
   return fmt::format("a number from {} to {}", min, max);
@@ -75,9 +72,6 @@ YAML::Node Real::write(double value) {
 std::optional<bool> Flag::read(const YAML::Node& node, const Path& /*base*/) {
   bool value = false;
   return YAML::convert<bool>::decode(node, value) ? std::optional(value) : std::nullopt;
-}
-YAML::Node Flag::write(bool value) {
-  return YAML::Node(value);
 }
 
 std::string Choice::wanted() const {
@@ -99,16 +93,6 @@ std::optional<Path> File::read(const YAML::Node& node, const Path& base) {
   if (!node.IsScalar()) return {};
   return node.Scalar().empty() ? Path() : base / node.Scalar();
 }
-YAML::Node File::write(const Path& path) {
-  return YAML::Node(path.string());
-}
-
-std::optional<std::string> Name::read(const YAML::Node& node, const Path& /*base*/) {
-  return node.Scalar().empty() ? std::nullopt : std::optional(node.Scalar());
-}
-YAML::Node Name::write(const std::string& name) {
-  return YAML::Node(name);
-}
 
 std::optional<MetaPath> Cycle::read(const YAML::Node& node, const Path& base) {
   if (node.IsSequence()) return ListOf<Name>{}.read(node, base);
@@ -128,9 +112,6 @@ std::optional<std::string> Text::read(const YAML::Node& node, const Path& /*base
   if (!node.IsScalar() || trim(node.Scalar()).empty()) return {};
   return std::string(trim(node.Scalar()));
 }
-YAML::Node Text::write(const std::string& text) {
-  return YAML::Node(text);
-}
 
 std::optional<std::string> ColumnName::read(const YAML::Node& node, const Path& /*base*/) {
   return node.IsScalar() ? std::optional(std::string(trim(node.Scalar()))) : std::nullopt;
@@ -140,36 +121,6 @@ std::optional<std::string> TypeName::read(const YAML::Node& node, const Path& ba
   auto name = Text::read(node, base);
   const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   return name && name->size() <= 64 && std::ranges::all_of(*name, allowed) ? name : std::nullopt;
-}
-
-std::optional<std::map<std::string, std::string>> TextByName::read(const YAML::Node& node, const Path& base) {
-  if (!node.IsMap()) return {};
-  std::map<std::string, std::string> texts;
-  for (const auto& entry : node) {
-    const auto text = Text::read(entry.second, base);
-    if (!text || !texts.emplace(plain(entry.first.Scalar()), *text).second) return {};
-  }
-  return texts;
-}
-YAML::Node TextByName::write(const std::map<std::string, std::string>& texts) {
-  YAML::Node map(YAML::NodeType::Map);
-  for (const auto& [name, text] : texts) map.force_insert(name, text);
-  return map;
-}
-
-std::optional<std::map<std::string, Path>> FileByType::read(const YAML::Node& node, const Path& base) {
-  if (!node.IsMap()) return {};
-  std::map<std::string, Path> files;
-  for (const auto& entry : node) {
-    const auto path = File::read(entry.second, base);
-    if (!path || !files.emplace(plain(entry.first.Scalar()), *path).second) return {};
-  }
-  return files;
-}
-YAML::Node FileByType::write(const std::map<std::string, Path>& files) {
-  YAML::Node map(YAML::NodeType::Map);
-  for (const auto& [type, path] : files) map.force_insert(type, File::write(path));
-  return map;
 }
 
 }  // namespace carl::config

@@ -27,7 +27,7 @@ struct Whole {
   Index min, max;
   [[nodiscard]] std::string wanted() const;
   [[nodiscard]] std::optional<Index> read(const YAML::Node& node, const Path& base) const;
-  static YAML::Node write(Index value);
+  static YAML::Node write(Index value) { return YAML::Node(value); }
 };
 
 struct Real {
@@ -40,7 +40,7 @@ struct Real {
 struct Flag {
   static std::string wanted() { return "true or false"; }
   static std::optional<bool> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(bool value);
+  static YAML::Node write(bool value) { return YAML::Node(value); }
 };
 
 /// The names of an enum's values, in their order.
@@ -63,19 +63,17 @@ struct Time {
 struct File {
   static std::string wanted() { return "a path"; }
   static std::optional<Path> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(const Path& path);
-};
-
-struct Name {
-  static std::string wanted() { return "a node type"; }
-  static std::optional<std::string> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(const std::string& name);
+  static YAML::Node write(const Path& path) { return YAML::Node(path.string()); }
 };
 
 struct Text {
   static std::string wanted() { return "a name"; }
   static std::optional<std::string> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(const std::string& text);
+  static YAML::Node write(const std::string& text) { return YAML::Node(text); }
+};
+
+struct Name : Text {
+  static std::string wanted() { return "a node type"; }
 };
 
 /// Empty for none.
@@ -90,22 +88,10 @@ struct TypeName : Text {
   static std::optional<std::string> read(const YAML::Node& node, const Path& base);
 };
 
-struct TextByName {
-  static std::string wanted() { return "a map from fields to names"; }
-  static std::optional<std::map<std::string, std::string>> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(const std::map<std::string, std::string>& texts);
-};
-
 struct Cycle {
   static std::string wanted() { return "a meta-path (APA or [author, paper, author])"; }
   static std::optional<MetaPath> read(const YAML::Node& node, const Path& base);
   static YAML::Node write(const MetaPath& path);
-};
-
-struct FileByType {
-  static std::string wanted() { return "a map from node types to paths"; }
-  static std::optional<std::map<std::string, Path>> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(const std::map<std::string, Path>& files);
 };
 
 template <class Kind>
@@ -129,6 +115,29 @@ struct ListOf {
     YAML::Node list(YAML::NodeType::Sequence);
     for (const auto& value : values) list.push_back(Kind::write(value));
     return list;
+  }
+};
+
+/// A map, whose keys are compared as `plain` makes them.
+template <class Kind>
+struct MapOf {
+  using Map = std::map<std::string, ValueOf<Kind>>;
+  std::string from_to;
+
+  [[nodiscard]] std::string wanted() const { return "a map from " + from_to; }
+  static std::optional<Map> read(const YAML::Node& node, const Path& base) {
+    if (!node.IsMap()) return {};
+    Map values;
+    for (const auto& entry : node) {
+      const auto value = Kind::read(entry.second, base);
+      if (!value || !values.emplace(plain(entry.first.Scalar()), *value).second) return {};
+    }
+    return values;
+  }
+  static YAML::Node write(const Map& values) {
+    YAML::Node map(YAML::NodeType::Map);
+    for (const auto& [name, value] : values) map.force_insert(name, Kind::write(value));
+    return map;
   }
 };
 

@@ -1,5 +1,5 @@
 // From trained vectors to final ones: propagation over the edges, centring, and the activity prior, which
-// turns active nodes toward a common direction. docs/method.md gives the formulas and what each part earns.
+// turns active nodes toward a common direction. docs/method.md gives the formulas.
 #pragma once
 
 #include "core/model/ages.h"

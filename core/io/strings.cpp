@@ -1,7 +1,6 @@
 #include "core/io/strings.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 namespace carl {
 
@@ -19,11 +18,6 @@ std::string one_line(std::string_view text) {
   std::string line(text);
   for (char& c : line) c = is_blank(c) ? ' ' : c;
   return line;
-}
-
-bool is_name(std::string_view text, std::string_view name) {
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is given
-  return text.size() == name.size() && strncasecmp(text.data(), name.data(), name.size()) == 0;
 }
 
 std::string html_text(std::string_view text) {

@@ -13,9 +13,6 @@ std::string_view trim(std::string_view text);
 /// With spaces for control characters, and none at either end.
 std::string one_line(std::string_view text);
 
-/// Whether the text is this name, in any letter case.
-bool is_name(std::string_view text, std::string_view name);
-
 /// For the content of an HTML or SVG element, or a quoted attribute.
 std::string html_text(std::string_view text);
 

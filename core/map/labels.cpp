@@ -29,7 +29,7 @@ std::vector<int> Labeller::Titles::parts(const Partition& partition) const {
 Labeller::Titles Labeller::find_titles(TypeId titled) const {
   Titles titles;
   const auto add = [&](Point owner, NodeId node) {
-    titles.texts.emplace_back(model_.nodes[titled].names[node - model_.types.first(titled)]);
+    titles.texts.emplace_back(model_.nodes[titled].names[model_.types.row_of(node)]);
     titles.owners.push_back(owner);
   };
   for (Point point = 0; point < std::ssize(nodes_); ++point) {

@@ -149,9 +149,10 @@ VectorsByType embed(const RunContext& context, const Model& model, const Network
   return Embedder(context, index).embed(fresh, features, method).vectors;
 }
 
-TypeId text_type(const Model& model, std::optional<TypeId> requested) {
+TypeId text_type(const Model& model, const std::string& requested) {
   if (model.text_types.empty()) throw InputError("the model was trained without text");
-  return requested && model.has_text(*requested) ? *requested : model.text_types.front();
+  const bool has_text = !requested.empty() && model.has_text(model.types.find(requested));
+  return has_text ? model.types.find(requested) : model.text_types.front();
 }
 
 }  // namespace carl

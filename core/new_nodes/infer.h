@@ -51,6 +51,6 @@ VectorsByType embed(const RunContext& context, const Model& model, const Network
 
 /// The type that free text is taken to be of: `requested` if it has text, or else the first that has. Throws
 /// InputError if the model has no text.
-TypeId text_type(const Model& model, std::optional<TypeId> requested = {});
+TypeId text_type(const Model& model, const std::string& requested);
 
 }  // namespace carl

@@ -1,7 +1,6 @@
 #include "core/new_nodes/new_records.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include "core/io/plain_words.h"
 #include "core/model/vector_math.h"
@@ -26,8 +25,7 @@ int match_relation(const Model& model, const Relation& relation, TypeId from, Ty
   std::string known;
   for (int r = 0; r < std::ssize(model.relations); ++r) {
     const Relation& theirs = model.relations[r];
-    if (strcasecmp(theirs.name.c_str(), relation.name.c_str()) == 0 && theirs.from == from && theirs.to == to)
-      return r;
+    if (same_name(theirs.name, relation.name) && theirs.from == from && theirs.to == to) return r;
     known += fmt::format("{}{} ({} to {})", r > 0 ? ", " : "", theirs.name, model.types.name(theirs.from),
                          model.types.name(theirs.to));
   }

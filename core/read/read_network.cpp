@@ -1,5 +1,6 @@
 #include "core/read/read_network.h"
 
+#include "core/io/text_file.h"
 #include "core/read/papers/bibliography.h"
 #include "core/read/tables/read_tables.h"
 #include "kernels/error.h"
@@ -23,6 +24,13 @@ Network read_network(const Config::Data& data, const ReadOptions& options, Repor
         "apply to data.nodes and data.edges");
   }
   return read_tables(data, options, reporter);
+}
+
+Network parse_papers(const Model& model, const Config::Data& data, const std::string& lines,
+                     const std::string& source) {
+  TextFile file(source, lines);
+  Reporter quiet;
+  return read_bibliography(file, data, {1, &model.types, &model.nodes}, quiet);
 }
 
 Config::Data data_for_new_papers(const Config::Data& trained, Reporter& reporter) {

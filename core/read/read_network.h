@@ -1,14 +1,17 @@
 // From the config's `data` section to a network, whatever the kind of its files.
 #pragma once
 
-#include "core/config/config.h"
-#include "core/model/network.h"
+#include "core/model/model.h"
 #include "core/run/reporter.h"
 
 namespace carl {
 
 /// Reports what was read and what was left out. Throws InputError for bad input, and if no node is left.
 Network read_network(const Config::Data& data, const ReadOptions& options, Reporter& reporter);
+
+/// New papers for a model, as JSON lines in memory. Errors name them as `source`.
+Network parse_papers(const Model& model, const Config::Data& data, const std::string& lines,
+                     const std::string& source = "request");
 
 /// The columns and aliases that a model was trained with. Warns if the aliases' file is gone.
 Config::Data data_for_new_papers(const Config::Data& trained, Reporter& reporter);

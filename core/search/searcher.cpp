@@ -82,7 +82,7 @@ Query Searcher::node_query(const std::string& typed) {
   return {view.key(), model.types.type_of(node), {vector.begin(), vector.end()}, node};
 }
 
-Query Searcher::text_query(const std::string& text, std::optional<TypeId> requested_type) {
+Query Searcher::text_query(const std::string& text, const std::string& requested_type) {
   const TypeId type = text_type(index_.model(), requested_type);
   return {"text", type, embedder().embed_text(text, type)};
 }

@@ -25,9 +25,13 @@ class Searcher {
   /// For TYPE:ID or TYPE:NAME. Throws NoSingleMatch. Reports the node that a name was taken for.
   Query node_query(const std::string& typed);
   /// Throws InputError if the model knows no word of it.
-  Query text_query(const std::string& text, std::optional<TypeId> requested_type = {});
+  Query text_query(const std::string& text, const std::string& requested_type = "");
   /// One for each record.
   std::vector<Query> record_queries(const Network& fresh, const FeatureFiles& features = {});
+  /// The type of that name, or the query's own if the name is empty.
+  [[nodiscard]] TypeId result_type(const Query& query, const std::string& name) const {
+    return name.empty() ? query.type : index_.model().types.find(name);
+  }
   /// The nodes of a list of ids or names. Warns of those with no single match, and throws if none has one.
   std::vector<NodeId> find_candidates(TypeId type, const std::vector<std::string>& typed);
 

@@ -10,6 +10,7 @@
 #include "core/io/text_file.h"
 #include "core/io/times.h"
 #include "encoder/tokeniser.h"
+#include "sampler/schema.h"
 
 namespace carl {
 namespace {
@@ -49,7 +50,7 @@ std::string without_markup(std::string_view text) {
     const std::size_t length = tag_length(text.substr(at));
     const std::string tag = letters_of(text.substr(at, length));
     plain += text.substr(0, length == 0 ? at + 1 : at);
-    if (is_name(tag, "p") || is_name(tag, "br")) plain += ' ';
+    if (same_name(tag, "p") || same_name(tag, "br")) plain += ' ';
     text.remove_prefix(at + std::max<std::size_t>(length, 1));
   }
   return one_line(plain += text);

@@ -6,6 +6,7 @@
 
 #include "core/read/papers/fields.h"
 #include "core/read/papers/json_text.h"
+#include "sampler/schema.h"
 
 namespace carl {
 namespace {
@@ -40,7 +41,7 @@ void refuse_other_formats(const TextFile& file, std::string_view head) {
       {"<!doctype", "a web page, not a download"},
   });
   for (const auto& [start, what] : kOthers) {
-    if (is_name(head.substr(0, start.size()), start))
+    if (same_name(head.substr(0, start.size()), start))
       throw error_at(file.path(), 1, fmt::format("this looks like {}", what));
   }
 }

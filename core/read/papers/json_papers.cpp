@@ -10,6 +10,7 @@
 #include "core/read/papers/fields.h"
 #include "core/read/papers/json_text.h"
 #include "core/read/papers/lists.h"
+#include "sampler/schema.h"
 
 namespace carl {
 namespace {
@@ -38,7 +39,7 @@ Value member(const Value& parent, std::string_view name) {
   if (!parent || parent->get(object)) return {};
   Value found;
   for (const auto [key, value] : object) {
-    if (is_name(trim(key), name) && !value.is_null()) found = value;
+    if (same_name(trim(key), name) && !value.is_null()) found = value;
   }
   return found;
 }
@@ -75,7 +76,7 @@ std::optional<Named> named_of(std::string_view field, const Value& value, bool l
                      first_text(field, value, {"name", "display_name", "raw", "name_d"}));
   if (found || lenient || object.size() == 0) return found;
   for (const auto [key, part] : object) {
-    if (is_name(trim(key), "id") || is_name(trim(key), "name") || key == "raw") return {};
+    if (same_name(trim(key), "id") || same_name(trim(key), "name") || key == "raw") return {};
   }
   reject(field, R"(a name, or an object with "id" or "name")", *value);
 }
@@ -152,7 +153,7 @@ Record record_of(Element value, std::set<std::string, std::less<>>& unused) {
   std::array<bool, kJsonFields.size()> seen{};
   for (const auto [key, part] : object) {
     const auto field = std::ranges::find_if(
-        kJsonFields, [name = trim(key)](const auto& f) { return is_name(name, f.first); });
+        kJsonFields, [name = trim(key)](const auto& f) { return same_name(name, f.first); });
     if (field == kJsonFields.end()) {
       if (unused.size() < kMaxListedFields && !unused.contains(key)) unused.emplace(key);
     } else if (std::exchange(seen[field - kJsonFields.begin()], true)) {

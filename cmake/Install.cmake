@@ -19,7 +19,7 @@ install(EXPORT carl NAMESPACE carl:: FILE carlConfig.cmake DESTINATION lib/cmake
 write_basic_package_version_file(carlConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/carlConfigVersion.cmake DESTINATION lib/cmake/carl)
 
-install(FILES README.md LICENSE DESTINATION share/doc/carl)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/carl)
 install(DIRECTORY docs examples DESTINATION share/doc/carl USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)

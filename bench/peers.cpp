@@ -11,8 +11,6 @@
 #include <iterator>
 #include <sstream>
 
-#include "core/io/npy.h"
-
 namespace carl::bench {
 namespace {
 
@@ -75,14 +73,6 @@ PeerResult Peers::run(const std::string& name, const PeerFiles& files, std::vect
     if (!best.timing || timing.median < best.timing->median) best = {name, line.substr(0, tab), timing};
   }
   return best;
-}
-
-void PeerFiles::put(const std::string& name, std::span<const std::int32_t> values) const {
-  write_npy(path() / (name + ".npy"), values, std::ssize(values), 1);
-}
-
-void PeerFiles::put(const std::string& name, const HostMatrix& matrix) const {
-  write_npy(path() / (name + ".npy"), matrix);
 }
 
 PeerResult Peers::python(const std::string& name, const PeerFiles& files, const std::string& script,

@@ -8,22 +8,21 @@
 #include <span>
 
 #include "bench/report.h"
+#include "core/io/npy.h"
 #include "core/io/output_file.h"
-#include "kernels/host_matrix.h"
 
 namespace carl::bench {
 
 /// A peer's inputs, in a temporary folder.
-class PeerFiles {
- public:
-  PeerFiles() : folder_(std::filesystem::temp_directory_path()) {}
+struct PeerFiles : ScratchFolder {
+  PeerFiles() : ScratchFolder(std::filesystem::temp_directory_path()) {}
 
-  void put(const std::string& name, std::span<const std::int32_t> values) const;
-  void put(const std::string& name, const HostMatrix& matrix) const;
-  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
-
- private:
-  ScratchFolder folder_;
+  void put(const std::string& name, std::span<const std::int32_t> values) const {
+    write_npy(path() / (name + ".npy"), values, std::ssize(values), 1);
+  }
+  void put(const std::string& name, const HostMatrix& matrix) const {
+    write_npy(path() / (name + ".npy"), matrix);
+  }
 };
 
 class Peers {

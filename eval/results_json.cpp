@@ -4,16 +4,16 @@
 #include "eval/results.h"
 
 namespace carl::eval {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, kind, query, nearest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, name, key, seed, scores, notes, losses, samples)
+
 namespace {
 
 Json json_of(const Run& run) {
-  Json samples = Json::array();
-  for (const Sample& sample : run.samples)
-    samples.push_back({{"kind", sample.kind}, {"query", sample.query}, {"nearest", sample.nearest}});
-  return {{"name", run.name},     {"key", run.key},
-          {"seed", run.seed},     {"scores", run.scores},
-          {"notes", run.notes},   {"seconds", or_null(run.seconds)},
-          {"losses", run.losses}, {"samples", std::move(samples)}};
+  Json json = nlohmann::json(run);
+  json["seconds"] = or_null(run.seconds);
+  return json;
 }
 
 Json json_of(const Entry& entry, const std::vector<Measure>& measures) {
@@ -43,21 +43,10 @@ std::string to_json(const Run& run) {
 
 std::optional<Run> read_run(const std::filesystem::path& path) {
   try {
-    const Json json = Json::parse(std::ifstream(path));
-    Run run;
-    json.at("name").get_to(run.name);
-    json.at("key").get_to(run.key);
-    json.at("seed").get_to(run.seed);
-    json.at("scores").get_to(run.scores);
-    json.at("notes").get_to(run.notes);
-    json.at("losses").get_to(run.losses);
+    const auto json = nlohmann::json::parse(std::ifstream(path));
+    auto run = json.get<Run>();
     if (!json.at("seconds").is_null()) run.seconds = json.at("seconds").get<double>();
-    for (const Json& saved : json.at("samples")) {
-      Sample& sample = run.samples.emplace_back();
-      saved.at("kind").get_to(sample.kind);
-      saved.at("query").get_to(sample.query);
-      saved.at("nearest").get_to(sample.nearest);
-    }
+
     return run;
   } catch (const Json::exception&) {
     return {};

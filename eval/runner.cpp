@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "core/io/output_file.h"
+#include "core/export/staged_files.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
 #include "eval/samples.h"
@@ -147,14 +147,10 @@ Run Runner::run(const std::string& name, TrainingData data) {
   for (Index i = 0; i < model->losses.rows; ++i)
     run.losses.emplace_back(model->losses.row(i)[0], model->losses.row(i)[1]);
   run.samples = sample_searches(vectors, *test_);
-  write_whole(folder_ / name / kResult, to_json(run));
+  StagedFiles files;
+  write_file(files.add(folder_ / name / kResult), {to_json(run)});
+  files.commit();
   return finished_[key] = run;
-}
-
-void write_whole(const fs::path& path, std::string_view text) {
-  const ScratchFolder scratch(path.parent_path());
-  write_file(scratch.path() / path.filename(), {text});
-  fs::rename(scratch.path() / path.filename(), path);
 }
 
 }  // namespace carl::eval

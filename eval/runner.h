@@ -29,7 +29,4 @@ class Runner {
   std::map<RunKey, Run> finished_;
 };
 
-/// A file that appears whole or not at all.
-void write_whole(const std::filesystem::path& path, std::string_view text);
-
 }  // namespace carl::eval

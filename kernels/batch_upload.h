@@ -46,7 +46,7 @@ class BatchUpload {
       std::ranges::copy(std::as_bytes(std::span(array.host)), pinned_.data() + offset);
       array.device = {reinterpret_cast<const T*>(device_.data() + offset), std::ssize(array.host)};
     });
-    bytes_ += (std::ssize(array.host) * Index{sizeof(T)} + kAlignment - 1) / kAlignment * kAlignment;
+    bytes_ += round_up(std::ssize(array.host) * Index{sizeof(T)}, kAlignment);
   }
   void add(StagedSparse& sparse) {
     add(sparse.offsets);

@@ -9,6 +9,14 @@ namespace carl {
 /// Sizes and offsets. Row numbers stored in arrays are 32 bits wide; arithmetic on them is not.
 using Index = std::int64_t;
 
+constexpr Index divide_up(Index count, Index unit) {
+  return (count + unit - 1) / unit;
+}
+
+constexpr Index round_up(Index count, Index unit) {
+  return divide_up(count, unit) * unit;
+}
+
 template <class T>
 struct Span {
   T* data = nullptr;

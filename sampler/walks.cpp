@@ -100,7 +100,7 @@ void Walks::append(Index number, std::vector<NodeId>& out) const {
 }
 
 Visits count_visits(const Walks& walks, int threads) {
-  const Index rounds = (kWalksToCount + walks.round_size() - 1) / walks.round_size();
+  const Index rounds = divide_up(kWalksToCount, walks.round_size());
   const std::vector<std::int64_t> zeros(walks.graph().types().nodes());
   Visits visits{std::min(walks.size(), rounds * walks.round_size()), zeros, zeros};
   parallel_for(visits.walks, 1024, threads, [&](Index begin, Index end) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/export/staged_files.h"
 #include "core/io/times.h"
 #include "eval/experiment.h"
 #include "eval/test_files.h"
@@ -105,8 +106,10 @@ int experiment(Verb& verb, int argc, char** argv, const std::function<Plan()>& p
     const Machine machine = verb.machine();
     const Results results = run_plan(machine, verb.setup(), plan(), seeds, out);
     const std::string stem = std::filesystem::path(out) / argv[0];
-    write_whole(stem + ".json", to_json(results));
-    write_whole(stem + ".html", to_html(results));
+    StagedFiles files;
+    write_file(files.add(stem + ".json"), {to_json(results)});
+    write_file(files.add(stem + ".html"), {to_html(results)});
+    files.commit();
     fmt::print("{}", to_table(results));
     machine.reporter.note(fmt::format("Wrote {0}.json and {0}.html", stem));
   });

@@ -14,7 +14,8 @@ using Parsed = nlohmann::json;
 
 struct Request::Fields {
   /// Removes the field, and gives it unless it is null.
-  std::optional<Parsed> take(const std::string& name, std::string_view wanted, bool (*fits)(const Parsed&)) {
+  template <class T = Parsed>
+  std::optional<T> take(const std::string& name, std::string_view wanted, bool (*fits)(const Parsed&)) {
     asked.push_back(name);
     const auto found = object.find(name);
     if (found == object.end()) return {};
@@ -23,7 +24,7 @@ struct Request::Fields {
     if (value.is_null()) return {};
     if (!fits(value))
       throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", name, wanted, value.dump()));
-    return std::make_optional(std::move(value));
+    return std::make_optional<T>(value.get<T>());
   }
 
   Parsed object;
@@ -70,8 +71,7 @@ Parsed parse(const std::string& line) {
 }  // namespace
 
 std::optional<std::string> Request::text(const std::string& name) {
-  const auto value = fields_->take(name, "a string", [](const Parsed& it) { return it.is_string(); });
-  return value ? std::optional(value->get<std::string>()) : std::nullopt;
+  return fields_->take<std::string>(name, "a string", [](const Parsed& it) { return it.is_string(); });
 }
 
 std::optional<std::string> Request::scalar(const std::string& name) {
@@ -81,15 +81,13 @@ std::optional<std::string> Request::scalar(const std::string& name) {
 
 std::optional<Index> Request::whole(const std::string& name, Index min) {
   const auto value =
-      fields_->take(name, "a whole number", [](const Parsed& it) { return it.is_number_integer(); });
-  if (value && value->get<Index>() < min)
-    throw InputError(fmt::format("\"{}\" must be at least {}", name, min));
-  return value ? std::optional(value->get<Index>()) : std::nullopt;
+      fields_->take<Index>(name, "a whole number", [](const Parsed& it) { return it.is_number_integer(); });
+  if (value && *value < min) throw InputError(fmt::format("\"{}\" must be at least {}", name, min));
+  return value;
 }
 
 std::optional<bool> Request::flag(const std::string& name) {
-  const auto value = fields_->take(name, "true or false", [](const Parsed& it) { return it.is_boolean(); });
-  return value ? std::optional(value->get<bool>()) : std::nullopt;
+  return fields_->take<bool>(name, "true or false", [](const Parsed& it) { return it.is_boolean(); });
 }
 
 std::optional<std::vector<std::string>> Request::list(const std::string& name) {

@@ -58,8 +58,7 @@ void Labeller::add_nearest_words(std::span<const Point> members, Label& label) c
   for (const Point point : members) add_scaled(centre, 1, subjects_.row(point));
   std::vector<std::pair<float, Index>> ranked;
   for (Index word = 0; word < model_.vocabulary.size(); ++word) {
-    const std::span<const float> vector = model_.encoder.words.row(word);
-    const float product = std::transform_reduce(centre.begin(), centre.end(), vector.begin(), 0.0F);
+    const float product = dot(centre, model_.encoder.words.row(word));
     if (product > 0) ranked.emplace_back(-product * model_.vocabulary.idf[word], word);
   }
   std::ranges::sort(ranked);

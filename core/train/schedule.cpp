@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
-#include "core/train/plateau.h"
 #include "core/train/sizing.h"
 #include "core/train/step_loop.h"
 
@@ -18,6 +18,33 @@ constexpr Index kMinWindow = 50;
 constexpr double kMinLossGain = 0.02;  // of its logarithm
 /// The held-out edges are scored this many times in a run that reaches the automatic cap.
 constexpr Index kChecks = 25;
+
+/// Tells when a score, of which higher is better, has stopped rising.
+class Plateau {
+ public:
+  Plateau(Index patience, double min_gain) : patience_(patience), min_gain_(min_gain) {}
+
+  /// True once `patience` scores in a row have failed to beat, by more than `min_gain`, the last that did.
+  bool reached(double score) {
+    if (score > best_ + min_gain_) {
+      best_ = score;
+      failures_ = 0;
+      return false;
+    }
+    return ++failures_ >= patience_;
+  }
+
+  void archive(Archive& archive) {
+    archive.add("best", best_);
+    archive.add("failures", failures_);
+  }
+
+ private:
+  Index patience_;
+  double min_gain_;
+  double best_ = -std::numeric_limits<double>::infinity();
+  Index failures_ = 0;
+};
 
 /// The step by which the constant rate must end, for the fall to fit under the cap.
 Index latest_turn(Index cap) {

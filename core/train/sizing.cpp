@@ -9,7 +9,7 @@ namespace {
 constexpr Index kMaxWalks = Index{1} << 62;
 
 Index steps_for(Index walks, const Config& config) {
-  return (walks + *config.train.walks_per_step - 1) / *config.train.walks_per_step;
+  return divide_up(walks, *config.train.walks_per_step);
 }
 
 }  // namespace

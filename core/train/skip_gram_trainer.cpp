@@ -89,7 +89,7 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
   const double batch_ids =
       std::clamp(sequences.count * sequences.mean_length / kWantedSteps, kMinBatchIds, kMaxBatchIds);
   const auto per_step = static_cast<Index>(std::ceil(batch_ids / sequences.mean_length));
-  const Index steps = (sequences.count + per_step - 1) / per_step;
+  const Index steps = divide_up(sequences.count, per_step);
 
   const double rate = settings.rate * std::min(1.0, kMaxPairs / (settings.window * settings.negatives));
   const float max_uses = safe_uses(sequences.frequencies, settings);

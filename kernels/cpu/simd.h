@@ -31,14 +31,6 @@ using Vec [[gnu::vector_size(kLanes * sizeof(float))]] = float;
 using IntVec [[gnu::vector_size(kLanes * sizeof(float))]] = std::int32_t;
 using UnalignedVec [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(alignof(float))]] = float;
 
-constexpr Index divide_up(Index count, Index unit) {
-  return (count + unit - 1) / unit;
-}
-
-constexpr Index round_up(Index count, Index unit) {
-  return divide_up(count, unit) * unit;
-}
-
 inline Vec broadcast(float value) {
   return value - Vec{};
 }

@@ -7,10 +7,6 @@
 
 namespace carl::cuda {
 
-constexpr Index divide_up(Index count, Index size) {
-  return (count + size - 1) / size;
-}
-
 /// A size as the int that cuBLAS and CUB take. Throws where it does not fit.
 int narrow(Index size);
 

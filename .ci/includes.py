@@ -30,7 +30,8 @@ def faults_of(path: str) -> list[str]:
         return [f"{path}: this folder has no place in the order"]
     if folder == "test" and path.split("/")[1] not in TEST_HELPERS and not folder_of(path[len("test/") :]):
         return [f"{path}: a test belongs in a folder that is named after the code's"]
-    includes = (re.match(r'\s*#\s*include "(.+\.(?:h|cpp|cu))"', line) for line in Path(path).open())
+    lines = Path(path).read_text().splitlines()
+    includes = (re.match(r'\s*#\s*include "(.+\.(?:h|cpp|cu))"', line) for line in lines)
     return [
         f"{path}:{number}: {folder}/ may not include {include[1]}"
         for number, include in enumerate(includes, 1)

@@ -1,5 +1,8 @@
 #include "core/io/times.h"
 
+// With the locale's help, date.h would read PM as AM under libstdc++ 12. Packages differ in their default.
+#undef ONLY_C_LOCALE
+#define ONLY_C_LOCALE 1
 // g++ 12 takes a value in date.h for uninitialised, although it is read only after it has been set.
 #pragma GCC diagnostic push
 #ifndef __clang__
@@ -26,7 +29,7 @@ namespace {
 
 using date::sys_days;
 using date::sys_seconds;
-using TimeFields = date::fields<std::chrono::nanoseconds>;
+using TimeFields = date::fields<std::chrono::seconds>;
 
 constexpr std::string_view kDigits = "0123456789";
 
@@ -41,7 +44,7 @@ constexpr std::array<std::string_view, 19> kMonthsThenDays{
     "january",   "february",  "march",   "april",    "may",      "june",   "july",
     "august",    "september", "october", "november", "december", "monday", "tuesday",
     "wednesday", "thursday",  "friday",  "saturday", "sunday"};
-constexpr std::array<std::string_view, 8> kFillers{"st", "nd", "rd", "th", "t", "年", "月", "日"};
+constexpr std::array<std::string_view, 9> kFillers{"st", "nd", "rd", "th", "t", "年", "月", "日", "日t"};
 
 double in_years(sys_seconds time) {
   const date::year year = date::year_month_day(date::floor<date::days>(time)).year();
@@ -114,13 +117,16 @@ std::optional<std::chrono::seconds> read_clock(std::string text) {
   for (const std::string_view utc : {"z", "utc", "gmt"}) {
     if (const std::size_t at = text.find(utc); at != std::string::npos) text.erase(at, utc.size());
   }
+  if (const std::size_t point = text.find('.');
+      point != std::string::npos && std::ranges::count(text.substr(0, point), ':') == 2)
+    text.erase(point, text.find_first_not_of(kDigits, point + 1) - point);  // a fraction of a second
   for (const char* format : kClockFormats) {
     TimeFields fields;
     std::chrono::minutes zone{0};
     if (!scan(text, format, fields, &zone)) continue;
     const auto& clock = fields.tod;
     if (clock.hours().count() > 23 || clock.minutes().count() > 59 || clock.seconds().count() > 60) break;
-    return date::floor<std::chrono::seconds>(clock.to_duration()) - zone;
+    return clock.to_duration() - zone;
   }
   return {};
 }

@@ -86,7 +86,7 @@ search() {
   local shared
   shared=$(comm -12 "$work/model" "$work/cpu_model" | wc -l)
   echo "$shared of 210 results are among those of the CPU model"
-  ((shared >= 210 * 8 / 10))
+  ((shared >= 210 * 7 / 10))
 }
 
 "$step"

@@ -61,11 +61,17 @@ TEST_CASE_METHOD(Evaluation, "training improves the answers on real papers", "[.
   const std::string preset = GENERATE("default", "fast");
   setup = {.papers = {real_data("hepth/papers.jsonl.gz")}, .test = {.time = 1995}};
   machine.threads = 2;
-  const Plan plan{
-      .trials = {{"shipped", "", "shipped", preset, {}}, {"idle", "", "idle", preset, kNoLearning}}};
+  const Plan plan{.trials = {{"shipped", "", "shipped", preset, {}},
+                             {"idle", "", "idle", preset, kNoLearning},
+                             {"text", "", "text", preset, {"train.learning_rate=0"}}}};
   const Results results = run_plan(machine, setup, plan, 1, *this / "out");
+  const auto gain_over = [&](int trial, const char* score) {
+    return results.entries[0].runs[0].scores.at(score) - results.entries[trial].runs[0].scores.at(score);
+  };
   for (const char* score : {"link_matched_hit@10", "cocited_matched_hit@10", "cold_matched_hit@10"}) {
     CAPTURE(preset, score);
-    CHECK(results.entries[0].runs[0].scores.at(score) > results.entries[1].runs[0].scores.at(score) + 0.015);
+    CHECK(gain_over(1, score) > 0.015);
   }
+  // That key alone stops only the free vectors, on which the authors depend.
+  CHECK(gain_over(2, "link_matched_hit@10") > 0.015);
 }

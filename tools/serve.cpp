@@ -24,7 +24,8 @@ struct Request::Fields {
     if (value.is_null()) return {};
     if (!fits(value))
       throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", name, wanted, value.dump()));
-    return std::make_optional<T>(value.get<T>());
+    T taken = std::move(value);
+    return std::make_optional(std::move(taken));
   }
 
   Parsed object;

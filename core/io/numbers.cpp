@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "core/io/strings.h"
 #include "encoder/tokeniser.h"
 #include "kernels/error.h"
 
@@ -30,8 +31,7 @@ double NumberColumn::read(std::string_view text) {
         "'{:.40}' {}; write numbers like 1234.5, with a point for decimals and no mark for thousands", text,
         what));
   };
-  const bool ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 128; });
-  std::string digits = ascii ? std::string(text) : fold(text);  // full-width digits, no-break spaces
+  std::string digits = is_ascii(text) ? std::string(text) : fold(text);  // full-width digits, no-break spaces
   const bool negative = digits.starts_with('-');
   if (negative || digits.starts_with('+')) digits.erase(0, 1);
 

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/io/strings.h"
+
 namespace carl {
 namespace {
 
@@ -22,10 +24,6 @@ std::string without_accents(std::string_view text) {
   rules->transliterate(letters);
   std::string bytes;
   return letters.foldCase().toUTF8String(bytes);
-}
-
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
 }
 
 }  // namespace

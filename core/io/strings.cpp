@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace carl {
 
 std::string_view trim(std::string_view text) {
@@ -18,6 +20,10 @@ std::string one_line(std::string_view text) {
   std::string line(text);
   for (char& c : line) c = is_blank(c) ? ' ' : c;
   return line;
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
 }
 
 std::string html_text(std::string_view text) {

@@ -13,6 +13,8 @@ std::string_view trim(std::string_view text);
 /// With spaces for control characters, and none at either end.
 std::string one_line(std::string_view text);
 
+bool is_ascii(std::string_view text);
+
 /// For the content of an HTML or SVG element, or a quoted attribute.
 std::string html_text(std::string_view text);
 

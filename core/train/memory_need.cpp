@@ -11,7 +11,7 @@ namespace {
 
 /// Arrays of one row a node that a step holds: vectors, gradients, and the encoder's output and scratch.
 constexpr double kRowArrays = 8;
-/// For each entry that an operation sorts: keys, values and their copies, and the entry in a upload.
+/// For each entry that an operation sorts: keys, values and their copies, and the entry in an upload.
 constexpr double kSortBytes = 64;
 /// Buffers grow with some room to spare.
 constexpr double kSlack = 1.125;

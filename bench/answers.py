@@ -44,7 +44,7 @@ def time_served(search: Path, model: Path, authors: list[str]) -> None:
             assert process.stdin and process.stdout
             print(json.dumps(request), file=process.stdin, flush=True)
             reply = json.loads(process.stdout.readline())
-            if not reply.get("results") and not reply.get("candidates"):
+            if "results" not in reply and not reply.get("candidates"):
                 sys.exit(f"{request} got {reply}")
 
         report("served: a paper's papers", 50, lambda: ask(node=f"paper:{pick(papers)}"))
@@ -53,6 +53,17 @@ def time_served(search: Path, model: Path, authors: list[str]) -> None:
             "served: the same, by a name in capitals", 50, lambda: ask(node=f"author:{pick(authors).upper()}")
         )
         report("served: a text's papers", 50, lambda: ask(text=TEXT))
+        abstracts = lines(model / "state" / "paper.texts")
+        report(
+            "served: an abstract's authors",
+            50,
+            lambda: ask(text=pick(abstracts).replace("\\n", " "), type="author"),
+        )
+        report(
+            "served: the first author's collaborators",
+            50,
+            lambda: ask(node=f"author:{authors[0]}", exclude_linked=True),
+        )
 
         def reviewers() -> None:
             paper = {"title": TEXT, "authors": [pick(authors), pick(authors)]}

@@ -30,10 +30,11 @@ scores() {
   "$bin/carl_eval" score "$folder/cpu_model" --papers "$papers" --split "$split" --device cpu >"$work/cpu"
   paste "$work/ours" "$work/cpu" | awk '
     $2 ~ /^[0-9]+$/ && $3 ~ /^[0-9.]+$/ {
-      gap = $3 > $7 ? $3 - $7 : $7 - $3
+      cpu = $(NF / 2 + 3)
+      gap = $3 > cpu ? $3 - cpu : cpu - $3
       if (gap > 0.01 + 0.5 / sqrt($2)) ++wrong
       if (gap >= most) most = gap
-      all = all sprintf("%s%s %s (%s)", count++ ? ", " : "", $1, $3, $7)
+      all = all sprintf("%s%s %s (%s)", count++ ? ", " : "", $1, $3, cpu)
     }
     END {
       printf "%d of %d scores are too far from the CPU scores, and the largest gap is %.4f: %s\n", wrong, count, most, all

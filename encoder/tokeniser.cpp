@@ -94,4 +94,16 @@ Corpus CorpusBuilder::finish() && {
   return std::move(corpus_);
 }
 
+std::vector<std::string> Corpus::words_of(Index text) const {
+  std::vector<std::string> spelt;
+  for (const std::int32_t word : texts[text]) spelt.push_back(words[word]);
+  return spelt;
+}
+
+std::vector<std::string> words_of(std::string text) {
+  CorpusBuilder builder(1);
+  builder.add(std::move(text));
+  return std::move(builder).finish().words_of(0);
+}
+
 }  // namespace carl

@@ -14,10 +14,15 @@ namespace carl {
 /// A word as the tokeniser would spell it.
 std::string fold(std::string_view text);
 
+/// The words of one text, in its order.
+std::vector<std::string> words_of(std::string text);
+
 /// Texts as lists of numbers into their own list of every distinct word.
 struct Corpus {
   std::vector<std::string> words;
   TokenLists texts;
+
+  [[nodiscard]] std::vector<std::string> words_of(Index text) const;
 };
 
 /// Takes texts one at a time and keeps only their tokens. Words are numbered in order of first appearance,

@@ -1,6 +1,6 @@
 add_library(carl_evaluation STATIC)
-carl_sources(carl_evaluation charts.cpp classifier.cpp experiment.cpp hold_out.cpp leak.cpp links.cpp
-  network_files.cpp paper_tasks.cpp plans.cpp questions.cpp raw_texts.cpp records.cpp relation_tasks.cpp report.cpp
+carl_sources(carl_evaluation charts.cpp classifier.cpp experiment.cpp hold_out.cpp leak.cpp links.cpp lists.cpp
+  network_files.cpp paper_tasks.cpp plans.cpp questions.cpp relation_tasks.cpp report.cpp
   report_figures.cpp results.cpp results_json.cpp runner.cpp samples.cpp score.cpp split.cpp
   test_files.cpp test_set.cpp vectors.cpp)
 target_compile_options(carl_evaluation PRIVATE -O2)

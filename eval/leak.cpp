@@ -79,6 +79,7 @@ class Inspector {
 
   [[nodiscard]] std::optional<std::string> find_edge() const {
     for (const Relation& relation : model_.relations) {
+      if (relation.to == model_.outside) continue;  // those edges are of papers that the model has
       const LinkedPairs past(split_.later.types, split_.past.relations, relation.name);
       const LinkedPairs later(split_.later.types, split_.later.relations, relation.name);
       for (const Edge& edge : relation.edges) {

@@ -13,11 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string_view text_of(const TextById& texts, const std::string& id) {
-  const auto found = texts.find(id);
-  return found == texts.end() ? std::string_view() : found->second;
-}
-
 std::string csv_cell(std::string_view text) {
   std::string cell = "\"";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
@@ -41,13 +36,14 @@ std::string_view time_key(const Range& range, Time time) {
 
 }  // namespace
 
-void write_papers(const Network& network, const std::vector<TextById>& texts, const fs::path& folder,
-                  const std::string& name) {
+void write_papers(const Network& network, const fs::path& folder, const std::string& name) {
   const TypeId type = network.types.find("paper");
   const NodeSet& nodes = network.nodes[type];
   std::vector<Paper> papers(nodes.described);
   for (Row row{}; row < nodes.described; ++row) {
-    papers[row] = {nodes.ids[row], nodes.names[row], std::string(text_of(texts[type], nodes.ids[row]))};
+    const std::string_view text = entry_of(nodes.texts, row);  // the title, a line feed and the abstract
+    papers[row] = {nodes.ids[row], nodes.names[row],
+                   std::string(text.substr(std::min(text.size(), nodes.names[row].size() + 1)))};
     if (!nodes.dois.empty()) papers[row].doi = nodes.dois[row];
     if (!std::isnan(nodes.times[row])) papers[row].year = static_cast<int>(nodes.times[row]);
   }
@@ -65,23 +61,23 @@ void write_papers(const Network& network, const std::vector<TextById>& texts, co
       }
     }
   }
+  for (const Edge& edge : network.outside.citations.edges)
+    papers[edge.from].references.push_back(network.outside.works.ids[edge.to]);
   std::vector<std::string> lines(papers.size());
   std::ranges::transform(papers, lines.begin(), [](const Paper& paper) { return carl::to_json(paper); });
   write_lines(folder / (name + ".jsonl"), lines);
 }
 
-void write_tables(const Network& network, const std::vector<TextById>& texts, const fs::path& folder,
-                  const std::string& name) {
+void write_tables(const Network& network, const fs::path& folder, const std::string& name) {
   fs::create_directory(folder / name);
   std::string config = "data:\n  nodes:\n";
   for (TypeId type = 0; type < network.types.size(); ++type) {
     const NodeSet& nodes = network.nodes[type];
     if (nodes.ids.empty()) continue;
     std::vector<std::string> rows{"id,name,time,text"};
-    for (std::size_t row = 0; row < nodes.ids.size(); ++row) {
+    for (Row row{}; row < std::ssize(nodes.ids); ++row) {
       rows.push_back(fmt::format("{},{},{},{}", csv_cell(nodes.ids[row]), csv_cell(nodes.names[row]),
-                                 time_cell(nodes.times[row]),
-                                 csv_cell(text_of(texts[type], nodes.ids[row]))));
+                                 time_cell(nodes.times[row]), csv_cell(entry_of(nodes.texts, row))));
     }
     const std::string file = fmt::format("{}/{}.nodes.csv", name, network.types.name(type));
     write_lines(folder / file, rows);

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "eval/questions.h"
-#include "eval/records.h"
 #include "kernels/error.h"
 
 namespace carl::eval {
@@ -139,11 +138,12 @@ class PaperTasks {
     for (Row row{}; row < std::ssize(chosen); ++row) {
       if (chosen[row]) described[past_.paper].push_back(row);
     }
-    test_.first_year = records_of(later, described, [&](const Relation& relation, const Edge& edge) {
-      if (relation.from != past_.paper) return bool{chosen[edge.to]};
-      const bool reaches = relation.to != past_.paper || edge.to < old(past_.paper) || chosen[edge.to];
-      return chosen[edge.from] && reaches;
-    });
+    test_.first_year =
+        records_of(later, later.corpus, described, [&](const Relation& relation, const Edge& edge) {
+          if (relation.from != past_.paper) return bool{chosen[edge.to]};
+          const bool reaches = relation.to != past_.paper || edge.to < old(past_.paper) || chosen[edge.to];
+          return chosen[edge.from] && reaches;
+        });
   }
 
   TestSet& test_;
@@ -165,6 +165,7 @@ const std::vector<std::pair<std::string, void (PaperTasks::*)()>> kTasks{
 void add_paper_tasks(const std::vector<std::string>& names, TestSet& test) {
   std::vector<std::string> known(kTasks.size());
   std::ranges::transform(kTasks, known.begin(), [](const auto& task) { return task.first; });
+  known.emplace_back(kListsTask);
   for (const std::string& name : names) {
     if (std::ranges::count(known, name) == 0)
       throw InputError(fmt::format("there is no task '{}'; choose among {}", name, fmt::join(known, ", ")));

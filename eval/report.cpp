@@ -47,7 +47,8 @@ std::string score_cells(const std::vector<const Entry*>& entries, const Measure&
   return cells;
 }
 
-std::string scores(const Results& results, const std::string& key) {
+std::string scores(const Results& results, const std::string& key, const std::string& heading,
+                   std::string_view lead) {
   const std::vector<const Entry*> entries = results.entries_of(key);
   std::vector<std::string> heads{"task", ""};
   for (const Entry* entry : entries) heads.push_back(html_text(entry->label));
@@ -59,12 +60,7 @@ std::string scores(const Results& results, const std::string& key) {
                         first ? R"( class="first")" : "", html_text(measure.about),
                         first ? html_text(task) : "", measure.name, score_cells(entries, measure));
   }
-  return section(
-      key.empty() ? "Scores" : "Scores by " + key,
-      "Higher is better. A cell is the mean over seeds, with the standard deviation where there are "
-      "several. The highest mean of each row is in bold. <a href=\"#tasks\">The tasks</a> are explained "
-      "below.",
-      table("scores", heads, rows));
+  return section(key.empty() ? heading : heading + " by " + key, lead, table("scores", heads, rows));
 }
 
 std::string claims(const Results& results) {
@@ -100,7 +96,9 @@ std::string claims(const Results& results) {
 std::string tasks(const Results& results) {
   std::string rows;
   std::string task;
-  for (const Measure& measure : results.measures) {
+  std::vector<Measure> measures = results.lists().measures;
+  measures.insert(measures.end(), results.measures.begin(), results.measures.end());
+  for (const Measure& measure : measures) {
     if (std::exchange(task, measure.task) == measure.task) continue;
     rows += fmt::format("<tr class=\"first\"><th>{}</th><td class=\"number\">{}</td><td>{}</td></tr>\n",
                         html_text(task), fmt::group_digits(measure.questions), html_text(measure.about));
@@ -108,7 +106,8 @@ std::string tasks(const Results& results) {
   return "<a id=\"tasks\"></a>" +
          section(
              "The tasks",
-             "Every run gets the same questions, and ranks by cosine. <i>hit@k</i> is the share of right "
+             "Every run gets the same questions. Apart from the lists, it ranks by cosine. <i>hit@k</i> is "
+             "the share of right "
              "answers "
              "that come in the top k, and <i>recall@k</i> is that share for each query, averaged; a tie "
              "counts "
@@ -152,8 +151,22 @@ std::string to_html(const Results& results) {
   for (const auto& [name, text] : results.facts)
     page += fmt::format("<dt>{}</dt><dd>{}</dd>\n", name, html_text(text));
   page += "</dl>\n";
+  const Results lists = results.lists();
+  for (const std::string& key : lists.keys()) {
+    page += scores(
+        lists, key, "The first ten results",
+        "nDCG@10 of what <code>carl_search</code> gives, out of all candidates; higher is better. The second "
+        "row "
+        "of a task has the nearest vectors alone. <i>BM25</i> is keyword search, whose best texts vote for "
+        "nodes of other types. <i>Counting</i> ranks by recent paths from the query, or else by recent "
+        "edges.");
+  }
   for (const std::string& key : results.keys()) {
-    page += scores(results, key);
+    page += scores(
+        results, key, "Scores",
+        "Higher is better. A cell is the mean over seeds, with the standard deviation where there are "
+        "several. The highest mean of each row is in bold. <a href=\"#tasks\">The tasks</a> are explained "
+        "below.");
     page += key.empty()
                 ? section("The spread over seeds", "A dot is one seed, and the bar is their mean.",
                           strip_figures(results))

@@ -31,6 +31,16 @@ struct Sample {
 
 using Point = std::pair<double, double>;
 
+/// nDCG@10 for one kind of list.
+struct ListScores {
+  std::string task;
+  std::string about;
+  Index questions = 0;
+  double search = 0;  ///< by the model's own ranking
+  double cosine = 0;
+  Scores baselines;  ///< by name
+};
+
 /// One model and its scores.
 struct Run {
   std::string name;                        ///< of its folder
@@ -41,6 +51,7 @@ struct Run {
   std::optional<double> seconds;  ///< of training, where that was seen
   std::vector<Point> losses;      ///< by step
   std::vector<Sample> samples;
+  std::vector<ListScores> lists;
 };
 
 struct Spread {
@@ -74,13 +85,16 @@ struct Results {
   std::vector<Claim> claims;
   std::vector<std::string> notes;
 
+  /// The runs' lists as results of their own, with an entry for each baseline.
+  [[nodiscard]] Results lists() const;
   /// The swept keys, or one empty key.
   [[nodiscard]] std::vector<std::string> keys() const;
   /// The entries of a swept key, then those of none.
   [[nodiscard]] std::vector<const Entry*> entries_of(const std::string& key) const;
 };
 
-/// A row for each score and a column for each entry, then the notes.
+/// The lists, then the other scores, each with a row for each score and a column for each entry; then the
+/// notes.
 std::string to_table(const Results& results);
 std::string to_json(const Results& results);
 /// One page that needs no other file.

@@ -6,7 +6,8 @@
 namespace carl::eval {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, kind, query, nearest)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, name, key, seed, scores, notes, losses, samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListScores, task, about, questions, search, cosine, baselines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, name, key, seed, scores, notes, losses, samples, lists)
 
 namespace {
 
@@ -27,13 +28,18 @@ Json json_of(const Entry& entry, const std::vector<Measure>& measures) {
   return json;
 }
 
+void add_scores(const Results& results, Json& json) {
+  for (const Measure& measure : results.measures) json["questions"][measure.key()] = measure.questions;
+  for (const Entry& entry : results.entries) json["entries"].push_back(json_of(entry, results.measures));
+}
+
 }  // namespace
 
 std::string to_json(const Results& results) {
   Json json{{"title", results.title}, {"notes", results.notes}};
   for (const auto& [name, text] : results.facts) json["facts"][name] = text;
-  for (const Measure& measure : results.measures) json["questions"][measure.key()] = measure.questions;
-  for (const Entry& entry : results.entries) json["entries"].push_back(json_of(entry, results.measures));
+  add_scores(results.lists(), json["lists"]);
+  add_scores(results, json);
   return json_text(json) + '\n';
 }
 

@@ -7,6 +7,7 @@
 #include "core/export/staged_files.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
+#include "eval/lists.h"
 #include "eval/samples.h"
 #include "eval/score.h"
 #include "kernels/error.h"
@@ -41,6 +42,7 @@ RunKey test_key(const TestSet& test, Placement placement) {
     parts.push_back(key_text(network_key(network->types, network->nodes, network->relations)));
     parts.push_back(checksum_of(words, texts.offsets, texts.values));
   }
+  parts.push_back(checksum_of(test.list_relations));
   if (test.link) parts.push_back(checksum_of(test.link->train.pairs, test.link->test.pairs));
   for (const Ranking& ranking : test.rankings) {
     parts.push_back(ranking.name + checksum_of(ranking.cutoffs, ranking.queries, ranking.right.offsets,
@@ -55,8 +57,9 @@ RunKey test_key(const TestSet& test, Placement placement) {
 std::string difference(const Model& model, RunKey origin, RunKey key) {
   if (origin.empty()) return "it does not say how it was trained";
   // An extended model keeps its origin.
-  for (const auto& [name, value] : network_key(model.types, model.nodes, model.relations))
-    origin[name] = value;
+  for (const auto& [name, value] : network_key(model.types, model.nodes, model.relations)) {
+    if (origin.contains(name)) origin[name] = value;
+  }
   origin.erase(kSecondsEntry);
   if (!origin.contains(kCodeEntry)) {  // carl_train made it, perhaps on another machine
     key.erase(kCodeEntry);
@@ -135,6 +138,7 @@ Run Runner::run(const std::string& name, TrainingData data) {
 
   const Vectors vectors = vectors_of(machine_, *model, path.string(), *test_, placement_);
   Run run = score_vectors(vectors, *test_, machine_.threads);
+  score_lists(machine_, *model, *test_, run);
   run.name = name;
   run.key = key;
   run.seed = config.train.seed;

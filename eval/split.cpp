@@ -53,9 +53,10 @@ std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split
   for (Row row{}; row < std::ssize(rows); ++row) {
     if (rows[row] >= 0 || !(first_time[row] >= *split.start)) continue;
     rows[row] = static_cast<Row>(nodes.ids.size());
-    nodes.add(all.ids[row], all.names[row], all.times[row]);
+    nodes.add(all, row);
     texts.add(whole.corpus.texts[whole.types.node(theirs, row)]);
   }
+  nodes.complete_columns();
   split.later.types.add(split.past.types.name(type), std::ssize(nodes.ids));
   return rows;
 }

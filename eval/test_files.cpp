@@ -50,11 +50,11 @@ void write_test_set(const TestSet& test, const fs::path& folder, Reporter& repor
     throw InputError(
         fmt::format("{} exists and is not an empty folder; choose another --out", folder.string()));
   const ScratchFolder scratch(folder);
-  const std::vector<TextById> texts = read_raw_texts(test.split);
+
   const auto write = test.split.is_bibliography() ? write_papers : write_tables;
-  write(test.split.past, texts, scratch.path(), "past");
-  if (test.new_texts.types.nodes() > 0) write(test.new_texts, texts, scratch.path(), "new");
-  if (test.first_year.types.nodes() > 0) write(test.first_year, texts, scratch.path(), "new_authors");
+  write(test.split.past, scratch.path(), "past");
+  if (test.new_texts.types.nodes() > 0) write(test.new_texts, scratch.path(), "new");
+  if (test.first_year.types.nodes() > 0) write(test.first_year, scratch.path(), "new_authors");
   write_questions(test, scratch.path() / "questions");
 
   std::vector<std::string> names;

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "eval/questions.h"
-#include "eval/records.h"
 #include "kernels/error.h"
 
 namespace carl::eval {
@@ -20,7 +19,7 @@ Network texts_of_new_nodes(const Network& later) {
       if (!later.corpus.texts[later.types.node(type, row)].empty()) rows[type].push_back(row);
     }
   }
-  return records_of(later, rows, [](const Relation&, const Edge&) { return false; });
+  return records_of(later, later.corpus, rows, [](const Relation&, const Edge&) { return false; });
 }
 
 }  // namespace
@@ -57,7 +56,11 @@ TestSet make_test_set(Split split, const TestOptions& options) {
     for (const int relation : find_relations(test.split.past, options.relations))
       add_relation_tasks(relation, test);
   }
-  if (!test.link && test.rankings.empty())
+  if (options.tasks.empty() || std::ranges::count(options.tasks, kListsTask) > 0) {
+    for (const int relation : find_relations(test.split.past, options.relations))
+      test.list_relations.push_back(test.split.past.relations[relation].name);
+  }
+  if (!test.link && test.rankings.empty() && std::ranges::count(options.tasks, kListsTask) == 0)
     throw InputError(fmt::format("there is nothing to test:\n  {}", fmt::join(test.notes, "\n  ")));
   return test;
 }

@@ -46,12 +46,15 @@ struct Classification {
   LabelledPairs test;
 };
 
+inline constexpr std::string_view kListsTask = "lists";
+
 struct TestSet {
   Split split;
   Index seed = 0;
   std::optional<Classification> link;
   std::vector<Ranking> rankings;
-  std::vector<std::string> notes;  ///< why a task is left out
+  std::vector<std::string> list_relations;  ///< whose lists are scored, where the method is a model
+  std::vector<std::string> notes;           ///< why a task is left out
 
   /// The new nodes that have text, with no edges, as `embed` takes them.
   Network new_texts;

@@ -38,14 +38,14 @@ def main(model: str, text: str) -> None:
     search = Carl("carl_search", model)
     print("Related papers:")
     for hit in search.ask(text=text, k=3)["results"]:
-        print(f"  {hit['cosine']:.3f}  {hit['node']}  {hit['name']}")
+        print(f"  {hit['score']:.3f}  {hit['node']}  {hit['name']}")
 
     expert = search.ask(text=text, type="author", k=1)["results"][0]
     paper = {"id": "submission", "title": text, "authors": [{"id": expert["id"]}, "A Newcomer"]}
     reply = search.ask(paper=paper, type="author", k=3, min_links=2, exclude_linked=True)
     print(f"Reviewers, if {expert['name']} wrote it ({'; '.join(reply['notes'])}):")
     for hit in reply["results"]:
-        print(f"  {hit['cosine']:.3f}  {hit['name']}, {hit['links']} papers, last in {hit['last_year']}")
+        print(f"  {hit['score']:.3f}  {hit['name']}, {hit['links']} papers, last in {hit['last_year']}")
 
     try:
         search.ask(text="xyzzy")

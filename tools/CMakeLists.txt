@@ -1,5 +1,5 @@
 add_library(carl_command STATIC)
-carl_sources(carl_command command.cpp console.cpp records.cpp serve.cpp stop_signals.cpp)
+carl_sources(carl_command command.cpp console.cpp hits.cpp node_lists.cpp records.cpp serve.cpp stop_signals.cpp)
 target_compile_definitions(carl_command PRIVATE CARL_VERSION="${PROJECT_VERSION}")
 target_compile_options(carl_command PRIVATE -O1) # nothing here is hot, and CLI11 is slow to optimise
 target_link_libraries(carl_command PUBLIC carl_core PRIVATE CLI11::CLI11)

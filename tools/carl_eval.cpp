@@ -23,7 +23,7 @@ class Verb : public Command {
     add_repeated("--set", "KEY=VALUE", assignments_, "Sets a config key; may be repeated");
     add("--split", "YEAR", split_, "Trains before this year or date, and tests from it on");
     add_repeated("--tasks", "NAME,...", tasks_,
-                 "Of a bibliography: link, cocited, venue, cold, new_author; all by default");
+                 "Of a bibliography: lists, link, cocited, venue, cold, new_author; all by default");
     add_repeated("--relation", "NAME,...", relations_,
                  "Ranks the later or held-out edges of these; for tables, every relation by default");
     add("--hold-out", held_percent_, 1, 50,
@@ -142,7 +142,7 @@ struct Action {
 
 int dispatch(int argc, char** argv) {
   const std::vector<Action> actions{
-      {"score", "Scores a model, or any method's vectors, beside plain popularity.", score},
+      {"score", "Scores a model, or any method's vectors, beside simple baselines.", score},
       {"split", "Writes the training data and the questions, so that any method gets the same test.", split},
       {"compare", "Trains and scores several methods over several seeds, and writes a report.", compare},
       {"sweep", "Does the same for the values of a config key.", sweep_keys}};

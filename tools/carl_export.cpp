@@ -26,8 +26,10 @@ struct Arguments {
 };
 
 /// In the model's order, and each once.
-std::vector<TypeId> find_types(const NodeTypes& types, const std::vector<std::string>& names) {
+std::vector<TypeId> find_types(const Model& model, const std::vector<std::string>& names) {
+  const NodeTypes& types = model.types;
   std::vector<bool> wanted(types.size(), names.empty());
+  if (model.outside) wanted[*model.outside] = false;  // they may far outnumber the rest
   for (const std::string& name : names) wanted[types.find(name)] = true;
   std::vector<TypeId> found;
   for (TypeId type = 0; type < types.size(); ++type) {
@@ -56,7 +58,7 @@ void run(const Arguments& arguments) {
   const fs::path page = stage(arguments.map);
 
   const Model model = load_model(arguments.model);
-  const std::vector<TypeId> types = find_types(model.types, arguments.types);
+  const std::vector<TypeId> types = find_types(model, arguments.types);
   Index count = 0;
   for (const TypeId type : types) count += model.types.count(type);
   const std::string vectors = fmt::format("{} vectors of {} dimensions", count, model.vectors.cols);
@@ -95,7 +97,8 @@ int main(int argc, char** argv) {
               "A folder for the TensorBoard projector's TSV files");
   command.add("--map", "FILE.html", arguments.map,
               "A map to open in a browser: one page, which needs no network");
-  command.add_repeated("--type", "TYPE", arguments.types, "Only nodes of this type; may be repeated");
+  command.add_repeated("--type", "TYPE", arguments.types,
+                       "Only nodes of this type; may be repeated. By default, all but outside references");
   command.add("--max-points", arguments.map_settings.max_points, 1, carl::kMostPoints,
               "A map of more nodes shows a sample of this many; 50000 by default");
   command.add("--seed", arguments.map_settings.seed, 0, std::numeric_limits<carl::Index>::max(),

@@ -98,13 +98,17 @@ Json answer_request(const Arguments& arguments, const Config::Data& data, const 
   const Placement method = placement_named(request.text("method").value_or(arguments.method));
   const auto text = request.text("text");
   const std::string type = text ? request.text("type").value_or(arguments.type) : "";
+  const auto nodes = request.new_nodes();
   const auto papers = request.papers();
   request.check_rest();
-  if (text.has_value() == papers.has_value())
-    throw InputError(R"(give exactly one of "text", "paper" and "papers")");
+  if (text.has_value() + papers.has_value() + nodes.has_value() != 1)
+    throw InputError(R"(give exactly one of "text", "paper", "papers" and "new")");
 
-  const VectorsByType results = text ? embed_one_text(embedder, model, *text, type)
-                                     : embedder.embed(parse_papers(model, data, *papers), {}, method).vectors;
+  const VectorsByType results =
+      text
+          ? embed_one_text(embedder, model, *text, type)
+          : embedder.embed(nodes ? network_of(model, *nodes) : parse_papers(model, data, *papers), {}, method)
+                .vectors;
   Json rows = Json::array();
   each_row(model, results,
            [&](const std::string& name, const std::string& id, std::span<const float> vector) {

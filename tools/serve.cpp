@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/io/text_file.h"
+#include "core/io/times.h"
 
 namespace carl {
 
@@ -38,6 +39,14 @@ constexpr int kMaxDepth = 64;
 
 bool is_scalar(const Parsed& value) {
   return value.is_string() || value.is_number();
+}
+
+bool is_object(const Parsed& value) {
+  return value.is_object();
+}
+
+bool is_list_of(const Parsed& value, bool (*fits)(const Parsed&)) {
+  return value.is_array() && std::all_of(value.begin(), value.end(), fits);
 }
 
 std::string scalar_text(const Parsed& value) {
@@ -92,21 +101,62 @@ std::optional<bool> Request::flag(const std::string& name) {
 }
 
 std::optional<std::vector<std::string>> Request::list(const std::string& name) {
-  const auto value = fields_->take(name, "a list of ids or names", [](const Parsed& it) {
-    return it.is_array() && std::all_of(it.begin(), it.end(), is_scalar);
-  });
+  const auto value = fields_->take(name, "a list of ids or names",
+                                   [](const Parsed& it) { return is_list_of(it, is_scalar); });
   if (!value) return {};
   std::vector<std::string> texts;
   for (const Parsed& item : *value) texts.push_back(scalar_text(item));
   return texts;
 }
 
-std::optional<std::string> Request::papers() {
-  auto one = fields_->take("paper", "an object", [](const Parsed& it) { return it.is_object(); });
-  auto many = fields_->take("papers", "a list of objects", [](const Parsed& it) {
-    return it.is_array() &&
-           std::all_of(it.begin(), it.end(), [](const Parsed& item) { return item.is_object(); });
+std::optional<std::vector<std::string>> Request::texts(const std::string& name) {
+  const auto value = fields_->take(name, "a string or a list of them", [](const Parsed& it) {
+    return it.is_string() || is_list_of(it, [](const Parsed& item) { return item.is_string(); });
   });
+  if (!value) return {};
+  return std::vector<std::string>(value->begin(), value->end());
+}
+
+std::optional<std::vector<std::array<std::string, 2>>> Request::pairs(const std::string& name) {
+  const auto value = fields_->take(name, "a list of pairs of strings", [](const Parsed& it) {
+    return is_list_of(it, [](const Parsed& pair) {
+      return pair.is_array() && pair.size() == 2 && pair[0].is_string() && pair[1].is_string();
+    });
+  });
+  if (!value) return {};
+  std::vector<std::array<std::string, 2>> pairs;
+  for (const Parsed& pair : *value) pairs.push_back({pair[0], pair[1]});
+  return pairs;
+}
+
+std::optional<std::vector<GivenNode>> Request::new_nodes() {
+  auto value = fields_->take("new", "an object or a list of them",
+                             [](const Parsed& it) { return it.is_object() || is_list_of(it, is_object); });
+  if (!value) return {};
+  std::vector<GivenNode> nodes;
+  for (Parsed& object : value->is_array() ? std::move(*value) : Parsed::array({std::move(*value)})) {
+    Fields fields{std::move(object), {}};
+    Request record(fields);
+    GivenNode& node =
+        nodes.emplace_back(GivenNode{record.text("type").value_or(""), record.scalar("id").value_or(""),
+                                     record.scalar("name").value_or(""), record.text("text").value_or("")});
+    if (const auto time = record.scalar("time")) node.time = round_down(time_given("time", *time));
+    Fields edges{fields.take("edges", "an object with a list of ids for each relation", is_object)
+                     .value_or(Parsed::object())};
+    while (!edges.object.empty()) {
+      const std::string relation = edges.object.begin().key();
+      node.edges[relation] = Request(edges).list(relation).value_or(std::vector<std::string>());
+    }
+    record.check_rest();
+    if (node.type.empty()) throw InputError(R"(a new node needs a "type")");
+  }
+  return nodes;
+}
+
+std::optional<std::string> Request::papers() {
+  auto one = fields_->take("paper", "an object", is_object);
+  auto many = fields_->take("papers", "a list of objects",
+                            [](const Parsed& it) { return is_list_of(it, is_object); });
   Parsed& rest = fields_->object;
   if (!one && !many && (rest.contains("title") || rest.contains("abstract") || rest.contains("authors")))
     one = std::make_optional(std::exchange(rest, Parsed::object()));
@@ -133,6 +183,11 @@ void Request::check_rest() const {
     throw InputError(fmt::format("unknown field \"{:.60}\"; the fields are {}", field.key(),
                                  fmt::join(fields_->asked, ", ")));
   }
+}
+
+double time_given(std::string_view name, const std::string& text) {
+  if (const std::optional<double> time = parse_time(text)) return *time;
+  throw InputError(fmt::format("{} must be a year or a date as YYYY-MM-DD, not '{:.40}'", name, text));
 }
 
 void serve(Notes& notes, const std::function<Json(Request&)>& answer) {

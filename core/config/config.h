@@ -19,6 +19,7 @@ enum class WordSource { word2vec, svd };
 enum class WalkKind { random, metapath, mixed };
 enum class StopRule { loss, holdout, never };
 enum class Precision { half, fp32 };
+enum class RankingWeights { none, built_in, fitted };
 
 /// A file of nodes, and the names of its columns. An empty name is a column that was not given.
 struct NodeTable {
@@ -141,6 +142,11 @@ struct Config {
     double centre{};
     double activity{};
   } finish;
+
+  struct Ranking {
+    RankingWeights weights{};
+    Index outside_works{};
+  } ranking;
 
   /// Whether nodes have content at all under this objective.
   [[nodiscard]] bool encodes() const {

@@ -181,6 +181,13 @@ const std::vector<Key>& keys() {
                "The share of a type's mean vector that is subtracted from each of its vectors."),
       CARL_KEY(finish, activity, "0", Real{0, 10},
                "The strength of the activity prior, which ranks recently active nodes higher."),
+
+      CARL_KEY(ranking, weights, "none", Choice{{"none", "built-in", "fitted"}},
+               "The weights with which searches combine vectors, words and edges. With none, they rank by "
+               "cosine."),
+      CARL_KEY(ranking, outside_works, "0", Whole{0, kMany},
+               "A cited work that has no record becomes a node of the type `reference` if this many papers "
+               "cite it; 0 is off."),
   };
   return all;
 }
@@ -218,7 +225,7 @@ const std::vector<OpenSection>& open_sections() {
 #undef CARL_TABLE_KEY
 
 const std::vector<Preset>& presets() {
-  // Part of the named preset `fast`, and so fixed. A better default overrides it in its own entry.
+  // What the default and `fast` share.
   static const std::string recipe =
       "model: {loss: softmax, temperature: 0.12, correction: 0.75, free_share: 0.5, warm_start: true}\n"
       "text: {word_dropout: 0.3}\n"
@@ -226,7 +233,8 @@ const std::vector<Preset>& presets() {
       "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1}\n"
       "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
       "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
-      "centre: 0.5, activity: 0.5}\n";
+      "centre: 0.5, activity: 0.5}\n"
+      "ranking: {weights: fitted, outside_works: 2}\n";
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{
       {"default", "The best vectors that we know how to make. It may improve between releases.",

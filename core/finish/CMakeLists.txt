@@ -1,1 +1,1 @@
-carl_sources(carl_core finish.cpp hub_fit.cpp)
+carl_sources(carl_core finish.cpp hub_fit.cpp outside_works.cpp)

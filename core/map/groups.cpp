@@ -50,7 +50,8 @@ std::vector<TypeId> grouping_types(const Model& model) {
       if (related[other]) most = std::max<Index>(most, model.types.count(other));
     }
     const Index count = model.types.count(type);
-    if (count > 0 && (model.is_hub(type) || count * kMinGroupSize <= most)) found.push_back(type);
+    if (count > 0 && type != model.outside && (model.is_hub(type) || count * kMinGroupSize <= most))
+      found.push_back(type);
   }
   return found;
 }

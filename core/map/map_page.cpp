@@ -8,6 +8,7 @@
 #include "core/io/json.h"
 #include "core/map/groups.h"
 #include "core/map/layout.h"
+#include "core/model/description.h"
 #include "core/model/node_facts.h"
 
 namespace carl {
@@ -56,6 +57,8 @@ Json json_nearest(const Neighbours& nearest) {
 /// page/model.js reads this.
 Json json_map(const Model& model, const Map& map, std::string_view title) {
   const std::vector<NodeHistory> histories = node_histories(model);
+  const Arcs arcs(model);
+  const Describer describe(model, arcs);
   const auto by_point = [&](auto convert) { return json_array(map.nodes, convert); };
   return {{"title", title},
           {"remarks", remarks_on(model, map)},
@@ -67,6 +70,7 @@ Json json_map(const Model& model, const Map& map, std::string_view title) {
           {"name", by_point([&](NodeId node) { return name_of(model, node); })},
           {"year", by_point([&](NodeId node) { return or_null(histories[node].last_year()); })},
           {"links", by_point([&](NodeId node) { return histories[node].links; })},
+          {"description", by_point([&](NodeId node) { return describe(node).text(); })},
           {"isNew", by_point([&](NodeId node) { return is_new(model, node) ? 1 : 0; })},
           {"positions", json_positions(map.positions)},
           {"clusters", json_regions(map.clusters)},

@@ -32,4 +32,8 @@ double Ages::median_age() const {
   return std::isnan(present_) ? 0 : present_ - median_;
 }
 
+double Ages::fitting_half_life() const {
+  return std::max(kShortestHalfLife, std::ceil(median_age() / 4));
+}
+
 }  // namespace carl

@@ -16,6 +16,10 @@ class Ages {
   [[nodiscard]] float weigh(const Edge& edge, double half_life) const;
   /// In years; 0 with no times.
   [[nodiscard]] double median_age() const;
+  /// A quarter of that, in whole years, and at least kShortestHalfLife.
+  [[nodiscard]] double fitting_half_life() const;
+
+  static constexpr double kShortestHalfLife = 3;
 
  private:
   /// A high quantile rather than the maximum, so that one mistyped year does not make all else ancient.

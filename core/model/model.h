@@ -1,8 +1,12 @@
 // A trained model: the final vectors, and all that new nodes and searches need.
 #pragma once
 
+#include <cmath>
+
 #include "core/config/config.h"
 #include "core/model/network.h"
+#include "core/model/scorer.h"
+#include "core/model/word_index.h"
 #include "encoder/encoder.h"
 
 namespace carl {
@@ -14,12 +18,10 @@ struct FeatureScaling {
   std::vector<float> scale;
 };
 
-struct Model {
+struct Model : Topology {
   Config config;  ///< with every `auto` resolved
-  NodeTypes types;
-  std::vector<NodeSet> nodes;
-  std::vector<Relation> relations;
   std::vector<TypeId> hubs;
+  std::optional<TypeId> outside;   ///< the type of its OutsideWorks, if it has any
   std::vector<TypeId> text_types;  ///< those whose text the encoder read
 
   Vocabulary vocabulary;
@@ -33,12 +35,23 @@ struct Model {
                           ///< with none
   HostMatrix vectors;     ///< the final vectors
 
-  [[nodiscard]] bool is_hub(TypeId type) const { return std::ranges::count(hubs, type) > 0; }
+  std::vector<TextIndex> indexes;  ///< by type; empty but for the text_types
+  Scorers scorers;                 ///< for the kinds of list that had enough questions
+
+  /// Outside works count as hubs: no walk passes them, and no other node's vector depends on theirs.
+  [[nodiscard]] bool is_hub(TypeId type) const {
+    return std::ranges::count(hubs, type) > 0 || type == outside;
+  }
   [[nodiscard]] bool has_text(TypeId type) const { return std::ranges::count(text_types, type) > 0; }
   [[nodiscard]] bool has_features(TypeId type) const {
     return std::ranges::count(features, type, &FeatureScaling::type) > 0;
   }
   [[nodiscard]] bool has_content(TypeId type) const { return has_text(type) || has_features(type); }
+  /// Documents, such as papers or films, have text or dates of their own. People and venues have neither.
+  [[nodiscard]] bool is_document(TypeId type) const {
+    return has_text(type) || type == outside ||
+           std::ranges::any_of(nodes[type].times, [](float time) { return !std::isnan(time); });
+  }
   [[nodiscard]] double half_life() const { return config.walks.half_life.value_or(0); }
 };
 

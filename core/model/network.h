@@ -1,6 +1,8 @@
 // A network of any node types and relations, as a reader leaves it.
 #pragma once
 
+#include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,10 +13,15 @@ namespace carl {
 
 /// The nodes of one type, by row.
 struct NodeSet {
-  std::vector<std::string> ids;
-  std::vector<std::string> names;  ///< for display; may be empty strings
+  using Column = std::vector<std::string>;
+
+  Column ids;
+  Column names;  ///< for display; may be empty strings
   std::vector<float> times;
-  std::vector<std::string> dois;  ///< in lower case; empty for a type that has none, else one a row
+  // Each of these three is empty for a type that has none, and otherwise has one entry a row.
+  Column dois;          ///< in lower case
+  Column texts;         ///< whole, as they were read
+  Column bylines;       ///< the names that a record lists, in its order and with tabs between them
   Index described = 0;  ///< the first rows have records of their own; the rest are only named in others'
   Index added = 0;      ///< in a model, the last rows, which were added after training
 
@@ -23,15 +30,54 @@ struct NodeSet {
     names.push_back(std::move(name));
     times.push_back(time);
   }
+  /// Adds a copy of a row, with all of its columns.
+  void add(const NodeSet& from, Row row);
+  /// Gives each optional column an entry for every row, or none if all are empty.
+  void complete_columns();
 };
 
-struct Network {
+struct OptionalColumn {
+  const char* name;
+  NodeSet::Column NodeSet::* values;
+};
+inline constexpr auto kOptionalColumns = std::to_array<OptionalColumn>(
+    {{"dois", &NodeSet::dois}, {"texts", &NodeSet::texts}, {"bylines", &NodeSet::bylines}});
+
+/// A row's entry in an optional column.
+inline std::string_view entry_of(const NodeSet::Column& column, Row row) {
+  return column.empty() ? std::string_view() : column[row];
+}
+
+/// What a network and a model have in common.
+struct Topology {
   NodeTypes types;
   std::vector<NodeSet> nodes;  ///< one a type
   std::vector<Relation> relations;
+};
+
+/// Works that records cite, and that have no record of their own. Training does not see them, and a model
+/// gains them afterwards as its last type and its last relation.
+struct OutsideWorks {
+  std::string type_name;
+  NodeSet works;
+  Relation citations;               ///< from the rows of the citing type to those of `works`
+  std::vector<std::string> places;  ///< of the citing records, by which others may cite them; see place_key
+
+  /// Keeps the works that at least so many records cite.
+  void keep_cited(Index times);
+};
+
+struct Network : Topology {
   Corpus corpus;                    ///< one text a node, empty where it has none
   std::vector<MetaPath> metapaths;  ///< the defaults for this kind of network
+  OutsideWorks outside;
 };
+
+/// Part of a network, as a reader of new records would leave it: by type, the `described` rows with their
+/// text, then the other ends of the edges that `keep` accepts. The corpus may end before the last nodes.
+Network records_of(const Topology& network, const Corpus& corpus,
+                   const std::vector<std::vector<Row>>& described,
+                   const std::function<bool(const Relation&, const Edge&)>& keep);
 
 struct ReadOptions {
   int threads = 1;
@@ -39,6 +85,7 @@ struct ReadOptions {
   /// which follows its type's described rows.
   const NodeTypes* known_types = nullptr;
   const std::vector<NodeSet>* known_nodes = nullptr;
+  bool lists_outside_works = true;
 };
 
 }  // namespace carl

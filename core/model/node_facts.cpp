@@ -28,12 +28,13 @@ std::vector<NodeHistory> node_histories(const Model& model) {
   for_each_link(model, [&](NodeId node, NodeId, const Edge& edge) {
     NodeHistory& history = histories[node];
     ++history.links;
+    if (std::isnan(history.first_time) || edge.time < history.first_time) history.first_time = edge.time;
     if (std::isnan(history.last_time) || edge.time > history.last_time) history.last_time = edge.time;
   });
   auto history = histories.begin();
   for (const NodeSet& nodes : model.nodes) {
     for (const float own : nodes.times) {
-      if (!std::isnan(own)) history->last_time = own;
+      if (!std::isnan(own)) history->first_time = history->last_time = own;
       ++history;
     }
   }

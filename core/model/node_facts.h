@@ -27,7 +27,8 @@ void for_each_link(const Model& model, Visit visit) {
 
 struct NodeHistory {
   Index links = 0;
-  float last_time = kNoTime;  ///< its own time or, where it has none, that of its latest edge
+  float first_time = kNoTime;  ///< its own time or, where it has none, that of its earliest edge
+  float last_time = kNoTime;   ///< its own time or, where it has none, that of its latest edge
 
   [[nodiscard]] std::optional<int> last_year() const;
 };

@@ -6,7 +6,21 @@
 namespace carl {
 
 /// What a run draws random numbers for. New purposes go at the end, so that a seed keeps its results.
-enum class Draws { words, gru, features, table, walks, negatives, dropout, holdout, hubs, skip_gram, online };
+enum class Draws {
+  words,
+  gru,
+  features,
+  table,
+  walks,
+  negatives,
+  dropout,
+  holdout,
+  hubs,
+  skip_gram,
+  online,
+  rehearsal,
+  ranking
+};
 
 inline RandomKey stream_key(const Config& config, Draws purpose) {
   return RandomKey{static_cast<std::uint64_t>(config.train.seed)}.fork(purpose);

@@ -1,6 +1,7 @@
 // Arithmetic on single rows, for the host's finishing of vectors.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <span>
@@ -20,6 +21,26 @@ inline float dot(std::span<const float> a, std::span<const float> b) {
 inline float inverse_length(std::span<const float> vector) {
   const float squares = dot(vector, vector);
   return squares > 0 ? 1 / std::sqrt(squares) : 0;
+}
+
+/// Zero if either is zero.
+inline float cosine_of(std::span<const float> a, std::span<const float> b) {
+  // Independent sums, which the compiler keeps in SIMD registers.
+  constexpr std::size_t kLanes = 8;
+  std::array<float, kLanes> ab{}, aa{}, bb{};
+  const auto add = [&](std::size_t i, std::size_t lane) {
+    ab[lane] += a[i] * b[i];
+    aa[lane] += a[i] * a[i];
+    bb[lane] += b[i] * b[i];
+  };
+  std::size_t i = 0;
+  for (; i + kLanes <= a.size(); i += kLanes) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) add(i + lane, lane);
+  }
+  for (; i < a.size(); ++i) add(i, 0);
+  const auto sum = [](const auto& lanes) { return std::accumulate(lanes.begin(), lanes.end(), 0.0F); };
+  const float lengths = std::sqrt(sum(aa)) * std::sqrt(sum(bb));
+  return lengths > 0 ? sum(ab) / lengths : 0;
 }
 
 /// A zero vector stays zero.

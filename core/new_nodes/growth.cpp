@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/new_nodes/outside_growth.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -33,13 +34,22 @@ void add_edges(const NewRecords& records, const Relation& fresh, const Growth& g
   }
 }
 
-void add_node(const NodeSet& from, Row row, NodeSet& to) {
-  to.add(from.ids[row], from.names[row], from.times[row]);
-  ++to.added;
-  const std::string doi = from.dois.empty() ? "" : from.dois[row];
-  if (doi.empty() && to.dois.empty()) return;
-  to.dois.resize(to.ids.size());
-  to.dois.back() = doi;
+/// Adds the new nodes of one of the records' types, with their words.
+void add_nodes(const NewRecords& records, TypeId type, Model& model) {
+  const Network& fresh = records.fresh;
+  const TypeId ours = records.model_types[type];
+  NodeSet& nodes = model.nodes[ours];
+  const auto first = static_cast<Row>(nodes.ids.size());
+  std::vector<NodeId> added;
+  for (NodeId node = fresh.types.first(type); node < fresh.types.end(type); ++node) {
+    if (records.held[node] != NewRecords::kNew) continue;
+    nodes.add(fresh.nodes[type], fresh.types.row_of(node));
+    added.push_back(node);
+  }
+  nodes.added += std::ssize(added);
+  if (added.empty() || !model.has_text(ours)) return;
+  model.indexes[ours].names.append(WordIndex::of(std::span(nodes.names).subspan(first), 1, first));
+  model.indexes[ours].texts.append(WordIndex::of(fresh.corpus, added, first));
 }
 
 }  // namespace
@@ -86,12 +96,7 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
     }
     *matrix = std::move(grown);
   }
-  const NodeTypes& types = records.fresh.types;
-  for (NodeId node{}; node < types.nodes(); ++node) {
-    const TypeId type = types.type_of(node);
-    if (records.held[node] == NewRecords::kNew)
-      add_node(records.fresh.nodes[type], types.row_of(node), model.nodes[records.model_type(node)]);
-  }
+  for (TypeId type = 0; type < records.fresh.types.size(); ++type) add_nodes(records, type, model);
 
   Index edges = 0;
   for (std::size_t r = 0; r < model.relations.size(); ++r)
@@ -100,6 +105,8 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
                             growth.types.nodes() - model.types.nodes(), edges));
   model.types = std::move(growth.types);
   model.relations = std::move(growth.relations);
+  if (model.outside && !records.fresh.outside.type_name.empty())
+    extend_outside_works(records, growth.nodes, reporter, model);
   return model;
 }
 

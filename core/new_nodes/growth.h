@@ -17,8 +17,9 @@ struct Growth {
   std::vector<NodeId> nodes;
 };
 
-/// The model with the new nodes and edges. Nothing that it held changes, so records that it holds already
-/// change nothing at all. Throws InputError if most records with an old id have another title.
+/// The model with the new nodes, edges and words. No vector that it held changes, and records that it holds
+/// already change nothing at all. An outside work whose record is among the new ones becomes that node.
+/// Throws InputError if most records with an old id have another title.
 Model extend(Model model, const NewRecords& records, Reporter& reporter);
 
 }  // namespace carl

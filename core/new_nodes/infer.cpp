@@ -133,11 +133,18 @@ Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& feat
 }
 
 std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
+  std::vector<float> vector = text_vector(text, type);
+  if (inverse_length(vector) == 0)
+    throw InputError("the text has no word that the model knows well enough to give it a vector");
+  return vector;
+}
+
+std::vector<float> Embedder::text_vector(const std::string& text, TypeId type) {
   const Model& model = index_->model();
   CorpusBuilder builder(1);
   builder.add(text);
   const Content content = new_content(model, std::move(builder).finish());
-  if (!content.has(kFirstNode)) throw InputError("the text has no word that the model knows");
+  if (!content.has(kFirstNode)) return std::vector<float>(model.vectors.cols);
   std::vector<float> vector = encoder_.encode(content, std::vector{kFirstNode}).values;
   finish_new_node(model, type, std::vector<float>(vector.size()), vector);
   return vector;

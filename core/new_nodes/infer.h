@@ -29,8 +29,9 @@ class Embedder {
                   Placement method = Placement::peers);
   /// Only the nodes with records; the others keep zeros.
   Embedding embed_records(const Network& fresh, const FeatureFiles& features = {});
-  /// The vector of a new node with this text and no edges. Throws InputError if the model knows no word of
-  /// it.
+  /// The vector of a new node with this text and no edges. Zero if the encoder knows no word of it.
+  std::vector<float> text_vector(const std::string& text, TypeId type);
+  /// The same, but throws InputError where that is zero.
   std::vector<float> embed_text(const std::string& text, TypeId type);
 
  private:

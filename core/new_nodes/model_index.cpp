@@ -23,6 +23,21 @@ const Graph& ModelIndex::graph() {
   return *graph_;
 }
 
+const Arcs& ModelIndex::arcs() {
+  if (!arcs_) arcs_.emplace(*model_);
+  return *arcs_;
+}
+
+Description ModelIndex::describe(NodeId node) {
+  if (!describer_) describer_.emplace(*model_, arcs());
+  return (*describer_)(node);
+}
+
+const Works& ModelIndex::outside_works() {
+  if (!outside_works_) outside_works_.emplace(model_->nodes.back());
+  return *outside_works_;
+}
+
 bool ModelIndex::is_hub(TypeId type) {
   if (!hubs_) hubs_ = find_hub_types(graph());
   return model_->is_hub(type) || std::ranges::count(*hubs_, type) > 0;

@@ -6,7 +6,9 @@
 #include <string_view>
 
 #include "core/model/ages.h"
+#include "core/model/description.h"
 #include "core/model/node_facts.h"
+#include "core/read/papers/works.h"
 
 namespace carl {
 
@@ -20,6 +22,10 @@ class ModelIndex {
   const std::vector<NodeHistory>& histories();
   /// With the edges' own weights.
   const Graph& graph();
+  const Arcs& arcs();
+  Description describe(NodeId node);
+  /// Finds the model's outside works, which it must have.
+  const Works& outside_works();
   /// By the model's word or by the degrees, as a preset that trains hubs like other nodes names none.
   bool is_hub(TypeId type);
   const Ages& ages();
@@ -31,6 +37,9 @@ class ModelIndex {
   std::vector<TextMap<Row, std::string_view>> rows_;  ///< for each type, by id
   std::vector<NodeHistory> histories_;
   std::optional<Graph> graph_;
+  std::optional<Arcs> arcs_;
+  std::optional<Describer> describer_;
+  std::optional<Works> outside_works_;
   std::optional<std::vector<TypeId>> hubs_;
   std::optional<Ages> ages_;
   std::vector<float> activities_;

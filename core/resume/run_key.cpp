@@ -16,6 +16,9 @@ namespace fs = std::filesystem;
 /// How the name of each checksum of the data begins.
 constexpr std::string_view kData = "checksum of ";
 
+/// These keys act after all that a checkpoint holds, so a run that does not name them fits any values.
+constexpr std::string_view kRanking = "ranking.";
+
 /// Leaves the config with no path in it.
 std::vector<fs::path> take_files(Config& config) {
   std::vector<fs::path> files = std::exchange(config.data.papers, {});
@@ -87,7 +90,7 @@ RunKey run_key(const TrainingData& data, const Backend& backend) {
   Config config = model.config;
   take_files(config);
   for (const auto& [name, value] : settings_of(config)) {
-    if (value != base_settings().at(name)) key[name] = value;
+    if (value != base_settings().at(name) || name.starts_with(kRanking)) key[name] = value;
   }
   add_checksum(key, "the texts", model.vocabulary.words, data.texts.offsets, data.texts.values);
   for (std::size_t set = 0; set < model.features.size(); ++set) {
@@ -127,6 +130,9 @@ RunKey parse_key(const std::string& text) {
 }
 
 std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
+  for (const auto& [name, value] : is) {
+    if (name.starts_with(kRanking)) was.try_emplace(name, value);
+  }
   for (RunKey* key : {&was, &is}) key->insert(base_settings().begin(), base_settings().end());
   for (const auto& [name, value] : is) was.try_emplace(name, "unknown");
   for (const auto& [name, value] : was) is.try_emplace(name, "unknown");

@@ -2,56 +2,78 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <set>
 
 namespace carl {
 namespace {
 
 using Nodes = std::vector<NodeId>;
 
-/// In rising order, each once.
-Nodes distinct(Nodes nodes) {
-  std::ranges::sort(nodes);
-  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
-  return nodes;
-}
+/// Gathers nodes of one type, and gives each once. One author on every paper brings millions, so it sorts
+/// none.
+class NodesOfType {
+ public:
+  NodesOfType(const NodeTypes& types, TypeId type) : first_(types.first(type)), has_(types.count(type)) {}
 
-/// One step on, to any type; or to one, and then not through a hub.
-Nodes step(ModelIndex& index, const Nodes& nodes, std::optional<TypeId> to = {}) {
-  const Graph& graph = index.graph();
-  Nodes reached;
-  for (const NodeId node : nodes) {
-    const TypeId type = graph.types().type_of(node);
-    if (to && index.is_hub(type)) continue;
-    for (const Adjacency& edges : graph.leaving(type)) {
-      if (to && edges.to() != *to) continue;
-      reached.insert(reached.end(), edges.neighbours(node).begin(), edges.neighbours(node).end());
+  void add(Row row) { has_[row] = 1; }
+  /// Ignores those of other types.
+  void add(const Nodes& nodes) {
+    for (const NodeId node : nodes) {
+      if (node >= first_ && node - first_ < std::ssize(has_)) has_[node - first_] = 1;
     }
   }
-  return distinct(std::move(reached));
+  [[nodiscard]] Nodes nodes() const {
+    Nodes all;
+    for (auto at = has_.begin(); (at = std::find(at, has_.end(), 1)) != has_.end(); ++at)
+      all.push_back(static_cast<NodeId>(first_ + (at - has_.begin())));
+    return all;
+  }
+
+ private:
+  NodeId first_;
+  std::vector<char> has_;
+};
+
+/// One step on from these nodes to a type, and not from a hub unless it may.
+Nodes step(ModelIndex& index, const Nodes& nodes, TypeId to, bool from_hubs = false) {
+  const NodeTypes& types = index.model().types;
+  NodesOfType reached(types, to);
+  for (const ArcId back : index.arcs().leaving(to)) {
+    const Arc& arc = index.arcs()[inverse_of(back)];
+    if (!from_hubs && index.is_hub(arc.from)) continue;
+    const NodeId first = types.first(arc.from);
+    for (const NodeId node : nodes) {
+      if (node < first || node - first >= arc.links.size()) continue;
+      for (const Link& link : arc.links[node - first]) reached.add(link.to);
+    }
+  }
+  return reached.nodes();
 }
 
-/// Documents, such as papers or films, have text or dates of their own. People and venues have neither.
-bool is_document_type(const Model& model, TypeId type) {
-  return model.has_text(type) ||
-         std::ranges::any_of(model.nodes[type].times, [](float time) { return !std::isnan(time); });
+/// One step on, to any type.
+Nodes neighbours_of(ModelIndex& index, const Nodes& nodes, TypeId type) {
+  std::set<TypeId> others;
+  for (const ArcId arc : index.arcs().leaving(type)) others.insert(index.arcs()[arc].to);
+  Nodes reached;
+  for (const TypeId to : others) std::ranges::copy(step(index, nodes, to, true), std::back_inserter(reached));
+  return reached;
 }
 
-/// Whether to leave out not only the query's neighbours of this type, but their partners too: for a paper,
+/// Whether to leave out not only the seed's neighbours of this type, but their partners too: for a paper,
 /// its authors and also their co-authors.
-bool excludes_partners(ModelIndex& index, const Query& query, TypeId type) {
+bool excludes_partners(ModelIndex& index, const Seed& seed, TypeId type) {
   const Model& model = index.model();
-  if (type == query.type || is_document_type(model, type)) return false;
+  if (type == seed.type || model.is_document(type)) return false;
   // The relation's direction tells who makes what: it runs from an author to a paper.
-  const bool makes_query = std::ranges::any_of(model.relations, [&](const Relation& relation) {
-    return relation.from == type && relation.to == query.type;
+  const bool makes_seed = std::ranges::any_of(model.relations, [&](const Relation& relation) {
+    return relation.from == type && relation.to == seed.type;
   });
-  const bool query_is_document = !query.node || is_document_type(model, query.type);
+  const bool seed_is_document = seed.form != Form::node || model.is_document(seed.type);
   // A document's makers count even where they are few enough to be hubs, as in one lab's papers. Its other
   // neighbours count unless they are hubs, so a film's cast does and its genres do not.
-  if (query_is_document) return makes_query || !index.is_hub(type);
+  if (seed_is_document) return makes_seed || !index.is_hub(type);
   // Any other node may have makers too, unless it is a hub: the members of a team, but not of a country.
-  return makes_query && !index.is_hub(query.type);
+  return makes_seed && !index.is_hub(seed.type);
 }
 
 std::string some_names(ModelIndex& index, const Nodes& nodes) {
@@ -66,16 +88,16 @@ std::string some_names(ModelIndex& index, const Nodes& nodes) {
 
 }  // namespace
 
-Nodes linked_nodes(ModelIndex& index, Finder& finder, const Query& query, TypeId type,
+Nodes linked_nodes(ModelIndex& index, Finder& finder, const Seed& seed, TypeId type,
                    std::vector<std::string>& notes) {
   const Model& model = index.model();
   const std::string& noun = model.types.name(type);
-  Nodes neighbours = query.neighbours;
-  if (query.node) {
-    for (const Adjacency& edges : index.graph().leaving(query.type))
-      std::ranges::copy(edges.neighbours(*query.node), std::back_inserter(neighbours));
-  }
-  for (const auto& [their_type, name] : query.strangers) {
+  Nodes own;
+  for (const Row row : seed.rows) own.push_back(model.types.node(seed.type, row));
+  Nodes neighbours = neighbours_of(index, own, seed.type);
+  for (const auto& [arc, link] : seed.ties)
+    neighbours.push_back(model.types.node(index.arcs()[arc].to, link.to));
+  for (const auto& [their_type, name] : seed.strangers) {
     if (their_type != type) continue;
     const Nodes namesakes = finder.namesakes(type, name);
     neighbours.insert(neighbours.end(), namesakes.begin(), namesakes.end());
@@ -86,19 +108,20 @@ Nodes linked_nodes(ModelIndex& index, Finder& finder, const Query& query, TypeId
   }
 
   const bool joined = std::ranges::any_of(model.relations, [&](const Relation& relation) {
-    return std::minmax(relation.from, relation.to) == std::minmax(query.type, type);
+    return std::minmax(relation.from, relation.to) == std::minmax(seed.type, type);
   });
-  Nodes linked = joined ? distinct(std::move(neighbours)) : step(index, neighbours, type);
-  std::erase_if(linked, [&](NodeId node) { return model.types.type_of(node) != type || node == query.node; });
-  if (!joined || !excludes_partners(index, query, type)) {
-    const bool peers = !joined && type == query.type;
+  NodesOfType near(model.types, type);
+  near.add(joined ? neighbours : step(index, neighbours, type));
+  Nodes linked = near.nodes();
+  std::erase_if(linked, [&](NodeId node) { return std::ranges::binary_search(own, node); });
+  if (!joined || !excludes_partners(index, seed, type)) {
+    const bool peers = !joined && type == seed.type;
     notes.push_back("left out its " + counted(std::ssize(linked), (peers ? "co-" : "linked ") + noun));
     return linked;
   }
 
-  Nodes with_partners = step(index, step(index, linked), type);
-  with_partners.insert(with_partners.end(), linked.begin(), linked.end());
-  with_partners = distinct(std::move(with_partners));
+  near.add(step(index, neighbours_of(index, linked, type), type));
+  Nodes with_partners = near.nodes();
   notes.push_back(fmt::format("left out its {}{} and their {}", counted(std::ssize(linked), noun),
                               some_names(index, linked),
                               counted(std::ssize(with_partners) - std::ssize(linked), "co-" + noun)));

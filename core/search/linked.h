@@ -5,12 +5,12 @@
 
 namespace carl {
 
-/// The nodes of a type that a query is linked to. Adds notes that say what they are.
-///  - Where a relation joins the two types, they are the query's neighbours, such as a paper's references.
+/// The nodes of a type that a seed is linked to. Adds notes that say what they are.
+///  - Where a relation joins the two types, they are the seed's neighbours, such as a paper's references.
 ///  - Where none does, they are two steps away and not through a hub, such as an author's co-authors.
 ///  - For a paper and its authors, or the like, the authors' co-authors count too.
 /// A name that the model lacks stands for every node whose name fits it.
-std::vector<NodeId> linked_nodes(ModelIndex& index, Finder& finder, const Query& query, TypeId type,
+std::vector<NodeId> linked_nodes(ModelIndex& index, Finder& finder, const Seed& seed, TypeId type,
                                  std::vector<std::string>& notes);
 
 }  // namespace carl

@@ -5,38 +5,81 @@
 #include <string>
 #include <vector>
 
-#include "sampler/schema.h"
+#include "core/model/arcs.h"
+#include "core/model/scorer.h"
 
 namespace carl {
 
-struct Query {
-  std::string label;  ///< TYPE:ID, or "text"
+/// One thing that results are to be like, or unlike. Several nodes of one type make one seed.
+struct Seed {
+  struct Tie {
+    ArcId arc = 0;
+    Link link;
+  };
+
+  Form form = Form::text;
   TypeId type = 0;
-  std::vector<float> vector;  ///< zero for a record of which the model knows nothing
-  /// Itself, where the model has it. It is never among its own results.
-  std::optional<NodeId> node;
-  /// The model's nodes that a new record names.
-  std::vector<NodeId> neighbours;
-  /// The type and name of each node that it names and that the model lacks, or has in another spelling.
+  std::vector<float> vector;       ///< zero if the encoder knows none of its words and links
+  std::vector<Row> rows;           ///< itself, where the model has it; these are never among the results
+  std::vector<std::string> words;  ///< of a text or a record, as far as the model has them
+  std::vector<Tie> ties;           ///< a record's edges to the model's nodes
+  /// The type and name of each node that a record names and that the model lacks, or has in another spelling.
   std::vector<std::pair<TypeId, std::string>> strangers;
+  float weight = 1;  ///< negative for one that results are to be unlike
+
+  /// Whether the model knows nothing of it.
+  [[nodiscard]] bool is_blank() const;
 };
 
-/// They apply before the best k are taken.
+struct Query {
+  std::string label;        ///< TYPE:ID, or "text"
+  std::vector<Seed> seeds;  ///< the first is never negative
+  std::vector<std::string> notes;
+
+  [[nodiscard]] TypeId type() const { return seeds.front().type; }
+  /// That of its one seed, or the weighted sum of the unit vectors of several.
+  [[nodiscard]] std::vector<float> vector() const;
+};
+
+/// Users choose between the first two. The others are baselines.
+enum class Rank { learned, cosine, bm25, counts };
+inline constexpr auto kRankNames = std::to_array<std::string_view>({"learned", "cosine", "BM25", "counting"});
+
+/// They apply before candidates are chosen.
 struct Filters {
   std::optional<std::vector<NodeId>> among;
   Index min_links = 0;
-  std::optional<double> since;  ///< see NodeHistory::last_time
+  std::optional<double> since;   ///< see NodeHistory::last_time
+  std::optional<double> before;  ///< see NodeHistory::first_time
   bool exclude_linked = false;
+};
+
+struct SearchOptions {
+  TypeId type = 0;  ///< of the results
+  Index k = 10;
+  Filters filters;
+  std::optional<Rank> rank;  ///< by default `learned`, in a model that has a ranking, and otherwise `cosine`
+  bool reasons = false;
+};
+
+/// Why a node is among the results. Each list has the most telling entries first, and may be cut short.
+struct Reason {
+  std::vector<std::string> words;  ///< of the query, which it has, or its closest nodes have
+  std::vector<NodeId> closest;     ///< its neighbours that are most like the query: an author's papers
+  std::vector<NodeId> shared;      ///< those that both it and the query are linked to: co-authors, references
 };
 
 struct Hit {
   NodeId node{};
+  float score = 0;
   float cosine = 0;
+  Reason reason;
 };
 
 struct Answer {
   std::vector<Hit> matches;        ///< best first; the earlier row wins a tie
-  std::vector<std::string> notes;  ///< of what exclude_linked left out
+  std::vector<std::string> notes;  ///< the query's, and what exclude_linked left out
+  std::string fault;               ///< why there is no answer, for a query of which the model knows nothing
 };
 
 }  // namespace carl

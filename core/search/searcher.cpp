@@ -3,128 +3,74 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "core/io/times.h"
 #include "core/model/vector_math.h"
 #include "core/search/linked.h"
-#include "sampler/parallel.h"
+#include "core/search/reasons.h"
 
 namespace carl {
 namespace {
 
-/// Queries are multiplied together, as many as keep their products within this count.
-constexpr Index kMaxProducts = Index{1} << 24;
-
-/// The best k of the open rows of the type that starts at `first`, by a heap that few rows ever enter.
-std::vector<Hit> best(NodeId first, std::span<const float> products, const std::vector<float>& scales,
-                      const std::vector<bool>& open, Index k) {
-  const auto better = [](const Hit& a, const Hit& b) {
-    return a.cosine != b.cosine ? a.cosine > b.cosine : a.node < b.node;
-  };
-  std::vector<Hit> heap;
-  for (std::int32_t row = 0; row < std::ssize(products) && k > 0; ++row) {
-    const Hit match{NodeId{first + row}, products[row] * scales[row]};
-    if ((std::ssize(heap) == k && match.cosine <= heap.front().cosine) || !open[row]) continue;
-    heap.push_back(match);
-    std::ranges::push_heap(heap, better);
-    if (std::ssize(heap) <= k) continue;
-    std::ranges::pop_heap(heap, better);
-    heap.pop_back();
-  }
-  std::ranges::sort(heap, better);
-  return heap;
-}
+constexpr Index kAnsweredTogether = 256;
 
 void warn_of(const std::vector<std::string>& entries, std::string_view fault, Reporter& reporter) {
   if (entries.empty()) return;
   reporter.warn(fmt::format("candidates that are left out, as they {}: {}", fault, fmt::join(entries, "; ")));
 }
 
-}  // namespace
-
-bool is_blank(const Query& query) {
-  return inverse_length(query.vector) == 0;
+float cosine_to(const Model& model, std::span<const float> vector, NodeId node) {
+  return cosine_of(vector, model.vectors.row(node));
 }
 
-std::string why_blank(const Query& query) {
-  return fmt::format("{} has no word or link that the model knows", query.label);
+/// The open rows that are nearest to a vector or, if it is zero, the first.
+std::vector<ScoredRow> nearest_open(const Model& model, std::span<const float> vector, TypeId type,
+                                    Index count, const OpenRows& open) {
+  const bool zero = inverse_length(vector) == 0;
+  Best best(count);
+  for (Row row{}; row < model.types.count(type); ++row) {
+    if (open(row)) best.offer(row, zero ? -row : cosine_to(model, vector, model.types.node(type, row)));
+  }
+  return std::move(best).take();
+}
+
+std::string fault_of(const Query& query, Rank rank) {
+  const auto is_blank = [](const Seed& seed) { return seed.weight < 0 || seed.is_blank(); };
+  if (std::ranges::all_of(query.seeds, is_blank))
+    return fmt::format("{} has no word or link that the model knows", query.label);
+  if (rank == Rank::cosine && inverse_length(query.vector()) == 0)
+    return fmt::format("{} has no word or link that the model knows well enough to give it a vector",
+                       query.label);
+  return "";
+}
+
+}  // namespace
+
+Rank rank_named(const std::string& name) {
+  for (const Rank rank : {Rank::learned, Rank::cosine}) {
+    if (same_name(name, kRankNames[static_cast<int>(rank)])) return rank;
+  }
+  throw InputError(fmt::format("the rank must be learned or cosine, not '{:.40}'", name));
 }
 
 Searcher::Searcher(const RunContext& context, const Model& model)
-    : context_(context), index_(model), finder_(index_), inverse_lengths_(model.types.size()) {
-  if (!context.backend.is_host()) throw std::logic_error("searches need the CPU back end");
-}
+    : context_(context),
+      index_(model),
+      finder_(index_),
+      queries_(context, index_, finder_),
+      ranker_(context, index_) {}
 
 void Searcher::prepare() {
   for (TypeId type = 0; type < index_.model().types.size(); ++type) {
     index_.find(type, "");
     index_.is_hub(type);
     finder_.names(type);
-    inverse_lengths(type);
   }
+  if (index_.model().outside) index_.outside_works();
   index_.histories();
-  embedder();
-}
-
-Embedder& Searcher::embedder() {
-  if (!embedder_) embedder_.emplace(context_, index_);
-  return *embedder_;
-}
-
-Query Searcher::node_query(const std::string& typed) {
-  const Model& model = index_.model();
-  const NodeId node = finder_.find(typed);
-  const NodeView view(index_, node);
-  if (view.id != typed.substr(typed.find(':') + 1)) {
-    context_.reporter.note(fmt::format("Taking '{}' for {}{}", typed, view.key(),
-                                       view.name == view.id ? "" : fmt::format(" ({})", view.name)));
-  }
-  const auto vector = model.vectors.row(node);
-  return {view.key(), model.types.type_of(node), {vector.begin(), vector.end()}, node};
-}
-
-Query Searcher::text_query(const std::string& text, const std::string& requested_type) {
-  const TypeId type = text_type(index_.model(), requested_type);
-  return {"text", type, embedder().embed_text(text, type)};
-}
-
-std::vector<Query> Searcher::record_queries(const Network& fresh, const FeatureFiles& features) {
-  const Model& model = index_.model();
-  const auto [records, vectors] = embedder().embed_records(fresh, features);
-  std::vector<Query> queries;
-  for (TypeId type = 0; type < fresh.types.size(); ++type) {
-    const std::string& name = model.types.name(records.model_types[type]);
-    if (!vectors.contains(name)) {
-      if (const Index count = fresh.nodes[type].described; count > 0) {
-        context_.reporter.warn(
-            fmt::format("{} records of type {} are no queries, as the model reads no text of it; add them "
-                        "with carl_infer --extend, and use --node",
-                        count, name));
-      }
-      continue;
-    }
-    const NamedVectors& found = vectors.at(name);
-    for (Row row{}; row < found.vectors.rows; ++row) {
-      const NodeId node = fresh.types.node(type, row);
-      const auto vector = found.vectors.row(row);
-      Query& query = queries.emplace_back(
-          Query{name + ':' + found.ids[row], records.model_types[type], {vector.begin(), vector.end()}});
-      if (records.old[node] >= 0 && !std::ranges::binary_search(records.retitled, node))
-        query.node = records.old[node];
-      for (const Adjacency& edges : records.graph.leaving(type)) {
-        for (const NodeId other : edges.neighbours(node)) {
-          const std::string& their_name = fresh.nodes[edges.to()].names[fresh.types.row_of(other)];
-          if (records.old[other] >= 0) {
-            query.neighbours.push_back(records.old[other]);
-          } else if (records.is_new(other) && !records.is_described(other)) {
-            query.strangers.emplace_back(records.model_type(other),
-                                         their_name.empty() ? records.id(other) : their_name);
-          }
-        }
-      }
-    }
-  }
-  if (queries.empty()) throw InputError("the data has no record of a type that the model reads");
-  return queries;
+  queries_.embedder();
+  ranker_.prepare();
 }
 
 std::vector<NodeId> Searcher::find_candidates(TypeId type, const std::vector<std::string>& typed) {
@@ -147,80 +93,173 @@ std::vector<NodeId> Searcher::find_candidates(TypeId type, const std::vector<std
   return nodes;
 }
 
-const std::vector<float>& Searcher::inverse_lengths(TypeId type) {
-  const Model& model = index_.model();
-  std::vector<float>& scales = inverse_lengths_[type];
-  if (!scales.empty()) return scales;
-  scales.resize(model.types.count(type));
-  parallel_for(std::ssize(scales), Index{1} << 16, context_.threads, [&](Index begin, Index end) {
-    for (auto row = static_cast<Row>(begin); row < end; ++row)
-      scales[row] = inverse_length(model.vectors.row(model.types.node(type, row)));
-  });
-  return scales;
+Rank Searcher::rank_of(const SearchOptions& options) const {
+  const bool has_ranking = index_.model().config.ranking.weights != RankingWeights::none;
+  return options.rank.value_or(has_ranking ? Rank::learned : Rank::cosine);
 }
 
-std::vector<bool> Searcher::passing(TypeId type, const Filters& filters) {
+OpenRows Searcher::passing(TypeId type, const Filters& filters) {
   const NodeTypes& types = index_.model().types;
-  std::vector<bool> open(types.count(type), !filters.among);
+  const bool by_history = filters.min_links > 0 || filters.since || filters.before;
+  OpenRows rows{std::vector<bool>(types.count(type), !filters.among), filters.among || by_history};
   for (const NodeId node : filters.among.value_or(std::vector<NodeId>{})) {
-    if (types.type_of(node) == type) open[types.row_of(node)] = true;
+    if (types.type_of(node) == type) rows.open[types.row_of(node)] = true;
   }
-  if (filters.min_links == 0 && !filters.since) return open;
+  rows.count = filters.among ? std::count(rows.open.begin(), rows.open.end(), true) : types.count(type);
+  if (!by_history) return rows;
 
   const auto histories = std::span(index_.histories()).subspan(types.first(type), types.count(type));
-  if (filters.since &&
+  if ((filters.since || filters.before) &&
       std::ranges::all_of(histories, [](const auto& one) { return std::isnan(one.last_time); }))
-    throw InputError(
-        fmt::format("no {} of the model has a time, so none is active since any", types.name(type)));
+    throw InputError(fmt::format("no {} of the model has a time, so none is active {} any", types.name(type),
+                                 filters.since ? "since" : "before"));
+  const float since = round_down(filters.since.value_or(0));
+  const float before = round_down(filters.before.value_or(0));
   for (Row row{}; row < types.count(type); ++row) {
-    const bool recent = !filters.since || histories[row].last_time >= round_down(*filters.since);
-    if (!recent || histories[row].links < filters.min_links) open[row] = false;
+    const NodeHistory& history = histories[row];
+    const bool in_time =
+        (!filters.since || history.last_time >= since) && (!filters.before || history.first_time < before);
+    if (!in_time || history.links < filters.min_links) rows.close(row);
   }
-  return open;
+  return rows;
 }
 
-Answer Searcher::search(const Query& query, TypeId type, Index k, const Filters& filters) {
-  if (is_blank(query)) throw InputError(why_blank(query));
+OpenRows Searcher::open_to(const Query& query, const SearchOptions& options, OpenRows rows,
+                           std::vector<std::string>& notes) {
+  const NodeId first = index_.model().types.first(options.type);
+  for (const Seed& seed : query.seeds) {
+    for (const Row row : seed.rows) {
+      if (seed.type == options.type) rows.close(row);
+    }
+    if (!options.filters.exclude_linked || seed.weight < 0) continue;
+    for (const NodeId node : linked_nodes(index_, finder_, seed, options.type, notes))
+      rows.close(static_cast<Row>(node - first));
+  }
+  return rows;
+}
+
+std::vector<ScoredRow> Searcher::rank_by_signals(const Query& query, std::span<Evidence> evidence,
+                                                 TypeId type, Index k, const OpenRows& open) {
+  // So few rows are all candidates. Signals may miss most of those that a user's filter leaves.
+  const Index few = open.filtered ? 2000 : 200;
+  k = std::min(k, open.count);
+  std::vector<Row> rows;
+  const auto drop_repeats = [&] {
+    std::ranges::sort(rows);
+    rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  };
+  for (Evidence& one : evidence) {
+    if (one.seed().weight < 0 || open.count <= few) continue;
+    const Plan& plan = ranker_.plan(one.seed(), type);
+    std::ranges::copy(one.candidates(plan, open, std::max(k, Evidence::kFromEachSignal)),
+                      std::back_inserter(rows));
+    for (const ScoredRow& named : one.named(plan, open, k)) rows.push_back(named.row);
+  }
+  drop_repeats();
+  if (open.count <= few || std::ssize(rows) < 2 * k) {
+    for (const ScoredRow& near :
+         nearest_open(index_.model(), query.vector(), type, std::max(2 * k, few), open))
+      rows.push_back(near.row);
+    drop_repeats();
+  }
+
+  std::vector<float> scores(rows.size());
+  for (Evidence& one : evidence)
+    add_scaled(scores, one.seed().weight, one.scores(ranker_.plan(one.seed(), type), rows));
+  Best best(k);
+  for (std::size_t i = 0; i < rows.size(); ++i) best.offer(rows[i], scores[i]);
+  return std::move(best).take();
+}
+
+void Searcher::answer(std::span<const Query> queries, std::span<const OpenRows> open,
+                      const SearchOptions& options, std::span<Answer> answers) {
+  const Model& model = index_.model();
+  const TypeId type = options.type;
+  const Rank rank = rank_of(options);
+  if (rank == Rank::cosine) {
+    ranker_.scan(queries, type, [&](Index i, std::span<const float> products) {
+      if (!answers[i].fault.empty()) return;
+      const float scale = inverse_length(queries[i].vector());
+      for (const auto [row, product] : best_rows(products, options.k, Best::kAnyScore, open[i]))
+        answers[i].matches.push_back({model.types.node(type, row), product * scale, product * scale});
+    });
+    if (!options.reasons) return;
+  }
+  for (const Query& query : queries) {
+    for (const Seed& seed : query.seeds) ranker_.plan(seed, type);
+  }
+  ranker_.examine(queries, [&](Index i, std::span<Evidence> evidence) {
+    if (!answers[i].fault.empty()) return;
+    std::vector<ScoredRow> found;
+    if (rank == Rank::learned) {
+      found = rank_by_signals(queries[i], evidence, type, options.k, open[i]);
+    } else if (rank != Rank::cosine) {
+      const Plan& plan = ranker_.plan(queries[i].seeds.front(), type);
+      found = best_rows(evidence.front().baseline(plan, rank), options.k, kAboveZero, open[i]);
+    }
+    const std::vector<float> vector = queries[i].vector();
+    for (const auto [row, score] : found) {
+      const NodeId node = model.types.node(type, row);
+      answers[i].matches.push_back({node, score, cosine_to(model, vector, node)});
+    }
+    if (!options.reasons) return;
+    const Reasons reasons(evidence.front(), type);
+    for (Hit& hit : answers[i].matches) hit.reason = reasons.of(model.types.row_of(hit.node));
+  });
+}
+
+Answer Searcher::search(const Query& query, const SearchOptions& options) {
   Answer result;
-  search({&query, 1}, type, k, filters, [&](const Query&, const Answer& answer) { result = answer; });
+  search({&query, 1}, options, [&](const Query&, const Answer& answer) { result = answer; });
+  if (!result.fault.empty()) throw InputError(result.fault);
   return result;
 }
 
-void Searcher::search(std::span<const Query> queries, TypeId type, Index k, const Filters& filters,
+void Searcher::search(std::span<const Query> queries, const SearchOptions& options,
                       const std::function<void(const Query&, const Answer&)>& visit) {
+  const OpenRows open_to_all = passing(options.type, options.filters);
+  for (Index begin = 0; begin < std::ssize(queries); begin += kAnsweredTogether) {
+    const auto group = queries.subspan(begin, std::min(kAnsweredTogether, std::ssize(queries) - begin));
+    std::vector<OpenRows> open;
+    std::vector<Answer> answers(group.size());
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      answers[i] = {{}, group[i].notes, fault_of(group[i], rank_of(options))};
+      open.push_back(open_to(group[i], options, open_to_all, answers[i].notes));
+    }
+    answer(group, open, options, answers);
+    for (std::size_t i = 0; i < group.size(); ++i) visit(group[i], answers[i]);
+  }
+}
+
+std::vector<Hit> Searcher::score_pairs(std::span<const std::pair<NodeId, NodeId>> pairs,
+                                       const SearchOptions& options) {
   const Model& model = index_.model();
-  const NodeId first = model.types.first(type);
-  const Input table{model.vectors.slice(first, model.types.count(type)).data(), model.types.count(type),
-                    model.vectors.cols};
-  const std::vector<bool> open_to_all = passing(type, filters);
-  const Index together = std::clamp<Index>(kMaxProducts / std::max<Index>(table.rows, 1), 1, 256);
-
-  for (Index begin = 0; begin < std::ssize(queries); begin += together) {
-    const auto group = queries.subspan(begin, std::min(together, std::ssize(queries) - begin));
-    std::vector<float> stacked;
-    for (const Query& query : group) stacked.insert(stacked.end(), query.vector.begin(), query.vector.end());
-    products_.resize(std::max<std::size_t>(products_.size(), group.size() * table.rows));
-    const Output products{products_.data(), std::ssize(group), table.rows};
-    context_.backend.multiply({stacked.data(), products.rows, table.cols}, table, Transpose::right, products,
-                              Write::overwrite);
-
-    for (Index i = 0; i < products.rows; ++i) {
-      const Query& query = group[i];
-      Answer answer;
-      if (!is_blank(query)) {
-        std::vector<bool> open = open_to_all;
-        if (query.node && query.type == type) open[*query.node - first] = false;
-        if (filters.exclude_linked) {
-          for (const NodeId node : linked_nodes(index_, finder_, query, type, answer.notes))
-            open[node - first] = false;
-        }
-        answer.matches = best(first, {products.row(i), products.row(i + 1)}, inverse_lengths(type), open, k);
-        const float scale = inverse_length(query.vector);
-        for (Hit& match : answer.matches) match.cosine *= scale;
-      }
-      visit(query, answer);
+  std::map<NodeId, std::vector<std::size_t>> by_first;
+  for (std::size_t i = 0; i < pairs.size(); ++i) by_first[pairs[i].first].push_back(i);
+  std::vector<Query> queries;
+  std::vector<const std::vector<std::size_t>*> their_pairs;
+  std::vector<Hit> hits(pairs.size());
+  for (const auto& [first, places] : by_first) {
+    queries.push_back(queries_.of_nodes({&first, 1}));
+    their_pairs.push_back(&places);
+    for (const std::size_t i : places) {
+      const float cosine = cosine_to(model, model.vectors.row(first), pairs[i].second);
+      hits[i] = {pairs[i].second, cosine, cosine};
+      ranker_.plan(queries.back().seeds.front(), model.types.type_of(pairs[i].second));
     }
   }
+  const bool learned = rank_of(options) == Rank::learned;
+  if (!learned && !options.reasons) return hits;
+  ranker_.examine(queries, [&](Index query, std::span<Evidence> evidence) {
+    for (const std::size_t i : *their_pairs[query]) {
+      const TypeId type = model.types.type_of(hits[i].node);
+      const Row row = model.types.row_of(hits[i].node);
+      Evidence& one = evidence.front();
+      if (learned) hits[i].score = one.scores(ranker_.plan(one.seed(), type), {&row, 1}).front();
+      if (options.reasons) hits[i].reason = Reasons(one, type).of(row);
+    }
+  });
+  return hits;
 }
 
 }  // namespace carl

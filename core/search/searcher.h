@@ -1,11 +1,8 @@
-// Exact search by cosine, over one model.
+// Answers queries over one model.
 #pragma once
 
-#include <functional>
-
-#include "core/new_nodes/infer.h"
-#include "core/search/finder.h"
-#include "core/search/query.h"
+#include "core/search/queries.h"
+#include "core/search/ranker.h"
 
 namespace carl {
 
@@ -20,41 +17,47 @@ class Searcher {
   /// Makes every index now, so that no query waits for one.
   void prepare();
   ModelIndex& index() { return index_; }
-  Embedder& embedder();
+  QueryMaker& queries() { return queries_; }
+  Ranker& ranker() { return ranker_; }
 
-  /// For TYPE:ID or TYPE:NAME. Throws NoSingleMatch. Reports the node that a name was taken for.
-  Query node_query(const std::string& typed);
-  /// Throws InputError if the model knows no word of it.
-  Query text_query(const std::string& text, const std::string& requested_type = "");
-  /// One for each record.
-  std::vector<Query> record_queries(const Network& fresh, const FeatureFiles& features = {});
   /// The type of that name, or the query's own if the name is empty.
   [[nodiscard]] TypeId result_type(const Query& query, const std::string& name) const {
-    return name.empty() ? query.type : index_.model().types.find(name);
+    return name.empty() ? query.type() : index_.model().types.find(name);
   }
   /// The nodes of a list of ids or names. Warns of those with no single match, and throws if none has one.
   std::vector<NodeId> find_candidates(TypeId type, const std::vector<std::string>& typed);
 
-  /// Throws InputError for a query whose vector is zero.
-  Answer search(const Query& query, TypeId type, Index k, const Filters& filters = {});
-  /// The same for many, in their order; a query whose vector is zero gets no matches.
-  void search(std::span<const Query> queries, TypeId type, Index k, const Filters& filters,
+  /// The rows of a type that pass the filters, apart from exclude_linked.
+  OpenRows passing(TypeId type, const Filters& filters);
+  /// Of those, the ones that this query may get. Adds notes of what exclude_linked leaves out.
+  OpenRows open_to(const Query& query, const SearchOptions& options, OpenRows rows,
+                   std::vector<std::string>& notes);
+
+  /// Throws InputError for a query of which the model knows nothing.
+  Answer search(const Query& query, const SearchOptions& options);
+  /// The same for many, in their order; such a query gets an answer with a fault.
+  void search(std::span<const Query> queries, const SearchOptions& options,
               const std::function<void(const Query&, const Answer&)>& visit);
+  /// For each pair, the second node as a result for the first. Only the options' rank and reasons count.
+  std::vector<Hit> score_pairs(std::span<const std::pair<NodeId, NodeId>> pairs,
+                               const SearchOptions& options);
 
  private:
-  const std::vector<float>& inverse_lengths(TypeId type);
-  std::vector<bool> passing(TypeId type, const Filters& filters);
+  [[nodiscard]] Rank rank_of(const SearchOptions& options) const;
+  std::vector<ScoredRow> rank_by_signals(const Query& query, std::span<Evidence> evidence, TypeId type,
+                                         Index k, const OpenRows& open);
+  /// Gives each query's answer its matches.
+  void answer(std::span<const Query> queries, std::span<const OpenRows> open, const SearchOptions& options,
+              std::span<Answer> answers);
 
   RunContext context_;
   ModelIndex index_;
   Finder finder_;
-  std::optional<Embedder> embedder_;
-  std::vector<std::vector<float>> inverse_lengths_;
-  std::vector<float> products_;
+  QueryMaker queries_;
+  Ranker ranker_;
 };
 
-bool is_blank(const Query& query);
-/// Why a blank query has no answer.
-std::string why_blank(const Query& query);
+/// `learned` or `cosine`, in any letter case. Throws InputError for another name.
+Rank rank_named(const std::string& name);
 
 }  // namespace carl

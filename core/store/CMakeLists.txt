@@ -1,1 +1,2 @@
-carl_sources(carl_core checksums.cpp destination.cpp model_load.cpp model_lock.cpp model_save.cpp)
+carl_sources(carl_core checksums.cpp destination.cpp model_load.cpp model_lock.cpp model_save.cpp ranking_files.cpp
+  string_files.cpp)

@@ -8,6 +8,8 @@
 #include "core/io/whole_file.h"
 #include "core/store/checksums.h"
 #include "core/store/model_store.h"
+#include "core/store/ranking_files.h"
+#include "core/store/string_files.h"
 
 namespace carl {
 namespace {
@@ -32,17 +34,6 @@ std::string name_of(const YAML::Node& entry) {
     throw InputError(fmt::format("'{}' is not a name of letters, digits and _", name));
   }
   return name;
-}
-
-void unescape(std::string& text) {
-  std::size_t kept = text.find('\\');
-  if (kept == std::string::npos) return;
-  for (std::size_t at = kept; at < text.size(); ++at) {
-    const bool escaped = text[at] == '\\';
-    if (escaped) ++at;
-    text[kept++] = escaped && text[at] == 'n' ? '\n' : text[at];
-  }
-  text.resize(kept);
 }
 
 /// Memory is only ever sized by what a file holds, never by a count that the manifest claims.
@@ -70,29 +61,36 @@ class Loader {
     model_.type_means = load_matrix(state_ / "type_means.npy", model_.types.size(), dim);
     if (fs::exists(state_ / "losses.npy")) model_.losses = read_npy(state_ / "losses.npy");
     expect(model_.losses.rows == 0 || model_.losses.cols == 2, state_ / "losses.npy");
+    expect(!model_.outside || (*model_.outside == model_.types.size() - 1 && !model_.relations.empty() &&
+                               model_.relations.back().to == model_.outside),
+           folder_ / "model.yaml");
+    model_.indexes.resize(model_.types.size());
+    format_ < 3 ? rank_by_names() : read_ranking_files(state_, model_);
     return std::move(model_);
   }
 
  private:
-  [[nodiscard]] std::vector<std::string> lines(const fs::path& path, Index count) const {
+  using LineReader = std::vector<std::string> (*)(const fs::path&);
+
+  [[nodiscard]] std::vector<std::string> strings(const fs::path& path, Index count,
+                                                 LineReader read = read_escaped) const {
     std::vector<std::string> found;
     if (format_ == 1) {
       read_lines(path, [&](std::string_view line, Index) { found.emplace_back(line); });
     } else {
-      const std::string text = read_whole_file(path);
-      found.reserve(std::ranges::count(text, '\n'));
-      for (std::size_t begin = 0, end = 0; (end = text.find('\n', begin)) != std::string::npos;
-           begin = end + 1)
-        found.emplace_back(text, begin, end - begin);
+      found = read(path);
     }
     expect(std::ssize(found) == count, path);
     return found;
   }
 
-  [[nodiscard]] std::vector<std::string> strings(const fs::path& path, Index count) const {
-    std::vector<std::string> found = lines(path, count);
-    if (format_ > 1) std::ranges::for_each(found, unescape);
-    return found;
+  /// Before format 3 a model kept no texts, so its names stand in for them. It takes built-in weights where
+  /// its preset now ranks with any.
+  void rank_by_names() {
+    for (const TypeId type : model_.text_types)
+      model_.indexes[type].texts = model_.indexes[type].names = WordIndex::of(model_.nodes[type].names, 1);
+    if (config::from_preset(model_.config.preset).ranking.weights != RankingWeights::none)
+      model_.config.ranking.weights = RankingWeights::built_in;
   }
 
   void load_type(const YAML::Node& entry) {
@@ -101,11 +99,13 @@ class Loader {
     const TypeId type = model_.types.size();
     const Index dim = model_.config.model.dim;
     NodeSet& nodes = model_.nodes.emplace_back();
-    nodes.ids = lines(folder_ / (name + ".ids"), count);
+    nodes.ids = strings(folder_ / (name + ".ids"), count, read_exact_lines);
     nodes.names = strings(state_ / (name + ".names"), count);
     nodes.times = load_matrix(state_ / (name + ".times.npy"), count, 1).values;
+    for (const auto [suffix, column] : kOptionalColumns) {
+      if (entry[suffix].as<bool>(false)) nodes.*column = strings(state_ / (name + '.' + suffix), count);
+    }
     if (format_ > 1) {
-      if (entry["dois"].as<bool>()) nodes.dois = strings(state_ / (name + ".dois"), count);
       nodes.added = entry["added"].as<Index>();
       expect(nodes.added >= 0 && nodes.added <= count, folder_ / (name + ".ids"));
     }
@@ -115,6 +115,7 @@ class Loader {
     model_.vectors.rows += count;
 
     if (entry["hub"].as<bool>()) model_.hubs.push_back(type);
+    if (entry["outside"].as<bool>(false)) model_.outside = type;
     if (entry["text"].as<bool>()) model_.text_types.push_back(type);
     if (!entry["features"].as<bool>()) return;
     const std::vector<float> shift = read_npy(state_ / (name + ".feature_shift.npy")).values;

@@ -4,6 +4,8 @@
 #include "core/io/output_file.h"
 #include "core/store/checksums.h"
 #include "core/store/model_store.h"
+#include "core/store/ranking_files.h"
+#include "core/store/string_files.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -15,10 +17,14 @@ std::string manifest(const Model& model) {
   std::string text =
       fmt::format("carl_model_format: {}\nwords: {}\ntypes:\n", kModelFormat, model.vocabulary.size());
   for (TypeId type = 0; type < model.types.size(); ++type) {
-    text += fmt::format(
-        "  - {{name: \"{}\", nodes: {}, added: {}, hub: {}, text: {}, features: {}, dois: {}}}\n",
-        model.types.name(type), model.types.count(type), model.nodes[type].added, model.is_hub(type),
-        model.has_text(type), model.has_features(type), !model.nodes[type].dois.empty());
+    const bool outside = type == model.outside;
+    text +=
+        fmt::format("  - {{name: \"{}\", nodes: {}, added: {}, hub: {}, outside: {}, text: {}, features: {}",
+                    model.types.name(type), model.types.count(type), model.nodes[type].added,
+                    model.is_hub(type) && !outside, outside, model.has_text(type), model.has_features(type));
+    for (const auto [name, column] : kOptionalColumns)
+      text += fmt::format(", {}: {}", name, !(model.nodes[type].*column).empty());
+    text += "}\n";
   }
   text += "relations:\n";
   for (const Relation& relation : model.relations) {
@@ -49,27 +55,17 @@ void write_edges(const Relation& relation, const fs::path& state) {
   write_npy(state / (relation.name + ".edge_values.npy"), values, std::ssize(relation.edges), 2);
 }
 
-/// One string a line, with `\n` for a line feed and `\\` for a backslash.
-void write_escaped(const fs::path& path, const std::vector<std::string>& strings) {
-  std::string text;
-  for (const std::string& string : strings) {
-    for (const char c : string) {
-      if (c == '\n' || c == '\\') text += '\\';
-      text += c == '\n' ? 'n' : c;
-    }
-    text += '\n';
-  }
-  write_file(path, {text});
-}
-
 void write_type(const Model& model, TypeId type, const fs::path& folder) {
   const fs::path state = folder / "state";
   const std::string& name = model.types.name(type);
   const NodeSet& nodes = model.nodes[type];
   // Neither could be read back, and a folder that cannot must never replace one that can.
   const auto count = static_cast<std::size_t>(model.types.count(type));
+  const auto misfits = [&](const OptionalColumn& column) {
+    return !(nodes.*column.values).empty() && (nodes.*column.values).size() != count;
+  };
   if (nodes.ids.size() != count || nodes.names.size() != count || nodes.times.size() != count ||
-      (!nodes.dois.empty() && nodes.dois.size() != count))
+      std::ranges::any_of(kOptionalColumns, misfits))
     throw std::logic_error(fmt::format("the lists of the type {} differ in length", name));
   for (const std::string& id : nodes.ids) {
     if (id.find('\n') != std::string::npos)
@@ -78,7 +74,9 @@ void write_type(const Model& model, TypeId type, const fs::path& folder) {
   write_named_vectors(folder, name, nodes.ids, model.vectors.slice(model.types.first(type), count),
                       model.vectors.cols);
   write_escaped(state / (name + ".names"), nodes.names);
-  if (!nodes.dois.empty()) write_escaped(state / (name + ".dois"), nodes.dois);
+  for (const auto [suffix, column] : kOptionalColumns) {
+    if (!(nodes.*column).empty()) write_escaped(state / (name + '.' + suffix), nodes.*column);
+  }
   write_column(state / (name + ".times.npy"), nodes.times);
 }
 
@@ -100,6 +98,7 @@ void write_model(const Model& model, std::string_view origin, const fs::path& fo
   write_npy(state / "trained.npy", model.trained);
   write_npy(state / "type_means.npy", model.type_means);
   write_npy(state / "losses.npy", model.losses);
+  write_ranking_files(model, state);
   if (!origin.empty()) write_file(state / "origin.txt", {origin});
   write_file(folder / "model.yaml", {manifest(model)});
   write_checksums(folder);

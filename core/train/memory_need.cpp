@@ -49,11 +49,14 @@ double data_bytes(const TrainingData& data) {
   const Model& model = data.model;
   double bytes = kProgramBytes + kSamplerBytesPerNode * model.types.nodes() +
                  bytes_in(model.vocabulary.words) + bytes_in(data.texts) + bytes_in(data.content.sequences) +
-                 bytes_in(data.content.bags);
+                 bytes_in(data.content.bags) + bytes_in(data.corpus.words) + bytes_in(data.corpus.texts) +
+                 bytes_in(data.outside.works.ids) + bytes_in(data.outside.works.names) +
+                 bytes_in(data.outside.citations.edges);
   for (const Features& features : data.content.features)
     bytes += bytes_in(features.values.values) + bytes_in(features.row_of_node);
   for (const NodeSet& nodes : model.nodes)
-    bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times) + bytes_in(nodes.dois);
+    bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times) + bytes_in(nodes.dois) +
+             bytes_in(nodes.texts) + bytes_in(nodes.bylines);
   std::size_t most_edges = 0;
   for (const Relation& relation : model.relations) {
     bytes += (sizeof(Edge) + kGraphBytesPerEdge) * relation.edges.size();

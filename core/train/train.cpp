@@ -1,12 +1,16 @@
 #include "core/train/train.h"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
+#include <fmt/format.h>
 #include "core/finish/finish.h"
+#include "core/finish/outside_works.h"
 #include "core/train/baselines.h"
 #include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
+#include "core/train/ranking_fit.h"
 #include "core/train/schedule.h"
 #include "core/train/step_loop.h"
 
@@ -76,9 +80,17 @@ HostMatrix train_free_vectors(const RunContext& context, TrainingData& data) {
   return free;
 }
 
-}  // namespace
+void index_words(const Corpus& corpus, int threads, Model& model) {
+  model.indexes.resize(model.types.size());
+  for (const TypeId type : model.text_types) {
+    std::vector<NodeId> nodes(model.types.count(type));
+    std::iota(nodes.begin(), nodes.end(), model.types.first(type));
+    model.indexes[type] = {WordIndex::of(model.nodes[type].names, threads), WordIndex::of(corpus, nodes)};
+  }
+}
 
-Model train(const RunContext& context, TrainingData data) {
+/// Everything but the scorers. It takes the model from the data, and leaves the corpus.
+Model train_vectors(const RunContext& context, TrainingData& data) {
   check_memory(context.backend, data);
   Model& model = data.model;
 
@@ -92,7 +104,62 @@ Model train(const RunContext& context, TrainingData data) {
   require_finite(parts.encoded);
   finish(context, std::move(parts), model);
   require_finite(model.vectors);
+  if (!data.outside.type_name.empty()) add_outside_works(std::move(data.outside), model);
+  index_words(data.corpus, context.threads, model);
   return std::move(model);
+}
+
+/// A quick likeness of the model, which knows only the rehearsal's past.
+Model train_stand_in(const RunContext& context, const Model& model, Network past) {
+  constexpr double kEffort = 0.12;  // of the model's own steps, for each node
+  constexpr double kHaste = 2.5;    // higher rates make up for some of the missing steps
+  Config config = model.config;
+  const double share = static_cast<double>(past.types.nodes()) / model.types.nodes();
+  config.train.max_steps = std::max<Index>(std::llround(kEffort * share * model.steps), 1);
+  // No more walks than it takes, as they are counted first.
+  config.walks.per_node =
+      std::min(config.walks.per_node, 2 + 2 * *config.train.max_steps * *config.train.walks_per_step /
+                                              std::max<Index>(past.types.nodes(), 1));
+  config.train.stop = StopRule::never;
+  config.train.learning_rate *= kHaste;
+  config.train.word_rate *= kHaste;
+  if (config.text.gru()) config.text.encoder = TextEncoder::bag;
+  config.words.file.clear();
+  Reporter quiet;
+  OutsideWorks outside = std::exchange(past.outside, {});
+  TrainingData data = make_training_data(config, std::move(past), quiet);
+  data.outside = std::move(outside);  // even with no works, so that the types are the model's
+  return train_vectors({context.backend, context.threads, quiet}, data);
+}
+
+Scorers fit_scorers(const RunContext& context, const Model& model, const Corpus& corpus) {
+  Rehearsal rehearsal = make_rehearsal(model, corpus);
+  context.reporter.note(
+      rehearsal.start
+          ? fmt::format(
+                "Ranking: questions on the data from {} on, for vectors and a graph that have not seen it",
+                time_text(*rehearsal.start))
+          : "Ranking: questions on a held-out part, for vectors and a graph that have not seen it");
+  Scorers scorers;
+  try {
+    const Model past = train_stand_in(context, model, std::move(rehearsal.past));
+    scorers = fit_ranking(context, past, rehearsal.later);
+  } catch (const std::runtime_error& error) {
+    // The part may be too small to train on. That must not cost the finished vectors.
+    context.reporter.note(fmt::format("  in that part, {}", error.what()));
+  }
+  if (scorers.empty())
+    context.reporter.note("  there are too few questions, so searches use built-in weights");
+  return scorers;
+}
+
+}  // namespace
+
+Model train(const RunContext& context, TrainingData data) {
+  Model model = train_vectors(context, data);
+  if (model.config.ranking.weights == RankingWeights::fitted)
+    model.scorers = fit_scorers(context, model, data.corpus);
+  return model;
 }
 
 }  // namespace carl

@@ -108,19 +108,36 @@ void add_features(TrainingData& data, Reporter& reporter) {
   }
 }
 
+void choose_outside_works(Index min_citations, OutsideWorks& outside, Reporter& reporter) {
+  const std::size_t all = outside.citations.edges.size();
+  if (all == 0 || min_citations == 0) {
+    outside = {};
+    return;
+  }
+  outside.keep_cited(min_citations);
+  reporter.note(
+      fmt::format("Outside works: {} are cited by {} or more records, and become nodes of the type {}",
+                  outside.works.ids.size(), min_citations, outside.type_name));
+  reporter.note_count(all - outside.citations.edges.size(),
+                      "references left out: to works that fewer records cite");
+  if (outside.works.ids.empty()) outside = {};
+}
+
 }  // namespace
 
 TrainingData make_training_data(const Config& config, Network network, Reporter& reporter) {
   TrainingData data;
   Model& model = data.model;
   model.config = config;
-  model.types = std::move(network.types);
-  model.nodes = std::move(network.nodes);
-  model.relations = std::move(network.relations);
-  add_text(network.corpus, data, reporter);
+  data.corpus = std::move(network.corpus);
+  data.outside = std::move(network.outside);
+  const std::vector<MetaPath> metapaths = std::move(network.metapaths);
+  static_cast<Topology&>(model) = std::move(network);
+  choose_outside_works(config.ranking.outside_works, data.outside, reporter);
+  add_text(data.corpus, data, reporter);
   add_features(data, reporter);
   report_free_nodes(data, reporter);
-  const Index walkers = choose_walks(network.metapaths, model, reporter);
+  const Index walkers = choose_walks(metapaths, model, reporter);
   if (config.uses_skip_gram() && config.walks.length > SkipGramBatch::kMaxLength) {
     reporter.note(
         fmt::format("  skip-gram cuts them into pieces of at most {} nodes, and no context spans a cut",
@@ -137,7 +154,8 @@ TrainingData read_training_data(const Config& config, int threads, Reporter& rep
         "the settings take over 900 kB, which is the limit; with so many files, give shorter paths, or join "
         "the files with cat");
   }
-  return make_training_data(config, read_network(config.data, {threads}, reporter), reporter);
+  const ReadOptions options{.threads = threads, .lists_outside_works = config.ranking.outside_works > 0};
+  return make_training_data(config, read_network(config.data, options, reporter), reporter);
 }
 
 }  // namespace carl

@@ -17,6 +17,8 @@ struct TrainingData {
   TokenLists texts;  ///< whole, one a node
   Content content;
   GivenWords given_words;
+  Corpus corpus;  ///< with the words that the vocabulary lacks
+  OutsideWorks outside;
 };
 
 /// Reads the config's data, and reports what was read, cut and dropped.

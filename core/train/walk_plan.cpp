@@ -97,14 +97,14 @@ void warn_of_unwalked_types(const Graph& graph, const Model& model, Reporter& re
 }
 
 void choose_half_life(Model& model, Reporter& reporter) {
-  constexpr double kShortest = 3;  // years
   std::optional<double>& half_life = model.config.walks.half_life;
   if (half_life == 0) return;
-  const double age = Ages(model.relations).median_age();
-  const double fitting = std::max(kShortest, std::ceil(age / 4));
+  const Ages ages(model.relations);
+  const double age = ages.median_age();
+  const double fitting = ages.fitting_half_life();
   if (!half_life) {
     half_life = fitting;
-    if (fitting > kShortest)
+    if (fitting > Ages::kShortestHalfLife)
       reporter.note(fmt::format(
           "  half of the edges are {:.0f} years old or more, so walks.half_life is {:g}", age, fitting));
   } else if (age > 6 * *half_life) {

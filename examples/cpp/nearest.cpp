@@ -1,4 +1,5 @@
-// Prints the papers and the authors that are nearest to a text. usage: nearest MODEL TEXT
+// Prints the papers and the authors that best answer a text, and reviewers for it.
+// usage: nearest MODEL TEXT
 #include <carl/carl.h>
 
 #include <iostream>
@@ -16,8 +17,18 @@ int main(int argc, char** argv) try {
   search.k = 3;
   for (const char* type : {"paper", "author"}) {
     search.type = type;
-    for (const carl::Engine::Hit& hit : engine.search_vector(vector, search).hits)
-      std::cout << hit.cosine << '\t' << hit.type << ':' << hit.id << '\t' << hit.name << '\n';
+    for (const carl::Engine::Hit& hit : engine.search_text(argv[2], search).hits)
+      std::cout << hit.score << '\t' << hit.type << ':' << hit.id << '\t' << hit.name << '\n';
+  }
+
+  // A new node of any type may come with its edges. This one is a paper by the best of those authors.
+  const carl::Engine::NewNode draft{
+      "paper", "", "", argv[2], {}, {{"writes", {engine.search_text(argv[2], search).hits.at(0).id}}}};
+  search.exclude_linked = true;
+  for (const carl::Engine::Hit& hit : engine.search_new(draft, search).hits) {
+    std::cout << "reviewer: " << hit.name;
+    for (const carl::Engine::Named& paper : hit.reason.closest) std::cout << '\t' << paper.name;
+    std::cout << '\n';
   }
   return 0;
 } catch (const std::exception& error) {

@@ -260,3 +260,26 @@ TEST_CASE_METHOD(Experiment,
   CHECK_THAT(compare("--device emulator"), Contains("the device was cpu") && Contains("fast-0: training"));
   CHECK_THAT(compare("--device cpu"), Contains("fast-0: finished earlier"));
 }
+
+TEST_CASE_METHOD(Evaluation, "the lists lead the results, for papers and for tables") {
+  const bool papers = GENERATE(true, false);
+  if (papers) {
+    use_synthetic_papers();
+  } else {
+    use_tables();
+    setup.test.time = 2001;
+  }
+  const Results results = run_plan(machine, setup, comparison({"fast", "deepwalk"}), 1, *this / "out");
+  const Results lists = results.lists();
+  const auto score = [&](const std::string& label, const std::string& key) {
+    return std::ranges::find(lists.entries, label, &Entry::label)->runs.at(0).scores.at(key);
+  };
+  const std::string task = papers ? "paper_text_venue_appears_in" : "shop_text_kind_kind";
+  REQUIRE(std::ranges::count(lists.entries, "counting", &Entry::label) == 1);
+  REQUIRE(std::ranges::count(lists.entries, "BM25", &Entry::label) == 1);
+  CHECK(score("fast", task + "_ndcg@10") > score("counting", task + "_ndcg@10"));
+  if (!papers) CHECK(score("BM25", task + "_ndcg@10") == 1);  // one word tells a shop's kind
+  CHECK(to_table(results).starts_with("list "));
+  const std::string page = to_html(results);
+  CHECK(page.find("<h2>The first ten results") == page.find("<h2>"));
+}

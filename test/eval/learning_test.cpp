@@ -59,7 +59,8 @@ TEST_CASE("training learns from the links which words mean the same") {
 
 TEST_CASE_METHOD(Evaluation, "training improves the answers on real papers", "[.][real]") {
   const std::string preset = GENERATE("default", "fast");
-  setup = {.papers = {real_data("hepth/papers.jsonl.gz")}, .test = {.time = 1995}};
+  setup = {.papers = {real_data("hepth/papers.jsonl.gz")},
+           .test = {.time = 1995, .tasks = {"link", "cocited", "cold"}}};
   machine.threads = 2;
   const Plan plan{.trials = {{"shipped", "", "shipped", preset, {}},
                              {"idle", "", "idle", preset, kNoLearning},

@@ -51,7 +51,9 @@ TEST_CASE_METHOD(Trained, "a model is extended, in place too, and searched") {
   CHECK(std::ranges::count(out, '\t') == 2);
   REQUIRE(run("carl_search grown --text galaxy --type author --since 2020 --min-links 1 --details") == 0);
   CHECK(lines().size() == 2);
-  CHECK_THAT(out, Contains("\tauthor:Ada New\tAda New\t1 paper\t2020\n"));
+  CHECK_THAT(
+      out,
+      Contains("\tauthor:Ada New\tAda New\t1 paper\t2020\t\twords: galaxy | closest paper: galaxy <b>\n"));
 
   write("committee.txt",
         "\xEF\xBB\xBF"
@@ -96,7 +98,8 @@ TEST_CASE_METHOD(Trained, "each request gets one reply, and a bad one ends nothi
                     R"({"node": "venue:0", "type": "author", "among": ["Author 5"]})");
   REQUIRE(run("carl_search model --serve <requests") == 0);
   CHECK_THAT(lines().at(0), Contains(R"("candidates":[{"node":"author:Author )"));
-  CHECK_THAT(lines().at(1), Contains(R"("results":[{"node":"author:Author 5")") && !Contains("},{"));
+  CHECK_THAT(lines().at(1),
+             Contains(R"("results":[{"node":"author:Author 5")") && !Contains(R"(,{"node":"author:)"));
 }
 
 TEST_CASE_METHOD(Trained, "tables bring new nodes, and new edges between old ones") {
@@ -140,4 +143,56 @@ TEST_CASE_METHOD(Trained, "papers in a request need no ids") {
         R"({"papers": [{"title": "galaxy"}, {"id": null, "title": "query"}, {"ID": "x", "title": "star"}]})");
   REQUIRE(run("carl_infer model --serve <requests") == 0);
   CHECK_THAT(out, Contains(R"("id":"new",)") && Contains(R"("id":"new2",)") && Contains(R"("id":"x",)"));
+}
+
+TEST_CASE_METHOD(Trained, "several seeds come from flags, a file or a request alike") {
+  REQUIRE(run("carl_search model --node 'author:Author 3' --node 'author:Author 4' --unlike 'author:Author "
+              "5' --json") == 0);
+  const std::string from_flags = out;
+  CHECK_THAT(out, Contains(R"("cosine":)") && Contains(R"("score":)") && Contains(R"("reason":{"words":[)"));
+  write("seeds.txt", "author:Author 3\r\n\r\n- author:Author 5\r\n\"author:Author 4\"\r\n");
+  REQUIRE(run("carl_search model --nodes seeds.txt --json") == 0);
+  CHECK(out == from_flags);
+  write("requests", R"({"node": ["author:Author 3", "author:Author 4"], "unlike": "author:Author 5"})");
+  REQUIRE(run("carl_search model --serve <requests") == 0);
+  CHECK(out == from_flags);
+
+  write("seeds.txt", "author:Author 3\nauthor:Nobody\n");
+  CHECK(run("carl_search model --nodes seeds.txt") == 2);
+  CHECK_THAT(err, Contains("seeds.txt:2:"));
+  CHECK(run("carl_search model --text galaxy --rank nearest") == 2);
+}
+
+TEST_CASE_METHOD(Trained, "pairs are scored in their order, however the table is saved") {
+  write("pairs",
+        "author:Author 3\tauthor:Author 4\nauthor:Author 9\tauthor:Author 4\nauthor:Author 3\tauthor:Author "
+        "4\n");
+  REQUIRE(run("carl_search model --pairs pairs") == 0);
+  const Strings scored = lines();
+  REQUIRE(scored.size() == 3);
+  CHECK(scored[0] == scored[2]);
+  REQUIRE(run("carl_search model --node 'author:Author 9' -k 150") == 0);
+  CHECK_THAT(out, Contains(scored[1].substr(scored[1].find('\t') + 1)));
+  write("pairs",
+        "My pairs\r\nAuthor;Author\r\nAuthor 3;Author 4\r\n;\r\n\"Author 9\";Author 4\r\nAuthor 3;Author "
+        "4\r\n");
+  REQUIRE(run("carl_search model --pairs pairs") == 0);
+  CHECK(lines() == scored);
+  write("pairs", "author,author\nAuthor 3,Nobody\n");
+  CHECK(run("carl_search model --pairs pairs") == 2);
+  CHECK_THAT(err, Contains("pairs:2:"));
+}
+
+TEST_CASE_METHOD(Trained, "a request brings a new node of any type, with its edges") {
+  write(
+      "requests",
+      R"({"new": {"type": "paper", "text": "galaxy", "time": 2020, "edges": {"writes": ["Author 3", "Ada"]}}})"
+      "\n"
+      R"({"new": {"type": "paper", "cast": []}})");
+  REQUIRE(run("carl_infer model --serve <requests") == 0);
+  CHECK_THAT(lines().at(0),
+             Contains(R"({"type":"paper","id":"new",)") && Contains(R"({"type":"author","id":"Ada",)"));
+  CHECK_THAT(lines().at(1), Contains(R"(unknown field \"cast\")"));
+  REQUIRE(run("carl_search model --type author --exclude-linked --serve <requests") == 0);
+  CHECK_THAT(lines().at(0), Contains("left out its 1 author (Author 3)"));
 }

@@ -67,6 +67,7 @@ function select(point) {
   part("details").replaceChildren(
     element("h2", data.name[point]),
     element("p", factsOf(point)),
+    ...data.description[point].split(" | ").filter(Boolean).map((line) => element("p", line)),
     element("p", `${data.types[data.type[point]]}:${data.id[point]}`),
     element("p", labelText(data.clusters.labels[data.clusters.of[point]])),
     ...[...ownFirst].filter((type) => lists[type].length).flatMap((type) => [

@@ -74,6 +74,7 @@ class Builder {
  public:
   Builder(const Config::Data& data, const ReadOptions& options, Reporter& reporter)
       : data_(data),
+        options_(options),
         reporter_(reporter),
         bad_(data.skip_bad),
         aliases_(data.aliases),
@@ -99,15 +100,15 @@ class Builder {
     network.nodes.resize(kTypes.size());
     network.nodes[kAuthor] = std::move(authors_).take(renumber(authors_of_.values));
     network.nodes[kVenue] = std::move(venues_).take(renumber(venue_of_));
-    link(network.relations[0].edges, network.relations[1].edges, network.relations[2].edges);
+    network.outside = {"reference", {}, {"cites_outside", kPaper, kTypes.size(), {}}};
+    link(network.relations[0].edges, network.relations[1].edges, network.relations[2].edges, network.outside);
     report(network);
     if (records_ == 0) throw InputError("there is no paper: the input holds no record that can be read");
     if (papers_.described == 0)
       throw InputError(fmt::format(
           "none of the {} papers passes the filters, such as data.since and data.before", records_));
 
-    if (std::ranges::all_of(papers_.dois, &std::string::empty)) papers_.dois.clear();
-    if (!papers_.dois.empty()) papers_.dois.resize(papers_.ids.size());
+    papers_.complete_columns();
     network.nodes[kPaper] = std::move(papers_);
     for (const TypeId type : {kAuthor, kPaper, kVenue})
       network.types.add(kTypes[type], std::ssize(network.nodes[type].ids));
@@ -133,14 +134,18 @@ class Builder {
                                   by_id ? paper.id : paper.doi);
       return;
     }
-    for (const Named& author : paper.authors) authors_of_.values.push_back(authors_.row_of(author));
+    std::string& byline = papers_.bylines.emplace_back();
+    for (const Named& author : paper.authors) {
+      authors_of_.values.push_back(authors_.row_of(author));
+      (byline += byline.empty() ? "" : "\t") += author.name.empty() ? author.id : author.name;
+    }
     authors_of_.end_list();
     for (const std::string& reference : paper.references)
       references_of_.values.push_back(catalogue_.mention(reference, paper.cites_in_words));
     references_of_.end_list();
     venue_of_.push_back(paper.venue ? venues_.row_of(*paper.venue) : kNoRow);
     has_abstract_.push_back(paper.abstract.empty() ? 0 : 1);
-    texts_.add(paper.title + '\n' + paper.abstract);
+    texts_.add(papers_.texts.emplace_back(paper.title + '\n' + paper.abstract));
     papers_.add(std::move(paper.id), std::move(paper.title),
                 paper.year ? static_cast<float>(*paper.year) : kNoTime);
     if (paper.doi.empty()) return;
@@ -151,7 +156,8 @@ class Builder {
   /// Leaves everything as if the other papers had never been read.
   void keep_papers(std::span<const Row> rows, Corpus& corpus) {
     catalogue_.keep(rows);
-    for (auto* column : {&papers_.ids, &papers_.names, &papers_.dois}) keep_rows(*column, rows);
+    for (auto* column : {&papers_.ids, &papers_.names, &papers_.dois, &papers_.texts, &papers_.bylines})
+      keep_rows(*column, rows);
     for (auto* lists : {&references_of_, &corpus.texts}) keep_rows(*lists, rows);
     keep_rows(authors_of_, rows);
     keep_rows(papers_.times, rows);
@@ -163,10 +169,15 @@ class Builder {
     corpus.words = std::move(words);
   }
 
-  void link(std::vector<Edge>& writes, std::vector<Edge>& cites, std::vector<Edge>& appears_in) {
+  void link(std::vector<Edge>& writes, std::vector<Edge>& cites, std::vector<Edge>& appears_in,
+            OutsideWorks& outside) {
     std::vector<bool> used(catalogue_.mentions());
     for (const Mention mention : references_of_.values) used[mention] = true;
-    const std::vector<Match> matches = std::move(catalogue_).resolve(papers_, used);
+    const std::vector<Match> matches = catalogue_.resolve(papers_, used);
+    const std::vector<Row> works =
+        options_.lists_outside_works
+            ? std::move(catalogue_).list_outside(matches, used, options_.threads, outside)
+            : std::vector<Row>(used.size(), kNoRow);
 
     writes.reserve(authors_of_.values.size());
     std::vector<Row> others;
@@ -189,6 +200,13 @@ class Builder {
       self_citations_ += static_cast<Index>(std::erase(others, row));
       repeated_links_ += drop_repeats(others);
       for (const Row cited : others) cites.push_back({row, cited, 1, time});
+
+      others.clear();
+      for (const Mention mention : mentions) {
+        if (works[mention] != kNoRow) others.push_back(works[mention]);
+      }
+      drop_repeats(others);
+      for (const Row work : others) outside.citations.edges.push_back({row, work, 1, time});
       if (venue_of_[row] != kNoRow) appears_in.push_back({row, venue_of_[row], 1, time});
     }
   }
@@ -204,7 +222,7 @@ class Builder {
           by_place > 0 ? fmt::format(", {} by author, year, volume and page", by_place) : ""));
     }
 
-    reporter_.note_count(unresolved_, "citations left out: of papers that are not in the set");
+    reporter_.note_count(unresolved_, "references are to works outside the set");
     reporter_.note_count(self_citations_, "citations left out: of the citing paper itself");
   }
 
@@ -236,6 +254,7 @@ class Builder {
   }
 
   const Config::Data& data_;
+  ReadOptions options_;
   Reporter& reporter_;
   BadRecords bad_;
   Aliases aliases_;

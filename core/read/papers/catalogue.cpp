@@ -1,6 +1,7 @@
 #include "core/read/papers/catalogue.h"
 
 #include "core/read/papers/fields.h"
+#include "core/read/papers/works.h"
 
 namespace carl {
 
@@ -97,7 +98,7 @@ void Catalogue::add_known_papers(NodeSet& papers, std::vector<Match>& matches) {
   }
 }
 
-std::vector<Match> Catalogue::resolve(NodeSet& papers, const std::vector<bool>& used) && {
+std::vector<Match> Catalogue::resolve(NodeSet& papers, const std::vector<bool>& used) {
   if (known_ != nullptr) adopt_known_ids(papers);
   std::vector<Match> matches;
   matches.reserve(rows_of_mentions_.size());
@@ -111,6 +112,26 @@ std::vector<Match> Catalogue::resolve(NodeSet& papers, const std::vector<bool>& 
   }
   if (known_ != nullptr) add_known_papers(papers, matches);
   return matches;
+}
+
+std::vector<Row> Catalogue::list_outside(const std::vector<Match>& matches, const std::vector<bool>& used,
+                                         int threads, OutsideWorks& outside) && {
+  std::vector<Works::Reference> by_mention(mentions());
+  for (const auto& [text, mention] : mentions_) by_mention[mention] = {text, true};
+  for (const Reference& reference : references_) by_mention[reference.mention].plain_id = reference.plain_id;
+  std::vector<Mention> open;
+  std::vector<Works::Reference> references;
+  for (Mention mention = 0; mention < std::ssize(used); ++mention) {
+    if (!used[mention] || (matches[mention].row != kNoRow && matches[mention].by != Means::unchecked))
+      continue;
+    open.push_back(mention);
+    references.push_back(by_mention[mention]);
+  }
+  const std::vector<Row> found = Works::gather(references, threads, outside.works);
+  std::vector<Row> rows(used.size(), kNoRow);
+  for (std::size_t i = 0; i < open.size(); ++i) rows[open[i]] = found[i];
+  outside.places = std::move(places_);
+  return rows;
 }
 
 }  // namespace carl

@@ -26,7 +26,10 @@ class Catalogue {
 
   /// For each mention, its row in `papers`. With a model, a paper that has the DOI of one of its papers takes
   /// that id, and rows are added for what `used` mentions cite: the model's papers, and unknown ids.
-  std::vector<Match> resolve(NodeSet& papers, const std::vector<bool>& used) &&;
+  std::vector<Match> resolve(NodeSet& papers, const std::vector<bool>& used);
+  /// After that, for each mention that is used and has no paper, its row among the works that this lists.
+  std::vector<Row> list_outside(const std::vector<Match>& matches, const std::vector<bool>& used, int threads,
+                                OutsideWorks& outside) &&;
 
  private:
   struct Reference {

@@ -12,26 +12,10 @@ namespace carl {
 namespace {
 
 constexpr Row kSeveral{-2};
-constexpr std::size_t kMaxReferenceBytes = 4096;
 
 /// The entry leads to this row, or to kSeveral if another row has claimed it too.
 void claim(Row& entry, Row row) {
   entry = entry == kNoRow || entry == row ? row : kSeveral;
-}
-
-/// Of "Ahuja G, 2000, ADMIN SCI QUART, V45, P425".
-std::string cited_place(std::string_view reference) {
-  if (reference.find(", V") == std::string_view::npos) return {};
-  const std::vector<std::string> parts = split(reference, ",");
-  const auto year = std::ranges::find_if(parts, is_number);
-  const auto volume = std::find_if(parts.rbegin(), parts.rend(), [](const std::string& part) {
-    return part.starts_with('V') && is_number(part.substr(1));
-  });
-  if (year == parts.end() || volume == parts.rend() || volume == parts.rbegin()) return {};
-  const std::string& page = *(volume - 1);
-  return page.starts_with('P') || page.starts_with('p')
-             ? place_key(parts[0], *year, volume->substr(1), page.substr(1))
-             : "";
 }
 
 /// A reference's letters and digits, cut wherever a title could start or end.
@@ -148,6 +132,26 @@ std::vector<Match> match_keys(std::span<const std::string_view> references, cons
 }
 
 }  // namespace
+
+std::string cited_place(std::string_view reference) {
+  if (reference.find(", V") == std::string_view::npos) return {};
+  const std::vector<std::string> parts = split(reference, ",");
+  const auto year = std::ranges::find_if(parts, is_number);
+  const auto volume = std::find_if(parts.rbegin(), parts.rend(), [](const std::string& part) {
+    return part.starts_with('V') && is_number(part.substr(1));
+  });
+  if (year == parts.end() || volume == parts.rend() || volume == parts.rbegin()) return {};
+  const std::string& page = *(volume - 1);
+  return page.starts_with('P') || page.starts_with('p')
+             ? place_key(parts[0], *year, volume->substr(1), page.substr(1))
+             : "";
+}
+
+std::optional<int> cited_year(std::string_view reference) {
+  if (reference.empty()) return {};
+  const Phrases phrases(reference.substr(0, kMaxReferenceBytes));
+  return phrases.years.empty() ? std::nullopt : std::optional(std::stoi(phrases.years.front()));
+}
 
 std::vector<Match> match_references(std::span<const std::string_view> references, const NodeSet& papers,
                                     std::span<const std::string> places) {

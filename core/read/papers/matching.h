@@ -15,6 +15,13 @@ struct Match {
   Means by = Means::id;
 };
 
+/// Only so much of a reference is looked at.
+inline constexpr std::size_t kMaxReferenceBytes = 4096;
+
+/// The place_key of a reference such as "Ahuja G, 2000, ADMIN SCI QUART, V45, P425", or else nothing.
+std::string cited_place(std::string_view reference);
+std::optional<int> cited_year(std::string_view reference);
+
 /// For each reference, the paper with it as its id, or with a DOI in it, or at the place that it names, or
 /// whose title and year are in it. A place or a title that two papers share matches neither. `places` may be
 /// shorter than `papers`. Takes time in proportion to the papers, unless there is no reference.

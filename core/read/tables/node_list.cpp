@@ -61,7 +61,7 @@ void NodeList::read(TextFile& file, const NodeTable& table, const Reading& readi
       if (repeated_++ == 0) first_repeat_ = id;
     } else {
       add(id, one_line(cells[1]), time ? time->start : kNoTime);
-      texts_.add(fmt::to_string(fmt::join(cells.subspan(3), "\n")));
+      texts_.add(nodes_.texts.emplace_back(fmt::to_string(fmt::join(cells.subspan(3), "\n"))));
     }
   });
   nodes_.described = std::ssize(nodes_.ids);
@@ -101,6 +101,7 @@ std::vector<Row> NodeList::finish(const Reading& reading, Network& network, Text
     kept.add(std::move(nodes_.ids[row]), std::move(nodes_.names[row]), nodes_.times[row]);
     if (row < nodes_.described) {
       ++kept.described;
+      kept.texts.push_back(std::move(nodes_.texts[row]));
       with_text += own.texts[row].empty() ? 0 : 1;
       for (const std::int32_t word : own.texts[row]) {
         if (numbers[word] < 0) {
@@ -113,6 +114,7 @@ std::vector<Row> NodeList::finish(const Reading& reading, Network& network, Text
     }
     corpus.texts.end_list();
   }
+  kept.complete_columns();
   network.types.add(type_, std::ssize(kept.ids));
   report(kept, with_text, reading.reporter);
   return final_rows;

@@ -25,6 +25,7 @@ if [[ $1 == installed ]]; then
   "$CMAKE" --build app
   app/nearest model "$words" | tee found.txt
   grep -q "^16 dimensions" found.txt
+  grep -q "^reviewer: Author" found.txt
   app/nearest model xyzzy 2>error.txt && exit 1
   grep -q "no word that the model knows" error.txt
 else

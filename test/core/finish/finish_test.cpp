@@ -42,7 +42,8 @@ std::vector<double> flat(const Vectors& vectors) {
 /// Papers have text, and venues are hubs. The last author and the last paper have no edge, the first paper
 /// has no author, and some edges have no time.
 Model random_model(const Config& config, Random& random) {
-  Model model{config};
+  Model model;
+  model.config = config;
   model.types.add("author", 21);
   model.types.add("paper", 31);
   model.types.add("venue", 3);

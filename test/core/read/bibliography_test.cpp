@@ -1,5 +1,6 @@
 #include <map>
 
+#include "core/read/papers/works.h"
 #include "test/core/read/papers.h"
 
 using namespace carl;
@@ -40,7 +41,7 @@ TEST_CASE("papers become a network, and what is left out is counted") {
   for (const char* line :
        {"papers (JSON): 3 records, 1 with an abstract, 3 references; the first is 'p1' (2000, 3 authors)",
         "Read 3 records: 2 papers, 3 authors, 1 venues", "1 records left out: an earlier one",
-        "2 of 3 references resolved (66.7%): 2 by id", "1 citations left out: of papers that are not",
+        "2 of 3 references resolved (66.7%): 2 by id", "1 references are to works outside the set",
         "1 citations left out: of the citing", "1 authors or references listed twice",
         "1 papers have no abstract", "1 papers have no venue", "\"pages\""}) {
     CHECK_THAT(report.notes, Contains(line));
@@ -211,4 +212,21 @@ TEST_CASE("a record with no venue hides no later one, and a place does not outwe
     TextFile file("papers", text);
     CHECK(read_bibliography(file, {}, {}, quiet).relations[1].edges.size() == (doi.empty() ? 1 : 0));
   }
+}
+
+TEST_CASE("references to one outside work are joined by DOI, by place or by their letters") {
+  const std::vector<Works::Reference> references{
+      {"White GC, 1999, BIRD STUDY, V46, P120"},
+      {"WHITE G. C., 1999, BIRD STUDY S, V46, P120, DOI 10.1080/0006"},
+      {"https://doi.org/10.1080/0006"},
+      {"White GC, 1999, BIRD STUDY, V46, P120, DOI 10.1080/other"},
+      {"Burnham K, 2002, MODEL SELECTION"},
+      {"BURNHAM K., 2002, Model selection"},
+      {"Burnham K, 1998, MODEL SELECTION"}};
+  NodeSet works;
+  Strings ids;
+  for (const Row row : Works::gather(references, 1, works)) ids.push_back(works.ids.at(row));
+  CHECK(ids == Strings{"10.1080/0006", "10.1080/0006", "10.1080/0006", "10.1080/other",
+                       "burnham-k-2002-model-selection", "burnham-k-2002-model-selection",
+                       "burnham-k-1998-model-selection"});
 }

@@ -1,6 +1,5 @@
-#include "core/io/text_file.h"
-#include "core/read/papers/bibliography.h"
-#include "core/search/searcher.h"
+// Names, filters, and the search by cosine.
+#include "test/core/search/searched.h"
 #include "test/support/catch.h"
 #include "test/support/nearest.h"
 #include "test/support/types.h"
@@ -16,27 +15,8 @@ const std::string kPapers = R"(
 {"id": "p3", "title": "Open strings", "authors": ["D. O'Hara", "Li Wei"], "venue": "B", "year": 2000, "references": ["p1"]}
 {"id": "x/0004", "title": "Open holes", "authors": ["Li Ming", "Γιώργος Άλφα"], "venue": "C", "year": 2001})";
 
-struct Fixture {
-  explicit Fixture(const std::string& papers = kPapers) : model(train_on(papers, small_config("fast"))) {}
-
-  Strings ids(const Query& query, TypeId type, const Filters& filters) {
-    Strings found;
-    const Answer answer = searcher.search(query, type, 100, filters);
-    for (const Hit& match : answer.matches) found.emplace_back(NodeView(searcher.index(), match.node).id);
-    for (const std::string& line : answer.notes) report.note(line);
-    std::ranges::sort(found);
-    return found;
-  }
-  Query submission(const std::string& line) {
-    TextFile file("new", line);
-    return searcher.record_queries(read_bibliography(file, {}, {1, &model.types, &model.nodes}, report))
-        .at(0);
-  }
-
-  Model model;
-  std::unique_ptr<Backend> backend = cpu();
-  Recorder report;
-  Searcher searcher{{*backend, 1, report}, model};
+struct Fixture : Searched {
+  explicit Fixture(const std::string& papers = kPapers) : Searched(train_on(papers, small_config("fast"))) {}
 };
 
 }  // namespace
@@ -66,19 +46,19 @@ TEST_CASE("filtered searches give what a sort of every cosine gives") {
           (!filters.among || std::ranges::count(*filters.among, other) > 0))
         expected.push_back(other);
     }
-    const Query query = fixture.searcher.node_query(NodeView(fixture.searcher.index(), node).key());
-    const std::vector<Hit> matches = fixture.searcher.search(query, type, k, filters).matches;
+    const Query query = fixture.searcher.queries().of_nodes({&node, 1});
+    const std::vector<Hit> matches = fixture.searcher.search(query, {type, k, filters, Rank::cosine}).matches;
     REQUIRE(matches.size() == expected.size());
     for (std::size_t i = 0; i < matches.size(); ++i) {
-      CHECK(matches[i].cosine == Approx(cosine(query.vector, model.vectors.row(expected[i]))).margin(1e-5));
+      CHECK(matches[i].cosine == Approx(cosine(query.vector(), model.vectors.row(expected[i]))).margin(1e-5));
       CHECK(matches[i].cosine ==
-            Approx(cosine(query.vector, model.vectors.row(matches[i].node))).margin(1e-5));
+            Approx(cosine(query.vector(), model.vectors.row(matches[i].node))).margin(1e-5));
     }
   }
 }
 
 TEST_CASE_METHOD(Fixture, "a name is found as people type it") {
-  const auto found = [&](const std::string& typed) { return searcher.node_query(typed).label; };
+  const auto found = [&](const std::string& typed) { return about(typed).label; };
   for (const char* typed :
        {"zoe muller", "ZOË MÜLLER", "Zoe\u0308 Mu\u0308ller", "Müller, Z.", "muller", "M\\\"uller"})
     CHECK(found(std::string("author:") + typed) == "author:Zoë Müller");
@@ -96,14 +76,16 @@ TEST_CASE_METHOD(Fixture, "a name is found as people type it") {
              Contains("has no author") && Contains("Zoë Müller"));
   for (const char* typed : {"author:Anna Müller", "author:", "author:...", "paper:4"})
     CHECK_THAT(input_error([&] { found(typed); }), Contains("has no"));
-  CHECK_THAT(input_error([&] { searcher.text_query("xyzzy"); }), Contains("no word"));
+  CHECK_THAT(input_error([&] { searcher.queries().of_text("xyzzy"); }), Contains("no word"));
 }
 
 TEST_CASE_METHOD(Fixture, "filters go by links, last years and lists") {
-  const Query text = searcher.text_query("black strings");
+  const Query text = searcher.queries().of_text("black strings");
   CHECK(ids(text, kAuthor, {.min_links = 2}) == Strings{"D. O'Hara", "Łukasz Søren"});
   CHECK(ids(text, kAuthor, {.min_links = 2, .since = 1996}) == Strings{"D. O'Hara"});
   CHECK(ids(text, kPaper, {.since = 2000}) == Strings{"p3", "x/0004"});  // being cited is not being active
+  CHECK(ids(text, kPaper, {.before = 2000}) == Strings{"p1", "p2"});
+  CHECK(ids(text, kAuthor, {.since = 2000, .before = 1996}) == Strings{"D. O'Hara"});
   const auto among = searcher.find_candidates(kAuthor, {"muller", "author:Li Wei", "Li", "Nobody"});
   CHECK(ids(text, kAuthor, {.among = among}) == Strings{"Li Wei", "Zoë Müller"});
   CHECK_THAT(report.warnings, Contains("of the model: Nobody") && Contains("need an id: Li"));
@@ -112,11 +94,11 @@ TEST_CASE_METHOD(Fixture, "filters go by links, last years and lists") {
 
 TEST_CASE_METHOD(Fixture, "what a query is linked to can be left out") {
   const Filters unlinked{.exclude_linked = true};
-  const Query author = searcher.node_query("author:soren");
+  const Query author = about("author:soren");
   CHECK(ids(author, kAuthor, unlinked) == Strings{"Li Ming", "Li Wei", "Γιώργος Άλφα"});
   CHECK(ids(author, kPaper, unlinked) == Strings{"p3", "x/0004"});
   CHECK(ids(author, kVenue, unlinked) == Strings{"C"});
-  CHECK(ids(searcher.node_query("paper:p2"), kPaper, unlinked) == Strings{"p3", "x/0004"});
+  CHECK(ids(about("paper:p2"), kPaper, unlinked) == Strings{"p3", "x/0004"});
 
   const Query paper = submission(R"({"id": "s", "title": "holes", "authors": ["Zoë Müller", "Nobody"]})");
   CHECK(ids(paper, kAuthor, unlinked) == Strings{"D. O'Hara", "Li Ming", "Li Wei", "Γιώργος Άλφα"});

@@ -20,7 +20,9 @@ namespace {
 constexpr const char* kFormat1 = CARL_SOURCE_DIR "/test/core/store/format_1";
 constexpr const char* kFormat2 = CARL_SOURCE_DIR "/test/core/store/format_2";
 
-/// It has every kind of file.
+constexpr const char* kFormat3 = CARL_SOURCE_DIR "/test/core/store/format_3";
+
+/// It has features, DOIs and a GRU.
 Model stored_model() {
   return load_model(kFormat2);
 }
@@ -46,7 +48,8 @@ TEST_CASE("a model comes back whole from a moved folder, and may be saved over i
   save_model(load_model(folder / "moved"), folder / "second");
   save_model(load_model(folder / "second"), folder / "second");
   check_same_files(folder / "moved", folder / "second");
-  CHECK(files_in(folder / "second").size() == 27);
+  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 30 : 38));
+  CHECK(load_model(folder / "second").nodes[1].texts == model.nodes[1].texts);
   CHECK(load_model(folder / "second").losses == model.losses);
 }
 
@@ -90,10 +93,23 @@ TEST_CASE("a model of any earlier format opens, and embeds as it did") {
       read_npy(given / "expected.npy").values);
 }
 
+TEST_CASE("a model of format 3 has its texts, words and outside works") {
+  const Model model = load_model(kFormat3);
+  CHECK(model.nodes[1].texts.at(1) ==
+        "kisa lora vera galaxy galaxy\nthe doda sola kaga planet bira luminosity guda");
+  CHECK(model.nodes[1].bylines.at(1) == "Author 1\tAuthor 0");
+  CHECK(model.nodes.at(model.outside.value()).ids.size() == 3);
+  const WordIndex& stored = model.indexes[1].texts;
+  const WordIndex made = WordIndex::of(model.nodes[1].texts, 1);
+  CHECK(stored.words == made.words);
+  CHECK(stored.rows.values == made.rows.values);
+  CHECK(stored.counts == made.counts);
+}
+
 TEST_CASE("any file that is cut short, changed or missing is named") {
   const Folder folder;
   const fs::path model = folder / "model";
-  save_model(stored_model(), model, "origin");
+  save_model(load_model(GENERATE(kFormat2, kFormat3)), model, "origin");
   for (const auto& [name, whole] : files_in(model)) {
     CAPTURE(name);
     const auto check_error = [&, file = fs::path(name).filename()] {
@@ -115,7 +131,7 @@ TEST_CASE("any file that is cut short, changed or missing is named") {
   }
   CHECK(load_error(model) == "no error");
   CHECK(model_origin(model) == "origin");
-  replace_in(model / "model.yaml", "format: 2", "format: 1");
+  replace_in(model / "model.yaml", "format: 3", "format: 1");
   CHECK_THAT(load_error(model), Contains("damaged"));
 }
 

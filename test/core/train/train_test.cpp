@@ -59,7 +59,9 @@ TEST_CASE("data.before gives the same bytes as a file of the earlier papers") {
   const Model alone = train_on(earlier(false), small_config(preset));
   CHECK(filtered.vocabulary.words == alone.vocabulary.words);
   CHECK(filtered.nodes[0].ids == alone.nodes[0].ids);
-  CHECK((filtered.vectors == alone.vectors));
+  // The later paper is then an outside work, which changes no other vector.
+  CHECK(std::ranges::equal(filtered.vectors.slice(0, alone.vectors.rows), alone.vectors.values));
+  CHECK((filtered.vectors == train_on(earlier(true), small_config(preset)).vectors));
 }
 
 TEST_CASE("every objective and kind of walk learns the topics") {

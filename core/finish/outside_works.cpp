@@ -1,0 +1,33 @@
+#include "core/finish/outside_works.h"
+
+#include "core/model/vector_math.h"
+
+namespace carl {
+
+void add_outside_works(OutsideWorks outside, Model& model) {
+  check_node_count(model.types.nodes() + std::ssize(outside.works.ids));
+  model.outside = outside.citations.to = model.types.size();
+  model.types.add(outside.type_name, std::ssize(outside.works.ids));
+  model.nodes.push_back(std::move(outside.works));
+  model.relations.push_back(std::move(outside.citations));
+  model.type_means.add_row(std::vector<float>(model.vectors.cols));
+  place_outside_works(kFirstRow, model);
+}
+
+void place_outside_works(Row first, Model& model) {
+  const Relation& citations = model.relations.back();
+  for (HostMatrix* matrix : {&model.trained, &model.vectors}) {
+    matrix->rows = model.types.nodes();
+    matrix->values.reserve(matrix->rows * matrix->cols);  // or it would double
+    matrix->values.resize(matrix->rows * matrix->cols);
+    for (const Edge& edge : citations.edges) {
+      const auto [citing, work] = model.types.ends(citations, edge);
+      if (edge.to >= first)
+        add_scaled(matrix->row(work), inverse_length(matrix->row(citing)), matrix->row(citing));
+    }
+    for (NodeId work = model.types.node(citations.to, first); work < matrix->rows; ++work)
+      set_length(matrix->row(work));
+  }
+}
+
+}  // namespace carl

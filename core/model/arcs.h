@@ -1,0 +1,66 @@
+// The edges as searches follow them. Unlike the sampler's graph they keep their age, and are made in one
+// pass.
+#pragma once
+
+#include "core/model/network.h"
+
+namespace carl {
+
+struct Link {
+  Row to{};
+  float weight = 1;
+  float freshness = 1;  ///< halves with every half-life of age; 1 in a network with no times
+};
+
+/// A freshness with a fifth of the half-life.
+constexpr float sharpened(float freshness) {
+  return freshness * freshness * freshness * freshness * freshness;
+}
+
+/// Of one node's links in one arc.
+struct LinkTotals {
+  float all = 0;     ///< the summed weight
+  float recent = 0;  ///< the same, times the freshness
+  float latest = 0;  ///< the same, sharpened
+  float newest = 0;  ///< the largest freshness; 0 with no links
+  float oldest = 1;
+};
+
+/// Arc 2r follows relation r from its first end, and arc 2r + 1 follows it back.
+using ArcId = int;
+constexpr ArcId arc_of(int relation, bool reversed) {
+  return 2 * relation + (reversed ? 1 : 0);
+}
+constexpr ArcId inverse_of(ArcId arc) {
+  return arc ^ 1;
+}
+constexpr bool is_reversed(ArcId arc) {
+  return arc % 2 == 1;
+}
+
+struct Arc {
+  std::string name;  ///< the relation's, after a ~ if it is followed back
+  TypeId from = 0;
+  TypeId to = 0;
+  Ragged<Link> links;              ///< by row
+  std::vector<LinkTotals> totals;  ///< by row
+  Index most_links = 0;            ///< of any row
+};
+
+class Arcs {
+ public:
+  /// The half-life is the one that walks.half_life=auto would give.
+  explicit Arcs(const Topology& network);
+
+  const Arc& operator[](ArcId arc) const { return arcs_[arc]; }
+  [[nodiscard]] const std::vector<ArcId>& leaving(TypeId type) const { return leaving_[type]; }
+  /// That of a node's own time or, where it has none, of its first edge.
+  [[nodiscard]] float freshness(TypeId type, Row row) const { return freshness_[type][row]; }
+
+ private:
+  std::vector<Arc> arcs_;
+  std::vector<std::vector<ArcId>> leaving_;
+  std::vector<std::vector<float>> freshness_;
+};
+
+}  // namespace carl

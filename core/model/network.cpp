@@ -1,0 +1,83 @@
+#include "core/model/network.h"
+#include "sampler/renumbering.h"
+
+namespace carl {
+
+void NodeSet::add(const NodeSet& from, Row row) {
+  add(from.ids[row], from.names[row], from.times[row]);
+  for (const auto [name, column] : kOptionalColumns) {
+    const std::string_view entry = entry_of(from.*column, row);
+    if (entry.empty() && (this->*column).empty()) continue;
+    (this->*column).resize(ids.size());
+    (this->*column).back() = entry;
+  }
+}
+
+void NodeSet::complete_columns() {
+  for (const auto [name, column] : kOptionalColumns)
+    (this->*column).resize(std::ranges::all_of(this->*column, &std::string::empty) ? 0 : ids.size());
+}
+
+void OutsideWorks::keep_cited(Index times) {
+  std::vector<Index> counts(works.ids.size());
+  for (const Edge& edge : citations.edges) ++counts[edge.to];
+  NodeSet kept;
+  std::vector<Row> rows(counts.size(), kNoRow);
+  for (Row row{}; row < std::ssize(rows); ++row) {
+    if (counts[row] < times) continue;
+    rows[row] = static_cast<Row>(kept.ids.size());
+    kept.add(works, row);
+  }
+  works = std::move(kept);
+  for (Edge& edge : citations.edges) edge.to = rows[edge.to];
+  std::erase_if(citations.edges, [](const Edge& edge) { return edge.to == kNoRow; });
+}
+
+Network records_of(const Topology& network, const Corpus& corpus,
+                   const std::vector<std::vector<Row>>& described,
+                   const std::function<bool(const Relation&, const Edge&)>& keep) {
+  Network part;
+  part.nodes.resize(network.types.size());
+  std::vector<Row> rows(network.types.nodes(), kNoRow);
+  for (TypeId type = 0; type < network.types.size(); ++type) {
+    NodeSet& nodes = part.nodes[type];
+    for (const Row row : described[type]) {
+      rows[network.types.node(type, row)] = static_cast<Row>(nodes.described++);
+      nodes.add(network.nodes[type], row);
+    }
+  }
+  const auto row_of = [&](TypeId type, Row theirs) {
+    Row& row = rows[network.types.node(type, theirs)];
+    if (row < 0) {
+      const NodeSet& nodes = network.nodes[type];
+      row = static_cast<Row>(part.nodes[type].ids.size());
+      part.nodes[type].add(nodes.ids[theirs], nodes.names[theirs], nodes.times[theirs]);
+    }
+    return row;
+  };
+  for (const Relation& relation : network.relations) {
+    Relation& kept = part.relations.emplace_back(Relation{relation.name, relation.from, relation.to, {}});
+    for (const Edge& edge : relation.edges) {
+      if (keep(relation, edge))
+        kept.edges.push_back(
+            {row_of(kept.from, edge.from), row_of(kept.to, edge.to), edge.weight, edge.time});
+    }
+  }
+
+  TokenLists& texts = part.corpus.texts;
+  for (TypeId type = 0; type < network.types.size(); ++type) {
+    part.nodes[type].complete_columns();
+    part.types.add(network.types.name(type), std::ssize(part.nodes[type].ids));
+    for (const Row row : described[type]) {
+      const NodeId node = network.types.node(type, row);
+      texts.add(node < corpus.texts.size() ? corpus.texts[node] : std::span<const std::int32_t>());
+    }
+    texts.offsets.resize(part.types.nodes() + 1, std::ssize(texts.values));
+  }
+  Renumbering<std::int32_t> words;
+  for (std::int32_t& word : texts.values) word = words.number(word);
+  for (const std::int32_t word : words.ids()) part.corpus.words.push_back(corpus.words[word]);
+  return part;
+}
+
+}  // namespace carl

@@ -1,0 +1,124 @@
+#include "core/search/ranker.h"
+
+#include "core/model/vector_math.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+/// Vectors are multiplied together, as many as keep their products in the cache.
+Index scanned_together(const Model& model) {
+  constexpr Index kMaxProducts = Index{1} << 22;
+  return std::clamp<Index>(kMaxProducts / std::max<Index>(model.types.nodes(), 1), 16, 256);
+}
+
+}  // namespace
+
+Ranker::Ranker(const RunContext& context, ModelIndex& index)
+    : context_(context),
+      index_(&index),
+      keywords_(index.model().types.size()),
+      inverse_lengths_(index.model().types.size()) {
+  if (!context.backend.is_host()) throw std::logic_error("searches need the CPU back end");
+}
+
+void Ranker::prepare() {
+  for (TypeId type = 0; type < index_->model().types.size(); ++type) {
+    sources(type);
+    inverse_lengths(type);
+  }
+}
+
+const Plan& Ranker::plan(ListKind kind) {
+  if (const auto found = plans_.find(kind); found != plans_.end()) return found->second;
+  return plans_.try_emplace(kind, index_->model(), index_->arcs(), kind).first->second;
+}
+
+Sources Ranker::sources(TypeId voters) {
+  const Model& model = index_->model();
+  std::optional<Keywords>& keywords = keywords_[voters];
+  if (!keywords && model.has_text(voters)) keywords.emplace(model.indexes[voters], model.types.count(voters));
+  return {&model, &index_->arcs(), keywords ? &*keywords : nullptr};
+}
+
+const std::vector<float>& Ranker::inverse_lengths(TypeId type) {
+  const Model& model = index_->model();
+  std::vector<float>& scales = inverse_lengths_[type];
+  if (!scales.empty()) return scales;
+  scales.resize(model.types.count(type));
+  parallel_for(std::ssize(scales), Index{1} << 16, context_.threads, [&](Index begin, Index end) {
+    for (auto row = static_cast<Row>(begin); row < end; ++row)
+      scales[row] = inverse_length(model.vectors.row(model.types.node(type, row)));
+  });
+  return scales;
+}
+
+void Ranker::multiply(std::span<Scan> scans) {
+  const Model& model = index_->model();
+  std::size_t size = 0;
+  for (const Scan& scan : scans) size += inverse_lengths(scan.type).size();
+  products_.resize(std::max(products_.size(), size));
+  float* next = products_.data();
+  for (auto scan = scans.begin(); scan != scans.end();) {
+    const TypeId type = scan->type;
+    const Index rows = model.types.count(type);
+    Output products{next, 0, rows};
+    std::vector<float> stacked;
+    for (; scan != scans.end() && scan->type == type; ++scan, ++products.rows, next += rows) {
+      stacked.insert(stacked.end(), scan->vector.begin(), scan->vector.end());
+      scan->products = {next, next + rows};
+    }
+    const Input table{model.vectors.slice(model.types.first(type), rows).data(), rows, model.vectors.cols};
+    context_.backend.multiply({stacked.data(), products.rows, table.cols}, table, Transpose::right, products,
+                              Write::overwrite);
+  }
+}
+
+void Ranker::scale(const Scan& scan, float factor) const {
+  const std::vector<float>& scales = inverse_lengths_[scan.type];
+  for (std::size_t row = 0; row < scales.size(); ++row) scan.products[row] *= scales[row] * factor;
+}
+
+void Ranker::examine(std::span<const Query> queries,
+                     const std::function<void(Index, std::span<Evidence>)>& work) {
+  const Model& model = index_->model();
+  for (Index begin = 0, end = 0; begin < std::ssize(queries); begin = end) {
+    end = std::min(begin + scanned_together(model), std::ssize(queries));
+    std::vector<Scan> scans;
+    std::vector<Sources> their_sources;
+    std::vector<std::size_t> first_scans;
+    for (const Query& query : queries.subspan(begin, end - begin)) {
+      first_scans.push_back(scans.size());
+      for (const Seed& seed : query.seeds) {
+        scans.push_back({voting_type(model, seed.type), seed.vector});
+        their_sources.push_back(sources(scans.back().type));
+      }
+    }
+    multiply(scans);
+    parallel_for(end - begin, 1, context_.threads, [&](Index i, Index) {
+      std::vector<Evidence> evidence;
+      for (std::size_t at = first_scans[i]; const Seed& seed : queries[begin + i].seeds) {
+        scale(scans[at], inverse_length(seed.vector));
+        evidence.emplace_back(their_sources[at], seed, scans[at].products);
+        ++at;
+      }
+      work(begin + i, evidence);
+    });
+  }
+}
+
+void Ranker::scan(std::span<const Query> queries, TypeId type,
+                  const std::function<void(Index, std::span<const float>)>& work) {
+  for (Index begin = 0, end = 0; begin < std::ssize(queries); begin = end) {
+    end = std::min(begin + scanned_together(index_->model()), std::ssize(queries));
+    std::vector<Scan> scans;
+    for (const Query& query : queries.subspan(begin, end - begin)) scans.push_back({type, query.vector()});
+    multiply(scans);
+    parallel_for(end - begin, 1, context_.threads, [&](Index i, Index) {
+      scale(scans[i], 1);
+      work(begin + i, scans[i].products);
+    });
+  }
+}
+
+}  // namespace carl

@@ -38,6 +38,7 @@ ListScores score_list(Searcher& searcher, const Questions& questions, const Righ
     searcher.search(queries, {list.type, kListLength, {.exclude_linked = questions.exclude_linked}, rank},
                     [&](const Query& query, const Answer& answer) {
                       std::vector<ScoredRow> rows;
+                      rows.reserve(answer.matches.size());
                       for (const Hit& hit : answer.matches) rows.push_back({model.types.row_of(hit.node)});
                       sum += ndcg(rows, right[&query - queries.data()]);
                     });

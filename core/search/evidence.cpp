@@ -112,19 +112,18 @@ bool Evidence::is_among_closest(Row row) const {
 
 void Evidence::match_names() {
   constexpr std::size_t kLongestName = 100;  // in words
+  constexpr std::size_t kTellingWords = 16;  // a text that has so many of a long query's rarest is that text
   constexpr float kAllWords = 8;
-  constexpr float kLikeName = 20;
-  constexpr float kSameName = 20;
-  if (!bonuses_.empty() || terms_.empty() || seed_->form == Form::node || seed_->form == Form::record ||
-      seed_->words.size() > kLongestName)
-    return;
+  constexpr float kSame = 20;
+  if (!bonuses_.empty() || terms_.empty() || seed_->form == Form::node || seed_->form == Form::record) return;
   const auto to_the_eighth = [](float x) { return x * x * x * x * x * x * x * x; };
-  bonuses_ = sources_.keywords->name_likeness(terms_);
-  for (float& value : bonuses_) value = kLikeName * to_the_eighth(value) + (value > 0.9999F ? kSameName : 0);
-  if (seed_->form != Form::words) return;
-  const std::vector<float> coverage = sources_.keywords->coverage(terms_);
-  for (std::size_t row = 0; row < bonuses_.size(); ++row)
-    bonuses_[row] += kAllWords * to_the_eighth(coverage[row]);
+  const bool few = seed_->form == Form::words;
+  bonuses_ = sources_.keywords->coverage(
+      terms().first(few ? terms_.size() : std::min(terms_.size(), kTellingWords)));
+  for (float& value : bonuses_) value = (few ? kAllWords : kSame) * to_the_eighth(value);
+  if (seed_->words.size() > kLongestName) return;
+  for (std::size_t row = 0; const float likeness : sources_.keywords->name_likeness(terms_))
+    bonuses_[row++] += kSame * (to_the_eighth(likeness) + (likeness > 0.9999F ? 1 : 0));
 }
 
 std::vector<Row> Evidence::candidates(const Plan& plan, const OpenRows& open, Index each) {

@@ -28,7 +28,7 @@ class Evidence {
   /// A row of the plan's signals for each of some distinct rows. They do not depend on the other rows.
   HostMatrix signals(const Plan& plan, std::span<const Row> rows);
   /// The plan's scores, and on top of them what no fit can teach: that a node whose name is the query, or
-  /// whose text has every one of a few words, is what the user looks for.
+  /// whose text has the query's words, is what the user looks for.
   std::vector<float> scores(const Plan& plan, std::span<const Row> rows);
   /// A score for every row, by `bm25` or by `counts`.
   std::vector<float> baseline(const Plan& plan, Rank rank);

@@ -130,11 +130,13 @@ void name_signals(const Model& model, const Arcs& arcs, Plan& plan) {
       model.has_text(plan.voters) && std::ranges::none_of(arcs.leaving(plan.voters), [&](ArcId arc) {
         return is_credit(model, arcs, arc) && arcs[arc].most_links > 0;
       });
+  // A model of an earlier format has only titles to match, and its vectors know more than those.
+  const bool titles_only = model.has_text(plan.voters) && model.nodes[plan.voters].texts.empty();
   // In the order of `Signal`.
-  add("cosine", rests_on_words ? 2.0F : 4.5F);
+  add("cosine", rests_on_words ? 2.0F : !titles_only ? 4.5F : plan.kind.to == plan.voters ? 13.0F : 7.0F);
   add("cosine, of the best", 0);
   add("cosine, as trained", 0);
-  add("keywords", rests_on_words ? 6 : 2);
+  add("keywords", rests_on_words ? 6 : titles_only ? 1 : 2);
   add("keywords, logarithm", rests_on_words ? 0.5F : 0);
   add("closeness of links, best", of_node ? 0.5F : 4);
   add("closeness of links, mean", 0);

@@ -128,6 +128,12 @@ MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
   need.result = table + 2 * words;
   // The trained and the final vectors, and a copy of the first; propagation writes to one table more.
   need.finish = words + table * (config.finish.textless_rounds > 0 ? 4 : config.finish.rounds > 0 ? 3 : 2);
+  if (config.ranking.weights == RankingWeights::fitted) {
+    // Measured: the questions' signals, and the rehearsal's own tables. Both stop growing with the network.
+    const double nodes = data.model.types.nodes();
+    need.finish = std::max(need.finish, words + 2 * table + 8e3 * std::min(nodes, 27e3) +
+                                            4 * row_bytes * std::min(nodes, 160e3));
+  }
   return need;
 }
 

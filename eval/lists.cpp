@@ -49,7 +49,8 @@ ListScores score_list(Searcher& searcher, const Questions& questions, const Righ
                                 list.peers ? "peers" : model.types.name(list.type), list.relation),
                     what_is_asked(model.types, questions, list), std::ssize(queries), score({}),
                     score(Rank::cosine)};
-  scores.baselines["counting"] = score(Rank::counts);
+  scores.baselines["counting"] =
+      std::max(score(Rank::counts), questions.form == Form::node ? score(Rank::counts_of_peers) : 0);
   if (model.has_text(voting_type(model, questions.type))) scores.baselines["BM25"] = score(Rank::bm25);
   return scores;
 }

@@ -273,14 +273,18 @@ std::vector<float> Evidence::baseline(const Plan& plan, Rank rank) {
     return scores;
   }
   // Counting: the recent paths from the query to a node or, where there are none, the node's recent links.
+  // For `counts_of_peers`, the paths that the built-in weights trust count for far more.
+  const float* trust = plan.built_in.data() + plan.built_in.size() - kChannels * plan.own_paths.size();
   for (const Path& path : plan.own_paths) {
-    for (const Load& load : own_.reached(path)) scores[load.row] += load.mass[2];
+    const float weight = rank == Rank::counts ? 1 : std::pow(10 * trust[2], 4.0F);
+    for (const Load& load : own_.reached(path)) scores[load.row] += weight * load.mass[2];
+    trust += kChannels;
   }
   for (const ArcId arc : plan.own_arcs) {
     const Arc& links = arcs[arc];
     if (links.to != plan.kind.from || (links.from == links.to && !is_reversed(arc))) continue;
     for (std::size_t row = 0; row < scores.size(); ++row)
-      scores[row] += 1e-6F * std::log1p(links.totals[row].recent);
+      scores[row] += 1e-12F * std::log1p(links.totals[row].recent);
   }
   return scores;
 }

@@ -30,7 +30,7 @@ class Evidence {
   /// The plan's scores, and on top of them what no fit can teach: that a node whose name is the query, or
   /// whose text has the query's words, is what the user looks for.
   std::vector<float> scores(const Plan& plan, std::span<const Row> rows);
-  /// A score for every row, by `bm25` or by `counts`.
+  /// A score for every row, by one of the baselines.
   std::vector<float> baseline(const Plan& plan, Rank rank);
 
   [[nodiscard]] const Sources& sources() const { return sources_; }

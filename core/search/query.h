@@ -42,8 +42,8 @@ struct Query {
 };
 
 /// Users choose between the first two. The others are baselines.
-enum class Rank { learned, cosine, bm25, counts };
-inline constexpr auto kRankNames = std::to_array<std::string_view>({"learned", "cosine", "BM25", "counting"});
+enum class Rank { learned, cosine, bm25, counts, counts_of_peers };
+inline constexpr auto kRankNames = std::to_array<std::string_view>({"learned", "cosine"});
 
 /// They apply before candidates are chosen.
 struct Filters {

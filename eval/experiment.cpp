@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/read/read_network.h"
-#include "core/store/model_store.h"
 #include "eval/lists.h"
 #include "eval/score.h"
 #include "kernels/error.h"
@@ -135,8 +134,7 @@ Results score_folders(const Machine& machine, const Setup& setup, const VectorFo
   const Vectors vectors = read_vectors(machine, folders, test, setup.placement);
   results.entries = {{"vectors", "", "", {score_vectors(vectors, test, machine.threads)}},
                      popularity(test, machine.threads)};
-  if (is_model_folder(folders.past))
-    score_lists(machine, load_model(folders.past), test, results.entries.front().runs.front());
+  if (vectors.model) score_lists(machine, *vectors.model, test, results.entries.front().runs.front());
   gather_notes(results);
   return results;
 }

@@ -44,7 +44,7 @@ void write_papers(const Network& network, const fs::path& folder, const std::str
     const std::string_view text = entry_of(nodes.texts, row);  // the title, a line feed and the abstract
     papers[row] = {nodes.ids[row], nodes.names[row],
                    std::string(text.substr(std::min(text.size(), nodes.names[row].size() + 1)))};
-    if (!nodes.dois.empty()) papers[row].doi = nodes.dois[row];
+    papers[row].doi = entry_of(nodes.dois, row);
     if (!std::isnan(nodes.times[row])) papers[row].year = static_cast<int>(nodes.times[row]);
   }
   const auto named = [&](TypeId theirs, Row row) {

@@ -115,7 +115,9 @@ Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const
       collector.from_folder(group, folder);
     }
   }
-  return std::move(collector).finish();
+  Vectors vectors = std::move(collector).finish();
+  vectors.model = std::move(model);
+  return vectors;
 }
 
 Vectors vectors_of(const Machine& machine, const Model& model, const std::string& name, const TestSet& test,

@@ -25,6 +25,7 @@ struct Machine {
 struct Vectors {
   std::map<Group, HostMatrix> of;
   std::map<Group, std::string> lacking;
+  std::optional<Model> model;  ///< the one that read_vectors loaded, if `past` is one
 };
 
 /// Folders of TYPE.npy and TYPE.ids. All but the first may be empty.

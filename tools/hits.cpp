@@ -42,8 +42,7 @@ Json json_of(const NodeView& view) {
 Json json_of(ModelIndex& index, const Hit& hit) {
   const Model& model = index.model();
   const auto named = [&](NodeId node) {
-    return Json{{"node", model.types.name(model.types.type_of(node)) + ':' + id_of(model, node)},
-                {"name", name_of(model, node)}};
+    return Json{{"node", NodeView(index, node).key()}, {"name", name_of(model, node)}};
   };
   Json json = json_of(NodeView(index, hit.node));
   json["cosine"] = rounded(hit.cosine);

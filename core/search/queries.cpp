@@ -47,9 +47,7 @@ std::vector<Seed> QueryMaker::seeds_of(std::span<const NodeId> nodes, float weig
 
 Query QueryMaker::of_nodes(std::span<const NodeId> nodes) {
   if (nodes.empty()) throw InputError("give at least one node");
-  const Model& model = index_->model();
-  std::string label =
-      model.types.name(model.types.type_of(nodes.front())) + ':' + id_of(model, nodes.front());
+  std::string label = NodeView(*index_, nodes.front()).key();
   if (nodes.size() > 1) label += fmt::format(" and {} more", nodes.size() - 1);
   return {std::move(label), seeds_of(nodes, 1)};
 }

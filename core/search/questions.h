@@ -40,7 +40,7 @@ struct QuestionSettings {
 std::vector<Questions> make_questions(Searcher& searcher, const Network& later,
                                       const QuestionSettings& settings);
 
-/// Such as "paper's text to author", in the model's names.
+/// Such as "a text to author", in the model's names.
 std::string list_name(const NodeTypes& types, ListKind kind);
 
 inline constexpr Index kListLength = 10;

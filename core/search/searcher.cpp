@@ -20,17 +20,14 @@ void warn_of(const std::vector<std::string>& entries, std::string_view fault, Re
   reporter.warn(fmt::format("candidates that are left out, as they {}: {}", fault, fmt::join(entries, "; ")));
 }
 
-float cosine_to(const Model& model, std::span<const float> vector, NodeId node) {
-  return cosine_of(vector, model.vectors.row(node));
-}
-
 /// The open rows that are nearest to a vector or, if it is zero, the first.
 std::vector<ScoredRow> nearest_open(const Model& model, std::span<const float> vector, TypeId type,
                                     Index count, const OpenRows& open) {
   const bool zero = inverse_length(vector) == 0;
   Best best(count);
   for (Row row{}; row < model.types.count(type); ++row) {
-    if (open(row)) best.offer(row, zero ? -row : cosine_to(model, vector, model.types.node(type, row)));
+    if (open(row))
+      best.offer(row, zero ? -row : cosine_of(vector, model.vectors.row(model.types.node(type, row))));
   }
   return std::move(best).take();
 }
@@ -200,7 +197,7 @@ void Searcher::answer(std::span<const Query> queries, std::span<const OpenRows> 
     const std::vector<float> vector = queries[i].vector();
     for (const auto [row, score] : found) {
       const NodeId node = model.types.node(type, row);
-      answers[i].matches.push_back({node, score, cosine_to(model, vector, node)});
+      answers[i].matches.push_back({node, score, cosine_of(vector, model.vectors.row(node))});
     }
     if (!options.reasons) return;
     const Reasons reasons(evidence.front(), type);
@@ -243,7 +240,7 @@ std::vector<Hit> Searcher::score_pairs(std::span<const std::pair<NodeId, NodeId>
     queries.push_back(queries_.of_nodes({&first, 1}));
     their_pairs.push_back(&places);
     for (const std::size_t i : places) {
-      const float cosine = cosine_to(model, model.vectors.row(first), pairs[i].second);
+      const float cosine = cosine_of(model.vectors.row(first), model.vectors.row(pairs[i].second));
       hits[i] = {pairs[i].second, cosine, cosine};
       ranker_.plan(queries.back().seeds.front(), model.types.type_of(pairs[i].second));
     }

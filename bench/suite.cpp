@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/read/formats/paper_json.h"
 #include "core/read/papers/bibliography.h"
-#include "core/read/papers/paper_json.h"
 #include "core/read/synthetic.h"
 #include "kernels/loader.h"
 

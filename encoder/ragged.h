@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -28,6 +30,19 @@ struct Ragged {
     end_list();
   }
 };
+
+/// For each key below `count`, the values of the items that have it, in the items' order.
+template <class Items, class Key, class Value>
+auto grouped(Index count, const Items& items, const Key& key, const Value& value) {
+  Ragged<std::remove_cvref_t<decltype(std::invoke(value, *items.begin()))>> lists{
+      std::vector<Index>(count + 1)};
+  for (const auto& item : items) ++lists.offsets[std::invoke(key, item) + Index{1}];
+  std::partial_sum(lists.offsets.begin(), lists.offsets.end(), lists.offsets.begin());
+  lists.values.resize(lists.offsets.back());
+  std::vector<Index> next = lists.offsets;
+  for (const auto& item : items) lists.values[next[std::invoke(key, item)]++] = std::invoke(value, item);
+  return lists;
+}
 
 using TokenLists = Ragged<std::int32_t>;
 

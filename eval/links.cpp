@@ -1,8 +1,9 @@
 #include "eval/links.h"
 
 #include <memory>
-#include <numeric>
 #include <span>
+
+#include "encoder/ragged.h"
 
 namespace carl::eval {
 namespace {
@@ -10,24 +11,16 @@ namespace {
 /// The second ends of edges, by their first.
 class Neighbours {
  public:
-  explicit Neighbours(const std::vector<Edge>& edges) : rows_(edges.size()) {
-    for (const Edge& edge : edges) {
-      if (edge.from + 2 > std::ssize(offsets_)) offsets_.resize(edge.from + 2);
-      ++offsets_[edge.from + 1];
-    }
-    std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
-    std::vector<Index> next = offsets_;
-    for (const Edge& edge : edges) rows_[next[edge.from]++] = edge.to;
-  }
+  explicit Neighbours(const std::vector<Edge>& edges)
+      : rows_(grouped(edges.empty() ? 0 : std::ranges::max(edges, {}, &Edge::from).from + 1, edges,
+                      &Edge::from, &Edge::to)) {}
 
   [[nodiscard]] std::span<const Row> of(Row row) const {
-    if (row + 1 >= std::ssize(offsets_)) return {};
-    return {rows_.data() + offsets_[row], rows_.data() + offsets_[row + 1]};
+    return row < rows_.size() ? rows_[row] : std::span<const Row>();
   }
 
  private:
-  std::vector<Index> offsets_;
-  std::vector<Row> rows_;
+  Ragged<Row> rows_;
 };
 
 }  // namespace

@@ -5,19 +5,14 @@
 #include <cmath>
 
 #include "core/io/output_file.h"
+#include "core/io/strings.h"
 #include "core/io/times.h"
-#include "core/read/papers/paper_json.h"
+#include "core/read/formats/paper_json.h"
 
 namespace carl::eval {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string csv_cell(std::string_view text) {
-  std::string cell = "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
 
 /// A year, or a moment just after the time, which a reader rounds down to the same float.
 std::string time_cell(float time) {
@@ -48,7 +43,8 @@ void write_papers(const Network& network, const fs::path& folder, const std::str
     if (!std::isnan(nodes.times[row])) papers[row].year = static_cast<int>(nodes.times[row]);
   }
   const auto named = [&](TypeId theirs, Row row) {
-    return Named{network.nodes[theirs].ids[row], network.nodes[theirs].names[row]};
+    // As ids, so that no reader merges what was kept apart.
+    return Named{network.nodes[theirs].ids[row], network.nodes[theirs].names[row], std::string(kOwnIds)};
   };
   for (const Relation& relation : network.relations) {
     for (const Edge& edge : relation.edges) {

@@ -11,6 +11,7 @@
 namespace carl::eval {
 namespace {
 
+constexpr float kLargestTeam = 25;
 constexpr Index kMinVenues = 11;  // with fewer, every method recalls all of them at 10
 
 /// A network's parts by their meaning.
@@ -21,17 +22,26 @@ struct Bibliography {
         appears_in(edges(network, "appears_in")),
         author(network.types.find("author")),
         paper(network.types.find("paper")),
-        venue(network.types.find("venue")) {}
+        venue(network.types.find("venue")),
+        papers(network.types.count(paper)) {}
 
   static const std::vector<Edge>& edges(const Network& network, const std::string& name) {
     return network.relations[find_relations(network, {name}).front()].edges;
   }
   [[nodiscard]] Links coauthors() const { return along(writes, reversed(writes)); }
+  /// Without those of large teams, whose pairs would outnumber all others.
+  [[nodiscard]] Links close_coauthors() const {
+    const std::vector<float> authors = in_degrees(writes, papers);
+    std::vector<Edge> close = writes;
+    std::erase_if(close, [&](const Edge& edge) { return authors[edge.to] > kLargestTeam; });
+    return along(close, reversed(close));
+  }
 
   const std::vector<Edge>& writes;
   const std::vector<Edge>& cites;
   const std::vector<Edge>& appears_in;
   TypeId author, paper, venue;
+  Index papers;
 };
 
 class PaperTasks {
@@ -45,15 +55,17 @@ class PaperTasks {
 
   void link() {
     const Group authors{Source::past, past_.author};
-    const Task before{"link train", "", authors, past_.author, itself(), past_.coauthors()};
+    Task before{"link train", "", authors, past_.author, itself(), past_.close_coauthors()};
+    before.neither = past_.coauthors();
     const Task task{"link",
                     "an old author finds another with whom they write for the first time",
                     authors,
                     past_.author,
-                    either(itself(), before.later),
-                    later_.coauthors(),
+                    either(itself(), before.neither),
+                    later_.close_coauthors(),
                     papers_written_,
-                    {10}};
+                    {10},
+                    later_.coauthors()};
     Classification pairs{past_.author, papers_written_, with_strangers(test_, before),
                          with_strangers(test_, task)};
     const auto has_both = [](const LabelledPairs& set) { return std::ssize(set.pairs) > set.linked; };
@@ -120,9 +132,10 @@ class PaperTasks {
         {Source::first_year, past_.author},
         past_.author,
         along(first, reversed(later_.writes)),
-        later_.coauthors(),
+        later_.close_coauthors(),
         papers_written_,
-        {10}};
+        {10},
+        later_.coauthors()};
     ask_against_both(task, right_pairs(test_, task), test_);
   }
 

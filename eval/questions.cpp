@@ -48,8 +48,10 @@ class Linked {
       task_->known(query, set_);
       known_ = set_.rows().size();
       task_->later(query, set_);
+      right_ = set_.rows().size() - known_;
+      task_->neither(query, set_);
     }
-    return std::span(set_.rows()).subspan(known_);
+    return std::span(set_.rows()).subspan(known_, right_);
   }
   [[nodiscard]] bool has(Row row) const { return set_.has(row); }
 
@@ -64,6 +66,7 @@ class Linked {
   RowSet set_;
   Row query_ = kNoRow;
   std::size_t known_ = 0;
+  std::size_t right_ = 0;
 };
 
 std::vector<Row> old_rows(const TestSet& test, const Task& task) {

@@ -19,6 +19,7 @@ struct Task {
   Links later;  ///< the rest of these are the right answers
   std::vector<float> popularity;
   std::vector<int> cutoffs{10, 20};
+  Links neither = nothing();  ///< the rest of these, too, are neither right answers nor rivals
 };
 
 enum class Rivals {

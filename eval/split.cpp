@@ -48,7 +48,14 @@ std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split
   TokenLists& texts = split.later.corpus.texts;
   texts.offsets.resize(texts.offsets.size() + old.ids.size(), std::ssize(texts.values));
 
+  // Later records may have merged an old node under a fuller name.
+  KnownNodes known(split.past);
   std::vector<Row> rows = match_rows(all.ids, old.ids);
+  for (Row row{}; row < std::ssize(all.namings); ++row) {
+    for (const std::string& alias : aliases_of(all, row)) {
+      if (rows[row] == kNoRow) rows[row] = known.find_any(split.past.types.name(type), alias);
+    }
+  }
   const std::vector<float> first_time = first_times(whole, theirs);
   for (Row row{}; row < std::ssize(rows); ++row) {
     if (rows[row] >= 0 || !(first_time[row] >= *split.start)) continue;

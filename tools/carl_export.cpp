@@ -7,6 +7,7 @@
 #include "kernels/error.h"
 #include "tools/command.h"
 #include "tools/console.h"
+#include "tools/stop_signals.h"
 
 namespace carl {
 namespace {
@@ -42,6 +43,7 @@ std::vector<TypeId> find_types(const Model& model, const std::vector<std::string
 void run(const Arguments& arguments) {
   if (arguments.word2vec.empty() && arguments.projector.empty() && arguments.map.empty())
     throw InputError("give at least one of --word2vec, --projector, --map; see --help");
+  const StopSignals signals(clean_up_and_stop);
   const auto threads = static_cast<int>(arguments.threads);
   Reporter quiet;
   const auto backend = open_device(arguments.device, {.threads = threads, .half_precision = false}, quiet);

@@ -3,9 +3,12 @@
 
 #include "core/io/json.h"
 #include "core/io/output_file.h"
+#include "core/io/strings.h"
 #include "core/new_nodes/growth.h"
 #include "core/new_nodes/infer.h"
 #include "core/read/read_network.h"
+#include "core/store/lost_nodes.h"
+#include "core/store/merges.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"
@@ -23,6 +26,7 @@ struct Arguments {
   std::string method{kPlacementNames.front()};
   RecordFlags records;
   bool serve = false;
+  bool force = false;
   Device device = Device::automatic;
   Index threads = 1;
 };
@@ -72,29 +76,42 @@ void each_row(const Model& model, const VectorsByType& results, const Visit& vis
   }
 }
 
-void write_results(const VectorsByType& results, const fs::path& folder, Reporter& reporter) {
-  const ScratchFolder scratch(folder);
-  for (const auto& [type, result] : results)
-    write_named_vectors(scratch.path(), type, result.ids, result.vectors.values, result.vectors.cols);
-  for (const auto& [type, result] : results) {
-    for (const char* extension : {".ids", ".npy"})
-      fs::rename(scratch.path() / (type + extension), folder / (type + extension));
-    reporter.note(fmt::format("Wrote {} vectors to {}.npy, and their ids beside it", result.ids.size(),
-                              (folder / type).string()));
+/// An earlier run's vectors would otherwise pass for this one's.
+void remove_earlier_results(const NodeTypes& types, const VectorsByType& results, const fs::path& folder) {
+  for (const std::string& type : types.names()) {
+    if (results.contains(type) || !fs::exists(folder / (type + ".ids"))) continue;
+    for (const char* extension : {".npy", ".ids"}) fs::remove(folder / (type + extension));
   }
 }
 
-void deliver(const Arguments& arguments, const Model& model, const VectorsByType& results,
-             Reporter& reporter) {
-  if (!arguments.out.empty()) return write_results(results, arguments.out, reporter);
+void write_results(const NodeTypes& types, const Topology& records, const VectorsByType& results,
+                   const fs::path& folder, Reporter& reporter) {
+  const ScratchFolder scratch(folder);
+  for (const auto& [type, result] : results)
+    write_named_vectors(scratch.path(), type, result.ids, result.vectors.values, result.vectors.cols);
+  write_merges(records, scratch.path());
+  remove_earlier_results(types, results, folder);
+  fs::rename(scratch.path() / kMergesFile, folder / kMergesFile);
+  for (const auto& [type, result] : results) {
+    for (const char* extension : {".ids", ".npy"})
+      fs::rename(scratch.path() / (type + extension), folder / (type + extension));
+    reporter.note(fmt::format("Wrote {} to {}.npy, and their ids beside it",
+                              counted(std::ssize(result.ids), "vector"), (folder / type).string()));
+  }
+}
+
+void deliver(const Arguments& arguments, const Model& model, const Topology& records,
+             const VectorsByType& results, Reporter& reporter) {
+  if (!arguments.out.empty()) return write_results(model.types, records, results, arguments.out, reporter);
   if (!arguments.extend.empty()) return;
   each_row(model, results, [](const std::string& type, const std::string& id, std::span<const float> vector) {
-    fmt::print("{}\t{}\t{}\n", type, id, fmt::join(vector, "\t"));
+    fmt::print("{}\t{}\t{}\n", type, tsv_cell(id), fmt::join(vector, "\t"));
   });
 }
 
-Json answer_request(const Arguments& arguments, const Config::Data& data, const Model& model,
+Json answer_request(const Arguments& arguments, const Config::Data& data, ModelIndex& index,
                     Embedder& embedder, Request& request) {
+  const Model& model = index.model();
   const Placement method = placement_named(request.text("method").value_or(arguments.method));
   const auto text = request.text("text");
   const std::string type = text ? request.text("type").value_or(arguments.type) : "";
@@ -105,10 +122,11 @@ Json answer_request(const Arguments& arguments, const Config::Data& data, const 
     throw InputError(R"(give exactly one of "text", "paper", "papers" and "new")");
 
   const VectorsByType results =
-      text
-          ? embed_one_text(embedder, model, *text, type)
-          : embedder.embed(nodes ? network_of(model, *nodes) : parse_papers(model, data, *papers), {}, method)
-                .vectors;
+      text ? embed_one_text(embedder, model, *text, type)
+           : embedder
+                 .embed(nodes ? network_of(model, *nodes) : parse_papers(index.known(), data, *papers), {},
+                        method)
+                 .vectors;
   Json rows = Json::array();
   each_row(model, results,
            [&](const std::string& name, const std::string& id, std::span<const float> vector) {
@@ -134,29 +152,35 @@ void run(const Arguments& arguments) {
   const RunContext context{*backend, threads, arguments.serve ? static_cast<Reporter&>(notes) : console};
   ModelIndex index(model);
   Embedder embedder(context, index);
+  protect_features(model, model.config.data.features, arguments.out);
   if (!arguments.serve && !arguments.records.given())
-    return deliver(arguments, model, embed_one_text(embedder, model, arguments.text, arguments.type),
+    return deliver(arguments, model, {}, embed_one_text(embedder, model, arguments.text, arguments.type),
                    console);
 
   const Config::Data data = arguments.records.settings(model, console);
   if (arguments.serve)
     return serve(notes,
-                 [&](Request& request) { return answer_request(arguments, data, model, embedder, request); });
+                 [&](Request& request) { return answer_request(arguments, data, index, embedder, request); });
 
-  for (const FeatureFiles& features : {data.features, model.config.data.features})
-    protect_features(model, features, arguments.out);
-  const Network fresh = read_records(context, model, data);
+  protect_features(model, data.features, arguments.out);
+  const Network fresh = read_records(context, index, data);
   auto [records, results] = embedder.embed(fresh, data.features, method);
-  // Empty files too, so that none is left over from an earlier run.
+  // Empty files too, so that a script finds each type of the records.
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
     if (fresh.types.count(type) > 0)
       results.try_emplace(model.types.name(records.model_types[type]),
                           NamedVectors{{}, HostMatrix::zeros(0, model.vectors.cols)});
   }
-  deliver(arguments, model, results, console);
-  if (arguments.extend.empty()) return;
+  if (arguments.extend.empty()) return deliver(arguments, model, fresh, results, console);
+
+  // Whatever is refused is refused before anything is written.
+  const Model extended = extend(std::move(model), records, console);
+  std::error_code absent;
+  if (!arguments.force && !fs::equivalent(arguments.model, arguments.extend, absent))
+    refuse_to_lose(Guarded::all_nodes, arguments.extend, extended);
+  deliver(arguments, extended, fresh, results, console);
   // With its origin, so that a --resume of the training run leaves the new nodes alone.
-  save_model(extend(std::move(model), records, console), arguments.extend, model_origin(arguments.model));
+  save_model(extended, arguments.extend, model_origin(arguments.model));
   console.note(fmt::format("Wrote the extended model to {}", arguments.extend));
 }
 
@@ -177,9 +201,11 @@ int main(int argc, char** argv) {
   command.add("--method", "NAME", arguments.method,
               "For nodes without text: peers (the default), walks (the paper's online update) or mean");
   command.add("--out", "DIR", arguments.out,
-              "Writes TYPE.npy and TYPE.ids here; otherwise prints type, id and values");
+              "Writes TYPE.npy, TYPE.ids and merges.tsv here; otherwise prints type, id and values");
   command.add("--extend", "NEW_MODEL", arguments.extend,
               "Writes a model that holds the new nodes and edges too; it may be MODEL itself");
+  command.add("--force", arguments.force,
+              "Lets --extend replace another model even if some of its nodes are lost");
   command.add_device_flags(arguments.device, arguments.threads);
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

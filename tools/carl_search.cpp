@@ -105,11 +105,12 @@ Json answer_request(Searcher& searcher, const Config::Data& data, Choices choice
     throw InputError(R"(give exactly one "node", "text", "paper" or "new", or else "pairs")");
 
   QueryMaker& queries = searcher.queries();
-  Query query =
-      nodes  ? queries.of_nodes(queries.find(*nodes))
-      : text ? queries.of_text(*text, choices.type)
-             : queries.of_records(given ? network_of(model, *given) : parse_papers(model, data, *papers))
-                   .front();
+  Query query = nodes  ? queries.of_nodes(queries.find(*nodes))
+                : text ? queries.of_text(*text, choices.type)
+                       : queries
+                             .of_records(given ? network_of(model, *given)
+                                               : parse_papers(searcher.index().known(), data, *papers))
+                             .front();
   queries.add_unlike(queries.find(choices.unlike), query);
   const Answer answer =
       searcher.search(query, choices.options(searcher, searcher.result_type(query, choices.type), true));
@@ -129,7 +130,7 @@ void print(const Arguments& arguments, ModelIndex& index, const Query& query, co
   }
   if (!answer.fault.empty()) reporter.warn(answer.fault);
   for (const std::string& line : answer.notes) reporter.note(fmt::format("{}: {}", query.label, line));
-  const std::string label = arguments.records.given() ? query.label + '\t' : "";
+  const std::string label = arguments.records.given() ? printable(query.label) + '\t' : "";
   const Detail detail = arguments.detail();
   for (const Hit& hit : answer.matches) fmt::print("{}{}\n", label, text_of(index, hit, detail));
   std::fflush(stdout);
@@ -144,8 +145,9 @@ void print_pairs(const Arguments& arguments, const RunContext& context, Searcher
   const Detail detail = arguments.detail();
   for (std::size_t i = 0; const Hit& hit : searcher.score_pairs(pairs, options)) {
     const NodeId first = pairs[i++].first;
-    fmt::print("{}\n", arguments.json ? json_text(json_of_pair(index, first, hit))
-                                      : NodeView(index, first).key() + '\t' + text_of(index, hit, detail));
+    fmt::print("{}\n", arguments.json
+                           ? json_text(json_of_pair(index, first, hit))
+                           : printable(NodeView(index, first).key()) + '\t' + text_of(index, hit, detail));
   }
 }
 
@@ -157,7 +159,7 @@ std::vector<Query> queries_of(const Arguments& arguments, const RunContext& cont
   std::vector<Query> queries;
   if (arguments.records.given()) {
     const Config::Data data = arguments.records.settings(model, context.reporter);
-    queries = maker.of_records(read_records(context, model, data), data.features);
+    queries = maker.of_records(read_records(context, searcher.index(), data), data.features);
   } else if (arguments.nodes.empty() && arguments.nodes_file.empty()) {
     queries = {maker.of_text(arguments.text, arguments.choices.type)};
   } else {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/read/papers/paper_json.h"
+#include "core/read/formats/paper_json.h"
 #include "core/read/synthetic.h"
 #include "kernels/error.h"
 #include "tools/command.h"

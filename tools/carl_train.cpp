@@ -2,6 +2,7 @@
 
 #include "core/resume/checkpoint_file.h"
 #include "core/store/destination.h"
+#include "core/store/lost_nodes.h"
 #include "core/store/model_lock.h"
 #include "core/train/memory_need.h"
 #include "core/train/train.h"
@@ -20,6 +21,7 @@ struct Arguments {
   Index threads = 1;
   std::optional<double> checkpoint_every;
   bool resume = false;
+  bool force = false;
   bool dry_run = false;
   bool list_keys = false;
 };
@@ -38,6 +40,7 @@ void train_model(const Arguments& arguments, const Config& config, CheckpointFil
   if (!checkpoints.begin(data, *backend, arguments.resume))
     return console.note(
         fmt::format("This run has finished already; its model is {}", config.output.string()));
+  if (!arguments.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
   checkpoints.end(train({*backend, threads, console, checkpoints}, std::move(data)));
   console.note(fmt::format("Wrote the model to {}", config.output.string()));
 }
@@ -94,7 +97,7 @@ int main(int argc, char** argv) {
   command.add("config", "CONFIG.yaml", arguments.config, "Settings; the flags override them");
   command.add(
       "--papers", "FILE", arguments.papers,
-      "Papers from AMiner, OpenAlex, Scopus or Web of Science, or as CSV, TSV or JSON lines; plain or gzip");
+      "Papers as a database or a reference manager exports them, or as CSV, .xlsx or JSON; plain or gzip");
   command.add("--out", "MODEL", arguments.out, "The folder to write");
   command.add("--preset", "NAME", arguments.preset,
               "default, fast, paper, deepwalk, node2vec, metapath2vec or line");
@@ -105,6 +108,8 @@ int main(int argc, char** argv) {
               "Goes on from MODEL.checkpoint, and refuses other data or settings");
   command.add_seconds("--checkpoint-every", arguments.checkpoint_every,
                       "The time between checkpoints, or 0 for no periodic ones; about a minute by default");
+  command.add("--force", arguments.force,
+              "Replaces an extended model even if nodes that were added to it are lost");
   command.add("--dry-run", arguments.dry_run,
               "Reads and checks the input, prints its summary and the memory needed, and stops");
   command.add("--list-keys", arguments.list_keys, "Prints every config key and preset, and stops");

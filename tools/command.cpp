@@ -8,6 +8,7 @@
 #include <csignal>
 #include <map>
 
+#include "core/io/strings.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -75,10 +76,14 @@ void Command::require_one_of(std::vector<std::string> names) {
 
 int Command::run(int argc, char** argv, const std::function<void()>& body) {
   const auto fail = [&](int status, std::string_view message) {
-    fmt::print(stderr, "{}: error: {}\n", app_->get_name(), message);
+    fmt::print(stderr, "{}: error: {}\n", app_->get_name(), printable(message, "\n\t"));
     return status;
   };
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk, and is cleaned up
+  const auto flushed = [&](int status) {
+    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? status
+                                                                : fail(1, "cannot write to standard output");
+  };
   try {
     app_->parse(argc, argv);
     const auto given = [&](const std::string& name) { return app_->count(name) > 0; };
@@ -86,9 +91,9 @@ int Command::run(int argc, char** argv, const std::function<void()>& body) {
       throw InputError(fmt::format("give exactly one of {}; see --help", fmt::join(alternatives_, ", ")));
     }
     body();
-    return std::fflush(stdout) == 0 ? 0 : fail(1, "cannot write to standard output");
+    return flushed(0);
   } catch (const CLI::Success& request) {
-    return app_->exit(request);
+    return flushed(app_->exit(request));
   } catch (const CLI::ParseError& error) {
     return fail(2, fmt::format("{}; see --help", error.what()));
   } catch (const InputError& error) {

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/io/strings.h"
+
 namespace carl {
 
 using namespace std::chrono_literals;
@@ -23,13 +25,13 @@ void Console::clear_bar() {
 
 void Console::note(const std::string& line) {
   clear_bar();
-  fmt::print(notes_, "{}\n", line);
+  fmt::print(notes_, "{}\n", printable(line, "\n\t"));
   std::fflush(notes_);
 }
 
 void Console::warn(const std::string& line) {
   clear_bar();
-  fmt::print(stderr, "warning: {}\n", line);
+  fmt::print(stderr, "warning: {}\n", printable(line, "\n\t"));
 }
 
 void Console::last_words(const std::string& line) const {

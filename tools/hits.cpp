@@ -61,13 +61,13 @@ Json json_of(ModelIndex& index, const Hit& hit) {
 
 std::string text_of(ModelIndex& index, const Hit& hit, Detail detail) {
   const NodeView view(index, hit.node);
-  std::string text = fmt::format("{:.4f}\t{}\t{}", hit.score, view.key(), view.name);
+  std::string text = fmt::format("{:.4f}\t{}\t{}", hit.score, printable(view.key()), tsv_cell(view.name));
   if (detail == Detail::none) return text;
   text += fmt::format("\t{}\t{}", view.links_text(), view.last_year ? std::to_string(*view.last_year) : "");
   if (detail == Detail::history) return text;
   for (const std::string& part : {index.describe(hit.node).text(), reason_text(index.model(), hit.reason)}) {
     if (detail == Detail::columns || !part.empty())
-      text += (detail == Detail::columns ? "\t" : "\n\t") + part;
+      text += (detail == Detail::columns ? "\t" : "\n\t") + tsv_cell(part);
   }
   return text;
 }

@@ -39,12 +39,12 @@ Config::Data RecordFlags::settings(const Model& model, Reporter& reporter) const
                                [&](const std::string& one) { return fold(one).starts_with(key); });
   };
   if (!is_set("data.columns")) result.columns = model.config.data.columns;
-  if (!is_set("data.aliases")) result.aliases = data_for_new_papers(model.config.data, reporter).aliases;
+  if (!is_set("data.aliases")) result.aliases = data_for_new_papers(model, reporter).aliases;
   return result;
 }
 
-Network read_records(const RunContext& context, const Model& model, const Config::Data& data) {
-  return read_network(data, {context.threads, &model.types, &model.nodes}, context.reporter);
+Network read_records(const RunContext& context, ModelIndex& index, const Config::Data& data) {
+  return read_network(data, {context.threads, &index.known()}, context.reporter);
 }
 
 }  // namespace carl

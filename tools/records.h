@@ -1,7 +1,7 @@
 // The flags by which carl_infer and carl_search take new records.
 #pragma once
 
-#include "core/model/model.h"
+#include "core/new_nodes/model_index.h"
 #include "tools/command.h"
 
 namespace carl {
@@ -11,13 +11,13 @@ struct RecordFlags {
   [[nodiscard]] bool given() const { return !papers.empty() || !data.empty(); }
   /// Throws InputError if there are flags that describe records, and no records.
   void check() const;
-  /// What the flags say. Files of papers take the model's columns and aliases, unless --set gives others.
+  /// What the flags say. Files of papers take the model's columns, unless --set gives others.
   [[nodiscard]] Config::Data settings(const Model& model, Reporter& reporter) const;
 
   std::vector<std::string> papers, features, assignments;
   std::string data;
 };
 
-Network read_records(const RunContext& context, const Model& model, const Config::Data& data);
+Network read_records(const RunContext& context, ModelIndex& index, const Config::Data& data);
 
 }  // namespace carl

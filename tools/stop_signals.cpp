@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "core/io/output_file.h"
+
 namespace carl {
 namespace {
 
@@ -57,6 +59,11 @@ void StopSignals::watch() {
       end_process();
     }
   }
+}
+
+void clean_up_and_stop(const StopSignals& signals) {
+  ScratchFolder::remove_all();
+  signals.end_process();
 }
 
 void StopSignals::end_process() const {

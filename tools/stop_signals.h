@@ -27,4 +27,7 @@ class StopSignals {
   std::jthread thread_;
 };
 
+/// For a command that has nothing to save: removes its scratch folders, and ends the process.
+[[noreturn]] void clean_up_and_stop(const StopSignals& signals);
+
 }  // namespace carl

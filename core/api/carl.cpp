@@ -29,7 +29,7 @@ struct [[gnu::visibility("hidden")]] Engine::State {
   }
 
   Network parse(const std::string& records) {
-    return parse_papers(model, data_for_new_papers(model.config.data, notes), records, "records");
+    return parse_papers(searcher.index().known(), data_for_new_papers(model, notes), records, "records");
   }
 
   Network parse(std::span<const NewNode> nodes) const {

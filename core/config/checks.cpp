@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/io/text_file.h"
 #include "kernels/error.h"
 
 namespace carl::config {
@@ -34,6 +35,11 @@ void check_tables(const Config::Data& data) {
 
 void check_combinations(const Config& config) {
   check_tables(config.data);
+  if (!Encoding{config.data.encoding}.is_known()) {
+    throw InputError(
+        fmt::format("data.encoding must name an encoding, such as utf-8, windows-1252 or gbk, not '{:.60}'",
+                    config.data.encoding));
+  }
   if (config.model.objective == Objective::line && config.model.dim % 2 != 0) {
     throw InputError("model.dim must be even for the objective line, which gives half of it to each order");
   }

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -12,19 +11,6 @@
 namespace carl {
 namespace config {
 namespace {
-
-int edit_distance(std::string_view a, std::string_view b) {
-  std::vector<int> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    int diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      diagonal = std::exchange(
-          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1] ? 1 : 0)}));
-    }
-  }
-  return row.back();
-}
 
 /// Also finds a key whose section was forgotten or mistaken.
 std::string nearest_key(std::string_view typed, const std::vector<Key>& candidates) {

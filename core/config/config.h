@@ -51,6 +51,7 @@ struct Config {
     std::vector<Path> papers;
     std::map<std::string, std::string> columns;
     Path aliases;
+    std::string encoding;
     std::map<std::string, NodeTable, NameOrder> nodes;  ///< by type
     std::map<std::string, EdgeTable, NameOrder> edges;  ///< by relation
     DateOrder dates{};
@@ -174,6 +175,9 @@ Config load_config(const ConfigSources& sources);
 
 /// The same for the bytes of a config file, and nothing else.
 Config parse_config(std::string_view yaml);
+
+/// A sentence for each key that differs from its preset's value, and that the other settings leave unused.
+std::vector<std::string> ignored_keys(const Config& config);
 
 /// Every key but `output`, as YAML that load_config reads back.
 std::string to_yaml(const Config& config);

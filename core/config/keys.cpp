@@ -64,8 +64,11 @@ const std::vector<Key>& keys() {
   static const std::vector<Key> all{
       CARL_KEY(data, papers, "[]", ListOf<File>{}, "Files of papers, in any of the formats, plain or gzip."),
       CARL_KEY(data, columns, "{}", MapOf<Text>{"fields to names"},
-               "In a table of papers, the column that holds a field, such as {year: Published}."),
-      CARL_KEY(data, aliases, "''", File{}, "A table that lists other names of the same author or venue."),
+               "In a file of papers, the column or key that holds a field, such as {year: Published}."),
+      CARL_KEY(data, aliases, "''", File{}, "A table that joins or parts authors, venues and papers."),
+      CARL_KEY(data, encoding, "utf-8", Text{},
+               "The encoding of the papers, tables and aliases, such as windows-1252. A byte-order mark "
+               "overrides it."),
       CARL_KEY(data, since, "none", Or<Time>{{}, "none"},
                "Leave out papers, nodes and edges whose year or date starts before this time."),
       CARL_KEY(data, before, "none", Or<Time>{{}, "none"},
@@ -121,7 +124,7 @@ const std::vector<Key>& keys() {
 
       CARL_KEY(walks, kind, "metapath", Choice{{"random", "metapath", "mixed"}},
                "Walks step to any neighbour, follow meta-paths, or do some of each."),
-      CARL_KEY(walks, metapaths, "auto", or_auto(ListOf<Cycle>{}),
+      CARL_KEY(walks, metapaths, "auto", or_auto(Cycles{}),
                "The cycles of types that walks follow. For papers, auto is APA, APPA and APVPA. For tables "
                "and for mixed walks, auto derives them from the relations."),
       CARL_KEY(walks, metapath_share, "0.25", Real{0.001, 0.999},
@@ -209,7 +212,7 @@ const std::vector<OpenSection>& open_sections() {
         CARL_TABLE_KEY(edges, to, "''", TypeName{}, "The type at the second end."),
         CARL_TABLE_KEY(edges, columns, "[]", ListOf<Text>{},
                        "The columns of the two ends, if not called after their types, `from` and `to`, or "
-                       "`source` and `target`."),
+                       "`source` and `target`. In a table with no header, their numbers."),
         CARL_TABLE_KEY(edges, weight, "''", ColumnName{}, "The column of weights; without one, each is 1."),
         CARL_TABLE_KEY(edges, time, "''", ColumnName{},
                        "The column of times; without one, an edge has the later of its ends' times."),
@@ -225,12 +228,12 @@ const std::vector<OpenSection>& open_sections() {
 #undef CARL_TABLE_KEY
 
 const std::vector<Preset>& presets() {
-  // What the default and `fast` share.
+  // The default, but for its encoder.
   static const std::string recipe =
       "model: {loss: softmax, temperature: 0.12, correction: 0.75, free_share: 0.5, warm_start: true}\n"
       "text: {word_dropout: 0.3}\n"
       "words: {source: svd, train: true}\n"
-      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1}\n"
+      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: auto}\n"
       "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
       "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
       "centre: 0.5, activity: 0.5}\n"
@@ -238,9 +241,8 @@ const std::vector<Preset>& presets() {
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{
       {"default", "The best vectors that we know how to make. It may improve between releases.",
-       recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\nwalks.half_life: auto\n"},
-      {"fast", "For a laptop: the default without the GRU, and with a fixed half-life of three years.",
-       recipe + "text.encoder: bag\nwalks.half_life: 3\n"},
+       recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\n"},
+      {"fast", "For a laptop: the default without the GRU.", recipe + "text.encoder: bag\n"},
       {"paper", "The setting of the CARL paper: se-hsg with meta-path walks.", "{}"},
       {"deepwalk", "DeepWalk: skip-gram over random walks.",
        baseline + "model.objective: skip-gram\nwalks.kind: random\n"},

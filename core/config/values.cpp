@@ -108,6 +108,17 @@ YAML::Node Cycle::write(const MetaPath& path) {
   return read(initials, {}) == path ? initials : ListOf<Name>{}.write(path);
 }
 
+std::optional<std::vector<MetaPath>> Cycles::read(const YAML::Node& node, const Path& base) const {
+  const auto words = node.IsSequence() ? ListOf<Name>{}.read(node, base) : std::nullopt;
+  const auto is_initials = [](const std::string& word) {
+    return word.size() > 2 && same_name(word.substr(0, 1), word.substr(word.size() - 1));
+  };
+  if (words && words->size() > 1 && same_name(words->front(), words->back()) &&
+      !std::ranges::all_of(*words, is_initials))
+    return std::vector<MetaPath>{*words};
+  return ListOf<Cycle>::read(node, base);
+}
+
 std::optional<std::string> Text::read(const YAML::Node& node, const Path& /*base*/) {
   if (!node.IsScalar() || trim(node.Scalar()).empty()) return {};
   return std::string(trim(node.Scalar()));

@@ -118,6 +118,11 @@ struct ListOf {
   }
 };
 
+/// A list of meta-paths. A single one needs no outer brackets, even if it is written as a list of types.
+struct Cycles : ListOf<Cycle> {
+  [[nodiscard]] std::optional<std::vector<MetaPath>> read(const YAML::Node& node, const Path& base) const;
+};
+
 /// A map, whose keys are compared as `plain` makes them.
 template <class Kind>
 struct MapOf {

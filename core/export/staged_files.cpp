@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/store/merges.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"
 
@@ -14,7 +15,8 @@ namespace fs = std::filesystem;
 bool is_part_of_a_model(const fs::path& target) {
   for (fs::path path = target; path.has_relative_path(); path = path.parent_path()) {
     const bool reserved = path.filename() == "model.yaml" || path.filename() == "state" ||
-                          path.extension() == ".npy" || path.extension() == ".ids";
+                          path.filename() == kMergesFile || path.extension() == ".npy" ||
+                          path.extension() == ".ids";
     if (reserved && is_model_folder(path.parent_path())) return true;
   }
   return false;

@@ -2,29 +2,18 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <utility>
 
+#include "core/io/characters.h"
 #include "core/io/output_file.h"
+#include "core/io/strings.h"
 #include "core/model/node_facts.h"
 
 namespace carl {
 namespace {
 
 constexpr std::size_t kPieceBytes = 1 << 20;
-
-/// Calls visit(character, its bytes). Bytes that are not UTF-8 come as a negative character.
-template <class Visit>
-void for_each_character(std::string_view text, Visit visit) {
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-    UChar32 character = 0;
-    U8_NEXT(bytes, end, text.size(), character);  // NOLINT(bugprone-*): ICU's macro
-    visit(character, text.substr(begin, end - begin));
-  }
-}
 
 bool is_blank(UChar32 character) {
   return character < 0 || u_isUWhiteSpace(character) || u_charType(character) == U_CONTROL_CHAR;
@@ -61,14 +50,6 @@ std::string node_key(std::string_view type, std::string_view id) {
     }
   });
   return key;
-}
-
-std::string tsv_cell(std::string_view text) {
-  std::string cell;
-  for_each_character(text, [&](UChar32 character, std::string_view bytes) {
-    if (!is_blank(character) || !cell.empty()) cell += is_blank(character) ? " " : bytes;
-  });
-  return cell.find_first_of("=+-@\"") == 0 ? '\'' + cell : cell;
 }
 
 void write_word2vec(const Model& model, std::span<const TypeId> types, const std::filesystem::path& path) {

@@ -11,10 +11,6 @@ namespace carl {
 /// %XX, so that decoding the key as a URL gives the id back.
 std::string node_key(std::string_view type, std::string_view id);
 
-/// Text for a TSV file that has no quoting. Tabs and line breaks become spaces, and `'` goes before what a
-/// spreadsheet would take for a formula or a quoted field.
-std::string tsv_cell(std::string_view text);
-
 void write_word2vec(const Model& model, std::span<const TypeId> types, const std::filesystem::path& path);
 
 struct ProjectorFiles {

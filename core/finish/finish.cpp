@@ -71,18 +71,6 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
   return means;
 }
 
-/// Each node's rank by activity within its type.
-std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
-  std::vector<float> activity = node_activities(model, ages);
-  for (TypeId type = 0; type < model.types.size(); ++type) {
-    const auto values = std::span(activity).subspan(model.types.first(type), model.types.count(type));
-    std::vector<float> sorted(values.begin(), values.end());
-    std::ranges::sort(sorted);
-    for (float& value : values) value = rank_among(sorted, value);
-  }
-  return activity;
-}
-
 void centre_and_add_prior(const Model& model, TypeId type, std::span<const float> mean, float rank,
                           std::span<float> vector) {
   const Config::Finish& settings = model.config.finish;
@@ -125,6 +113,17 @@ std::vector<float> node_activities(const Model& model, const Ages& ages) {
       activity[from] += weight;
       activity[to] += weight;
     }
+  }
+  return activity;
+}
+
+std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
+  std::vector<float> activity = node_activities(model, ages);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    const auto values = std::span(activity).subspan(model.types.first(type), model.types.count(type));
+    std::vector<float> sorted(values.begin(), values.end());
+    std::ranges::sort(sorted);
+    for (float& value : values) value = rank_among(sorted, value);
   }
   return activity;
 }
@@ -195,10 +194,10 @@ void finish(const RunContext& context, TrainedVectors parts, Model& model) {
   for (const TypeId hub : model.hubs) fit_hub_type(context, ages, hub, model);
 }
 
-void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours,
+void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
                      std::span<float> vector) {
   for (Index round = 0; round < model.config.finish.rounds; ++round) blend(vector, neighbours);
-  centre_and_add_prior(model, type, model.type_means.row(type), 1, vector);  // nothing is more recent
+  centre_and_add_prior(model, type, model.type_means.row(type), rank, vector);
 }
 
 void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,

@@ -23,6 +23,8 @@ float neighbour_weight(const Model& model, TypeId a, TypeId b);
 /// A node's activity is the summed weight of its edges, hubs' aside, with old edges counting less.
 float edge_activity(const Model& model, const Ages& ages, const Edge& edge);
 std::vector<float> node_activities(const Model& model, const Ages& ages);
+/// Each node's rank by activity within its type.
+std::vector<float> activity_ranks(const Model& model, const Ages& ages);
 /// From 0 to 1; ties share the middle of their range.
 float rank_among(std::span<const float> sorted, float value);
 
@@ -34,7 +36,7 @@ void add_activity_prior(const Model& model, TypeId type, float rank, std::span<f
 
 /// Finishes a new node as the old ones were. `vector` comes as the encoder's. `neighbours` is the weighted
 /// sum of the unit trained vectors of the nodes that it is linked to, or zero.
-void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours,
+void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
                      std::span<float> vector);
 /// The same for a vector that was fitted among the trained ones.
 void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,

@@ -2,9 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include "kernels/error.h"
@@ -48,18 +51,65 @@ void sync_folder(const std::filesystem::path& folder) {
   close(file);
 }
 
+namespace {
+
+std::mutex scratch_mutex;
+std::set<std::filesystem::path> scratch_folders;
+
+int open_folder(const std::filesystem::path& folder) {
+  return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+}
+
+void remove_abandoned(const std::filesystem::path& parent) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(parent, ignored)) {
+    if (!entry.path().filename().native().starts_with(ScratchFolder::kStem)) continue;
+    const int folder = open_folder(entry);
+    if (folder < 0) continue;
+    if (flock(folder, LOCK_EX | LOCK_NB) == 0) std::filesystem::remove_all(entry, ignored);
+    close(folder);
+  }
+}
+
+}  // namespace
+
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent, const std::string& stem) {
   std::error_code error;
   std::filesystem::create_directories(parent, error);
-  std::string name = parent / (stem + std::string(kRandomLetters, 'X'));
-  if (!error && mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
-  if (error) throw InputError(fmt::format("cannot write in {}: {}", parent.string(), error.message()));
-  path_ = name;
+  if (stem == kStem) remove_abandoned(parent);
+  const std::scoped_lock lock(scratch_mutex);
+  // Until it is locked, another run may take it for abandoned.
+  do {
+    if (lock_ >= 0) close(lock_);
+    std::string name = parent / (stem + std::string(kRandomLetters, 'X'));
+    if (!error && mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
+    if (error) throw InputError(fmt::format("cannot write in {}: {}", parent.string(), error.message()));
+    path_ = name;
+    lock_ = open_folder(path_);
+    flock(lock_, LOCK_SH);
+  } while (!std::filesystem::exists(path_));
+  if (stem == kStem) scratch_folders.insert(path_);
 }
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+  keep();
+  close(lock_);
+}
+
+void ScratchFolder::keep() {
+  const std::scoped_lock lock(scratch_mutex);
+  scratch_folders.erase(std::exchange(path_, {}));
+}
+
+void ScratchFolder::remove_all() {
+  const std::scoped_lock lock(scratch_mutex);
+  for (const std::filesystem::path& folder : scratch_folders) {
+    // A file that another thread makes meanwhile fails one try.
+    std::error_code error;
+    for (int tries = 0; tries < 3; ++tries) std::filesystem::remove_all(folder, error);
+  }
 }
 
 }  // namespace carl

@@ -33,23 +33,27 @@ void write_lines(const std::filesystem::path& path, std::span<const std::string>
 void sync_folder(const std::filesystem::path& folder);
 
 /// A new hidden folder, in which files are written before they are moved into place. Whatever it holds at
-/// the end is removed.
+/// the end is removed. So are those beside it that a killed run has left, unless it has a stem of its own.
 class ScratchFolder {
  public:
   static constexpr std::size_t kRandomLetters = 6;  ///< in its name, after the stem
+  static constexpr const char* kStem = ".carl-scratch-";
 
   /// Makes `parent` too. Throws InputError if it cannot be written.
-  explicit ScratchFolder(const std::filesystem::path& parent, const std::string& stem = ".carl-");
+  explicit ScratchFolder(const std::filesystem::path& parent, const std::string& stem = kStem);
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Leaves the folder on the disk.
-  void keep() { path_.clear(); }
+  void keep();
+  /// Removes those of the default stem that this process has, before a signal ends it.
+  static void remove_all();
 
  private:
   std::filesystem::path path_;
+  int lock_ = -1;  ///< shows that a process still uses it
 };
 
 }  // namespace carl

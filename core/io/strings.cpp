@@ -3,6 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "core/io/characters.h"
 
 namespace carl {
 
@@ -24,6 +29,53 @@ std::string one_line(std::string_view text) {
 
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+bool is_number(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+int edit_distance(std::string_view a, std::string_view b) {
+  std::vector<int> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    int diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      diagonal = std::exchange(
+          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1] ? 1 : 0)}));
+    }
+  }
+  return row.back();
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 || noun.ends_with('s') ? "" : "s");
+}
+
+std::string printable(std::string_view text, std::string_view kept) {
+  std::string shown;
+  for_each_character(text, [&](UChar32 character, std::string_view bytes) {
+    const int kind = character < 0 ? U_CONTROL_CHAR : static_cast<UCharCategory>(u_charType(character));
+    const bool obeyed = kind == U_CONTROL_CHAR || kind == U_LINE_SEPARATOR || kind == U_PARAGRAPH_SEPARATOR;
+    shown += obeyed && kept.find(bytes) == std::string_view::npos ? " " : bytes;
+  });
+  return shown;
+}
+
+std::string tsv_cell(std::string_view text) {
+  std::string cell = printable(text);
+  std::size_t blanks = 0;
+  for_each_character(cell, [&](UChar32 character, std::string_view bytes) {
+    if (bytes.data() == cell.data() + blanks && u_isUWhiteSpace(character)) blanks += bytes.size();
+  });
+  cell.erase(0, blanks);
+  return cell.find_first_of("=+-@\"") == 0 ? '\'' + cell : cell;
+}
+
+std::string csv_cell(std::string_view text) {
+  std::string cell = "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
 }
 
 std::string html_text(std::string_view text) {

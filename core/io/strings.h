@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,26 @@ std::string_view trim(std::string_view text);
 std::string one_line(std::string_view text);
 
 bool is_ascii(std::string_view text);
+
+/// Whether the text is one or more ASCII digits.
+bool is_number(std::string_view text);
+
+/// The fewest bytes to insert, delete or replace to turn one into the other.
+int edit_distance(std::string_view a, std::string_view b);
+
+/// "1 paper", "2 papers"
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// With spaces for the control characters that a terminal would obey, other than those in `kept`, and for
+/// bytes that are not UTF-8.
+std::string printable(std::string_view text, std::string_view kept = "");
+
+/// A cell of tab-separated output. An apostrophe goes before a text that a spreadsheet would take for a
+/// formula or a quoted cell.
+std::string tsv_cell(std::string_view text);
+
+/// In quotes, with its own doubled.
+std::string csv_cell(std::string_view text);
 
 /// For the content of an HTML or SVG element, or a quoted attribute.
 std::string html_text(std::string_view text);

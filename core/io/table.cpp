@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/io/workbook.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {
@@ -15,7 +16,9 @@ using Cells = std::vector<std::string>;
 
 /// Keeps one cell more than the limit, to show that it was passed.
 void add_cell(Cells& cells, std::string_view text) {
-  if (cells.size() <= kMaxColumns) cells.emplace_back(trim(text));
+  if (cells.size() > kMaxColumns) return;
+  std::string& cell = cells.emplace_back(trim(text));
+  if (cell.find(kBreakInCell) != std::string::npos) std::ranges::replace(cell, kBreakInCell, '\n');
 }
 
 void check_width(const Cells& cells, const TextFile& file, Index line) {
@@ -31,6 +34,35 @@ void split_plainly(std::string_view line, char separator, Cells& cells) {
     add_cell(cells, line.substr(begin, end - begin));
     begin = end + 1;
   }
+}
+
+/// At runs of blanks. A cell may be in quotes, as R writes it, or in braces, as NetworkX writes attributes.
+void split_at_blanks(std::string_view line, Cells& cells) {
+  cells.clear();
+  for (line = trim(line); !line.empty() && cells.size() <= kMaxColumns;) {
+    const std::size_t closing = line.starts_with('"') ? line.find('"', 1) : std::string_view::npos;
+    const bool quoted = closing != std::string_view::npos;
+    const std::size_t end =
+        quoted ? closing + 1 : std::min(line.find_first_of(line.starts_with('{') ? "" : " \t"), line.size());
+    add_cell(cells, quoted ? line.substr(1, closing - 1) : line.substr(0, end));
+    line = trim(line.substr(end));
+  }
+}
+
+/// For writers that do not double a quote inside a cell. A cell then ends at a separator after an even count
+/// of quotes.
+void split_at_balanced_quotes(std::string_view line, char separator, Cells& cells) {
+  cells.clear();
+  bool open = false;
+  for (std::size_t begin = 0, at = 0; at <= line.size(); ++at) {
+    if (at < line.size() && line[at] == '"') open = !open;
+    if (at < line.size() && (open || line[at] != separator)) continue;
+    const std::string_view cell = line.substr(begin, at - begin);
+    const bool quoted = cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
+    add_cell(cells, quoted ? cell.substr(1, cell.size() - 2) : cell);
+    begin = at + 1;
+  }
+  if (open) cells.clear();
 }
 
 /// One row with quoted cells, read by libcsv a line at a time.
@@ -77,13 +109,23 @@ std::size_t filled(const Cells& cells) {
   return cells.rend() - std::ranges::find_if_not(cells.rbegin(), cells.rend(), &std::string::empty);
 }
 
+}  // namespace
+
 std::string loose_name(std::string_view name) {
   std::string text = fold(name);
   std::erase_if(text, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; });
   return text;
 }
 
-}  // namespace
+Cells split_line(std::string_view line, char separator) {
+  Cells cells;
+  if (separator == ' ') {
+    split_at_blanks(line, cells);
+  } else if (!split_leniently(line, separator, cells)) {
+    cells.clear();
+  }
+  return cells;
+}
 
 std::vector<std::size_t> TableHeader::find_all(std::string_view name) const {
   const std::string loose = loose_name(name);
@@ -106,6 +148,7 @@ std::optional<TableHeader> find_header(TextFile& file,
   constexpr std::size_t kHeadBytes = std::size_t{1} << 18;
   constexpr Index kHeadLines = 100;
   TextFile head(file.path(), file.peek(kHeadBytes).substr(0, kHeadBytes));
+  head.allow_invalid_bytes();
   std::string separators = "\t,;|";
   for (auto line = head.next_line(); line && head.line() <= kHeadLines; line = head.next_line()) {
     if (line->size() == 5 && fold(*line).starts_with("sep=")) {
@@ -114,11 +157,9 @@ std::optional<TableHeader> find_header(TextFile& file,
     }
     std::optional<TableHeader> widest;
     for (const char separator : separators) {
-      TableHeader header{{}, separator, head.line() - 1};
-      if (split_leniently(*line, separator, header.names) &&
-          header.names.size() > (widest ? widest->names.size() : 0) && is_header(header)) {
+      TableHeader header{split_line(*line, separator), separator, head.line() - 1};
+      if (header.names.size() > (widest ? widest->names.size() : 0) && is_header(header))
         widest = std::move(header);
-      }
     }
     if (widest) return widest;
   }
@@ -127,7 +168,7 @@ std::optional<TableHeader> find_header(TextFile& file,
 
 Table::Table(TextFile& file, TableHeader header, BadRecords& bad)
     : file_(file), header_(std::move(header)), bad_(bad), named_(filled(header_.names)) {
-  for (Index line = 0; line <= header_.lines_above; ++line) file_.next_line();
+  for (Index line = header_.written ? 0 : 1; line <= header_.lines_above; ++line) file_.next_line();
   check_width(header_.names, file_, file_.line());
 }
 
@@ -135,7 +176,10 @@ bool Table::next() {
   while (auto line = file_.next_line()) {
     line_ = file_.line();
     if (line->starts_with("\uFEFF")) line->remove_prefix(3);  // where files were joined
-    if (line->find('"') == std::string_view::npos) {
+    if (is_comment_ && is_comment_(*line)) continue;
+    if (header_.separator == ' ') {
+      split_at_blanks(*line, cells_);
+    } else if (line->find('"') == std::string_view::npos) {
       split_plainly(*line, header_.separator, cells_);
     } else if (!split_row(std::string(*line))) {
       bad_.add(file_.path(), line_,
@@ -143,7 +187,7 @@ bool Table::next() {
       continue;
     }
     check_width(cells_, file_, line_);
-    if (filled(cells_) > 0 && cells_ != header_.names) return true;
+    if (filled(cells_) > 0 && (cells_ != header_.names || !header_.written)) return true;
   }
   return false;
 }
@@ -172,9 +216,13 @@ bool Table::split_row(const std::string& first_line) {
     while (more_lines-- > 0) file_.next_line();
     return true;
   }
-  if (!may_be_plain) return split_leniently(first_line, separator, cells_);
-  split_plainly(first_line, separator, cells_);
-  return true;
+  if (may_be_plain) {
+    split_plainly(first_line, separator, cells_);
+    return true;
+  }
+  if (split_leniently(first_line, separator, cells_) && fits(cells_)) return true;
+  split_at_balanced_quotes(first_line, separator, cells_);
+  return fits(cells_) || split_leniently(first_line, separator, cells_);
 }
 
 bool Table::fits(const Cells& cells) const {
@@ -187,8 +235,8 @@ std::string_view Table::cell(std::optional<std::size_t> column) const {
 
 std::optional<std::string> Table::misfit() const {
   if (fits(cells_)) return {};
-  return fmt::format("the row has {} cell{}, and the header has {}{}", cells_.size(),
-                     cells_.size() == 1 ? "" : "s", named_,
+  return fmt::format("the row has {}, and the {} has {}{}", counted(std::ssize(cells_), "cell"),
+                     header_.written ? "header" : "first", named_,
                      cells_.size() > named_ ? "; a cell that holds the separator must be in quotes" : "");
 }
 

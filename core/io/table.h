@@ -14,16 +14,23 @@ namespace carl {
 
 inline constexpr std::size_t kMaxColumns = 16'384;
 
+/// A column's name without its letter case, spacing and punctuation.
+std::string loose_name(std::string_view name);
+
 struct TableHeader {
   std::vector<std::string> names;
-  char separator = '\t';
+  char separator = '\t';  ///< a space stands for any run of spaces and tabs
   Index lines_above = 0;  ///< titles, comments and the like
+  bool written = true;  ///< if not, `names` only numbers the columns, and the rows start below `lines_above`
 
   /// The columns of exactly this name or, with none, of this name in any case, spacing and punctuation.
   [[nodiscard]] std::vector<std::size_t> find_all(std::string_view name) const;
   /// The first of those.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
 };
+
+/// The cells of one line; none if it leaves a quote open.
+std::vector<std::string> split_line(std::string_view line, char separator);
 
 /// The first of the file's next 100 lines that `is_header` accepts when it is split at tabs, commas,
 /// semicolons or bars, or at what a `sep=` line names. Takes nothing from the file.
@@ -37,6 +44,9 @@ class Table {
   /// `header` is what find_header has just given for `file`. A row with a quote that is never closed goes to
   /// `bad`. Both must outlive this.
   Table(TextFile& file, TableHeader header, BadRecords& bad);
+
+  /// From now on, passes over the lines for which this holds.
+  void skip_lines(std::function<bool(std::string_view)> is_comment) { is_comment_ = std::move(is_comment); }
 
   /// Moves to the next row, past empty ones and repeats of the header; false at the end of the file. Throws
   /// InputError for a row of more than kMaxColumns cells.
@@ -61,6 +71,7 @@ class Table {
   TableHeader header_;
   BadRecords& bad_;
   std::size_t named_;  ///< the columns up to the last that has a name
+  std::function<bool(std::string_view)> is_comment_;
   Index line_ = 0;
   std::vector<std::string> cells_;
 };

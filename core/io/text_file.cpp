@@ -1,7 +1,9 @@
 #include "core/io/text_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 
 #include <algorithm>
 #include <array>
@@ -9,18 +11,102 @@
 #include <vector>
 
 #include "core/io/input_file.h"
+#include "core/io/workbook.h"
 #include "core/run/reporter.h"
 
 namespace carl {
 
+namespace {
+
+constexpr const char* kDefaultEncoding = "UTF-8";
+
+icu::LocalUConverterPointer converter_of(const std::string& name, UErrorCode& status) {
+  return icu::LocalUConverterPointer(ucnv_open(name.empty() ? kDefaultEncoding : name.c_str(), &status));
+}
+
+}  // namespace
+
+bool Encoding::is_known() const {
+  UErrorCode status = U_ZERO_ERROR;
+  return converter_of(name, status).isValid();
+}
+
 class TextFile::Decoder {
  public:
-  explicit Decoder(const std::filesystem::path& path) : file_(path) {}
+  static constexpr std::size_t kNowhere = std::string::npos;
+
+  Decoder(const std::filesystem::path& path, const std::optional<Encoding>& encoding)
+      : path_(path), file_(path), encoding_(encoding.value_or(Encoding()).name), has_key_(encoding) {}
   explicit Decoder(std::string_view bytes) : memory_(bytes) {}
 
   /// Appends the next piece of text; false once there is none.
   bool append(std::string& text) {
     if (ended_) return false;
+    const std::string_view bytes = from_.isNull() ? start() : next_bytes();
+    const char* source = bytes.empty() ? "" : bytes.data();
+    const std::size_t kept = text.size();
+    text.resize(kept + 8 * (bytes.size() + pivot_.size()));  // a byte grows to two code points at most
+    char* target = text.data() + kept;
+    UErrorCode status = U_ZERO_ERROR;
+    const Index earlier = invalid_;
+    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, text.data() + text.size(), &source,
+                   source + bytes.size(), pivot_.data(), &pivot_read_, &pivot_write_,
+                   pivot_.data() + pivot_.size(), 0, static_cast<UBool>(ended_), &status);
+    check(status);
+    text.resize(target - text.data());
+    for (auto at = invalid_ > earlier ? text.find(kMark, kept) : kNowhere; at != kNowhere;
+         at = text.find(kMark, at)) {
+      first_invalid_ = std::min(first_invalid_, written_ + at - kept);
+      text.replace(at, kMark.size(), "\uFFFD");
+    }
+    written_ += text.size() - kept;
+    return true;
+  }
+
+  [[nodiscard]] std::string_view first_bytes() const { return first_bytes_; }
+  /// An offset in the whole text, or kNowhere.
+  [[nodiscard]] std::size_t first_invalid() const { return first_invalid_; }
+
+  [[nodiscard]] std::string fault() const {
+    return fmt::format(
+        "the line has bytes that are not valid {}; save the file as UTF-8{}",
+        encoding_.empty() ? kDefaultEncoding : encoding_,
+        has_key_ ? ", or name its encoding in data.encoding, as with --set data.encoding=windows-1252" : "");
+  }
+
+  void report_losses(Reporter& reporter) const {
+    if (invalid_ > 0) {
+      reporter.warn(
+          fmt::format("{}: {} invalid byte sequences were replaced with U+FFFD", path_.string(), invalid_));
+    }
+    if (!workbook_.unread.empty()) {
+      reporter.warn(
+          fmt::format("{}: the sheet '{}' was read, and these have other columns and were not: {}. Save each "
+                      "as a file of "
+                      "its own to read it",
+                      path_.string(), workbook_.sheet, fmt::join(workbook_.unread, ", ")));
+    }
+  }
+
+ private:
+  static constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
+  static constexpr std::size_t kFirstBytes = 512;
+  /// A noncharacter, which shows where in the output the invalid bytes were.
+  static constexpr std::string_view kMark = "\uFDD0";
+
+  static void check(UErrorCode status) {
+    if (U_FAILURE(status)) throw std::runtime_error(fmt::format("ICU failed: {}", u_errorName(status)));
+  }
+
+  static void mark_invalid(const void* decoder, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
+                           std::int32_t /*length*/, UConverterCallbackReason reason, UErrorCode* status) {
+    if (reason > UCNV_IRREGULAR) return;
+    ++static_cast<const Decoder*>(decoder)->invalid_;
+    *status = U_ZERO_ERROR;
+    ucnv_cbToUWriteUChars(arguments, u"\uFDD0", 1, 0, status);
+  }
+
+  std::string_view next_bytes() {
     std::string_view bytes = memory_.substr(0, kChunkBytes);
     memory_.remove_prefix(bytes.size());
     if (file_) {
@@ -28,46 +114,47 @@ class TextFile::Decoder {
       bytes = {chunk_.data(), file_->read(chunk_)};
     }
     ended_ = bytes.size() < kChunkBytes;
+    return bytes;
+  }
 
+  /// Opens the converters, and returns the first bytes of text.
+  std::string_view start() {
+    std::string_view bytes = next_bytes();
+    if (file_ && bytes.starts_with(kZipMark)) {
+      std::string archive(bytes);
+      while (!ended_ && archive.size() <= kMaxWorkbookBytes) archive += next_bytes();
+      workbook_ = read_workbook(path_, archive);
+      file_.reset();
+      memory_ = workbook_.csv;
+      encoding_.clear();
+      bytes = next_bytes();
+    }
+    first_bytes_ = bytes.substr(0, kFirstBytes);
     UErrorCode status = U_ZERO_ERROR;
     int mark_bytes = 0;
-    const char* source = bytes.empty() ? "" : bytes.data();
-    const char* const end = source + bytes.size();
-    if (from_.isNull()) {
-      const char* marked =
-          ucnv_detectUnicodeSignature(source, static_cast<int>(bytes.size()), &mark_bytes, &status);
-      from_.adoptInstead(ucnv_open(marked != nullptr ? marked : "UTF-8", &status));
-      ucnv_setToUCallBack(from_.getAlias(), count_and_replace, this, nullptr, nullptr, &status);
-      to_.adoptInstead(ucnv_open("UTF-8", &status));
+    if (const char* marked = ucnv_detectUnicodeSignature(
+            first_bytes_.data(), static_cast<int>(first_bytes_.size()), &mark_bytes, &status)) {
+      encoding_ = marked;
     }
-    source += mark_bytes;
-    const std::size_t kept = text.size();
-    text.resize(kept + 4 * (bytes.size() + pivot_.size()));  // a byte grows to one code point at most
-    char* target = text.data() + kept;
-    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, text.data() + text.size(), &source, end,
-                   pivot_.data(), &pivot_read_, &pivot_write_, pivot_.data() + pivot_.size(), 0,
-                   static_cast<UBool>(ended_), &status);
-    if (U_FAILURE(status)) throw std::runtime_error(fmt::format("ICU failed: {}", u_errorName(status)));
-    text.resize(target - text.data());
-    return true;
+    from_ = converter_of(encoding_, status);
+    to_ = converter_of("", status);
+    ucnv_setToUCallBack(from_.getAlias(), mark_invalid, this, nullptr, nullptr, &status);
+    check(status);
+    return bytes.substr(mark_bytes);
   }
 
-  [[nodiscard]] Index replaced() const { return replaced_; }
-
- private:
-  static constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
-
-  static void count_and_replace(const void* decoder, UConverterToUnicodeArgs* arguments, const char* bytes,
-                                std::int32_t length, UConverterCallbackReason reason, UErrorCode* status) {
-    if (reason <= UCNV_IRREGULAR) ++static_cast<const Decoder*>(decoder)->replaced_;
-    UCNV_TO_U_CALLBACK_SUBSTITUTE(nullptr, arguments, bytes, length, reason, status);
-  }
-
-  mutable Index replaced_ = 0;  // ICU hands its callback a pointer to const
+  mutable Index invalid_ = 0;  // ICU hands its callback a pointer to const
+  std::filesystem::path path_;
   std::optional<InputFile> file_;
+  std::string encoding_;
+  bool has_key_ = false;
+  Workbook workbook_;
   std::string_view memory_;
   std::vector<char> chunk_;
+  std::string first_bytes_;
   bool ended_ = false;
+  std::size_t written_ = 0;
+  std::size_t first_invalid_ = kNowhere;
   icu::LocalUConverterPointer from_;
   icu::LocalUConverterPointer to_;
   std::array<UChar, 1024> pivot_{};
@@ -79,13 +166,40 @@ InputError error_at(const std::filesystem::path& file, Index line, std::string_v
   return InputError{fmt::format("{}:{}: {}", file.string(), line, message)};
 }
 
-TextFile::TextFile(std::filesystem::path path)
-    : path_(std::move(path)), decoder_(std::make_unique<Decoder>(path_)) {}
+TextFile::TextFile(std::filesystem::path path, const std::optional<Encoding>& encoding)
+    : path_(std::move(path)), decoder_(std::make_unique<Decoder>(path_, encoding)) {}
 
 TextFile::TextFile(std::filesystem::path name, std::string_view bytes)
     : path_(std::move(name)), decoder_(std::make_unique<Decoder>(bytes)) {}
 
 TextFile::~TextFile() = default;
+
+std::string_view TextFile::first_bytes() {
+  peek(1);
+  return decoder_->first_bytes();
+}
+
+void TextFile::count_lines(std::string_view text) {
+  if (text.empty()) return;
+  line_ += std::ranges::count(text, '\n') - (after_return_ && text.starts_with('\n') ? 1 : 0);
+  for (auto at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
+    line_ += text.substr(at).starts_with("\r\n") ? 0 : 1;
+  after_return_ = text.ends_with('\r');
+}
+
+void TextFile::take(std::size_t bytes) {
+  if (strict_ && decoder_->first_invalid() < taken_ + bytes) {
+    count_lines(std::string_view(text_).substr(position_, decoder_->first_invalid() - taken_));
+    throw error_at(path_, line_ + 1, decoder_->fault());
+  }
+  position_ += bytes;
+  taken_ += bytes;
+}
+
+void TextFile::skip(std::size_t bytes) {
+  take(bytes);
+  count_lines(std::string_view(text_).substr(position_ - bytes, bytes));
+}
 
 std::string_view TextFile::peek(std::size_t bytes) {
   if (text_.size() - position_ < bytes) {
@@ -118,15 +232,13 @@ std::optional<std::string_view> TextFile::peek_line(std::size_t& offset) {
 std::optional<std::string_view> TextFile::next_line() {
   std::size_t bytes = 0;
   const auto line = peek_line(bytes);
-  skip(bytes);
+  take(bytes);
   if (line) ++line_;
   return line;
 }
 
-void TextFile::report_invalid_bytes(Reporter& reporter) const {
-  if (decoder_->replaced() == 0) return;
-  reporter.warn(fmt::format("{}: {} invalid byte sequences were replaced with U+FFFD; text should be UTF-8",
-                            path_.string(), decoder_->replaced()));
+void TextFile::report_losses(Reporter& reporter) const {
+  decoder_->report_losses(reporter);
 }
 
 void read_lines(const std::filesystem::path& path,

@@ -189,6 +189,11 @@ std::string time_text(double time) {
   return date::format(fraction == 0 ? "%Y" : "%FT%TZ", sys_days(year / 1 / 1) + into);
 }
 
+std::string date_text(double days) {
+  const sys_seconds time(std::chrono::seconds(std::llround(days * 86400)));
+  return date::format(days == std::floor(days) ? "%F" : "%FT%TZ", time);
+}
+
 float round_down(double time) {
   const auto nearest = static_cast<float>(time);
   return nearest > time ? std::nextafter(nearest, 0.0F) : nearest;

@@ -30,6 +30,9 @@ std::optional<double> parse_time(std::string_view text);
 /// A whole year as 2001, and any other time to the nearest second, as 2001-06-15T12:30:00Z.
 std::string time_text(double time);
 
+/// The day, or the time to the nearest second, that is so many days after the start of 1970.
+std::string date_text(double days);
+
 /// The year of a date in any spelling: its only run of four digits, or the start of eight.
 std::optional<int> find_year(std::string_view text);
 

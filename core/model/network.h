@@ -18,10 +18,12 @@ struct NodeSet {
   Column ids;
   Column names;  ///< for display; may be empty strings
   std::vector<float> times;
-  // Each of these three is empty for a type that has none, and otherwise has one entry a row.
-  Column dois;          ///< in lower case
-  Column texts;         ///< whole, as they were read
-  Column bylines;       ///< the names that a record lists, in its order and with tabs between them
+  // Each of these five is empty for a type that has none, and otherwise has one entry a row.
+  Column dois;     ///< in lower case
+  Column texts;    ///< whole, as they were read
+  Column bylines;  ///< the names that a record lists, in its order and with tabs between them
+  Column places;   ///< the first author, year, volume and page by which a record may be cited; see place_key
+  Column namings;  ///< see naming.h
   Index described = 0;  ///< the first rows have records of their own; the rest are only named in others'
   Index added = 0;      ///< in a model, the last rows, which were added after training
 
@@ -40,19 +42,32 @@ struct OptionalColumn {
   const char* name;
   NodeSet::Column NodeSet::* values;
 };
-inline constexpr auto kOptionalColumns = std::to_array<OptionalColumn>(
-    {{"dois", &NodeSet::dois}, {"texts", &NodeSet::texts}, {"bylines", &NodeSet::bylines}});
+inline constexpr auto kOptionalColumns = std::to_array<OptionalColumn>({{"dois", &NodeSet::dois},
+                                                                        {"texts", &NodeSet::texts},
+                                                                        {"bylines", &NodeSet::bylines},
+                                                                        {"places", &NodeSet::places},
+                                                                        {"namings", &NodeSet::namings}});
 
 /// A row's entry in an optional column.
 inline std::string_view entry_of(const NodeSet::Column& column, Row row) {
   return column.empty() ? std::string_view() : column[row];
 }
 
+/// A row of data.aliases, for one type.
+struct Alias {
+  std::string type, alias;
+  std::string paper;  ///< the only one in which it applies, if any
+  std::string id;
+
+  bool operator==(const Alias&) const = default;
+};
+
 /// What a network and a model have in common.
 struct Topology {
   NodeTypes types;
   std::vector<NodeSet> nodes;  ///< one a type
   std::vector<Relation> relations;
+  std::vector<Alias> aliases;  ///< with which it was read
 };
 
 /// Works that records cite, and that have no record of their own. Training does not see them, and a model
@@ -60,8 +75,7 @@ struct Topology {
 struct OutsideWorks {
   std::string type_name;
   NodeSet works;
-  Relation citations;               ///< from the rows of the citing type to those of `works`
-  std::vector<std::string> places;  ///< of the citing records, by which others may cite them; see place_key
+  Relation citations;  ///< from the rows of the citing type to those of `works`
 
   /// Keeps the works that at least so many records cite.
   void keep_cited(Index times);
@@ -78,14 +92,5 @@ struct Network : Topology {
 Network records_of(const Topology& network, const Corpus& corpus,
                    const std::vector<std::vector<Row>>& described,
                    const std::function<bool(const Relation&, const Edge&)>& keep);
-
-struct ReadOptions {
-  int threads = 1;
-  /// When new records are read, the model's nodes. An edge may then name a node that has no record here,
-  /// which follows its type's described rows.
-  const NodeTypes* known_types = nullptr;
-  const std::vector<NodeSet>* known_nodes = nullptr;
-  bool lists_outside_works = true;
-};
 
 }  // namespace carl

@@ -3,10 +3,14 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <span>
 
 namespace carl {
+
+/// No edge weighs less, so that a weighted sum of unit vectors still has a direction.
+inline constexpr float kLeastWeight = 1e-35F;
 
 /// to += scale * from
 inline void add_scaled(std::span<float> to, float scale, std::span<const float> from) {
@@ -19,8 +23,13 @@ inline float dot(std::span<const float> a, std::span<const float> b) {
 
 /// 1 / |vector|, or zero for a zero vector.
 inline float inverse_length(std::span<const float> vector) {
-  const float squares = dot(vector, vector);
-  return squares > 0 ? 1 / std::sqrt(squares) : 0;
+  constexpr float kLeastSquares = 1e-30F;  // below it, a float's squares start to vanish
+  if (const float squares = dot(vector, vector); !(squares < kLeastSquares))
+    return squares > 0 ? 1 / std::sqrt(squares) : 0;
+  double squares = 0;
+  for (const double value : vector) squares += value * value;
+  return std::sqrt(squares) > std::numeric_limits<float>::min() ? static_cast<float>(1 / std::sqrt(squares))
+                                                                : 0;
 }
 
 /// Zero if either is zero.

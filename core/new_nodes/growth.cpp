@@ -34,6 +34,27 @@ void add_edges(const NewRecords& records, const Relation& fresh, const Growth& g
   }
 }
 
+/// An old node gains the further ways in which the records name it, and a DOI and a place if it has none.
+void add_namings(const NodeSet& fresh, Row row, NodeSet& old, Row old_row) {
+  for (const auto column : {&NodeSet::dois, &NodeSet::places}) {
+    if (entry_of(fresh.*column, row).empty() || !entry_of(old.*column, old_row).empty()) continue;
+    (old.*column).resize(old.ids.size());
+    (old.*column)[old_row] = (fresh.*column)[row];
+  }
+  if (entry_of(fresh.namings, row).empty()) return;
+  std::vector<Named> namings = namings_of(old, old_row);
+  const std::size_t count = namings.size();
+  for (Named& named : namings_of(fresh, row)) {
+    const auto says_it = [&](const Named& had) {
+      return had == named || (named.name.empty() && had.id == named.id);
+    };
+    if (std::ranges::none_of(namings, says_it)) namings.push_back(std::move(named));
+  }
+  if (namings.size() == count) return;
+  old.namings.resize(old.ids.size());
+  set_namings(old, old_row, std::move(namings));
+}
+
 /// Adds the new nodes of one of the records' types, with their words.
 void add_nodes(const NewRecords& records, TypeId type, Model& model) {
   const Network& fresh = records.fresh;
@@ -42,6 +63,8 @@ void add_nodes(const NewRecords& records, TypeId type, Model& model) {
   const auto first = static_cast<Row>(nodes.ids.size());
   std::vector<NodeId> added;
   for (NodeId node = fresh.types.first(type); node < fresh.types.end(type); ++node) {
+    if (records.held[node] >= 0)
+      add_namings(fresh.nodes[type], fresh.types.row_of(node), nodes, model.types.row_of(records.held[node]));
     if (records.held[node] != NewRecords::kNew) continue;
     nodes.add(fresh.nodes[type], fresh.types.row_of(node));
     added.push_back(node);
@@ -74,14 +97,17 @@ Growth::Growth(const Model& model, const NewRecords& records)
 }
 
 Model extend(Model model, const NewRecords& records, Reporter& reporter) {
-  Index given_again = 0;
-  for (NodeId node{}; node < std::ssize(records.held); ++node)
-    given_again += records.held[node] >= 0 && records.is_described(node) ? 1 : 0;
-  if (2 * std::ssize(records.retitled) > given_again) {
-    throw InputError(
-        fmt::format("{} records, such as '{}', have the id of another title in the model, which would get "
-                    "their edges; give them ids of their own, or leave the ids out",
-                    records.retitled.size(), records.id(records.retitled.front())));
+  if (!records.retitled.empty()) {
+    const NodeId node = records.retitled.front();
+    const NodeTypes& types = records.fresh.types;
+    throw InputError(fmt::format(
+        "the record '{}' is '{:.100}', and the model has '{:.100}' under that id, which would get its "
+        "edges{}; give "
+        "new records ids of their own",
+        records.id(node), records.fresh.nodes[types.type_of(node)].names[types.row_of(node)],
+        name_of(model, records.held[node]),
+        records.retitled.size() > 1 ? fmt::format(", and {} more are like it", records.retitled.size() - 1)
+                                    : ""));
   }
   Growth growth(model, records);
   for (const auto& [matrix, fresh] :
@@ -103,6 +129,7 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
     edges += std::ssize(growth.relations[r].edges) - std::ssize(model.relations[r].edges);
   reporter.note(fmt::format("The model gains {} nodes and {} edges",
                             growth.types.nodes() - model.types.nodes(), edges));
+  if (!records.fresh.aliases.empty()) model.aliases = records.fresh.aliases;
   model.types = std::move(growth.types);
   model.relations = std::move(growth.relations);
   if (model.outside && !records.fresh.outside.type_name.empty())

@@ -19,7 +19,7 @@ struct Growth {
 
 /// The model with the new nodes, edges and words. No vector that it held changes, and records that it holds
 /// already change nothing at all. An outside work whose record is among the new ones becomes that node.
-/// Throws InputError if most records with an old id have another title.
+/// Throws InputError if a record has an old id and another title.
 Model extend(Model model, const NewRecords& records, Reporter& reporter);
 
 }  // namespace carl

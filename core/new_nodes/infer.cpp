@@ -99,7 +99,8 @@ EncodedNodes Embedder::encode(const Content& content, const std::function<bool(N
     if (inverse_length(vector) == 0)
       add_scaled(vector, inverse_length(neighbours.row(node)), neighbours.row(node));
     if (records.is_new(node)) std::ranges::copy(vector, records.trained.row(node).begin());
-    finish_new_node(model, records.model_type(node), neighbours.row(node), vector);
+    const TypeId type = records.model_type(node);
+    finish_new_node(model, type, neighbours.row(node), index_->rank_at(type, records.own_time(node)), vector);
     if (records.is_new(node)) std::ranges::copy(vector, records.vectors.row(node).begin());
   }
   return encoded;
@@ -146,7 +147,7 @@ std::vector<float> Embedder::text_vector(const std::string& text, TypeId type) {
   const Content content = new_content(model, std::move(builder).finish());
   if (!content.has(kFirstNode)) return std::vector<float>(model.vectors.cols);
   std::vector<float> vector = encoder_.encode(content, std::vector{kFirstNode}).values;
-  finish_new_node(model, type, std::vector<float>(vector.size()), vector);
+  finish_new_node(model, type, std::vector<float>(vector.size()), 1, vector);
   return vector;
 }
 

@@ -5,11 +5,10 @@
 
 namespace carl {
 
-ModelIndex::ModelIndex(const Model& model) : model_(&model), rows_(model.types.size()) {}
+ModelIndex::ModelIndex(const Model& model) : model_(&model), known_(model) {}
 
 std::optional<NodeId> ModelIndex::find(TypeId type, std::string_view id) {
-  if (rows_[type].empty()) rows_[type] = places_of<Row>(model_->nodes[type].ids);
-  const Row row = value_or(rows_[type], id, kNoRow);
+  const Row row = known_.find(type, id);
   return row == kNoRow ? std::nullopt : std::optional(model_->types.node(type, row));
 }
 
@@ -58,6 +57,26 @@ std::span<const float> ModelIndex::activities(TypeId type) {
     for (TypeId each = 0; each < types.size(); ++each) std::ranges::sort(of(each));
   }
   return of(type);
+}
+
+float ModelIndex::rank_at(TypeId type, float time) {
+  if (model_->config.finish.activity == 0 || std::isnan(time) || !(time < std::floor(ages().present())))
+    return 1;
+  const auto [entry, added] = ranks_by_year_.try_emplace(type);
+  std::map<float, float>& by_year = entry->second;
+  if (added) {
+    const std::vector<float> ranks = activity_ranks(*model_, ages());
+    std::map<float, Index> counts;
+    for (Row row{}; row < model_->types.count(type); ++row) {
+      const float year = std::floor(model_->nodes[type].times[row]);
+      if (!std::isnan(year))
+        by_year[year] += (ranks[model_->types.node(type, row)] - by_year[year]) / ++counts[year];
+    }
+  }
+  if (by_year.empty()) return 1;
+  return std::ranges::min_element(by_year, {},
+                                  [&](const auto& year) { return std::abs(year.first - std::floor(time)); })
+      ->second;
 }
 
 }  // namespace carl

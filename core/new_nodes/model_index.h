@@ -8,6 +8,7 @@
 #include "core/model/ages.h"
 #include "core/model/description.h"
 #include "core/model/node_facts.h"
+#include "core/read/known.h"
 #include "core/read/papers/works.h"
 
 namespace carl {
@@ -18,6 +19,7 @@ class ModelIndex {
   explicit ModelIndex(const Model& model);
 
   [[nodiscard]] const Model& model() const { return *model_; }
+  KnownNodes& known() { return known_; }
   std::optional<NodeId> find(TypeId type, std::string_view id);
   const std::vector<NodeHistory>& histories();
   /// With the edges' own weights.
@@ -31,10 +33,13 @@ class ModelIndex {
   const Ages& ages();
   /// The activities of a type's nodes (see finish.h), rising.
   std::span<const float> activities(TypeId type);
+  /// The rank by activity that a new node of this type and time gets: that of the old nodes nearest in time,
+  /// or 1 for one of the present or later, or with no time.
+  float rank_at(TypeId type, float time);
 
  private:
   const Model* model_;
-  std::vector<TextMap<Row, std::string_view>> rows_;  ///< for each type, by id
+  KnownNodes known_;
   std::vector<NodeHistory> histories_;
   std::optional<Graph> graph_;
   std::optional<Arcs> arcs_;
@@ -43,6 +48,7 @@ class ModelIndex {
   std::optional<std::vector<TypeId>> hubs_;
   std::optional<Ages> ages_;
   std::vector<float> activities_;
+  std::map<TypeId, std::map<float, float>> ranks_by_year_;
 };
 
 }  // namespace carl

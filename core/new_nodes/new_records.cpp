@@ -2,23 +2,18 @@
 
 #include <fmt/format.h>
 
-#include "core/io/plain_words.h"
 #include "core/model/vector_math.h"
 #include "kernels/error.h"
 
 namespace carl {
 namespace {
 
-/// More than a correction would make them: under half of the shorter one's words are in the other.
-bool are_unlike(const std::string& title, const std::string& other) {
-  if (title == other) return false;
-  std::string shorter = plain_words(title) + ' ';
-  std::string longer = plain_words(other) + ' ';
-  if (shorter.size() > longer.size()) std::swap(shorter, longer);
-  Index balance = 0;
-  for (std::size_t at = 0, end = 0; (end = shorter.find(' ', at + 1)) != std::string::npos; at = end)
-    balance += longer.find(shorter.substr(at, end + 1 - at)) == std::string::npos ? -1 : 1;
-  return balance < 0;
+/// The same DOI, or a row of data.aliases, vouches for a record under any title.
+bool is_retitled(const NodeSet& fresh, Row row, const NodeSet& old, Row old_row) {
+  const std::string_view doi = entry_of(fresh.dois, row);
+  return are_unlike(fresh.names[row], old.names[old_row]) &&
+         (doi.empty() || doi != entry_of(old.dois, old_row)) &&
+         std::ranges::count(namings_of(fresh, row), kAliasedIds, &Named::source) == 0;
 }
 
 int match_relation(const Model& model, const Relation& relation, TypeId from, TypeId to) {
@@ -52,7 +47,7 @@ NewRecords::NewRecords(ModelIndex& index, const Network& network)
       if (old.back() < 0) continue;
       const NodeSet& theirs = model.nodes[model_types[type]];
       const Row their_row = model.types.row_of(old.back());
-      if (row < nodes.described && are_unlike(nodes.names[row], theirs.names[their_row]))
+      if (row < nodes.described && is_retitled(nodes, row, theirs, their_row))
         retitled.push_back(fresh.types.node(type, row));
       if (!lacks_record && carl::is_new(model, old.back()) &&
           inverse_length(model.vectors.row(old.back())) == 0) {

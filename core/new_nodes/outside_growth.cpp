@@ -22,7 +22,7 @@ std::vector<Row> arrivals(const NewRecords& records, std::span<const NodeId> nod
   const Network& fresh = records.fresh;
   const TypeId citing = fresh.outside.citations.from;
   std::vector<Row> rows;
-  for (const Match& match : match_references(references, fresh.nodes[citing], fresh.outside.places)) {
+  for (const Match& match : match_references(references, fresh.nodes[citing])) {
     const bool has_record = match.row != kNoRow && match.row < fresh.nodes[citing].described;
     rows.push_back(has_record ? model.types.row_of(nodes[fresh.types.node(citing, match.row)]) : kNoRow);
   }

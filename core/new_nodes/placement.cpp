@@ -84,7 +84,7 @@ float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId ty
 }
 
 /// Each node's rank by activity among the old nodes of its type. An edge with no time is of today.
-std::vector<float> activity_ranks(ModelIndex& index, const NewRecords& records) {
+std::vector<float> ranks_among_old(ModelIndex& index, const NewRecords& records) {
   const Model& model = index.model();
   std::vector<float> values(records.old.size());
   if (model.config.finish.activity == 0) return values;
@@ -145,7 +145,7 @@ Placement placement_named(const std::string& name) {
 void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, NewRecords& records) {
   const Model& model = index_->model();
   const Graph* old_graph = method == Placement::peers ? graph_if_needed(*index_, records, nodes) : nullptr;
-  const std::vector<float> ranks = activity_ranks(*index_, records);
+  const std::vector<float> ranks = ranks_among_old(*index_, records);
   std::optional<OnlineUpdate> update;
   if (method == Placement::walks) update.emplace(model, records);
   std::vector<std::pair<float, float>> lengths;

@@ -1,3 +1,4 @@
-carl_sources(carl_core given_nodes.cpp read_network.cpp synthetic.cpp)
-add_subdirectory(papers)
-add_subdirectory(tables)
+carl_sources(carl_core given_nodes.cpp known.cpp read_network.cpp synthetic.cpp)
+foreach(part formats identity papers tables)
+  add_subdirectory(${part})
+endforeach()

@@ -26,16 +26,18 @@ Network read_network(const Config::Data& data, const ReadOptions& options, Repor
   return read_tables(data, options, reporter);
 }
 
-Network parse_papers(const Model& model, const Config::Data& data, const std::string& lines,
+Network parse_papers(KnownNodes& model, const Config::Data& data, const std::string& lines,
                      const std::string& source) {
   TextFile file(source, lines);
   Reporter quiet;
-  return read_bibliography(file, data, {1, &model.types, &model.nodes}, quiet);
+  return read_bibliography(file, data, {1, &model}, quiet);
 }
 
-Config::Data data_for_new_papers(const Config::Data& trained, Reporter& reporter) {
+Config::Data data_for_new_papers(const Model& model, Reporter& reporter) {
+  const Config::Data& trained = model.config.data;
   Config::Data data{.columns = trained.columns};
-  if (trained.aliases.empty() || std::filesystem::exists(trained.aliases)) {
+  if (trained.aliases.empty() || !model.aliases.empty()) return data;
+  if (std::filesystem::exists(trained.aliases)) {
     data.aliases = trained.aliases;
   } else {
     reporter.warn("the model was trained with the aliases in " + trained.aliases.string() +

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/model.h"
+#include "core/read/known.h"
 #include "core/run/reporter.h"
 
 namespace carl {
@@ -10,10 +11,11 @@ namespace carl {
 Network read_network(const Config::Data& data, const ReadOptions& options, Reporter& reporter);
 
 /// New papers for a model, as JSON lines in memory. Errors name them as `source`.
-Network parse_papers(const Model& model, const Config::Data& data, const std::string& lines,
+Network parse_papers(KnownNodes& model, const Config::Data& data, const std::string& lines,
                      const std::string& source = "request");
 
-/// The columns and aliases that a model was trained with. Warns if the aliases' file is gone.
-Config::Data data_for_new_papers(const Config::Data& trained, Reporter& reporter);
+/// The columns that a model was trained with. A model of format 3 or earlier has only the path of its
+/// aliases, so this names that file too, or warns that it is gone.
+Config::Data data_for_new_papers(const Model& model, Reporter& reporter);
 
 }  // namespace carl

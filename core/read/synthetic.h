@@ -7,7 +7,7 @@
 
 #include <functional>
 
-#include "core/read/papers/paper.h"
+#include "core/read/formats/paper.h"
 #include "kernels/view.h"
 
 namespace carl {

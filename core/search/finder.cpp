@@ -24,15 +24,40 @@ const NameIndex& Finder::names(TypeId type) {
 
 std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
   if (const auto node = index_->find(type, typed)) return {*node};
-  const NameIndex::Found found = names(type).find(typed);
-  return nodes_of(index_->model().types, type, found.same.empty() ? found.holding : found.same);
+  const Model& model = index_->model();
+  const std::string& noun = model.types.name(type);
+  std::vector<Row> rows = index_->known().find_merged(noun, typed);
+  for (const Alias& alias : model.aliases) {
+    const bool applies = rows.empty() && alias.type == noun && alias.alias == typed && alias.paper.empty();
+    if (const Row row = applies ? index_->known().find_any(noun, alias.id) : kNoRow; row != kNoRow)
+      rows = {row};
+  }
+  if (rows.empty()) rows = spelt_like(type, typed, Likeness::same);
+  if (rows.empty()) {
+    const NameIndex::Found found = names(type).find(typed);
+    rows = found.same.empty() ? found.holding : found.same;
+  }
+  return nodes_of(model.types, type, rows.empty() ? spelt_like(type, typed, Likeness::fits) : rows);
+}
+
+std::vector<Row> Finder::spelt_like(TypeId type, std::string_view name, Likeness least) {
+  const Model& model = index_->model();
+  const std::string& noun = model.types.name(type);
+  if (model.config.data.papers.empty() || (noun != kAuthorType && noun != kVenueType)) return {};
+  return index_->known().spelt_like(noun, name, least);
+}
+
+void Finder::prepare(TypeId type) {
+  matches(type, "");  // it finds nothing, so it looks everywhere
 }
 
 std::vector<NodeId> Finder::namesakes(TypeId type, std::string_view name) {
   const NameIndex::Found found = names(type).find(name, true);
-  std::vector<Row> rows;
-  std::ranges::set_union(found.holding, found.held, std::back_inserter(rows));
-  return nodes_of(index_->model().types, type, rows);
+  std::vector<Row> rows = spelt_like(type, name, Likeness::fits);
+  for (const std::vector<Row>* more : {&found.holding, &found.held})
+    rows.insert(rows.end(), more->begin(), more->end());
+  const std::set<Row> distinct(rows.begin(), rows.end());
+  return nodes_of(index_->model().types, type, {distinct.begin(), distinct.end()});
 }
 
 NodeId Finder::find(const std::string& typed) {
@@ -89,10 +114,6 @@ NodeView::NodeView(ModelIndex& index, NodeId node) {
 
 std::string NodeView::links_text() const {
   return counted(links, linked_to);
-}
-
-std::string counted(Index count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 || noun.ends_with('s') ? "" : "s");
 }
 
 }  // namespace carl

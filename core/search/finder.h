@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/io/strings.h"
 #include "core/new_nodes/model_index.h"
 #include "core/search/names.h"
 #include "kernels/error.h"
@@ -24,15 +25,21 @@ class Finder {
  public:
   explicit Finder(ModelIndex& index) : index_(&index), names_(index.model().types.size()) {}
 
-  /// The node with this id or, failing that, those whose names fit best (see NameIndex).
+  /// The node with this id or, failing that, those into which it was merged, or those whose names fit best
+  /// (see Spelling and NameIndex).
   std::vector<NodeId> matches(TypeId type, std::string_view typed);
   /// Every node that someone of this name might be.
   std::vector<NodeId> namesakes(TypeId type, std::string_view name);
   /// The one match of TYPE:ID or TYPE:NAME, split at the first colon. Throws NoSingleMatch.
   NodeId find(const std::string& typed);
-  const NameIndex& names(TypeId type);
+  /// Makes a type's indexes now.
+  void prepare(TypeId type);
 
  private:
+  const NameIndex& names(TypeId type);
+  /// By the rule for a bibliography's authors and venues; none of any other type.
+  std::vector<Row> spelt_like(TypeId type, std::string_view name, Likeness least);
+
   ModelIndex* index_;
   std::vector<std::optional<NameIndex>> names_;
 };
@@ -51,8 +58,5 @@ struct NodeView {
   Index links = 0;
   std::optional<int> last_year;
 };
-
-/// "1 paper", "2 papers"
-std::string counted(Index count, std::string_view noun);
 
 }  // namespace carl

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/io/plain_words.h"
+#include "core/model/naming.h"
 
 namespace carl {
 namespace {
@@ -71,6 +72,10 @@ NameIndex::NameIndex(const NodeSet& nodes) {
     add(nodes.names[row], row);
     if (nodes.ids[row] != nodes.names[row]) add(nodes.ids[row], row);
     if (!nodes.dois.empty()) add(nodes.dois[row], row);
+    if (entry_of(nodes.namings, row).empty()) continue;
+    for (const Named& named : namings_of(nodes, row)) {
+      if (named.name != nodes.names[row] && named.source != kAliasedIds) add(named.name, row);
+    }
   }
 }
 

@@ -120,7 +120,7 @@ void QueryMaker::add_ties(const NewRecords& records, std::vector<Query*>& query_
     }
   }
   if (!model.outside) return;
-  const auto& [type_name, works, citations, places] = fresh.outside;
+  const auto& [type_name, works, citations] = fresh.outside;
   const ArcId arc = arc_of(static_cast<int>(model.relations.size()) - 1, false);
   for (const Edge& edge : citations.edges) {
     Query* query = query_of[fresh.types.node(citations.from, edge.from)];

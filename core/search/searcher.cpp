@@ -60,9 +60,8 @@ Searcher::Searcher(const RunContext& context, const Model& model)
 
 void Searcher::prepare() {
   for (TypeId type = 0; type < index_.model().types.size(); ++type) {
-    index_.find(type, "");
     index_.is_hub(type);
-    finder_.names(type);
+    finder_.prepare(type);
   }
   if (index_.model().outside) index_.outside_works();
   index_.histories();

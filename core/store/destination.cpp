@@ -11,6 +11,7 @@
 
 #include "core/config/yaml_file.h"
 #include "core/io/output_file.h"
+#include "core/store/merges.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -46,7 +47,9 @@ std::vector<fs::path> foreign_entries(const fs::path& folder, const fs::path& su
     entries.push_back(entry.path().filename());
   std::erase(entries, "model.yaml");
   std::erase(entries, "state");
-  for (const auto& type : config::read_yaml_map(folder / "model.yaml")["types"]) {
+  const YAML::Node manifest = config::read_yaml_map(folder / "model.yaml");
+  if (manifest["carl_model_format"].as<int>(0) > 3) std::erase(entries, kMergesFile);
+  for (const auto& type : manifest["types"]) {
     for (const char* extension : {".npy", ".ids"}) std::erase(entries, type["name"].Scalar() + extension);
   }
   for (const fs::path& name : entries) {

@@ -66,6 +66,7 @@ class Loader {
            folder_ / "model.yaml");
     model_.indexes.resize(model_.types.size());
     format_ < 3 ? rank_by_names() : read_ranking_files(state_, model_);
+    if (format_ > 3) load_aliases();
     return std::move(model_);
   }
 
@@ -76,7 +77,9 @@ class Loader {
                                                  LineReader read = read_escaped) const {
     std::vector<std::string> found;
     if (format_ == 1) {
-      read_lines(path, [&](std::string_view line, Index) { found.emplace_back(line); });
+      TextFile file(path);
+      file.allow_invalid_bytes();
+      while (const auto line = file.next_line()) found.emplace_back(*line);
     } else {
       found = read(path);
     }
@@ -91,6 +94,13 @@ class Loader {
       model_.indexes[type].texts = model_.indexes[type].names = WordIndex::of(model_.nodes[type].names, 1);
     if (config::from_preset(model_.config.preset).ranking.weights != RankingWeights::none)
       model_.config.ranking.weights = RankingWeights::built_in;
+  }
+
+  void load_aliases() {
+    const std::vector<std::string> parts = read_escaped(state_ / "aliases.txt");
+    expect(parts.size() % 4 == 0, state_ / "aliases.txt");
+    for (std::size_t i = 0; i < parts.size(); i += 4)
+      model_.aliases.push_back({parts[i], parts[i + 1], parts[i + 2], parts[i + 3]});
   }
 
   void load_type(const YAML::Node& entry) {

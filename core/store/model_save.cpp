@@ -3,6 +3,7 @@
 #include "core/io/npy.h"
 #include "core/io/output_file.h"
 #include "core/store/checksums.h"
+#include "core/store/merges.h"
 #include "core/store/model_store.h"
 #include "core/store/ranking_files.h"
 #include "core/store/string_files.h"
@@ -99,6 +100,11 @@ void write_model(const Model& model, std::string_view origin, const fs::path& fo
   write_npy(state / "type_means.npy", model.type_means);
   write_npy(state / "losses.npy", model.losses);
   write_ranking_files(model, state);
+  std::vector<std::string> aliases;
+  for (const auto& [type, alias, paper, id] : model.aliases)
+    aliases.insert(aliases.end(), {type, alias, paper, id});
+  write_escaped(state / "aliases.txt", aliases);
+  write_merges(model, folder);
   if (!origin.empty()) write_file(state / "origin.txt", {origin});
   write_file(folder / "model.yaml", {manifest(model)});
   write_checksums(folder);

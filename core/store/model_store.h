@@ -8,7 +8,7 @@
 
 namespace carl {
 
-inline constexpr int kModelFormat = 3;
+inline constexpr int kModelFormat = 4;
 
 /// The folder appears whole or not at all, and may be the one that the model came from. Files that a user put
 /// beside an earlier model stay. `origin` is any text that tells the run which made the model.

@@ -35,7 +35,8 @@ HostMatrix train_on_walks(const RunContext& context, const Model& model) {
                             .negatives = static_cast<int>(config.negatives.count),
                             .negative_power = config.negatives.power,
                             .rate = config.train.learning_rate,
-                            .max_uses = kMaxUses};
+                            .max_uses = kMaxUses,
+                            .reports_loss = true};
   const RandomKey key = stream_key(config, Draws::skip_gram);
   if (config.model.objective == Objective::skip_gram)
     return train_skip_gram(context, "skip-gram", sequences, settings, key);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/error.h"
+#include "kernels/host_memory.h"
 
 namespace carl {
 namespace {
@@ -54,9 +55,10 @@ double data_bytes(const TrainingData& data) {
                  bytes_in(data.outside.citations.edges);
   for (const Features& features : data.content.features)
     bytes += bytes_in(features.values.values) + bytes_in(features.row_of_node);
-  for (const NodeSet& nodes : model.nodes)
-    bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times) + bytes_in(nodes.dois) +
-             bytes_in(nodes.texts) + bytes_in(nodes.bylines);
+  for (const NodeSet& nodes : model.nodes) {
+    bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times);
+    for (const OptionalColumn& column : kOptionalColumns) bytes += bytes_in(nodes.*column.values);
+  }
   std::size_t most_edges = 0;
   for (const Relation& relation : model.relations) {
     bytes += (sizeof(Edge) + kGraphBytesPerEdge) * relation.edges.size();
@@ -116,6 +118,11 @@ MemoryNeed device_need(const Backend& backend, const TrainingData& data) {
   return need;
 }
 
+/// The most that the host holds at once beside the data and a batch.
+double host_vectors(const Backend& backend, const MemoryNeed& need) {
+  return std::max(need.finish, need.result + (backend.is_host() ? need.parameters : 0));
+}
+
 }  // namespace
 
 MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
@@ -140,7 +147,7 @@ MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
 void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter) {
   const MemoryNeed need = memory_need(backend, data);
   const auto size = [](double bytes) { return fmt::format("{:.0f} MB", std::ceil(bytes / kMegabyte)); };
-  const double vectors = std::max(need.finish, need.result + (backend.is_host() ? need.parameters : 0));
+  const double vectors = host_vectors(backend, need);
   if (backend.is_host()) {
     reporter.note(fmt::format(
         "Training needs about {} of memory: {} for the program and data, {} for the parameters, "
@@ -161,15 +168,27 @@ void report_memory(const Backend& backend, const TrainingData& data, Reporter& r
 }
 
 void check_memory(const Backend& backend, const TrainingData& data) {
-  const MemoryNeed need = memory_need(backend, data);
-  const auto free = static_cast<double>(backend.free_bytes());
-  if (need.parameters + need.batch <= free) return;
-  throw InputError(fmt::format(
-      "training needs {:.0f} MB for the parameters and {:.0f} MB for a batch, and {} has {:.0f} MB free; "
-      "lower {}{}",
-      need.parameters / kMegabyte, need.batch / kMegabyte, backend.description(), free / kMegabyte,
-      need.parameters > free ? "model.dim" : "train.walks_per_step, text.max_tokens or model.dim",
-      backend.is_host() ? "" : ", or use --device cpu"));
+  // What the process holds already is part of the need.
+  const std::size_t held = 1024 * number_in("/proc/self/status", "RssAnon:").value_or(0);
+  check_memory(backend, memory_need(backend, data), static_cast<double>(held + host_free_bytes()));
+}
+
+void check_memory(const Backend& backend, const MemoryNeed& need, double host_bytes) {
+  if (const auto free = static_cast<double>(backend.free_bytes()); need.parameters + need.batch > free) {
+    throw InputError(fmt::format(
+        "training needs {:.0f} MB for the parameters and {:.0f} MB for a batch, and {} has {:.0f} MB free; "
+        "lower {}{}",
+        need.parameters / kMegabyte, need.batch / kMegabyte, backend.description(), free / kMegabyte,
+        need.parameters > free ? "model.dim" : "train.walks_per_step, text.max_tokens or model.dim",
+        backend.is_host() ? "" : ", or use --device cpu"));
+  }
+  const double all = need.data + host_vectors(backend, need) + (backend.is_host() ? need.batch : 0);
+  if (all <= host_bytes) return;
+  throw InputError(
+      fmt::format("training and its finish need {:.0f} MB of the host's memory, and this process may have "
+                  "{:.0f} MB; lower "
+                  "model.dim, or keep less of the data",
+                  all / kMegabyte, host_bytes / kMegabyte));
 }
 
 }  // namespace carl

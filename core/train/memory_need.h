@@ -21,5 +21,7 @@ void report_memory(const Backend& backend, const TrainingData& data, Reporter& r
 
 /// Throws InputError, with the bytes needed and free and what to change, if training will not fit.
 void check_memory(const Backend& backend, const TrainingData& data);
+/// The same, where the process may have `host_bytes` in all.
+void check_memory(const Backend& backend, const MemoryNeed& need, double host_bytes);
 
 }  // namespace carl

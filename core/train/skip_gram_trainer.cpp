@@ -1,8 +1,11 @@
 #include "core/train/skip_gram_trainer.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <deque>
 #include <numeric>
+#include <utility>
 
 #include "core/run/checkpoints.h"
 #include "kernels/batch_upload.h"
@@ -70,6 +73,20 @@ void end_sequence(std::vector<std::int32_t>& offsets, Index end) {
   }
 }
 
+/// The summed weight of the pairs in these sequences; see kernels/skip_gram.h.
+double pair_weight(const Slot& slot, int window) {
+  const std::vector<std::int32_t>& offsets = slot.offsets.host;
+  const std::vector<std::int32_t>& ids = slot.ids.host;
+  double weight = 0;
+  for (std::size_t sequence = 1; sequence < offsets.size(); ++sequence) {
+    for (int i = offsets[sequence - 1]; i < offsets[sequence]; ++i) {
+      for (int k = 1; k <= window && i + k < offsets[sequence]; ++k)
+        weight += ids[i] == ids[i + k] ? 0 : 2.0 * (window + 1 - k) / window;
+    }
+  }
+  return weight;
+}
+
 }  // namespace
 
 HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, const Sequences& sequences,
@@ -123,8 +140,18 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
     slot.upload.seal();
   });
 
+  // The loss slows a step and its reading waits for the device, so it is taken on a few steps only.
+  constexpr Index kStepsPerReading = 256;
+  constexpr Index kStepsRead = 8;
+  Buffer<double> loss_sum(backend, 1);
+  loss_sum.zero();
+  double pairs = 0;
+  std::string reading;
+
   Pacer pacer(backend);
   while (taken < steps) {
+    const Index until_reading = (steps - 1 - taken) % kStepsPerReading;
+    const bool measured = settings.reports_loss && until_reading < kStepsRead;
     const double done = static_cast<double>(taken) / steps;
     Slot& slot = slots[stream.next()];
     slot.upload.send();
@@ -136,13 +163,21 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
                        .window = settings.window,
                        .negative_weight = static_cast<float>(settings.negatives) / shared,
                        .rate = static_cast<float>(rate * (1 - done)),
-                       .max_uses = max_uses});
+                       .max_uses = max_uses,
+                       .loss = measured ? loss_sum.data() : nullptr});
     pacer.step_queued();
-    context.reporter.progress(stage, done, "");
+    if (measured) pairs += pair_weight(slot, settings.window);
+    if (until_reading == 0 && pairs > 0) {
+      reading = fmt::format("loss {:.4f}", loss_sum.download()[0] / std::exchange(pairs, 0));
+      loss_sum.zero();
+    }
+    context.reporter.progress(stage, done, reading);
     context.checkpoints.offer(stage, ++taken);
   }
   HostMatrix vectors = to_host(backend, centres.matrix());
-  context.reporter.progress(stage, 1, "");
+  context.reporter.progress(stage, 1, reading);
+  if (!reading.empty())
+    context.reporter.note(fmt::format("Trained {} steps of {}: {} a pair", steps, stage, reading));
   return vectors;
 }
 

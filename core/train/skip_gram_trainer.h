@@ -27,6 +27,7 @@ struct SkipGramSettings {
   float max_uses =
       16;  ///< a row takes this many of a batch's steps at the full rate; see kernels/skip_gram.h
   bool one_table = false;  ///< contexts share the centres' vectors
+  bool reports_loss = false;
 };
 
 /// The centres' vectors, one row an id. `stage` names the work in progress reports and checkpoints.

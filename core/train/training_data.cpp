@@ -154,6 +154,7 @@ TrainingData read_training_data(const Config& config, int threads, Reporter& rep
         "the settings take over 900 kB, which is the limit; with so many files, give shorter paths, or join "
         "the files with cat");
   }
+  for (const std::string& line : ignored_keys(config)) reporter.warn(line);
   const ReadOptions options{.threads = threads, .lists_outside_works = config.ranking.outside_works > 0};
   return make_training_data(config, read_network(config.data, options, reporter), reporter);
 }

@@ -1,13 +1,11 @@
 #include "kernels/cpu/memory.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
-#include <limits>
 #include <new>
-#include <string>
+
+#include "kernels/host_memory.h"
 
 namespace carl::cpu {
 
@@ -26,14 +24,7 @@ void* allocate(std::size_t bytes) {
 }
 
 std::size_t available_bytes() {
-  std::ifstream file("/proc/meminfo");
-  std::string name;
-  std::size_t kibibytes = 0;
-  while (file >> name >> kibibytes) {
-    if (name == "MemAvailable:") return kibibytes * 1024;
-    file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  }
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  return host_free_bytes();
 }
 
 void* Pool::block(std::size_t number, std::size_t bytes) {

@@ -13,7 +13,7 @@ namespace carl::cpu {
 /// Uninitialised, aligned to 256 bytes and freed by std::free. Throws std::bad_alloc.
 void* allocate(std::size_t bytes);
 
-/// What the system could give without swapping.
+/// See host_free_bytes.
 std::size_t available_bytes();
 
 /// Numbered blocks of memory, each as large as the most that was ever asked of it.

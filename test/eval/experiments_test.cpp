@@ -37,7 +37,8 @@ struct Experiment : Evaluation {
   /// Writes what carl_infer would for one of the split's files.
   fs::path infer(const Model& model, const Config::Data& data, const std::string& name) {
     fs::create_directory(*this / name);
-    const Network fresh = read_network(data, {1, &model.types, &model.nodes}, told);
+    KnownNodes known(model);
+    const Network fresh = read_network(data, {1, &known}, told);
     for (const auto& [type, named] : embed({*cpu(), 1, told}, model, fresh, {}))
       write_named_vectors(*this / name, type, named.ids, named.vectors.values, named.vectors.cols);
     return *this / name;

@@ -6,13 +6,15 @@
 
 #include "core/io/npy.h"
 #include "core/io/word_vectors.h"
+#include "core/io/workbook.h"
+#include "core/read/formats/formats.h"
 #include "core/read/papers/bibliography.h"
-#include "core/read/papers/formats.h"
 #include "core/read/tables/read_tables.h"
 #include "core/resume/checkpoint_format.h"
 #include "core/store/checksums.h"
 #include "core/store/model_store.h"
 #include "test/support/support.h"
+#include "test/support/workbooks.h"
 
 namespace carl::test {
 namespace {
@@ -39,12 +41,13 @@ void check(const Network& network) {
 
 /// The one reader, and then all the way to a network. Bad records are skipped, so that later ones are read
 /// too.
-FuzzTarget papers(const std::function<void(const Reading&)>& read) {
+FuzzTarget papers(std::string_view (*read)(Reading&)) {
   return [read](std::string_view bytes) {
     Reporter quiet;
     BadRecords bad(true);
     TextFile file("fuzz", bytes);
-    read({file, bad, quiet, [](Paper&, Index) {}});
+    Reading reading({file, bad, quiet, [](Paper&, Index) {}});
+    reading.finish(read(reading));
     TextFile again("fuzz", bytes);
     check(read_bibliography(again, {.skip_bad = true}, {}, quiet));
   };
@@ -58,6 +61,22 @@ void network_tables(std::string_view bytes) {
   edges: {cast: {file: b, from: film, to: actor, weight: weight, time: time}})");
   Reporter quiet;
   check(parse_tables(config.data, bytes, quiet));
+}
+
+void edge_list(std::string_view bytes) {
+  static const Config config =
+      parse_config("data: {skip_bad: true, edges: {link: {file: a, from: node, to: node}}}");
+  Reporter quiet;
+  check(parse_tables(config.data, bytes, quiet));
+}
+
+/// No mutation would get past an archive's checksums, so any other input is taken for the parts of a
+/// workbook, with form feeds between them.
+void workbook(std::string_view bytes) {
+  Reporter quiet;
+  const std::string archive = bytes.starts_with(kZipMark) ? std::string(bytes) : workbook_of(bytes);
+  TextFile file("fuzz", archive);
+  check(read_bibliography(file, {.skip_bad = true}, {}, quiet));
 }
 
 void settings(std::string_view bytes) {
@@ -99,8 +118,11 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> all{
       {"aminer_text", papers(read_aminer_text)},
       {"json", papers(read_json_papers)},
-      {"web_of_science", papers(read_web_of_science_text)},
-      {"paper_table", papers([](const Reading& reading) { read_paper_table(reading, {}); })},
+      {"bibtex", papers(read_bibtex)},
+      {"tagged_lines", papers(read_tagged_lines)},
+      {"paper_table", papers(read_paper_table)},
+      {"workbook", workbook},
+      {"edge_list", edge_list},
       {"tables", network_tables},
       {"config", settings},
       {"word_vectors", [](auto bytes) { read_word_vectors(as_file("words", bytes), [](auto, auto) {}); }},

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "core/read/papers/paper_json.h"
+#include "core/read/formats/paper_json.h"
 #include "core/train/train.h"
 #include "kernels/loader.h"
 #include "test/support/skip.h"

@@ -5,14 +5,14 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
-#include "core/io/spellings.h"
-#include "core/read/papers/aliases.h"
+#include "core/read/formats/fields.h"
+#include "core/read/formats/formats.h"
+#include "core/read/identity/aliases.h"
 #include "core/read/papers/catalogue.h"
 #include "core/read/papers/directory.h"
 #include "core/read/papers/filter.h"
-#include "core/read/papers/formats.h"
-#include "sampler/renumbering.h"
 
 namespace carl {
 namespace {
@@ -20,20 +20,19 @@ namespace {
 constexpr TypeId kAuthor = 0;
 constexpr TypeId kPaper = 1;
 constexpr TypeId kVenue = 2;
-constexpr std::array<const char*, 3> kTypes{"author", "paper", "venue"};
+constexpr std::array kTypes{kAuthorType, kPaperType, kVenueType};
 
-/// The model's papers, or null without a model.
-const NodeSet* known_papers(const ReadOptions& options) {
-  if (options.known_nodes == nullptr) return nullptr;
-  const std::vector<std::string>& names = options.known_types->names();
-  for (const char* type : kTypes) {
+KnownNodes* checked(KnownNodes* known) {
+  if (known == nullptr) return nullptr;
+  const std::vector<std::string>& names = known->network().types.names();
+  for (const std::string_view type : kTypes) {
     if (std::ranges::count(names, type) > 0) continue;
     throw InputError(fmt::format(
         "papers need a model with the types author, paper and venue, and this one has {}; give new "
         "nodes as tables, as it was trained",
         fmt::join(names, ", ")));
   }
-  return &(*options.known_nodes)[options.known_types->find("paper")];
+  return known;
 }
 
 template <class T>
@@ -44,74 +43,54 @@ Index drop_repeats(std::vector<T>& rows) {
   return std::ssize(repeats);
 }
 
-/// Keeps the elements at these ascending places, as far as there are any.
-template <class T>
-void keep_rows(std::vector<T>& values, std::span<const Row> rows) {
-  std::size_t count = 0;
-  for (const Row row : rows) {
-    if (row < std::ssize(values)) std::swap(values[count++], values[row]);
-  }
-  values.resize(count);
-}
-
-template <class T>
-void keep_rows(Ragged<T>& lists, std::span<const Row> rows) {
-  Ragged<T> kept;
-  for (const Row row : rows) kept.add(lists[row]);
-  lists = std::move(kept);
-}
-
-/// Numbers the values that are not negative 0, 1, 2... as they appear, and returns the old number of each.
-template <class T>
-std::vector<T> renumber(std::vector<T>& values) {
-  Renumbering<T> numbers;
-  for (T& value : values) value = value < 0 ? value : T{numbers.number(value)};
-  return numbers.ids();
-}
-
-/// Records are held as numbers until the last is read, as only then are the venues' sizes known.
+/// Records are held until the last is read, as any of them may repeat a paper or tell who an author is.
 class Builder {
  public:
   Builder(const Config::Data& data, const ReadOptions& options, Reporter& reporter)
       : data_(data),
         options_(options),
+        known_(checked(options.known)),
         reporter_(reporter),
         bad_(data.skip_bad),
-        aliases_(data.aliases),
+        aliases_(data, known_ != nullptr ? std::span(known_->network().aliases) : std::span<const Alias>()),
         filter_(data),
-        catalogue_(known_papers(options)),
-        texts_(options.threads) {
+        catalogue_(known_),
+        authors_(kAuthorType, &Record::authors, known_),
+        venues_(kVenueType, &Record::venue, known_) {
     check_field_names(data.columns);
   }
 
   void read(TextFile& file) {
-    read_papers({file, bad_, reporter_, [&](Paper& paper, Index line) { add(paper, file, line); }},
-                data_.columns);
+    const auto is_person = [&](std::string_view name) {
+      return known_ != nullptr && !known_->spelt_like(kAuthorType, name, Likeness::same).empty();
+    };
+    read_papers({file, bad_, reporter_, [&](Paper& paper, Index line) { add(paper, file, line); },
+                 data_.columns, is_person});
   }
 
   Network finish() && {
     Network network;
-    network.corpus = std::move(texts_).finish();
-    if (data_.min_venue_papers > 0) keep_papers(filter_.in_large_venues(venue_of_), network.corpus);
-    papers_.described = std::ssize(papers_.ids);
+    network.aliases = aliases_.rows();
+    network.nodes.resize(kTypes.size());
+    add_nodes(network);
     network.relations.push_back({"writes", kAuthor, kPaper, {}});
     network.relations.push_back({"cites", kPaper, kPaper, {}});
     network.relations.push_back({"appears_in", kPaper, kVenue, {}});
-    network.nodes.resize(kTypes.size());
-    network.nodes[kAuthor] = std::move(authors_).take(renumber(authors_of_.values));
-    network.nodes[kVenue] = std::move(venues_).take(renumber(venue_of_));
     network.outside = {"reference", {}, {"cites_outside", kPaper, kTypes.size(), {}}};
     link(network.relations[0].edges, network.relations[1].edges, network.relations[2].edges, network.outside);
     report(network);
-    if (records_ == 0) throw InputError("there is no paper: the input holds no record that can be read");
+    if (read_ == 0) throw InputError("there is no paper: the input holds no record that can be read");
     if (papers_.described == 0)
-      throw InputError(fmt::format(
-          "none of the {} papers passes the filters, such as data.since and data.before", records_));
+      throw InputError(
+          fmt::format("none of the {} papers passes the filters, such as data.since and data.before", read_));
 
+    CorpusBuilder texts(options_.threads);
+    for (const std::string& text : papers_.texts) texts.add(text);
+    network.corpus = std::move(texts).finish();
     papers_.complete_columns();
     network.nodes[kPaper] = std::move(papers_);
     for (const TypeId type : {kAuthor, kPaper, kVenue})
-      network.types.add(kTypes[type], std::ssize(network.nodes[type].ids));
+      network.types.add(std::string(kTypes[type]), std::ssize(network.nodes[type].ids));
     network.metapaths = {{"A", "P", "A"}, {"A", "P", "P", "A"}, {"A", "P", "V", "P", "A"}};
 
     // Empty texts go before the papers' for the authors, and after them for the rest.
@@ -123,50 +102,94 @@ class Builder {
 
  private:
   void add(Paper& paper, const TextFile& file, Index line) {
-    ++records_;
+    ++read_;
     aliases_.apply(paper);
     if (!filter_.keeps(paper)) return;
-    const auto row = static_cast<Row>(papers_.ids.size());
-    if (const auto shared = catalogue_.enter(paper, row)) {
-      const bool by_id = shared == Means::id;
-      if (repeated_++ > 0) return;
-      first_repeat_ = fmt::format("{}:{}: the {} '{}'", file.path().string(), line, by_id ? "id" : "DOI",
-                                  by_id ? paper.id : paper.doi);
-      return;
+    Record record{std::move(paper.id),
+                  std::move(paper.source),
+                  std::move(paper.doi),
+                  std::move(paper.title),
+                  std::move(paper.abstract),
+                  std::move(paper.place),
+                  paper.year};
+    if (record.has_firm_id() && record.source != kAliasedIds) {
+      const auto [entry, added] = first_records_.try_emplace(record.id, records_.size());
+      const Record& first = added ? record : records_[entry->second];
+      if (are_unlike(record.title, first.title) && (record.doi.empty() || record.doi != first.doi)) {
+        return bad_.add(file.path(), line,
+                        fmt::format("the id '{}' is that of '{}' too, so '{}' needs another",
+                                    excerpt(record.id), excerpt(first.title), excerpt(record.title)));
+      }
     }
-    std::string& byline = papers_.bylines.emplace_back();
-    for (const Named& author : paper.authors) {
-      authors_of_.values.push_back(authors_.row_of(author));
-      (byline += byline.empty() ? "" : "\t") += author.name.empty() ? author.id : author.name;
-    }
-    authors_of_.end_list();
+    for (Named& author : paper.authors) record.authors.push_back(authors_.number(std::move(author)));
+    if (paper.venue) record.venue = {venues_.number(std::move(*paper.venue))};
     for (const std::string& reference : paper.references)
-      references_of_.values.push_back(catalogue_.mention(reference, paper.cites_in_words));
-    references_of_.end_list();
-    venue_of_.push_back(paper.venue ? venues_.row_of(*paper.venue) : kNoRow);
-    has_abstract_.push_back(paper.abstract.empty() ? 0 : 1);
-    texts_.add(papers_.texts.emplace_back(paper.title + '\n' + paper.abstract));
-    papers_.add(std::move(paper.id), std::move(paper.title),
-                paper.year ? static_cast<float>(*paper.year) : kNoTime);
-    if (paper.doi.empty()) return;
-    papers_.dois.resize(row);
-    papers_.dois.push_back(std::move(paper.doi));
+      record.references.push_back(catalogue_.mention(reference, paper.cites_in_words));
+    check_node_count(std::ssize(records_) + 1);
+    records_.push_back(std::move(record));
   }
 
-  /// Leaves everything as if the other papers had never been read.
-  void keep_papers(std::span<const Row> rows, Corpus& corpus) {
-    catalogue_.keep(rows);
-    for (auto* column : {&papers_.ids, &papers_.names, &papers_.dois, &papers_.texts, &papers_.bylines})
-      keep_rows(*column, rows);
-    for (auto* lists : {&references_of_, &corpus.texts}) keep_rows(*lists, rows);
-    keep_rows(authors_of_, rows);
-    keep_rows(papers_.times, rows);
-    keep_rows(venue_of_, rows);
-    keep_rows(has_abstract_, rows);
-    std::vector<std::string> words;
-    for (const std::int32_t word : renumber(corpus.texts.values))
-      words.push_back(std::move(corpus.words[word]));
-    corpus.words = std::move(words);
+  void add_nodes(Network& network) {
+    first_records_ = {};
+    const auto first_author = [&](const Record& record) {
+      return record.authors.empty() ? "" : std::string_view(authors_[record.authors.front()].name);
+    };
+    std::vector<DistinctPaper> papers = distinct_papers(records_, first_author, known_);
+    repeated_ = std::ssize(records_) - std::ssize(papers);
+    Directory::Nodes venues = venues_.resolve(records_, papers);
+    if (data_.min_venue_papers > 0) {
+      const std::vector<bool> kept = filter_.in_large_venues(venues.of_paper);
+      std::erase_if(papers, [&](const DistinctPaper& paper) { return !kept[&paper - papers.data()]; });
+      venues = venues_.resolve(records_, papers);
+    }
+    Directory::Nodes authors = authors_.resolve(records_, papers);
+    network.nodes[kAuthor] = std::move(authors.nodes);
+    network.nodes[kVenue] = std::move(venues.nodes);
+    authors_of_ = std::move(authors.of_paper);
+    venue_of_ = std::move(venues.of_paper);
+    papers_.bylines = std::move(authors.bylines);
+    papers_.described = std::ssize(papers);
+
+    for (const DistinctPaper& paper : papers) catalogue_.row_of_id(paper.id) = Row(&paper - papers.data());
+    for (DistinctPaper& paper : papers) add_paper(paper);
+    records_ = {};
+    for (const Alias& alias : network.aliases) {
+      if (alias.type != kPaperType) continue;
+      const Row row = catalogue_.row_of_id(alias.id);
+      catalogue_.row_of_id(alias.alias) = row;
+    }
+  }
+
+  /// The leading record, with what the others have and it lacks.
+  void add_paper(DistinctPaper& paper) {
+    const auto row = static_cast<Row>(papers_.ids.size());
+    Record& lead = records_[paper.records.front()];
+    std::vector<Named> namings;
+    for (const int number : paper.records) {
+      Record& record = records_[number];
+      for (const auto field : {&Record::title, &Record::doi, &Record::place}) {
+        if ((lead.*field).empty()) lead.*field = record.*field;
+      }
+      if (!lead.year) lead.year = record.year;
+      if (record.abstract.size() > lead.abstract.size()) lead.abstract = record.abstract;
+      namings.push_back({record.id, "", record.source});
+      if (!record.doi.empty() && record.doi != lead.doi)
+        namings.push_back({record.doi, "", std::string(kDois)});
+      references_of_.values.insert(references_of_.values.end(), record.references.begin(),
+                                   record.references.end());
+    }
+    references_of_.end_list();
+    for (const Named& named : namings) {
+      if (Row& holder = catalogue_.row_of_id(named.id); holder == kNoRow) holder = row;
+    }
+    no_abstract_ += lead.abstract.empty() ? 1 : 0;
+    papers_.texts.push_back(lead.title + '\n' + std::exchange(lead.abstract, {}));
+    papers_.dois.push_back(std::move(lead.doi));
+    papers_.places.push_back(std::move(lead.place));
+    papers_.add(std::move(paper.id), std::move(lead.title),
+                lead.year ? static_cast<float>(*lead.year) : kNoTime);
+    papers_.namings.emplace_back();
+    set_namings(papers_, row, std::move(namings));
   }
 
   void link(std::vector<Edge>& writes, std::vector<Edge>& cites, std::vector<Edge>& appears_in,
@@ -207,14 +230,14 @@ class Builder {
       }
       drop_repeats(others);
       for (const Row work : others) outside.citations.edges.push_back({row, work, 1, time});
-      if (venue_of_[row] != kNoRow) appears_in.push_back({row, venue_of_[row], 1, time});
+      for (const Row venue : venue_of_[row]) appears_in.push_back({row, venue, 1, time});
     }
   }
 
   void report_references() const {
     const auto [by_id, by_doi, by_title, by_place, unchecked] = resolved_;
     const Index resolved = by_id + by_doi + by_title + by_place;
-    reporter_.note_count(unchecked, "references are ids to look for in the model");
+    reporter_.note_count(unchecked, "references are ids that neither the model nor a record has");
     if (const Index all = resolved + unresolved_; all > 0) {
       reporter_.note(fmt::format(
           "  {} of {} {}references resolved ({:.1f}%): {} by id, {} by DOI, {} by title and year{}", resolved,
@@ -226,53 +249,61 @@ class Builder {
     reporter_.note_count(self_citations_, "citations left out: of the citing paper itself");
   }
 
+  void report_merges(const NodeSet& nodes, std::string_view type) const {
+    Index count = 0;
+    std::string example;
+    for (Row row{}; row < std::ssize(nodes.ids); ++row) {
+      const std::vector<std::string> aliases = aliases_of(nodes, row);
+      if (count == 0 && !aliases.empty())
+        example = fmt::format("'{}' with '{}'", excerpt(aliases.front()), excerpt(nodes.ids[row]));
+      count += std::ssize(aliases);
+    }
+    reporter_.note_count(
+        count,
+        fmt::format("names or ids of {}s were merged, such as {}; merges.tsv lists them", type, example));
+  }
+
   void report(const Network& network) const {
     const Index papers = papers_.described;
     reporter_.note(
-        fmt::format("Read {} records: {} papers, {} authors, {} venues; {} authorships, {} citations",
-                    records_, papers, network.nodes[kAuthor].ids.size(), network.nodes[kVenue].ids.size(),
+        fmt::format("Read {} records: {} papers, {} authors, {} venues; {} authorships, {} citations", read_,
+                    papers, network.nodes[kAuthor].ids.size(), network.nodes[kVenue].ids.size(),
                     network.relations[0].edges.size(), network.relations[1].edges.size()));
     bad_.report(reporter_);
     filter_.report(reporter_);
-    reporter_.note_count(repeated_, "records left out: an earlier one has the same id or DOI");
+    reporter_.note_count(repeated_, "records repeat a paper, and were merged with it");
+    for (const TypeId type : {kAuthor, kVenue}) report_merges(network.nodes[type], kTypes[type]);
     report_references();
     reporter_.note_count(repeated_links_,
                          "authors or references listed twice in one record, and counted once");
-    reporter_.note_count(std::ranges::count(has_abstract_, 0), "papers have no abstract");
+    reporter_.note_count(no_abstract_, "papers have no abstract");
     reporter_.note_count(no_author_, "papers have no author");
-    reporter_.note_count(std::ranges::count(venue_of_, kNoRow), "papers have no venue");
+    reporter_.note_count(papers - std::ssize(venue_of_.values), "papers have no venue");
     reporter_.note_count(std::count_if(papers_.times.begin(), papers_.times.begin() + papers,
                                        [](float time) { return std::isnan(time); }),
                          "papers have no year");
     aliases_.report(reporter_);
-    for (const TypeId type : {kAuthor, kVenue}) {
-      warn_of_spellings(network.nodes[type].ids, fmt::format("{}s", kTypes[type]),
-                        "spelt alike or joined in data.aliases", reporter_);
-    }
-    if (repeated_ > 0)
-      reporter_.warn(first_repeat_ + " was seen before; only the first record with it is used");
   }
 
   const Config::Data& data_;
   ReadOptions options_;
+  KnownNodes* known_;
   Reporter& reporter_;
   BadRecords bad_;
   Aliases aliases_;
   Filter filter_;
   Catalogue catalogue_;
-  CorpusBuilder texts_;
   Directory authors_, venues_;
+  std::vector<Record> records_;
+  TextMap<std::size_t> first_records_;  ///< by id
 
-  NodeSet papers_;  ///< its dois reach as far as any paper has one
-  Ragged<Row> authors_of_;
+  NodeSet papers_;
+  Ragged<Row> authors_of_, venue_of_;
   Ragged<Mention> references_of_;
-  std::vector<Row> venue_of_;
-  std::vector<char> has_abstract_;
 
-  Index records_ = 0, repeated_ = 0, repeated_links_ = 0, no_author_ = 0, unresolved_ = 0,
+  Index read_ = 0, repeated_ = 0, repeated_links_ = 0, no_author_ = 0, no_abstract_ = 0, unresolved_ = 0,
         self_citations_ = 0;
   std::array<Index, 5> resolved_{};  ///< by Means
-  std::string first_repeat_;
 };
 
 }  // namespace
@@ -280,7 +311,7 @@ class Builder {
 Network read_bibliography(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
   Builder builder(data, options, reporter);
   for (const std::filesystem::path& path : data.papers) {
-    TextFile file(path);
+    TextFile file(path, Encoding{data.encoding});
     builder.read(file);
   }
   return std::move(builder).finish();

@@ -3,7 +3,7 @@
 
 #include "core/config/config.h"
 #include "core/io/text_file.h"
-#include "core/model/network.h"
+#include "core/read/known.h"
 #include "core/run/reporter.h"
 
 namespace carl {
@@ -12,8 +12,8 @@ namespace carl {
 /// [since, before) and it passes the other filters; other papers leave no trace. Reports what was read and
 /// what was left out. Throws InputError if no paper is left.
 ///
-/// With a model's nodes, references also resolve to its papers, which follow the described rows, and a record
-/// with the DOI of one of them takes its id. Only DOIs and free text cost a pass over the model's papers.
+/// With a model's nodes, references also resolve to its papers, which follow the described rows, and a paper,
+/// an author or a venue that is one of the model's takes its id.
 Network read_bibliography(const Config::Data& data, const ReadOptions& options, Reporter& reporter);
 
 /// The same for text that is already open, in place of data.papers.

@@ -1,6 +1,6 @@
 #include "core/read/papers/catalogue.h"
 
-#include "core/read/papers/fields.h"
+#include "core/read/formats/fields.h"
 #include "core/read/papers/works.h"
 
 namespace carl {
@@ -15,27 +15,6 @@ Mention Catalogue::number(const std::string& text) {
   return entry->second;
 }
 
-std::optional<Means> Catalogue::enter(const Paper& paper, Row row) {
-  Row none = kNoRow;
-  Row& by_id = row_of_id(paper.id);
-  Row& by_doi = paper.doi.empty() ? none : dois_.try_emplace(paper.doi, kNoRow).first.value();
-  if (by_id != kNoRow) {
-    if (by_doi == kNoRow) by_doi = by_id;
-    return Means::id;
-  }
-  if (by_doi != kNoRow) {
-    by_id = by_doi;
-    return Means::doi;
-  }
-  by_id = by_doi = row;
-  rows_ = row + 1;
-  if (!paper.place.empty()) {
-    places_.resize(row);
-    places_.push_back(paper.place);
-  }
-  return {};
-}
-
 Mention Catalogue::mention(const std::string& reference, bool in_words) {
   const Mention mention = number(reference);
   if (referenced_[mention]) return mention;
@@ -44,32 +23,6 @@ Mention Catalogue::mention(const std::string& reference, bool in_words) {
   const bool plain_id = !in_words && doi_of(reference).empty();
   if (!plain_id || known_ != nullptr) references_.push_back({mention, reference, in_words, plain_id});
   return mention;
-}
-
-void Catalogue::keep(std::span<const Row> rows) {
-  std::vector<Row> new_rows(rows_, kNoRow);
-  std::vector<std::string> places;
-  for (Row row{}; row < std::ssize(rows); ++row) {
-    new_rows[rows[row]] = row;
-    if (rows[row] < std::ssize(places_)) places.push_back(std::move(places_[rows[row]]));
-  }
-  places_ = std::move(places);
-  const auto renumber = [&](Row& row) { row = row == kNoRow ? kNoRow : new_rows[row]; };
-  std::ranges::for_each(rows_of_mentions_, renumber);
-  for (auto doi = dois_.begin(); doi != dois_.end(); ++doi) renumber(doi.value());
-}
-
-void Catalogue::adopt_known_ids(NodeSet& papers) {
-  if (dois_.empty()) return;
-  for (std::size_t theirs = 0; theirs < known_->dois.size(); ++theirs) {
-    const Row row = value_or(dois_, known_->dois[theirs], kNoRow);
-    if (row == kNoRow) continue;
-    // Unless another new record has that id.
-    if (Row& holder = row_of_id(known_->ids[theirs]); holder == kNoRow || holder == row) {
-      holder = row;
-      papers.ids[row] = known_->ids[theirs];
-    }
-  }
 }
 
 std::vector<std::string_view> Catalogue::open_references(const std::vector<Match>& matches) {
@@ -83,29 +36,30 @@ std::vector<std::string_view> Catalogue::open_references(const std::vector<Match
 }
 
 void Catalogue::add_known_papers(NodeSet& papers, std::vector<Match>& matches) {
-  const std::vector<Match> found = match_references(open_references(matches), *known_, {});
+  const NodeSet& known = known_->nodes(kPaperType);
+  const std::vector<Match> found = match_references(open_references(matches), known);
   auto next = found.begin();
   for (const Reference& reference : references_) {
     const Match match = reference.plain_id ? Match{} : *next++;
     if (match.row == kNoRow && reference.in_words) continue;
-    const std::string& id = match.row == kNoRow ? reference.text : known_->ids[match.row];
+    const Row theirs = match.row == kNoRow ? known_->find_any(kPaperType, reference.text) : match.row;
+    const std::string& id = theirs == kNoRow ? reference.text : known.ids[theirs];
     Row& row = row_of_id(id);
     if (row == kNoRow) {
       row = static_cast<Row>(papers.ids.size());
       papers.add(id, "", kNoTime);
     }
-    matches[reference.mention] = {row, match.row == kNoRow ? Means::unchecked : match.by};
+    matches[reference.mention] = {row, theirs == kNoRow ? Means::unchecked : match.by};
   }
 }
 
 std::vector<Match> Catalogue::resolve(NodeSet& papers, const std::vector<bool>& used) {
-  if (known_ != nullptr) adopt_known_ids(papers);
   std::vector<Match> matches;
   matches.reserve(rows_of_mentions_.size());
   for (const Row row : rows_of_mentions_) matches.push_back({row, Means::id});
   std::erase_if(references_, [&](const Reference& reference) { return !used[reference.mention]; });
 
-  const std::vector<Match> found = match_references(open_references(matches), papers, places_);
+  const std::vector<Match> found = match_references(open_references(matches), papers);
   auto next = found.begin();
   for (const Reference& reference : references_) {
     if (!reference.plain_id) matches[reference.mention] = *next++;
@@ -130,7 +84,7 @@ std::vector<Row> Catalogue::list_outside(const std::vector<Match>& matches, cons
   const std::vector<Row> found = Works::gather(references, threads, outside.works);
   std::vector<Row> rows(used.size(), kNoRow);
   for (std::size_t i = 0; i < open.size(); ++i) rows[open[i]] = found[i];
-  outside.places = std::move(places_);
+
   return rows;
 }
 

@@ -1,31 +1,27 @@
 #pragma once
 
+#include "core/read/known.h"
 #include "core/read/papers/matching.h"
-#include "core/read/papers/paper.h"
 
 namespace carl {
 
 /// The number of a distinct text that is a paper's id or a reference.
 using Mention = std::int32_t;
 
-/// Knows papers by id and DOI, to tell repeated records and to resolve references. A reference may come
+/// Knows papers by their ids, to resolve references. A reference may come
 /// before its paper, so ids and references are numbered when first seen, and resolved at the end.
 class Catalogue {
  public:
-  /// `known` is the papers of a model, or null. It must outlive this.
-  explicit Catalogue(const NodeSet* known) : known_(known) {}
+  /// `known` may be null. It must outlive this.
+  explicit Catalogue(KnownNodes* known) : known_(known) {}
 
-  /// Enters the paper as this row, unless an earlier one has its id or DOI: then both lead to that one, and
-  /// this says which they share.
-  std::optional<Means> enter(const Paper& paper, Row row);
+  /// The paper that has this id, or kNoRow. The reference lasts until the next mention is numbered.
+  Row& row_of_id(const std::string& id) { return rows_of_mentions_[number(id)]; }
   Mention mention(const std::string& reference, bool in_words);
   [[nodiscard]] Index mentions() const { return std::ssize(rows_of_mentions_); }
 
-  /// Keeps the papers of these rows, which become 0, 1, 2...
-  void keep(std::span<const Row> rows);
-
-  /// For each mention, its row in `papers`. With a model, a paper that has the DOI of one of its papers takes
-  /// that id, and rows are added for what `used` mentions cite: the model's papers, and unknown ids.
+  /// For each mention, its row in `papers`. With a model, rows are added for what `used` mentions cite: the
+  /// model's papers, and unknown ids.
   std::vector<Match> resolve(NodeSet& papers, const std::vector<bool>& used);
   /// After that, for each mention that is used and has no paper, its row among the works that this lists.
   std::vector<Row> list_outside(const std::vector<Match>& matches, const std::vector<bool>& used, int threads,
@@ -40,21 +36,16 @@ class Catalogue {
   };
 
   Mention number(const std::string& text);
-  /// The paper that has this id, or kNoRow. The reference lasts until the next mention is numbered.
-  Row& row_of_id(const std::string& id) { return rows_of_mentions_[number(id)]; }
-  void adopt_known_ids(NodeSet& papers);
   void add_known_papers(NodeSet& papers, std::vector<Match>& matches);
   /// Drops the references that need no more work, and returns those of the rest that are not plain ids.
   std::vector<std::string_view> open_references(const std::vector<Match>& matches);
 
-  const NodeSet* known_;
+  KnownNodes* known_;
   TextMap<Mention> mentions_;
   std::vector<Row> rows_of_mentions_;
-  TextMap<Row> dois_;
-  std::vector<std::string> places_;    ///< by row, as far as any has one
+
   std::vector<bool> referenced_;       ///< by mention
   std::vector<Reference> references_;  ///< those whose text is needed again
-  Index rows_ = 0;
 };
 
 }  // namespace carl

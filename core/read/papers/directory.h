@@ -1,22 +1,36 @@
 #pragma once
 
-#include "core/model/network.h"
-#include "core/read/papers/paper.h"
-#include "sampler/hash_map.h"
+#include "core/read/identity/repeats.h"
 
 namespace carl {
 
-/// Nodes that exist by being named in records.
+/// The authors or the venues, which exist by being named in records.
 class Directory {
  public:
-  /// A node keeps the first name that it is given.
-  Row row_of(const Named& node);
-  /// The nodes of these rows, in this order.
-  NodeSet take(std::span<const Row> rows) &&;
+  /// `list` is a record's list of this type. `known` may be null, and must outlive this.
+  Directory(std::string_view type, std::vector<int> Record::* list, KnownNodes* known)
+      : type_(type), list_(list), known_(known) {}
+
+  /// The same for the same naming.
+  int number(Named named);
+  [[nodiscard]] const Named& operator[](int number) const { return namings_[number]; }
+
+  struct Nodes {
+    NodeSet nodes;            ///< in the order of their first papers; one of the model's has its id there
+    Ragged<Row> of_paper;     ///< in the order of the fullest record
+    NodeSet::Column bylines;  ///< the same as names
+  };
+  /// What other records name has no effect.
+  [[nodiscard]] Nodes resolve(std::span<const Record> records, std::span<const DistinctPaper> papers) const;
 
  private:
-  TextMap<Row> rows_;
-  std::vector<Named> nodes_;
+  class Gathering;
+
+  std::string_view type_;
+  std::vector<int> Record::* list_;
+  KnownNodes* known_;
+  TextMap<int> numbers_;
+  std::vector<Named> namings_;
 };
 
 }  // namespace carl

@@ -2,12 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "encoder/tokeniser.h"
+#include "core/read/identity/spelling.h"
 
 namespace carl {
 
+namespace {
+
+std::string venue_letters(std::string_view name) {
+  return Spelling::of_venue(name).letters();
+}
+
+}  // namespace
+
 Filter::Filter(const Config::Data& data) : data_(data) {
-  for (const std::string& venue : data.venues) venue_seen_[fold(venue)] = false;
+  for (const std::string& venue : data.venues) venue_seen_[venue_letters(venue)] = false;
 }
 
 bool Filter::keeps(const Paper& paper) {
@@ -32,22 +40,20 @@ bool Filter::in_listed_venue(const Paper& paper) {
   if (!paper.venue) return false;
   bool listed = false;
   for (const std::string* text : {&paper.venue->id, &paper.venue->name}) {
-    if (const auto venue = venue_seen_.find(fold(*text)); venue != venue_seen_.end())
+    if (const auto venue = venue_seen_.find(venue_letters(*text)); venue != venue_seen_.end())
       listed = venue->second = true;
   }
   return listed;
 }
 
-std::vector<Row> Filter::in_large_venues(std::span<const Row> venues) {
+std::vector<bool> Filter::in_large_venues(const Ragged<Row>& venues) {
   std::vector<Index> sizes(venues.size());  // there are no more venues than papers
-  for (const Row venue : venues) {
-    if (venue >= 0) ++sizes[venue];
+  for (const Row venue : venues.values) ++sizes[venue];
+  std::vector<bool> kept(venues.size());
+  for (Index paper = 0; paper < venues.size(); ++paper) {
+    kept[paper] = !venues[paper].empty() && sizes[venues[paper].front()] >= data_.min_venue_papers;
+    small_venue_ += kept[paper] ? 0 : 1;
   }
-  std::vector<Row> kept;
-  for (Row row{}; row < std::ssize(venues); ++row) {
-    if ((venues[row] >= 0 ? sizes[venues[row]] : 0) >= data_.min_venue_papers) kept.push_back(row);
-  }
-  small_venue_ += std::ssize(venues) - std::ssize(kept);
   return kept;
 }
 
@@ -59,7 +65,7 @@ void Filter::report(Reporter& reporter) const {
   reporter.note_count(small_venue_,
                       "papers left out: no venue, or one with fewer than data.min_venue_papers");
   for (const std::string& venue : data_.venues) {
-    if (!venue_seen_.at(fold(venue)))
+    if (!venue_seen_.at(venue_letters(venue)))
       reporter.warn(fmt::format("data.venues lists '{}', and no paper of the period has that venue", venue));
   }
 }

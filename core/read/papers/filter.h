@@ -1,10 +1,9 @@
 #pragma once
 
 #include <map>
-#include <span>
 
 #include "core/config/config.h"
-#include "core/read/papers/paper.h"
+#include "core/read/formats/paper.h"
 #include "core/run/reporter.h"
 
 namespace carl {
@@ -17,15 +16,15 @@ class Filter {
 
   /// By all but data.min_venue_papers.
   bool keeps(const Paper& paper);
-  /// Given each paper's venue, or a negative number, the papers that data.min_venue_papers keeps.
-  std::vector<Row> in_large_venues(std::span<const Row> venues);
+  /// Given each paper's venue, if it has one, whether data.min_venue_papers keeps it.
+  std::vector<bool> in_large_venues(const Ragged<Row>& venues);
   void report(Reporter& reporter) const;
 
  private:
   bool in_listed_venue(const Paper& paper);
 
   const Config::Data& data_;
-  std::map<std::string, bool> venue_seen_;  ///< by folded id or name
+  std::map<std::string, bool> venue_seen_;  ///< by the letters of the id or name
   Index outside_ = 0, undated_ = 0, unlisted_ = 0, no_abstract_ = 0, small_venue_ = 0;
 };
 

@@ -5,8 +5,10 @@
 
 #include <tsl/robin_set.h>
 
-#include "core/read/papers/fields.h"
-#include "core/read/papers/lists.h"
+#include "core/io/plain_words.h"
+#include "core/read/formats/fields.h"
+#include "core/read/formats/lists.h"
+#include "core/read/identity/spelling.h"
 
 namespace carl {
 namespace {
@@ -55,9 +57,7 @@ struct Phrases {
 class Titles {
  public:
   void add(std::string_view title, const std::string& year, Row row) {
-    if (title.ends_with(']') && title.rfind('[') > 0)
-      title = title.substr(0, title.rfind('['));  // a translation
-    std::string key = letters_of(fold(title), " ");
+    std::string key = letters_of(fold(without_translation(title)), " ");
     const bool one_word = std::erase(key, ' ') == 0;
     if (key.size() < (one_word ? 2 * kStart : kStart) || key.size() > kLongest) return;  // "Introduction"
     starts_.insert(key.substr(0, kStart) + year);
@@ -65,9 +65,9 @@ class Titles {
   }
 
   /// The first title in the reference, and of those the longest.
-  [[nodiscard]] Row find(const Phrases& phrases) const {
+  [[nodiscard]] Row find(const Phrases& phrases, std::span<const std::string> years) const {
     for (std::size_t first = 0; phrases.cuts[first] + kStart <= phrases.letters.size(); ++first) {
-      for (const std::string& year : phrases.years) {
+      for (const std::string& year : years) {
         if (!starts_.contains(phrases.letters.substr(phrases.cuts[first], kStart) + year)) continue;
         Row found = kNoRow;
         for (auto last = first + 1; last < phrases.cuts.size() && last <= first + kMostPhrases; ++last) {
@@ -99,8 +99,7 @@ void for_each_key(std::string_view reference, const Visit& visit) {
 }
 
 /// The references are indexed, not the papers, as a few new records may meet a large model.
-std::vector<Match> match_keys(std::span<const std::string_view> references, const NodeSet& papers,
-                              std::span<const std::string> places) {
+std::vector<Match> match_keys(std::span<const std::string_view> references, const NodeSet& papers) {
   TextMap<Index> keys;
   Ragged<std::pair<Index, Means>> keys_of_reference;
   for (const std::string_view reference : references) {
@@ -111,7 +110,7 @@ std::vector<Match> match_keys(std::span<const std::string_view> references, cons
     keys_of_reference.end_list();
   }
   std::vector<Row> row_of_key(keys.size(), kNoRow);
-  for (const auto column : {std::span<const std::string>(papers.ids), std::span(papers.dois), places}) {
+  for (const auto column : {std::span(papers.ids), std::span(papers.dois), std::span(papers.places)}) {
     for (Row row{}; row < std::ssize(column); ++row) {
       if (const auto key = keys.find(column[row]); key != keys.end()) claim(row_of_key[key->second], row);
     }
@@ -131,9 +130,35 @@ std::vector<Match> match_keys(std::span<const std::string_view> references, cons
   return matches;
 }
 
+/// The volume is the first of the numbers that stand just before the pages.
+std::string scopus_place(std::string_view reference) {
+  const std::size_t pages = std::min(reference.rfind(", pp. "), reference.rfind(", p. "));
+  if (pages == std::string_view::npos) return {};
+  std::vector<std::string> parts = split(reference.substr(0, pages), ",");
+  std::string volume;
+  for (int numbers = 0; numbers < 2 && parts.size() > 1 && is_number(parts.back().substr(0, 1)); ++numbers) {
+    volume = parts.back().substr(0, parts.back().find(' '));
+    parts.pop_back();
+  }
+  const std::optional<int> year = cited_year(reference);
+  const std::string_view page = reference.substr(reference.find(". ", pages) + 2);
+  return place_key(reference, year ? std::to_string(*year) : "", volume,
+                   page.substr(0, page.find_first_of("-,. ")));
+}
+
+bool names_first_author(std::string_view reference, const NodeSet& papers, Row row) {
+  const std::string_view byline =
+      row < std::ssize(papers.bylines) ? std::string_view(papers.bylines[row]) : "";
+  const Spelling first = Spelling::of_person(byline.substr(0, byline.find('\t')));
+  return !first.surname().empty() &&
+         (plain_words(reference.substr(0, 80)) + ' ').find(' ' + std::string(first.surname()) + ' ') !=
+             std::string::npos;
+}
+
 }  // namespace
 
 std::string cited_place(std::string_view reference) {
+  if (std::string place = scopus_place(reference); !place.empty()) return place;
   if (reference.find(", V") == std::string_view::npos) return {};
   const std::vector<std::string> parts = split(reference, ",");
   const auto year = std::ranges::find_if(parts, is_number);
@@ -153,25 +178,37 @@ std::optional<int> cited_year(std::string_view reference) {
   return phrases.years.empty() ? std::nullopt : std::optional(std::stoi(phrases.years.front()));
 }
 
-std::vector<Match> match_references(std::span<const std::string_view> references, const NodeSet& papers,
-                                    std::span<const std::string> places) {
+std::vector<Match> match_references(std::span<const std::string_view> references, const NodeSet& papers) {
   if (references.empty()) return {};
-  std::vector<Match> matches = match_keys(references, papers, places);
+  std::vector<Match> matches = match_keys(references, papers);
 
   // A year's titles are indexed when a reference first names it.
   std::set<std::string> indexed;
   Titles titles;
-  for (std::size_t i = 0; i < references.size(); ++i) {
-    if (matches[i].row != kNoRow || references[i].find(' ') == std::string_view::npos) continue;
-    const Phrases phrases(references[i].substr(0, kMaxReferenceBytes));
-    for (const std::string& year : phrases.years) {
+  const auto find = [&](const Phrases& phrases, std::span<const std::string> years) {
+    for (const std::string& year : years) {
       if (!indexed.insert(year).second) continue;
       const float time = std::stof(year);
       for (Row row{}; row < std::ssize(papers.times); ++row) {
         if (std::floor(papers.times[row]) == time) titles.add(papers.names[row], year, row);
       }
     }
-    if (const Row row = titles.find(phrases); row >= 0) matches[i] = {row, Means::title};
+    return titles.find(phrases, years);
+  };
+  for (std::size_t i = 0; i < references.size(); ++i) {
+    if (matches[i].row != kNoRow || references[i].find(' ') == std::string_view::npos) continue;
+    const std::string_view reference = references[i].substr(0, kMaxReferenceBytes);
+    const Phrases phrases(reference);
+    Row row = find(phrases, phrases.years);
+    // A paper that is online in one year is often printed in the next.
+    if (row == kNoRow && !phrases.years.empty()) {
+      const int year = std::stoi(phrases.years.front());
+      row = find(phrases, std::array{std::to_string(year + 1), std::to_string(year - 1)});
+      const bool other_doi = row >= 0 && row < std::ssize(papers.dois) && !papers.dois[row].empty() &&
+                             !dois_in(reference).empty();
+      if (row >= 0 && (other_doi || !names_first_author(reference, papers, row))) row = kNoRow;
+    }
+    if (row >= 0) matches[i] = {row, Means::title};
   }
   return matches;
 }

@@ -1,6 +1,6 @@
 #include "core/read/papers/works.h"
 
-#include "core/read/papers/fields.h"
+#include "core/read/formats/fields.h"
 #include "core/read/papers/matching.h"
 #include "sampler/parallel.h"
 

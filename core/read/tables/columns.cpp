@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/io/other_formats.h"
 #include "core/io/table.h"
+#include "core/read/tables/edge_list.h"
 
 namespace carl::tables {
 namespace {
@@ -32,6 +34,43 @@ std::vector<Places> locate(const TableHeader& header, const std::vector<Column>&
   return found;
 }
 
+bool has_all(const TableHeader& header, const std::vector<Column>& wanted) {
+  return std::ssize(wanted) - std::ranges::count(locate(header, wanted), Places()) ==
+         std::ranges::count_if(wanted, is_given);
+}
+
+/// The header of an edge list that best_header would miss. Renames the wanted columns to fit it.
+std::optional<TableHeader> edge_list_header(TextFile& file, std::vector<Column>& wanted) {
+  const auto rows = look_at_first_rows(file);
+  if (!rows) return {};
+  TableHeader header = rows->bare;
+  const auto is_place = [](const Column& column) {
+    return is_number(column.names.front()) && column.names.front() != "0";
+  };
+  if (is_place(wanted[0]) && is_place(wanted[1])) {
+    // With the places given, the first row is passed over only if it is surely a header.
+    const TableHeader first{rows->first};
+    const bool named =
+        (first.find("from") && first.find("to")) || (first.find("source") && first.find("target"));
+    header.lines_above += named || rows->only_later_are_numbers ? 1 : 0;
+    return header;
+  }
+  if (TableHeader first{rows->first, header.separator, header.lines_above}; has_all(first, wanted))
+    return first;
+  if (find_header(file,
+                  [&](const TableHeader& row) { return !is_comment(row.names[0]) && has_all(row, wanted); }))
+    return {};
+  if (rows->comment.size() == header.names.size() && has_all({rows->comment}, wanted)) {
+    header.names = rows->comment;
+    return header;
+  }
+  // Ends that the config has named must be found by those names.
+  if (!rows->first_is_edge || wanted[0].names.size() == 1) return {};
+  wanted[0].names = {"1"};
+  wanted[1].names = {"2"};
+  return header;
+}
+
 /// The header with all of the columns or, for the message, the row that comes closest.
 TableHeader best_header(TextFile& file, const std::vector<Column>& wanted) {
   std::optional<TableHeader> closest;
@@ -51,24 +90,45 @@ TableHeader best_header(TextFile& file, const std::vector<Column>& wanted) {
 
 }  // namespace
 
-void read_columns(TextFile& file, const std::vector<Column>& wanted, BadRecords& bad, Reporter& reporter,
+void read_columns(TextFile& file, std::vector<Column> wanted, BadRecords& bad, Reporter& reporter,
                   const std::function<void(std::span<const std::string_view>)>& visit) {
-  const TableHeader header = best_header(file, wanted);
+  refuse_other_formats(file);
+  const bool of_edges = wanted[1].second_end;
+  const std::optional<TableHeader> of_list = of_edges ? edge_list_header(file, wanted) : std::nullopt;
+  const TableHeader header = of_list ? *of_list : best_header(file, wanted);
   const std::vector<Places> places = locate(header, wanted);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (!is_given(wanted[i]) || places[i].size() == 1) continue;
-    throw error_at(
-        file.path(), header.lines_above + 1,
-        fmt::format("the header has {} column '{}'; it reads '{:.200}'. Name the column in {}",
-                    places[i].empty() ? "no" : "more than one", fmt::join(wanted[i].names, "' or '"),
-                    fmt::to_string(fmt::join(header.names, "', '")), wanted[i].key));
+    const std::string fault =
+        header.written
+            ? fmt::format("the header has {} column '{}'; it reads '{:.200}'. Name the column in {}{}",
+                          places[i].empty() ? "no" : "more than one", fmt::join(wanted[i].names, "' or '"),
+                          fmt::to_string(fmt::join(header.names, "', '")), wanted[i].key,
+                          of_edges && i < 2 ? ", or give [1, 2] there if the table has no header" : "")
+            : fmt::format("the table has {} and no header, so {} must be the number of one, not '{}'",
+                          counted(std::ssize(header.names), "column"), wanted[i].key,
+                          wanted[i].names.front());
+    throw error_at(file.path(), header.lines_above + 1, fault);
   }
-  if (header.lines_above > 0) {
+  if (!header.written) {
+    reporter.note(fmt::format("{}: the rows start on line {}, and columns {} and {} of {} are the ends",
+                              file.path().string(), header.lines_above + 1, places[0].front() + 1,
+                              places[1].front() + 1, header.names.size()));
+  } else if (header.lines_above > 0) {
     reporter.note(fmt::format("{}: the header is on line {}, and what stands above it is not read",
                               file.path().string(), header.lines_above + 1));
   }
 
   Table table(file, header, bad);
+  Index comments = 0;
+  if (of_edges) {
+    table.skip_lines([&](std::string_view line) {
+      // Under a header, an id may start with #, as a hashtag does.
+      const bool skipped = is_comment(line) && (!header.written || trim(trim(line).substr(1, 1)).empty());
+      comments += skipped ? 1 : 0;
+      return skipped;
+    });
+  }
   std::vector<std::string_view> cells(wanted.size());
   while (table.next()) {
     try {
@@ -81,7 +141,10 @@ void read_columns(TextFile& file, const std::vector<Column>& wanted, BadRecords&
       bad.add(file.path(), table.line(), error.what());
     }
   }
-  file.report_invalid_bytes(reporter);
+  if (comments > 0)
+    reporter.note(
+        fmt::format("{}: passed over {} among the rows", file.path().string(), counted(comments, "comment")));
+  file.report_losses(reporter);
 }
 
 }  // namespace carl::tables

@@ -19,8 +19,10 @@ struct Column {
 };
 
 /// Calls `visit` with the wanted cells of each row. A row that does not fit the header, or for which `visit`
-/// throws InputError, is a bad record. Throws InputError if no header has all of the columns.
-void read_columns(TextFile& file, const std::vector<Column>& wanted, BadRecords& bad, Reporter& reporter,
+/// throws InputError, is a bad record. Throws InputError if no header has all of the columns. A table whose
+/// second column is a `second_end` may also be an edge list (see edge_list.h), with numbers for its columns'
+/// names.
+void read_columns(TextFile& file, std::vector<Column> wanted, BadRecords& bad, Reporter& reporter,
                   const std::function<void(std::span<const std::string_view>)>& visit);
 
 }  // namespace carl::tables

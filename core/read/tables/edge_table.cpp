@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/io/numbers.h"
+#include "core/model/vector_math.h"
 #include "core/read/tables/columns.h"
 
 namespace carl::tables {
@@ -29,7 +30,7 @@ float read_weight(std::string_view cell, NumberColumn& numbers) {
   const double weight = numbers.read(cell);
   if (weight < 0 || weight > kMaxWeight)
     throw InputError(fmt::format("a weight must be from 0 to {:g}, not {:.40}", kMaxWeight, cell));
-  return static_cast<float>(weight);
+  return weight == 0 ? 0 : std::max(static_cast<float>(weight), kLeastWeight);
 }
 
 Index drop_repeats(std::vector<Edge>& edges) {

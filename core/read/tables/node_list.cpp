@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "core/io/spellings.h"
 #include "core/read/tables/columns.h"
+#include "core/read/tables/spellings.h"
 
 namespace carl::tables {
 namespace {
@@ -139,8 +139,7 @@ void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) 
         reporter.warn(fmt::format(
             "'{}' is read as one node of type {}; leave the cell empty if it means none", word, type_));
     }
-    warn_of_spellings(kept.ids, "ids of " + type_, "spelt alike",
-                      reporter);  // with no table, a slip goes unseen
+    warn_of_spellings(kept.ids, type_, reporter);  // with no table, a slip goes unseen
   } else if (nodes_.described + outside_ + undated_ == 0) {
     reporter.warn(fmt::format("{}: the table has no rows", file_));
   }

@@ -20,17 +20,17 @@ std::vector<NodeList> lists_of(const Config::Data& data, const ReadOptions& opti
 
   std::vector<NodeList> lists;
   for (const std::string& type : types) {
-    if (options.known_nodes == nullptr) {
+    if (options.known == nullptr) {
       lists.emplace_back(type, nullptr, options.threads);
       continue;
     }
-    const std::vector<std::string>& known = options.known_types->names();
+    const std::vector<std::string>& known = options.known->network().types.names();
     const auto found = std::ranges::find_if(known, [&](const auto& name) { return same_name(name, type); });
     if (found == known.end()) {
       throw InputError(
           fmt::format("the model has no node type '{}'; its types are {}", type, fmt::join(known, ", ")));
     }
-    lists.emplace_back(*found, &(*options.known_nodes)[found - known.begin()], options.threads);
+    lists.emplace_back(*found, &options.known->network().nodes[found - known.begin()], options.threads);
   }
   return lists;
 }
@@ -44,7 +44,7 @@ Network read(const Config::Data& data, const ReadOptions& options, Reporter& rep
              const std::function<TextFile(const std::filesystem::path&)>& open) {
   BadRecords bad(data.skip_bad);
   const tables::Reading reading{tables::TimeSpan(data), bad, reporter};
-  if (reading.span.limited() && !has_times(data) && options.known_nodes == nullptr)
+  if (reading.span.limited() && !has_times(data) && options.known == nullptr)
     throw InputError("data.since and data.before need times; give a node or an edge table a `time` column");
 
   std::vector<NodeList> lists = lists_of(data, options);
@@ -86,7 +86,8 @@ Network read(const Config::Data& data, const ReadOptions& options, Reporter& rep
 }  // namespace
 
 Network read_tables(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
-  return read(data, options, reporter, [](const std::filesystem::path& path) { return TextFile(path); });
+  return read(data, options, reporter,
+              [&](const std::filesystem::path& path) { return TextFile(path, Encoding{data.encoding}); });
 }
 
 Network parse_tables(const Config::Data& data, std::string_view bytes, Reporter& reporter) {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/config/config.h"
-#include "core/model/network.h"
+#include "core/read/known.h"
 #include "core/run/reporter.h"
 
 namespace carl {

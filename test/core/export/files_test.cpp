@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "core/export/vector_files.h"
+#include "core/io/strings.h"
 #include "core/store/model_store.h"
 #include "test/core/map/planted.h"
 #include "test/support/catch.h"

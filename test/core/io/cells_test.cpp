@@ -122,7 +122,7 @@ TEST_CASE("invalid bytes are replaced and counted, and a true U+FFFD is not") {
   TextFile file("t", "a\xFF b\xC3 \uFFFD\n");
   CHECK(file.next_line() == "a\uFFFD b\uFFFD \uFFFD");
   Recorder report;
-  file.report_invalid_bytes(report);
+  file.report_losses(report);
   CHECK_THAT(report.warnings, Contains("t: 2 invalid byte sequences"));
 }
 

@@ -18,8 +18,9 @@ const SyntheticSize kTwoTopics{200, 150, 2};
 
 HostMatrix embed_papers(const Model& model, const std::string& papers, Reporter& reporter,
                         const std::map<std::string, fs::path>& features = {}) {
-  const Network fresh = read_bibliography({.papers = {Folder().write("new.jsonl", papers)}},
-                                          {1, &model.types, &model.nodes}, reporter);
+  KnownNodes known(model);
+  const Network fresh =
+      read_bibliography({.papers = {Folder().write("new.jsonl", papers)}}, {1, &known}, reporter);
   return embed({*cpu(), 1, reporter}, model, fresh, features).at("paper").vectors;
 }
 

@@ -37,7 +37,8 @@ std::string future_papers(const std::function<void(Paper&)>& edit = [](Paper&) {
 Network records(const Model& model, const std::string& lines) {
   TextFile file("new.jsonl", lines);
   Reporter quiet;
-  return read_bibliography(file, {}, {1, &model.types, &model.nodes}, quiet);
+  KnownNodes known(model);
+  return read_bibliography(file, {}, {1, &known}, quiet);
 }
 
 std::map<std::string, NamedVectors> embed_lines(const Model& model, const std::string& lines,

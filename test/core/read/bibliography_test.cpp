@@ -101,7 +101,8 @@ TEST_CASE("Web of Science's references without a DOI resolve by their place") {
 TEST_CASE("new records resolve to a model's papers") {
   Recorder report;
   const Network model = read_text(kCited, report);
-  const ReadOptions options{1, &model.types, &model.nodes};
+  KnownNodes known(model);
+  const ReadOptions options{1, &known};
   const std::string by_title = R"("Lee A., Walks, hubs and graphs: a survey, 2001")";
   const Network fresh =
       read_text(citing("a", R"("unknown", "10.1/walks", "Lee A., Another title, 2001", "intro")") +
@@ -119,10 +120,10 @@ TEST_CASE("new records resolve to a model's papers") {
   CHECK(again.nodes[1].ids == Strings{"a", "walks"});
   CHECK(edges_of(again, kCites) == "a>walks ");
 
-  NodeTypes films;
-  films.add("film", 0);
-  const std::vector<NodeSet> nodes(1);
-  CHECK_THAT(input_error([&] { read_text(kPapers, report, {}, {1, &films, &nodes}); }),
+  Topology films{.nodes = {{}}};
+  films.types.add("film", 0);
+  KnownNodes known_films(films);
+  CHECK_THAT(input_error([&] { read_text(kPapers, report, {}, {1, &known_films}); }),
              Contains("types author, paper and venue, and this one has film"));
 }
 

@@ -1,4 +1,4 @@
-#include "core/read/papers/formats.h"
+#include "core/read/formats/formats.h"
 
 #include <random>
 
@@ -12,7 +12,7 @@ namespace {
 std::vector<Paper> papers_in(TextFile& file, Reporter& reporter, bool skip_bad, const ColumnNames& columns) {
   std::vector<Paper> papers;
   BadRecords bad(skip_bad);
-  read_papers({file, bad, reporter, [&](Paper& paper, Index) { papers.push_back(paper); }}, columns);
+  read_papers({file, bad, reporter, [&](Paper& paper, Index) { papers.push_back(paper); }, columns});
   bad.report(reporter);
   return papers;
 }

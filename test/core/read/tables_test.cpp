@@ -189,7 +189,8 @@ TEST_CASE_METHOD(Tables, "what comes after data.before changes no byte of the ve
 
 TEST_CASE_METHOD(Tables, "new records may name the model's nodes, and nodes with no record") {
   const Network old = read({"data.before=2002"});
-  const ReadOptions known{1, &old.types, &old.nodes};
+  KnownNodes old_nodes(old);
+  const ReadOptions known{1, &old_nodes};
   CHECK(
       table_outline(read({"data.since=2002"}, known)) ==
       "actor: Ann\nfilm: 007=Blue@2003/blue0/sky1 | f1@2001\ncast: 007>Ann*2.5@2002\nsequel: f1>007@2003\n");

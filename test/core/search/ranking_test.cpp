@@ -46,7 +46,8 @@ struct Few : Searched {
     throw std::logic_error(id + " is not among the results");
   }
   Model extended(const std::string& lines) {
-    const Network fresh = parse_papers(model, {}, lines);
+    KnownNodes known(model);
+    const Network fresh = parse_papers(known, {}, lines);
     return extend(model, searcher.queries().embedder().embed(fresh).records, report);
   }
 };

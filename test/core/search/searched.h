@@ -15,7 +15,7 @@ struct Searched {
     return searcher.queries().of_nodes(searcher.queries().find(Strings{node}));
   }
   Query submission(const std::string& line) {
-    return searcher.queries().of_records(parse_papers(model, {}, line)).at(0);
+    return searcher.queries().of_records(parse_papers(searcher.index().known(), {}, line)).at(0);
   }
 
   [[nodiscard]] Strings ids_of(std::span<const NodeId> nodes) const {

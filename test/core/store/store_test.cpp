@@ -86,8 +86,8 @@ TEST_CASE("a model of any earlier format opens, and embeds as it did") {
     CHECK(model.nodes[1].names[0] == "Synthetic $\\nu$ on\ntwo lines");
   }
   Reporter quiet;
-  const Network fresh =
-      read_bibliography({.papers = {given / "new.jsonl"}}, {1, &model.types, &model.nodes}, quiet);
+  KnownNodes known(model);
+  const Network fresh = read_bibliography({.papers = {given / "new.jsonl"}}, {1, &known}, quiet);
   check_close(
       embed({*cpu(), 1, quiet}, model, fresh, {{"paper", given / "features.npy"}}).at("paper").vectors.values,
       read_npy(given / "expected.npy").values);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace carl {
+
+/// Calls visit(character, its bytes). Bytes that are not UTF-8 come as a negative character.
+template <class Visit>
+void for_each_character(std::string_view text, const Visit& visit) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    UChar32 character = 0;
+    U8_NEXT(bytes, end, text.size(), character);  // NOLINT(bugprone-*): ICU's macro
+    visit(character, text.substr(begin, end - begin));
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,246 @@
+#include "core/io/workbook.h"
+
+#include <fmt/format.h>
+#include <zip.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <pugixml.hpp>
+
+#include "core/io/table.h"
+#include "core/io/times.h"
+
+namespace carl {
+namespace {
+
+using Xml = pugi::xml_node;
+
+void check_unpacked_size(std::size_t bytes) {
+  if (bytes > kMaxWorkbookBytes) {
+    throw InputError(fmt::format("the workbook unpacks to more than the limit of {} MB; save it as CSV",
+                                 kMaxWorkbookBytes >> 20));
+  }
+}
+
+InputError damaged_workbook(std::string_view cause) {
+  return InputError{fmt::format("the workbook is damaged or cut short ({:.200})", cause)};
+}
+
+/// Some programs put a namespace's prefix before every name.
+bool has_name(std::string_view full, std::string_view name) {
+  return full.substr(full.find(':') + 1) == name;
+}
+
+template <class Visit>
+void each_child(Xml parent, std::string_view name, const Visit& visit) {
+  for (const Xml child : parent.children()) {
+    if (has_name(child.name(), name)) visit(child);
+  }
+}
+
+Xml child_of(Xml parent, std::string_view name) {
+  return parent.find_child([&](Xml child) { return has_name(child.name(), name); });
+}
+
+class ZipArchive {
+ public:
+  explicit ZipArchive(std::string_view bytes) {
+    check_unpacked_size(bytes.size());
+    zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+    zip_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
+    if (zip_) return;
+    zip_source_free(source);
+    throw damaged_workbook("its ZIP archive cannot be opened");
+  }
+
+  /// The root element of a part, which lasts as long as `document`; empty if there is no such part.
+  Xml load(const std::string& part, pugi::xml_document& document) {
+    zip_stat_t entry{};
+    if (zip_stat(zip_.get(), part.c_str(), ZIP_FL_NOCASE, &entry) != 0) return {};
+    check_unpacked_size(entry.size);
+    check_unpacked_size(unpacked_ += entry.size);
+    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip_.get(), entry.index, 0),
+                                                                  zip_fclose);
+    std::string bytes(entry.size + 1, '\0');  // the checksum is verified by reading past the end
+    if (!file || zip_fread(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) - 1)
+      throw damaged_workbook(part + " cannot be unpacked");
+    const auto parsed =
+        document.load_buffer(bytes.data(), entry.size, pugi::parse_default | pugi::parse_ws_pcdata_single);
+    if (!parsed) throw damaged_workbook(fmt::format("{}: {}", part, parsed.description()));
+    return document.document_element();
+  }
+
+ private:
+  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, zip_discard};
+  std::size_t unpacked_ = 0;
+};
+
+/// The text of a string that may be in several runs. Control characters are written as _x000D_ there.
+std::string rich_text(Xml string) {
+  std::string runs = child_of(string, "t").child_value();
+  each_child(string, "r", [&](Xml run) { runs += child_of(run, "t").child_value(); });
+  std::string text;
+  for (std::string_view rest = runs; !rest.empty();) {
+    const bool escape = rest.size() >= 7 && rest[6] == '_';
+    const bool control = escape && (rest.starts_with("_x000") || rest.starts_with("_x001"));
+    text += control ? ' ' : rest[0];
+    rest.remove_prefix(control || (escape && rest.starts_with("_x005F")) ? 7 : 1);
+  }
+  return text;
+}
+
+/// Whether a number format shows a year or a day, outside its quotes and brackets.
+bool shows_date(std::string_view code) {
+  char closing = 0;
+  for (const char c : code) {
+    if (closing != 0) {
+      if (c == closing || closing == '\\') closing = 0;
+    } else if (c == '"' || c == '[' || c == '\\') {
+      closing = c == '[' ? ']' : c;
+    } else if (std::string_view("yYdD").find(c) != std::string_view::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
+struct Sheet {
+  std::string name;
+  std::vector<std::pair<Index, std::string>> rows;  ///< how many cells wide each is, and its line of CSV
+  std::string first_row;                            ///< that is not empty
+  Index cells = 0;
+};
+
+class SheetReader {
+ public:
+  SheetReader(ZipArchive& zip, Xml workbook)
+      : unix_epoch_(child_of(workbook, "workbookPr").attribute("date1904").as_bool() ? 24107 : 25569) {
+    pugi::xml_document document;
+    each_child(zip.load("xl/sharedStrings.xml", document), "si",
+               [&](Xml string) { strings_.push_back(rich_text(string)); });
+    const Xml styles = zip.load("xl/styles.xml", document);
+    std::map<int, bool> dates{{14, true}, {15, true}, {16, true}, {17, true}, {22, true}};
+    each_child(child_of(styles, "numFmts"), "numFmt", [&](Xml format) {
+      dates[format.attribute("numFmtId").as_int()] = shows_date(format.attribute("formatCode").value());
+    });
+    each_child(child_of(styles, "cellXfs"), "xf",
+               [&](Xml style) { date_styles_.push_back(dates[style.attribute("numFmtId").as_int()]); });
+  }
+
+  void read(Xml worksheet, Sheet& sheet) {
+    constexpr std::size_t kMaxRows = 1 << 20;
+    each_child(child_of(worksheet, "sheetData"), "row", [&](Xml row) {
+      const std::size_t number = std::max<std::size_t>(row.attribute("r").as_uint(), sheet.rows.size() + 1);
+      if (number > kMaxRows) throw damaged_workbook("a sheet has too many rows");
+      if (!row.first_child()) return;
+      bytes_ += (number - sheet.rows.size()) * sizeof(sheet.rows.front());
+      sheet.rows.resize(number);
+      last_column_ = 0;
+      each_child(row, "c", [&](Xml cell) { add(cell, sheet); });
+      check_unpacked_size(bytes_);
+      if (sheet.first_row.empty()) sheet.first_row = sheet.rows.back().second;
+    });
+  }
+
+ private:
+  [[nodiscard]] std::string value_of(Xml cell) const {
+    const std::string_view type = cell.attribute("t").as_string("n");
+    const pugi::xml_text value = child_of(cell, "v").text();
+    if (type == "inlineStr") return rich_text(child_of(cell, "is"));
+    if (value.empty()) return {};
+    if (type == "b") return value.as_bool() ? "TRUE" : "FALSE";
+    if (type == "s") {
+      if (value.as_uint() >= strings_.size()) throw damaged_workbook("a cell's text is missing");
+      return strings_[value.as_uint()];
+    }
+    const std::size_t style = cell.attribute("s").as_uint();
+    const double number = value.as_double();
+    if (type != "n" || !(std::abs(number) < 0x1p53)) return value.get();
+    constexpr double kLastDay = 2958465;  // in the year 9999
+    if (style < date_styles_.size() && date_styles_[style] && number >= 0 && number <= kLastDay)
+      return date_text(number - unix_epoch_);
+    // A whole number may be an id, which an exponent would change.
+    return number == std::floor(number) ? fmt::format("{:.0f}", number) : fmt::format("{}", number);
+  }
+
+  void add(Xml cell, Sheet& sheet) {
+    auto& [width, line] = sheet.rows.back();
+    Index column = 0;
+    for (const char* letter = cell.attribute("r").value(); *letter >= 'A' && *letter <= 'Z'; ++letter)
+      column = std::min<Index>(26 * column + *letter - 'A' + 1, kMaxColumns + 1);
+    last_column_ = column = std::max(column, last_column_ + 1);
+    if (column > static_cast<Index>(kMaxColumns)) throw damaged_workbook("a row has too many cells");
+    std::string value = value_of(cell);
+    if (value.empty()) return;
+    const std::size_t before = line.size();
+    std::ranges::replace_if(value, [](char c) { return c == '\n' || c == '\r'; }, kBreakInCell);
+    line.append(column - std::max<Index>(width, 1), ',') += csv_cell(value);
+    width = column;
+    ++sheet.cells;
+    check_unpacked_size(bytes_ += line.size() - before);
+  }
+
+  double unix_epoch_;  ///< as the workbook numbers its days
+  std::vector<std::string> strings_;
+  std::vector<bool> date_styles_;
+  Index last_column_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+std::vector<Sheet> visible_sheets(ZipArchive& zip) {
+  pugi::xml_document index;
+  const Xml workbook = zip.load("xl/workbook.xml", index);
+  if (!workbook) {
+    throw InputError(
+        "this is a ZIP archive, or a document other than an .xlsx workbook; unpack it, or save it as CSV");
+  }
+  pugi::xml_document document;
+  std::map<std::string, std::string> parts;
+  each_child(zip.load("xl/_rels/workbook.xml.rels", document), "Relationship", [&](Xml link) {
+    const std::string target = link.attribute("Target").value();
+    parts[link.attribute("Id").value()] = target.starts_with('/') ? target.substr(1) : "xl/" + target;
+  });
+  SheetReader reader(zip, workbook);
+  std::vector<Sheet> sheets;
+  each_child(child_of(workbook, "sheets"), "sheet", [&](Xml entry) {
+    if (std::string_view(entry.attribute("state").as_string("visible")) != "visible") return;
+    const auto id = entry.find_attribute([](pugi::xml_attribute one) { return has_name(one.name(), "id"); });
+    const Xml worksheet = zip.load(parts[id.value()], document);
+    if (!worksheet) throw damaged_workbook("a sheet is missing");
+    reader.read(worksheet, sheets.emplace_back(Sheet{one_line(entry.attribute("name").value())}));
+  });
+  std::erase_if(sheets, [](const Sheet& sheet) { return sheet.cells == 0; });
+  return sheets;
+}
+
+}  // namespace
+
+Workbook read_workbook(const std::filesystem::path& name, std::string_view archive) try {
+  ZipArchive zip(archive);
+  std::vector<Sheet> sheets = visible_sheets(zip);
+  if (sheets.empty()) return {};
+  const Sheet& fullest = *std::ranges::max_element(sheets, {}, &Sheet::cells);
+  Workbook workbook{.sheet = fullest.name};
+  const auto others = std::ranges::stable_partition(
+      sheets, [first_row = fullest.first_row](const Sheet& sheet) { return sheet.first_row == first_row; });
+  for (const Sheet& sheet : others) workbook.unread.push_back(sheet.name);
+  sheets.erase(others.begin(), others.end());
+
+  Index widest = 1;
+  for (const Sheet& sheet : sheets) {
+    for (const auto& [width, line] : sheet.rows) widest = std::max(widest, width);
+  }
+  for (const Sheet& sheet : sheets) {
+    for (const auto& [width, line] : sheet.rows) {
+      workbook.csv.append(line).append(width == 0 ? 0 : widest - width, ',') += '\n';
+      check_unpacked_size(workbook.csv.size());
+    }
+  }
+  return workbook;
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}: {}", name.string(), error.what()));
+}
+
+}  // namespace carl

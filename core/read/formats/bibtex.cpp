@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/read/formats/fields.h"
+#include "core/read/formats/reading.h"
+
+namespace carl {
+namespace {
+
+/// Parses the text from one line that opens an entry up to the next such line. An entry with a brace too many
+/// therefore costs no other.
+class BibtexParser {
+ public:
+  explicit BibtexParser(Reading& reading) : reading_(reading) {}
+
+  void parse(std::string_view text, Index line, bool last) {
+    for (rest_ = text; skip_blanks(), opens_bibtex_entry(rest_);) {
+      const std::size_t passed = text.size() - rest_.size();
+      line += std::ranges::count(text.substr(0, passed), '\n');
+      text.remove_prefix(passed);
+      try {
+        entry(line);
+      } catch (const InputError& error) {
+        if (last && rest_.empty())
+          throw error_at(reading_.file().path(), line,
+                         "the file is cut short: the entry that starts here is not closed");
+        return reading_.reject(line, error.what());
+      }
+      if (!cells_) continue;
+      if (skip_blanks(); is_field(rest_))
+        cells_->fault = fmt::format("a closing brace too many ends the entry before '{}'", excerpt(rest_));
+      reading_.add(*std::exchange(cells_, {}));
+    }
+  }
+
+ private:
+  static bool is_field(std::string_view text) {
+    const std::size_t sign = text.substr(0, 80).find_first_of("=@");
+    return sign != std::string_view::npos && text[sign] == '=' &&
+           trim(text.substr(sign + 1)).starts_with('{');
+  }
+
+  void skip_blanks() {
+    while (!rest_.empty() && (rest_[0] == '%' || trim(rest_.substr(0, 1)).empty()))
+      rest_.remove_prefix(rest_[0] == '%' ? std::min(rest_.find('\n'), rest_.size()) : 1);
+  }
+
+  bool accept(char c) {
+    skip_blanks();
+    const bool found = rest_.starts_with(c);
+    rest_.remove_prefix(found ? 1 : 0);
+    return found;
+  }
+
+  std::string_view until(std::string_view stops) {
+    const std::string_view text = rest_.substr(0, rest_.find_first_of(stops));
+    rest_.remove_prefix(text.size());
+    return trim(text);
+  }
+
+  /// Up to the closing brace or quote that stands outside all inner braces.
+  std::string_view delimited(char closing) {
+    int depth = 0;
+    for (std::size_t at = 0; at < rest_.size(); ++at) {
+      const char c = rest_[at];
+      if (c == closing && depth == 0) {
+        const std::string_view text = rest_.substr(0, at);
+        rest_.remove_prefix(at + 1);
+        return text;
+      }
+      // BibTeX counts even an escaped brace, and takes an umlaut for a closing quote, but files have both.
+      if (c == '\\' && rest_.substr(at + 1, 2) != "},") ++at;
+      depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+    }
+    rest_ = {};
+    throw InputError("a brace or a quote that opens a value is not closed");
+  }
+
+  /// Texts, numbers and macros, with # between them. A macro that is not defined stands for its own name.
+  std::string value() {
+    std::string text;
+    do {
+      if (accept('{')) {
+        text += delimited('}');
+      } else if (accept('"')) {
+        text += delimited('"');
+      } else {
+        const std::string word(until(",#})\n"));
+        const auto macro = macros_.find(word);
+        if (macro != macros_.end()) expanded_ += macro->second.size();
+        if (expanded_ > kMaxLineBytes)
+          throw InputError(fmt::format("its macros pass the limit of {} MB", kMaxLineBytes >> 20));
+        text += macro == macros_.end() ? word : macro->second;
+      }
+    } while (accept('#'));
+    return text;
+  }
+
+  void entry(Index line) {
+    constexpr std::size_t kLongestMacro = 4096;
+    const std::string_view type = until("{(").substr(1);
+    const char closing = rest_[0] == '{' ? '}' : ')';
+    rest_.remove_prefix(1);
+    if (same_name(type, "comment") || same_name(type, "preamble")) return void(rest_ = {});
+    expanded_ = 0;
+    std::vector<std::string_view> keys;
+    std::vector<std::string> values;
+    if (const std::size_t end = rest_.find_first_of(",=}");
+        end != std::string_view::npos && rest_[end] != '=') {
+      keys.emplace_back("entry key");
+      values.emplace_back(until(",}"));
+    }
+    while (!accept(closing)) {
+      if (accept(',')) continue;
+      keys.push_back(until("=,{}\""));
+      if (!accept('='))
+        throw InputError(fmt::format("a field needs a name and =, and this is '{}'", excerpt(keys.back())));
+      values.push_back(value());
+      if (keys.size() > kMaxColumns)
+        throw InputError(fmt::format("an entry may have {} fields at most", kMaxColumns));
+    }
+    if (same_name(type, "string")) {
+      for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (values[i].size() > kLongestMacro)
+          throw InputError(fmt::format("a macro may have {} bytes at most", kLongestMacro));
+        macros_[std::string(keys[i])] = std::move(values[i]);
+      }
+      return;
+    }
+    const Layout& layout = reading_.layout_of(bibtex_dialects(), keys);
+    cells_ = Cells{.dialect = layout.dialect, .line = line};
+    for (const Slot& slot : layout.slots) {
+      if (!cells_->has(slot.field)) cells_->offer(slot, std::string(trim(values[slot.key])));
+    }
+  }
+
+  Reading& reading_;
+  std::map<std::string, std::string, NameOrder> macros_;
+  std::string_view rest_;
+  std::optional<Cells> cells_;
+  std::size_t expanded_ = 0;
+};
+
+}  // namespace
+
+bool opens_bibtex_entry(std::string_view line) {
+  line = trim(line.substr(0, 64));
+  const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
+  if (!line.starts_with('@') || end == 1 || end == std::string_view::npos) return false;
+  const std::string_view rest = trim(line.substr(end));
+  return rest.starts_with('{') || line[end] == '(';
+}
+
+std::string_view read_bibtex(Reading& reading) {
+  BibtexParser parser(reading);
+  std::string text;
+  Index start = 0;
+  while (auto line = reading.file().next_line()) {
+    if (line->starts_with("\uFEFF")) line->remove_prefix(3);  // where files were joined
+    if (opens_bibtex_entry(*line)) {
+      parser.parse(std::exchange(text, {}), start, false);
+      start = reading.file().line();
+    }
+    if (start > 0) (text += *line) += '\n';
+    reading.check_size(start, text.size());
+  }
+  parser.parse(text, start, true);
+  return "BibTeX";
+}
+
+}  // namespace carl

@@ -1,0 +1,171 @@
+#include "core/read/formats/json_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+namespace carl {
+namespace {
+
+bool ends_line(int c) {
+  return c == '\n' || c == '\r';
+}
+
+/// 1 for an escape of the first half of a surrogate pair, 2 for one of the second, and else 0.
+int surrogate_half(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
+  return unit >= 0xD800 && unit < 0xE000 ? 1 + static_cast<int>(unit >= 0xDC00) : 0;
+}
+
+/// Moves the string that the text starts with to `json`.
+void mend_string(std::string_view& text, std::string& json) {
+  const auto replace = [&](std::size_t bytes, std::string_view with) {
+    json += with;
+    text.remove_prefix(std::min(bytes, text.size()));
+  };
+  const char quote = text[0];
+  replace(1, "\"");
+  while (!text.empty() && text[0] != quote) {
+    if (text[0] == '"') {
+      replace(1, "\\\"");
+    } else if (text[0] != '\\') {
+      replace(1, static_cast<unsigned char>(text[0]) < ' ' ? " " : text.substr(0, 1));
+    } else if (const int half = surrogate_half(text); half != 0) {
+      const bool paired = half == 1 && surrogate_half(text.substr(6)) == 2;
+      replace(paired ? 12 : 6, paired ? text.substr(0, 12) : "\uFFFD");
+    } else {
+      replace(2, text.starts_with("\\'") ? "'" : text.starts_with("\\x") ? "\\u00" : text.substr(0, 2));
+    }
+  }
+  if (!text.empty()) replace(1, "\"");
+}
+
+}  // namespace
+
+int JsonRecords::load(std::size_t offset) {
+  reading_.check_size(line(), offset);
+  view_ = file_.peek(offset + 1).substr(0, kMaxLineBytes + 1);
+  return offset < view_.size() ? static_cast<unsigned char>(view_[offset]) : kEnd;
+}
+
+void JsonRecords::take(std::size_t bytes) {
+  view_.remove_prefix(bytes);
+  file_.skip(bytes);
+}
+
+std::size_t JsonRecords::skip_any(std::size_t offset, std::string_view bytes) {
+  while (at(offset) != kEnd && bytes.find(view_[offset]) != std::string_view::npos) ++offset;
+  return offset;
+}
+
+std::size_t JsonRecords::line_end(std::size_t offset, std::string_view stops) {
+  while (at(offset) != kEnd && !ends_line(at(offset)) && stops.find(view_[offset]) == std::string_view::npos)
+    ++offset;
+  return offset;
+}
+
+/// The offset of the closing quote, or of whatever ends the string without one.
+std::size_t JsonRecords::string_end(std::size_t offset, bool spans_lines) {
+  for (;; ++offset) {
+    const int c = at(offset);
+    if (c > '"' && c != '\\') continue;
+    if (c == '"' || c == kEnd || (ends_line(c) && !spans_lines)) return offset;
+    if (c == '\\' && !ends_line(at(offset + 1))) ++offset;
+  }
+}
+
+std::size_t JsonRecords::object_end() {
+  bool spans_lines = false;
+  int last = 0;
+  std::size_t offset = 0;
+  for (int depth = 0; offset == 0 || depth > 0; ++offset) {
+    int c = at(offset);
+    if (c == '"') {
+      offset = string_end(offset + 1, spans_lines);
+      c = at(offset);
+      if (ends_line(c)) return offset;
+    }
+    if (c == kEnd) {
+      throw error_at(file_.path(), line(),
+                     "not valid JSON: the file is cut short inside the record that starts here");
+    }
+    if (ends_line(c) && !spans_lines) {
+      const int next = at(skip_any(offset, " \t\r\n,"));
+      if (next == kEnd || (last != '[' && (next == '{' || (in_array_ && next == ']')))) return offset;
+      spans_lines = true;
+    }
+    if (c == '}' || c == ']') --depth;
+    if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
+      throw error_at(file_.path(), line(),
+                     fmt::format("the record is nested deeper than the limit of {}", kMaxJsonDepth));
+    }
+    if (c > ' ') last = c;
+  }
+  if (in_array_) return offset;
+  // Anything else on its line shows that the record only seemed to end here.
+  const int next = at(skip_any(offset, " \t,"));
+  return next == '{' || next == kEnd || ends_line(next) ? offset : line_end(offset);
+}
+
+std::optional<std::string_view> JsonRecords::next() {
+  take(std::exchange(length_, 0));
+  for (int c = at(0); c != kEnd; c = at(0)) {
+    if (c == (in_array_ ? ']' : '[')) {
+      in_array_ = !in_array_;
+    } else if (c == 0xEF && at(1) == 0xBB && at(2) == 0xBF) {  // where files were joined
+      take(2);
+    } else if (c == '#' || c == '/' || c == '`') {
+      length_ = line_end(0);
+      if (!is_json_comment(view_)) return view_.substr(0, length_);
+      take(std::exchange(length_, 0) - 1);
+    } else if (c != ',' && !trim(view_.substr(0, 1)).empty()) {
+      // A stray string is a key of a broken record, whose inner objects must not pass for papers.
+      length_ = c == '{' ? object_end() : line_end(0, in_array_ && c != '"' ? ",]" : "");
+      return view_.substr(0, length_);
+    }
+    take(1);
+  }
+  if (in_array_)
+    throw error_at(file_.path(), line(), "the file is cut short: its JSON array has no closing ]");
+  return {};
+}
+
+bool is_json_comment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
+}
+
+std::string mend_json(std::string_view text) {
+  const auto is_letter = [](char c) { return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'); };
+  std::string json;
+  int calls = 0;
+  while (!text.empty()) {
+    if (text[0] == '"' || text[0] == '\'') {
+      mend_string(text, json);
+      continue;
+    }
+    const std::string_view word(text.begin(),
+                                std::max(text.begin() + 1, std::ranges::find_if_not(text, is_letter)));
+    text.remove_prefix(word.size());
+    if (word.size() > 1 && text.starts_with('(')) {
+      text.remove_prefix(1);
+      ++calls;
+    } else if (word == ")" && calls > 0) {
+      --calls;
+    } else if (word == "NaN" || word == "nan" || word == "None" || word == "Infinity") {
+      if (json.ends_with('-')) json.pop_back();
+      json += "null";
+    } else if (word == "True" || word == "False") {
+      json += word == "True" ? "true" : "false";
+    } else if (!(trim(word).empty() && json.ends_with(','))) {
+      if ((word == "}" || word == "]") && json.ends_with(',')) json.pop_back();
+      json += word;
+    }
+  }
+  return json;
+}
+
+}  // namespace carl

@@ -1,0 +1,115 @@
+#include "core/read/formats/layout.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "core/io/table.h"
+
+namespace carl {
+namespace {
+
+template <class Visit>
+void each_part(std::string_view text, char separator, Visit visit) {
+  for (const auto part : std::views::split(text, separator))
+    visit(std::string_view(part.begin(), part.end()));
+}
+
+class RecordKeys {
+ public:
+  explicit RecordKeys(std::span<const std::string_view> keys) : keys_(keys) {
+    constexpr std::size_t kLongestKey = 256;
+    for (std::size_t key = 0; key < keys.size(); ++key)
+      places_.emplace(loose_name(keys[key].substr(0, kLongestKey)), key);
+    places_.erase("");
+  }
+
+  /// Calls visit(key, whether it is spelt exactly so).
+  template <class Visit>
+  void each(std::string_view name, const Visit& visit) const {
+    for (auto [entry, end] = places_.equal_range(loose_name(name)); entry != end; ++entry)
+      visit(entry->second, keys_[entry->second] == name);
+  }
+
+  [[nodiscard]] bool show(std::string_view signs) const {
+    bool any = signs.empty();
+    each_part(signs, '|', [&](std::string_view together) {
+      bool all = true;
+      each_part(together, '+', [&](std::string_view sign) {
+        bool found = false;
+        each(sign.substr(sign[0] == '=' ? 1 : 0),
+             [&](std::size_t, bool exact) { found |= exact || sign[0] != '='; });
+        all &= found != (sign[0] == '!');
+      });
+      any |= all;
+    });
+    return any;
+  }
+
+ private:
+  std::span<const std::string_view> keys_;
+  std::multimap<std::string, std::size_t> places_;
+};
+
+}  // namespace
+
+void check_field_names(const ColumnNames& columns) {
+  for (const auto& [field, column] : columns) {
+    if (std::ranges::count(kFieldNames, field) > 0) continue;
+    throw InputError(fmt::format("data.columns: a paper has no field '{}'; the fields are {}", field,
+                                 fmt::join(kFieldNames, ", ")));
+  }
+}
+
+Layout::Layout(std::span<const Dialect> dialects, std::span<const std::string_view> keys,
+               const ColumnNames& given)
+    : dialect(&dialects.back()) {
+  const RecordKeys record(keys);
+  dialect = &*std::ranges::find_if(dialects.begin(), dialects.end() - 1,
+                                   [&](const Dialect& each) { return record.show(each.signs); });
+  int rank = 0;
+  const auto add = [&](std::string_view name, Slot slot) {
+    rank += 2;
+    const auto enter = [&](std::size_t key, bool exact) {
+      slot.key = key;
+      slot.rank = rank + (exact ? 0 : 1);
+      slots.push_back(slot);
+    };
+    record.each(name, enter);
+    if (const std::size_t stop = name.find('.'); stop != std::string_view::npos) {
+      slot.path = name.substr(stop + 1);
+      record.each(name.substr(0, stop), enter);
+    }
+  };
+  for (const auto& [field, name] : given) {
+    add(name, {.field = static_cast<Field>(std::ranges::find(kFieldNames, field) - kFieldNames.begin()),
+               .source = dialect->paper_ids,
+               .sure = true});
+  }
+  for (const Dialect* owner : {dialect, &plain_dialect()}) {
+    for (const auto& [field, names] : owner->keys) {
+      if (owner != dialect && field == Field::citation) continue;  // a database's Source is its own name
+      each_part(names, '|', [&, field = field, first = true](std::string_view name) mutable {
+        const std::size_t end = std::min(name.find_first_of("<>@"), name.size());
+        const std::string_view rest = name.substr(end);
+        const bool usual = std::exchange(first, false) && field < Field::subtitle;
+        add(name.substr(0, end), {.field = field,
+                                  .mark = rest.starts_with('@') ? "" : rest,
+                                  .source = rest.starts_with('@') ? rest.substr(1) : dialect->paper_ids,
+                                  .sure = usual});
+      });
+    }
+    if (!dialect->has_plain_keys) break;
+  }
+  std::ranges::stable_sort(slots, {}, [](const Slot& slot) { return std::pair(slot.field, slot.rank); });
+}
+
+const Slot* Layout::best(Field field) const {
+  const auto found = std::ranges::find(slots, field, &Slot::field);
+  return found == slots.end() ? nullptr : &*found;
+}
+
+}  // namespace carl

@@ -1,0 +1,102 @@
+#include "core/read/formats/reading.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <utility>
+
+namespace carl {
+namespace {
+
+constexpr std::size_t kMostUnused = 60;
+
+}  // namespace
+
+const Layout& Reading::layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys) {
+  constexpr std::size_t kMostLayouts = 4096;
+  std::string joined;
+  for (const std::string_view key : keys) ((joined += static_cast<char>(key.size())) += key) += '\0';
+  if (const auto found = layouts_.find(joined); found != layouts_.end()) return found->second;
+  if (layouts_.size() == kMostLayouts) layouts_.clear();
+  const Layout& layout = layouts_.try_emplace(std::move(joined), dialects, keys, job_.columns).first->second;
+  std::vector<bool> used(keys.size());
+  for (const Slot& slot : layout.slots) used[slot.key] = true;
+  for (std::size_t key = 0; key < keys.size(); ++key) {
+    if (!used[key]) note_unused(keys[key]);
+  }
+  return layout;
+}
+
+void Reading::note_unused(std::string_view key) {
+  if (!key.empty() && unused_.size() < kMostUnused) unused_.insert(fmt::format("{:.60}", key));
+}
+
+void Reading::add(Cells cells) {
+  constexpr std::size_t kSampleRows = 1000;
+  constexpr std::size_t kSampleBytes = std::size_t{16} << 20;
+  if (cells.dialect->has_stray_bytes) job_.file.allow_invalid_bytes();
+  if (columns_) return pass_on(std::move(cells));
+  for (const std::string& text : cells.texts) sample_bytes_ += text.size();
+  sample_.push_back(std::move(cells));
+  if (sample_.size() == kSampleRows || sample_bytes_ > kSampleBytes) flush();
+}
+
+void Reading::flush() {
+  columns_.emplace(sample_, job_.is_person);
+  for (const std::string_view remark : columns_->remarks())
+    job_.reporter.note(fmt::format("{}: {}", job_.file.path().string(), remark));
+  for (Cells& cells : std::exchange(sample_, {})) pass_on(std::move(cells));
+}
+
+void Reading::pass_on(Cells cells) {
+  const Index line = cells.line;
+  if (dialect_.empty()) dialect_ = cells.dialect->name;
+  Paper paper;
+  try {
+    paper = paper_of(std::move(cells), *columns_);
+  } catch (const InputError& error) {
+    return job_.bad.add(job_.file.path(), line, error.what());
+  }
+  std::erase(paper.references, "");
+  if (records_++ == 0) {
+    first_ = fmt::format("; the first is '{}' ({}, {})", paper.id,
+                         paper.year ? std::to_string(*paper.year) : "no year",
+                         counted(std::ssize(paper.authors), "author"));
+  }
+  abstracts_ += paper.abstract.empty() ? 0 : 1;
+  references_ += std::ssize(paper.references);
+  with_authors_ += paper.authors.empty() ? 0 : 1;
+  with_year_ += paper.year ? 1 : 0;
+  with_text_ += paper.title.empty() && paper.abstract.empty() ? 0 : 1;
+  job_.visit(paper, line);
+}
+
+void Reading::check_size(Index line, std::size_t bytes) const {
+  if (bytes <= kMaxLineBytes) return;
+  throw error_at(job_.file.path(), line,
+                 fmt::format("the record is longer than the limit of {} MB", kMaxLineBytes >> 20));
+}
+
+void Reading::finish(std::string_view format) {
+  if (!columns_) flush();
+  const std::string path = job_.file.path().string();
+  job_.reporter.note(fmt::format("{} ({}): {}, {} with an abstract, {}{}", path,
+                                 dialect_.empty() ? format : dialect_, counted(records_, "record"),
+                                 abstracts_, counted(references_, "reference"), first_));
+  job_.file.report_losses(job_.reporter);
+  if (unused_.empty() || records_ == 0) return;
+  std::vector<std::string_view> lacking;
+  if (with_authors_ == 0) lacking.emplace_back("authors");
+  if (with_year_ == 0) lacking.emplace_back("a year");
+  if (abstracts_ == 0) lacking.emplace_back(with_text_ == 0 ? "a title or an abstract" : "an abstract");
+  const std::string unused =
+      fmt::format("{}{}", unused_, unused_.size() == kMostUnused ? ", among others" : "");
+  if (with_authors_ == 0 || with_year_ == 0 || with_text_ == 0) {
+    job_.reporter.warn(
+        fmt::format("{}: no record has {}. These fields are not used, and data.columns can name one: {}",
+                    path, fmt::join(lacking, ", or "), unused));
+  } else if (dialect_.empty() || abstracts_ == 0) {
+    job_.reporter.note(fmt::format("  fields that are not used: {}", unused));
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,78 @@
+// What the parsers of bibliographies share.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "core/io/bad_records.h"
+#include "core/io/table.h"
+#include "core/io/text_file.h"
+#include "core/read/formats/plain_rows.h"
+#include "sampler/hash_map.h"
+
+namespace carl {
+
+/// One file that is being read, and where its records go.
+struct ReadJob {
+  TextFile& file;
+  BadRecords& bad;
+  Reporter& reporter;
+  std::function<void(Paper&, Index line)> visit;
+  ColumnNames columns;
+  std::function<bool(std::string_view)> is_person;  ///< see PlainRows
+};
+
+/// Takes a parser's records, passes on their papers, and counts them.
+class Reading {
+ public:
+  explicit Reading(ReadJob job) : job_(std::move(job)) {}
+
+  [[nodiscard]] TextFile& file() const { return job_.file; }
+  [[nodiscard]] Reporter& reporter() const { return job_.reporter; }
+  [[nodiscard]] BadRecords& bad() const { return job_.bad; }
+  [[nodiscard]] const ColumnNames& columns() const { return job_.columns; }
+
+  /// It lasts until the next call. The dialects must be the same in every call.
+  const Layout& layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys);
+  void note_unused(std::string_view key);
+
+  /// The first records wait until there are enough for a sample.
+  void add(Cells cells);
+  void reject(Index line, std::string cause) { add({.line = line, .fault = std::move(cause)}); }
+  /// Throws InputError for a record of more than kMaxLineBytes.
+  void check_size(Index line, std::size_t bytes) const;
+
+  /// Passes on what still waits, and reports. `format` is its name, unless the records' dialect has one.
+  void finish(std::string_view format);
+
+ private:
+  void flush();
+  void pass_on(Cells cells);
+
+  ReadJob job_;
+  TextMap<Layout> layouts_;  ///< by their keys
+  std::set<std::string, std::less<>> unused_;
+  std::vector<Cells> sample_;
+  std::size_t sample_bytes_ = 0;
+  std::optional<PlainRows> columns_;
+  std::string_view dialect_;
+  std::string first_;
+  Index records_ = 0, abstracts_ = 0, references_ = 0, with_authors_ = 0, with_year_ = 0, with_text_ = 0;
+};
+
+// One parser a syntax. Each returns its name, and throws InputError for a fault of the whole file.
+
+/// Objects, one a line, in an array or in the pages of an API.
+std::string_view read_json_papers(Reading& reading);
+/// Lines that start with #*, #@, #index and so on.
+std::string_view read_aminer_text(Reading& reading);
+std::string_view read_bibtex(Reading& reading);
+bool opens_bibtex_entry(std::string_view line);
+/// Lines that start with short tags: those of Web of Science, RIS or MEDLINE.
+std::string_view read_tagged_lines(Reading& reading);
+bool opens_tagged_record(std::string_view line);
+std::string_view read_paper_table(Reading& reading);
+/// The first line that names at least so many fields of a paper.
+std::optional<TableHeader> find_paper_header(Reading& reading, int fewest);
+
+}  // namespace carl

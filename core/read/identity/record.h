@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/naming.h"
+
+namespace carl {
+
+/// A paper's record while others are being read, with numbers in place of its names and references.
+struct Record {
+  /// Whether its id means the same in every file.
+  [[nodiscard]] bool has_firm_id() const { return !source.empty() && source != kFileKeys; }
+
+  std::string id, source, doi, title, abstract, place;  ///< as in Paper
+  std::optional<int> year;
+  std::vector<int> authors, venue, references;
+};
+
+}  // namespace carl

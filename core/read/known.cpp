@@ -1,0 +1,114 @@
+#include "core/read/known.h"
+
+#include <algorithm>
+
+namespace carl {
+namespace {
+
+constexpr std::hash<std::string_view> kTextHash;
+
+void add_rows(std::span<const std::pair<std::size_t, Row>> hashes, std::size_t hash, std::vector<Row>& rows) {
+  for (const auto& entry : std::ranges::equal_range(hashes, hash, {}, &std::pair<std::size_t, Row>::first)) {
+    if (rows.empty() || rows.back() != entry.second) rows.push_back(entry.second);
+  }
+}
+
+std::vector<std::size_t> hashes_of(const Spelling& name) {
+  if (name.letters().empty()) return {};
+  std::vector hashes{kTextHash(name.block()), kTextHash(name.letters()), kTextHash(name.as_written())};
+  if (const auto swapped = name.swapped()) hashes.push_back(kTextHash(swapped->letters()));
+  return hashes;
+}
+
+}  // namespace
+
+Row KnownNodes::find(TypeId type, std::string_view id) {
+  auto& ids = indexes_[type].ids;
+  if (ids.empty()) ids = places_of<Row>(network_->nodes[type].ids);
+  return value_or(ids, id, kNoRow);
+}
+
+std::vector<Row> KnownNodes::find_merged(std::string_view type, std::string_view id) {
+  const NodeSet& set = nodes(type);
+  const auto each_id = [&](Row row, const auto& visit) {
+    visit(entry_of(set.dois, row));
+    if (entry_of(set.namings, row).empty()) return;
+    for (const Named& named : namings_of(set, row)) {
+      visit(named.id);
+      visit(named.orcid);
+    }
+  };
+  std::optional<Hashes>& hashes = indexes_[number_of(type)].merged;
+  if (!hashes) {
+    hashes.emplace();
+    for (Row row{}; row < std::ssize(set.ids); ++row) {
+      each_id(row, [&](std::string_view each) {
+        if (!each.empty()) hashes->emplace_back(kTextHash(each), row);
+      });
+    }
+    std::ranges::sort(*hashes);
+  }
+  std::vector<Row> rows;
+  add_rows(*hashes, kTextHash(id), rows);
+  std::erase_if(rows, [&](Row row) {
+    bool has = false;
+    each_id(row, [&](std::string_view each) { has |= each == id; });
+    return !has;
+  });
+  return rows;
+}
+
+Row KnownNodes::find_any(std::string_view type, std::string_view id) {
+  if (const Row row = find(type, id); row != kNoRow) return row;
+  const std::vector<Row> rows = find_merged(type, id);
+  return rows.empty() ? kNoRow : rows.front();
+}
+
+std::vector<Row> KnownNodes::spelt_near(std::string_view type, const Spelling& name) {
+  const NodeSet& set = nodes(type);
+  std::optional<Hashes>& hashes = indexes_[number_of(type)].spellings;
+  if (!hashes) {
+    hashes.emplace();
+    for (Row row{}; row < std::ssize(set.ids); ++row) {
+      for (const Named& named : namings_of(set, row)) {
+        for (const std::size_t hash : hashes_of(spelling_for(type)(named.name)))
+          hashes->emplace_back(hash, row);
+      }
+    }
+    std::ranges::sort(*hashes);
+  }
+  std::vector<Row> rows;
+  for (const std::size_t hash : hashes_of(name)) add_rows(*hashes, hash, rows);
+  std::ranges::sort(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  return rows;
+}
+
+std::vector<Row> KnownNodes::spelt_like(std::string_view type, std::string_view name, Likeness least) {
+  const Spelling spelling = spelling_for(type)(name);
+  std::vector<Row> rows = spelt_near(type, spelling);
+  std::erase_if(rows, [&](Row row) {
+    return std::ranges::none_of(namings_of(nodes(type), row), [&](const Named& named) {
+      return spelling.compare(spelling_for(type)(named.name)) >= least;
+    });
+  });
+  return rows;
+}
+
+const Ragged<Row>& KnownNodes::linked(std::string_view from, std::string_view to) {
+  const TypeId ours = number_of(from);
+  const TypeId theirs = number_of(to);
+  const auto [entry, added] = indexes_[ours].links.try_emplace(theirs);
+  if (!added) return entry->second;
+  const Index count = network_->types.count(ours);
+  entry->second.offsets.resize(count + 1);
+  for (const Relation& relation : network_->relations) {
+    if (relation.from == ours && relation.to == theirs)
+      entry->second = grouped(count, relation.edges, &Edge::from, &Edge::to);
+    if (relation.to == ours && relation.from == theirs)
+      entry->second = grouped(count, relation.edges, &Edge::to, &Edge::from);
+  }
+  return entry->second;
+}
+
+}  // namespace carl

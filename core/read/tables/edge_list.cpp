@@ -1,0 +1,77 @@
+#include "core/read/tables/edge_list.h"
+
+#include <algorithm>
+#include <span>
+
+namespace carl::tables {
+namespace {
+
+using RowCells = std::vector<std::string>;
+
+char separator_of(std::string_view line) {
+  const std::string_view ids = line.substr(0, line.find('{'));  // NetworkX's attributes may hold anything
+  for (const char separator : {'\t', ',', ';', '|'}) {
+    if (split_line(trim(ids), separator).size() > 1) return separator;
+  }
+  return ' ';
+}
+
+/// With one 0 for each run of digits.
+std::string shape_of(std::string id) {
+  std::ranges::replace_if(id, [](char c) { return c >= '0' && c <= '9'; }, '0');
+  id.erase(std::ranges::unique(id, [](char a, char b) { return a == '0' && b == '0'; }).begin(), id.end());
+  return id;
+}
+
+/// An id is a number, or has the shape of one in a later row.
+bool is_like_later_ids(const std::string& id, std::span<const RowCells> later) {
+  const std::string shape = shape_of(id);
+  return is_number(id) || std::ranges::any_of(later, [&](const RowCells& row) {
+           return row.size() > 1 && (shape_of(row[0]) == shape || shape_of(row[1]) == shape);
+         });
+}
+
+}  // namespace
+
+bool is_comment(std::string_view line) {
+  return trim(line).starts_with('#') || trim(line).starts_with('%');
+}
+
+std::optional<FirstRows> look_at_first_rows(TextFile& file) {
+  constexpr std::size_t kHeadBytes = std::size_t{1} << 18;
+  FirstRows found{{.written = false}};
+  std::string comment;
+  std::vector<RowCells> later;
+  for (std::size_t offset = 0; offset < kHeadBytes;) {
+    const auto line = file.peek_line(offset);
+    if (!line) break;
+    const bool is_row = line->find_first_not_of(" \t,;|") != std::string_view::npos && !is_comment(*line);
+    if (!found.first.empty()) {
+      if (is_row) later.push_back(split_line(*line, found.bare.separator));
+    } else if (is_row) {
+      found.bare.separator = separator_of(*line);
+      found.first = split_line(*line, found.bare.separator);
+      if (found.first.size() < 2) return {};
+    } else {
+      ++found.bare.lines_above;
+      if (is_comment(*line)) comment = trim(*line).substr(1);
+    }
+  }
+  if (found.first.empty()) return {};
+  for (std::size_t column = 1; column <= found.first.size(); ++column)
+    found.bare.names.push_back(std::to_string(column));
+  found.comment = split_line(comment, separator_of(comment));
+  // A title or a count of nodes above the rows is no edge either.
+  const bool as_wide = later.empty() || later.front().size() == found.first.size();
+  const auto has_number = [](const RowCells& row) {
+    return row.size() > 1 && (is_number(row[0]) || is_number(row[1]));
+  };
+  found.only_later_are_numbers =
+      !later.empty() && !has_number(found.first) && std::ranges::all_of(later, has_number);
+  std::erase(later, found.first);
+  found.first_is_edge =
+      as_wide && (is_like_later_ids(found.first[0], later) || is_like_later_ids(found.first[1], later));
+  return found;
+}
+
+}  // namespace carl::tables

@@ -1,0 +1,23 @@
+// Edge lists as graph libraries write them: with comments, with spaces between the ids, or with no header.
+#pragma once
+
+#include "core/io/table.h"
+
+namespace carl::tables {
+
+/// A line that starts with # or %.
+bool is_comment(std::string_view line);
+
+struct FirstRows {
+  /// Numbers the columns from 1.
+  TableHeader bare;
+  std::vector<std::string> first;    ///< the cells of the first line that is no comment
+  std::vector<std::string> comment;  ///< those of the comment just above it, which may name the columns
+  bool first_is_edge = false;        ///< whether the later rows show that it is no header
+  bool only_later_are_numbers = false;
+};
+
+/// Nothing if the file has no line of two or more cells. Takes nothing from the file.
+std::optional<FirstRows> look_at_first_rows(TextFile& file);
+
+}  // namespace carl::tables

@@ -1,0 +1,15 @@
+// merges.tsv: which ids and spellings have become which node.
+#pragma once
+
+#include <filesystem>
+
+#include "core/model/network.h"
+
+namespace carl {
+
+inline constexpr const char* kMergesFile = "merges.tsv";
+
+/// Into a folder. An alias that is also the id of a node is left out.
+void write_merges(const Topology& network, const std::filesystem::path& folder);
+
+}  // namespace carl

@@ -11,5 +11,4 @@ data:
   edges:
     cast: {file: cast.tsv.gz, from: film, to: actor}
     genre: {file: genres.tsv.gz, from: film, to: genre}
-walks:
-  half_life: auto  # as in the default; the preset fast has 3 years, and these films span a century
+

@@ -37,6 +37,7 @@ void train_model(const Arguments& arguments, const Config& config, CheckpointFil
   const auto threads = static_cast<int>(arguments.threads);
   const auto backend = open_backend(arguments, config, console);
   TrainingData data = read_training_data(config, threads, console);
+  checkpoints.migrate(data, config, *backend, threads);
   if (!checkpoints.begin(data, *backend, arguments.resume))
     return console.note(
         fmt::format("This run has finished already; its model is {}", config.output.string()));

@@ -32,12 +32,13 @@ Config::Data RecordFlags::settings(const Model& model, Reporter& reporter) const
   }
   Config::Data result = load_config(sources).data;
   if (!papers.empty()) result.papers.assign(papers.begin(), papers.end());
-  if (!data.empty()) return result;
 
   const auto is_set = [&](std::string_view key) {
     return std::ranges::any_of(assignments,
                                [&](const std::string& one) { return fold(one).starts_with(key); });
   };
+  if (!is_set("data.exact_names")) result.exact_names |= model.config.data.exact_names;
+  if (!data.empty()) return result;
   if (!is_set("data.columns")) result.columns = model.config.data.columns;
   if (!is_set("data.aliases")) result.aliases = data_for_new_papers(model, reporter).aliases;
   return result;

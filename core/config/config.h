@@ -51,6 +51,7 @@ struct Config {
     std::vector<Path> papers;
     std::map<std::string, std::string> columns;
     Path aliases;
+    bool exact_names{};
     std::string encoding;
     std::map<std::string, NodeTable, NameOrder> nodes;  ///< by type
     std::map<std::string, EdgeTable, NameOrder> edges;  ///< by relation

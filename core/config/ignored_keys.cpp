@@ -52,6 +52,7 @@ std::vector<Ignored> ignored_by(const Config& config) {
       {config.train.stop == StopRule::never, "train.stop is never", {"train.patience"}},
       {config.finish.rounds == 0, "finish.rounds is 0", {"finish.textless_weight"}},
       {!config.data.papers.empty(), "papers are dated by their years alone", {"data.dates"}},
+      {config.data.papers.empty(), "ids in tables are always exact", {"data.exact_names"}},
       {config.data.papers.empty(), "tables have no outside works", {"ranking.outside_works"}},
   };
 }

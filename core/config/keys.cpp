@@ -66,6 +66,8 @@ const std::vector<Key>& keys() {
       CARL_KEY(data, columns, "{}", MapOf<Text>{"fields to names"},
                "In a file of papers, the column or key that holds a field, such as {year: Published}."),
       CARL_KEY(data, aliases, "''", File{}, "A table that joins or parts authors, venues and papers."),
+      CARL_KEY(data, exact_names, "false", Flag{},
+               "Merge no spellings of an author or a venue, and no papers by their titles."),
       CARL_KEY(data, encoding, "utf-8", Text{},
                "The encoding of the papers, tables and aliases, such as windows-1252. A byte-order mark "
                "overrides it."),

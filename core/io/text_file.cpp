@@ -37,7 +37,7 @@ class TextFile::Decoder {
 
   Decoder(const std::filesystem::path& path, const std::optional<Encoding>& encoding)
       : path_(path), file_(path), encoding_(encoding.value_or(Encoding()).name), has_key_(encoding) {}
-  explicit Decoder(std::string_view bytes) : memory_(bytes) {}
+  Decoder(std::string_view bytes, std::filesystem::path name) : path_(std::move(name)), memory_(bytes) {}
 
   /// Appends the next piece of text; false once there is none.
   bool append(std::string& text) {
@@ -120,7 +120,7 @@ class TextFile::Decoder {
   /// Opens the converters, and returns the first bytes of text.
   std::string_view start() {
     std::string_view bytes = next_bytes();
-    if (file_ && bytes.starts_with(kZipMark)) {
+    if (bytes.starts_with(kZipMark)) {
       std::string archive(bytes);
       while (!ended_ && archive.size() <= kMaxWorkbookBytes) archive += next_bytes();
       workbook_ = read_workbook(path_, archive);
@@ -170,7 +170,7 @@ TextFile::TextFile(std::filesystem::path path, const std::optional<Encoding>& en
     : path_(std::move(path)), decoder_(std::make_unique<Decoder>(path_, encoding)) {}
 
 TextFile::TextFile(std::filesystem::path name, std::string_view bytes)
-    : path_(std::move(name)), decoder_(std::make_unique<Decoder>(bytes)) {}
+    : path_(std::move(name)), decoder_(std::make_unique<Decoder>(bytes, path_)) {}
 
 TextFile::~TextFile() = default;
 

@@ -35,7 +35,7 @@ Network parse_papers(KnownNodes& model, const Config::Data& data, const std::str
 
 Config::Data data_for_new_papers(const Model& model, Reporter& reporter) {
   const Config::Data& trained = model.config.data;
-  Config::Data data{.columns = trained.columns};
+  Config::Data data{.columns = trained.columns, .exact_names = trained.exact_names};
   if (trained.aliases.empty() || !model.aliases.empty()) return data;
   if (std::filesystem::exists(trained.aliases)) {
     data.aliases = trained.aliases;

@@ -49,8 +49,32 @@ CheckpointFile::~CheckpointFile() {
   if (position_ == kStart && !stop_requested_) remove();
 }
 
+void CheckpointFile::migrate(TrainingData& data, const Config& config, const Backend& backend,
+                             int threads) try {
+  if (config.data.papers.empty() || !is_checkpoint(path_)) return;
+  const RunKey key = parse_key(CheckpointReader(path_).take_text("run"));
+  const auto fits = [&](const TrainingData& each) {
+    return what_changed(key, run_key(each, backend)).empty();
+  };
+  const auto can_be_read_again = [](const fs::path& path) { return fs::is_regular_file(path); };
+  if (key.contains(kExactNames) || fits(data) || !std::ranges::all_of(config.data.papers, can_be_read_again))
+    return;
+  Config exact = config;
+  exact.data.exact_names = true;
+  Reporter quiet;
+  TrainingData earlier = read_training_data(exact, threads, quiet);
+  if (!fits(earlier)) return;
+  data = std::move(earlier);
+  migrated_ = true;
+  reporter_->warn(fmt::format("{} is from a release that merged no names, so this run goes on with {}=true",
+                              path_.string(), kExactNames));
+} catch (const InputError&) {
+  return;  // `begin` says what is wrong with the checkpoint
+}
+
 bool CheckpointFile::begin(const TrainingData& data, const Backend& backend, bool resume) {
   key_ = run_key(data, backend);
+  if (migrated_) key_.erase(kExactNames);  // so that the same command resumes it again
   files_ = input_files(data.model.config);
   const std::string origin = resume ? model_origin(model_folder_) : "";
   start_work();

@@ -26,6 +26,9 @@ class CheckpointFile : public Checkpoints {
   CheckpointFile& operator=(const CheckpointFile&) = delete;
   ~CheckpointFile() override;
 
+  /// Releases before 0.4.0 read names exactly. If the checkpoint is from one of them, and fits only the data
+  /// as it was read then, that replaces `data`.
+  void migrate(TrainingData& data, const Config& config, const Backend& backend, int threads);
   /// Goes on from a checkpoint of the same run. Any other is an InputError if `resume`, and is otherwise set
   /// aside. Returns false if `resume` finds this run's model in place already.
   bool begin(const TrainingData& data, const Backend& backend, bool resume);
@@ -69,6 +72,7 @@ class CheckpointFile : public Checkpoints {
   Clock::time_point tried_at_;
   Seconds last_cost_{0};
   bool failing_ = false;
+  bool migrated_ = false;
 
   std::mutex mutex_;
   bool working_ = false;

@@ -16,8 +16,11 @@ namespace fs = std::filesystem;
 /// How the name of each checksum of the data begins.
 constexpr std::string_view kData = "checksum of ";
 
-/// These keys act after all that a checkpoint holds, so a run that does not name them fits any values.
-constexpr std::string_view kRanking = "ranking.";
+/// Every run names these keys, and one from before they existed fits any values. The ranking's act after all
+/// that a checkpoint holds, and the checksums show what the other does.
+bool is_always_named(std::string_view key) {
+  return key.starts_with("ranking.") || key == kExactNames;
+}
 
 /// Leaves the config with no path in it.
 std::vector<fs::path> take_files(Config& config) {
@@ -90,7 +93,7 @@ RunKey run_key(const TrainingData& data, const Backend& backend) {
   Config config = model.config;
   take_files(config);
   for (const auto& [name, value] : settings_of(config)) {
-    if (value != base_settings().at(name) || name.starts_with(kRanking)) key[name] = value;
+    if (value != base_settings().at(name) || is_always_named(name)) key[name] = value;
   }
   add_checksum(key, "the texts", model.vocabulary.words, data.texts.offsets, data.texts.values);
   for (std::size_t set = 0; set < model.features.size(); ++set) {
@@ -131,7 +134,7 @@ RunKey parse_key(const std::string& text) {
 
 std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
   for (const auto& [name, value] : is) {
-    if (name.starts_with(kRanking)) was.try_emplace(name, value);
+    if (is_always_named(name)) was.try_emplace(name, value);
   }
   for (RunKey* key : {&was, &is}) key->insert(base_settings().begin(), base_settings().end());
   for (const auto& [name, value] : is) was.try_emplace(name, "unknown");

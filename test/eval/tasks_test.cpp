@@ -107,6 +107,23 @@ TEST_CASE_METHOD(Evaluation, "the questions of a small bibliography") {
                  Contains("2 of the 6 pairs of link_matched are left out"));
 }
 
+TEST_CASE_METHOD(Evaluation,
+                 "one paper of a large team adds no pair of co-authors, as an answer or as a rival") {
+  const std::string papers = synthetic_papers({400, 300, 4});
+  use_papers(papers, 2013);
+  const TestSet before = test_set();
+  const std::vector<std::string>& old = before.split.past.nodes[0].ids;
+  use_papers(
+      papers + fmt::format(R"({{"id": "team", "year": 2013, "authors": {}}})", std::span(old).first(100)),
+      2013);
+  const TestSet test = test_set();
+  CHECK(test.link->test.linked == before.link->test.linked);
+  for (std::size_t i = test.link->test.linked; i < test.link->test.pairs.size(); ++i) {
+    const auto [a, b] = test.link->test.pairs[i];
+    REQUIRE(std::max(a, b) >= 100);
+  }
+}
+
 TEST_CASE_METHOD(Evaluation, "the test is over the nodes that training reads") {
   use_papers(kPapers, 2001);
   setup.sources.assignments.emplace_back(

@@ -87,7 +87,11 @@ struct Workspace : Folder {
     config.data.papers = {"papers.jsonl"};
     write("run.yaml", to_yaml(config));
   }
-  void configure_endless() const { configure("fast", {"train.stop=never", "train.max_steps=1000000000"}); }
+  void configure_endless()
+      const {  // With no key that the preset ignores, so that nothing is written to standard error.
+    configure("fast",
+              {"train.stop=never", "train.max_steps=1000000000", "text.max_tokens=100", "words.epochs=auto"});
+  }
 
   /// Where the checkpoint of out/model stands; empty if there is none. Throws if it is not whole.
   [[nodiscard]] std::string position() const {

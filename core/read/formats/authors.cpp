@@ -45,9 +45,10 @@ Names run_together_names(std::string_view cell) {
     const std::size_t space = after_lower && u_isupper(character) ? name.rfind(' ') : std::string_view::npos;
     if (space != std::string_view::npos) {
       // Du and Le are also whole surnames, which a given name and then a space follow.
-      const std::string_view rest = cell.substr(bytes.data() - cell.data(), 64);
-      const std::size_t next = rest.find_first_of(" ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
-      const bool given_follows = next != std::string_view::npos && rest[next] == ' ';
+      const std::string_view rest = cell.substr(bytes.data() - cell.data() + bytes.size(), 64);
+      bool given_follows = rest.find(' ') != std::string_view::npos && !name.ends_with(" Mc");
+      for_each_character(rest.substr(0, rest.find(' ')),
+                         [&](UChar32 later, std::string_view) { given_follows &= !u_isupper(later); });
       if (given_follows || std::ranges::count(kPrefixes, name.substr(space + 1)) == 0) names.emplace_back();
     }
     names.back() += bytes;

@@ -82,13 +82,15 @@ class Resolver {
         letters_(count_, [&](int naming) -> auto& { return spellings_[naming].letters(); }),
         written_(count_, [&](int naming) -> auto& { return spellings_[naming].as_written(); }),
         surnames_(count_, [&](int naming) { return spellings_[naming].surname(); }),
-initials_(count_),
-sets_(count_), groups_(count_) {
+        initials_(count_),
+        sets_(count_),
+        groups_(count_) {
     for (int naming = 0; naming < count_; ++naming) {
       const Named& named = at(naming);
       Group& group = groups_[naming] = {.first = naming, .known = evidence.known[naming] != kNoRow};
       if (is_spelt(naming)) group.names = {naming};
-      if (surnames_.number_of(naming) >= 0 && blocks_.beside(naming).front() == naming) ++initials_[surnames_.number_of(naming)];
+      if (surnames_.number_of(naming) >= 0 && blocks_.beside(naming).front() == naming)
+        ++initials_[surnames_.number_of(naming)];
       if (!named.source.empty()) group.ids.emplace_back(named.source, named.id);
       if (!named.orcid.empty()) group.ids.emplace_back(kOrcids, named.orcid);
     }
@@ -102,12 +104,14 @@ sets_(count_), groups_(count_) {
 
   Numbers resolve() && {
     join_by_ids();
-    join_by_spelling();
-    join_by_orcids();
-    join_twins();
-    join_swapped();
-    join_by_coauthors();
-    join_namesakes();
+    if (!evidence_.exact) {
+      join_by_spelling();
+      join_by_orcids();
+      join_twins();
+      join_swapped();
+      join_by_coauthors();
+      join_namesakes();
+    }
     Numbers roots(count_);
     for (int naming = 0; naming < count_; ++naming) roots[naming] = sets_.root(naming);
     return roots;
@@ -267,11 +271,12 @@ sets_(count_), groups_(count_) {
     return surnames_.number_of(naming) >= 0 && initials_[surnames_.number_of(naming)] > kFewInitials;
   }
 
-  /// Whether a name with no id could be someone's other than `other`'s. Initials before a common surname always
-  /// could.
+  /// Whether a name with no id could be someone's other than `other`'s. Initials before a common surname
+  /// always could.
   bool is_doubtful(int naming, int other) {
     const auto is_short = [&](int name) { return spellings_[name].is_abbreviated(); };
-    return !has_id(naming) && ((is_common(naming) && std::ranges::all_of(group(naming).names, is_short)) || has_rival(naming, other));
+    return !has_id(naming) && ((is_common(naming) && std::ranges::all_of(group(naming).names, is_short)) ||
+                               has_rival(naming, other));
   }
 
   /// Sorted by the co-authors' blocks.
@@ -299,7 +304,7 @@ sets_(count_), groups_(count_) {
   }
 
   /// How many of its papers have so many people from among `coauthors`.
- Index papers_with(int naming, const Pairs& coauthors, int people = 1) {
+  Index papers_with(int naming, const Pairs& coauthors, int people = 1) {
     return std::ranges::count_if(group(naming).papers, [&](int paper) {
       if (evidence_.papers[paper].size() > kLargestTeam) return false;
       int halves = 0;
@@ -366,7 +371,8 @@ sets_(count_), groups_(count_) {
     for (const auto& [a, b] : evidence_.twins) {
       const Index shared = value_or(papers, std::minmax({sets_.root(a), sets_.root(b)}), 0);
       const auto holds = [&](int naming, int other) {
-        return !spellings_[naming].is_abbreviated() || shared > std::ssize(group(naming).papers) || !is_doubtful(naming, other);
+        return !spellings_[naming].is_abbreviated() || shared > std::ssize(group(naming).papers) ||
+               !is_doubtful(naming, other);
       };
       if (shared > 0 && holds(a, b) && holds(b, a)) pairs.emplace_back(a, b);
     }
@@ -377,15 +383,15 @@ sets_(count_), groups_(count_) {
 
   /// "Roe Jane" is "Jane Roe". But Li and Yang are both surnames, so "Li Yang" needs more to be "Yang Li".
   void join_swapped() {
-    
     Pairs pairs;
     for (int a = 0; a < count_; ++a) {
       const std::optional<Spelling> swapped = is_spelt(a) ? spellings_[a].swapped() : std::nullopt;
       if (!swapped || letters_.with_key(swapped->letters()).size() > kCrowd) continue;
       for (const int b : letters_.with_key(swapped->letters())) {
         if (!is_spelt(b) || swapped->compare(spellings_[b]) != Likeness::same || conflict(a, b)) continue;
-        
-        const auto is_shared = [&](int naming) { return std::ranges::any_of(surnames_.beside(naming),
+
+        const auto is_shared = [&](int naming) {
+          return std::ranges::any_of(surnames_.beside(naming),
                                      [&](int other) { return likeness(naming, other) == Likeness::differs; });
         };
         if (!is_shared(a) || !is_shared(b) || papers_with(a, coauthors_of(b)) > 0) pairs.emplace_back(a, b);
@@ -422,7 +428,9 @@ sets_(count_), groups_(count_) {
       // A spelling goes to one node with all of its papers, so each of a doubtful one's needs evidence.
       const auto holds = [&](int naming, int other, const Pairs& theirs) {
         constexpr int kForCommonName = 3;
-        return !is_doubtful(naming, other) || papers_with(naming, theirs, is_common(naming) ? kForCommonName : 1) == std::ssize(group(naming).papers);
+        return !is_doubtful(naming, other) ||
+               papers_with(naming, theirs, is_common(naming) ? kForCommonName : 1) ==
+                   std::ssize(group(naming).papers);
       };
       if (holds(a, b, coauthors[j]) && holds(b, a, coauthors[i])) pairs.emplace_back(a, b);
     }
@@ -450,7 +458,7 @@ sets_(count_), groups_(count_) {
   Index count_;
   std::vector<Spelling> spellings_;
   Buckets blocks_, letters_, written_, surnames_;
-Numbers initials_;  ///< how many go with each surname
+  Numbers initials_;  ///< how many go with each surname
   DisjointSets sets_;
   std::vector<Group> groups_;  ///< by root
 };

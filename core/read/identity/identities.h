@@ -9,6 +9,7 @@ namespace carl {
 /// Namings are known by their places in `namings`.
 struct IdentityEvidence {
   Spelling (*spelling_of)(std::string_view name) = nullptr;
+  bool exact = false;  ///< whether only equal ids are one
   std::vector<const Named*> namings;
   std::vector<Row> known;                  ///< for each naming, the model's node that has it, or kNoRow
   Ragged<int> papers;                      ///< each one's authors, or its venue

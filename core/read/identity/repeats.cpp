@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "core/io/plain_words.h"
@@ -44,7 +45,7 @@ class Repeats {
           KnownNodes* known)
       : records_(records), first_author_(first_author), known_(known), sets_(records.size()) {}
 
-  std::vector<DistinctPaper> find() && {
+  std::vector<DistinctPaper> find(bool by_title) && {
     join_by([](const Record& record) { return record.has_firm_id() ? std::string_view(record.id) : ""; });
     join_by([](const Record& record) {
       return record.source == kAliasedIds ? "" : std::string_view(record.doi);
@@ -53,10 +54,10 @@ class Repeats {
       return record.has_firm_id() && record.source == records_[0].source;
     };
     const bool one_source = std::ranges::all_of(records_, is_firm);
-    if (!one_source) join_by_title();
+    if (by_title && !one_source) join_by_title();
     if (known_ != nullptr) {
       known_rows_.resize(records_.size(), kNoRow);
-      join_by_known_papers();
+      join_by_known_papers(by_title);
     }
     std::vector<DistinctPaper> papers = gather();
     if (!one_source) settle_ids(papers);
@@ -170,7 +171,7 @@ class Repeats {
     return found.size() == 1 ? *found.begin() : kNoRow;
   }
 
-  void join_by_known_papers() {
+  void join_by_known_papers(bool by_title) {
     std::map<Row, int> firsts;
     for (const DistinctPaper& paper : gather()) {
       const FirmIds ids = ids_of(paper);
@@ -182,7 +183,7 @@ class Repeats {
       if (row == kNoRow && ids.contains(kDois) && !ids.contains(kAliasedIds))
         row = known_->find_any(kPaperType, ids.find(kDois)->second);
       for (const int number : paper.records)
-        row = row == kNoRow ? known_by_title(records_[number], ids) : row;
+        row = row == kNoRow && by_title ? known_by_title(records_[number], ids) : row;
       if (row == kNoRow) continue;
       known_rows_[paper.records.front()] = row;
       sets_.join(firsts.try_emplace(row, paper.records.front()).first->second, paper.records.front());
@@ -205,18 +206,20 @@ class Repeats {
       return records_[paper->records.front()];
     };
     TextMap<DistinctPaper*> holders;
-    std::vector<DistinctPaper*> open;
+    std::vector<std::pair<std::string_view, DistinctPaper*>> open;  // after their ids
     for (DistinctPaper& paper : papers) {
       if (paper.known != kNoRow || lead(&paper).has_firm_id()) {
         holders[paper.id] = &paper;
       } else {
-        open.push_back(&paper);
+        open.emplace_back(lead(&paper).id, &paper);
       }
     }
-    std::ranges::sort(open, {}, [&](const DistinctPaper* paper) {
+    const auto order = [&](const DistinctPaper* paper) {
       const Record& record = lead(paper);
-      return std::tuple(std::string_view(record.id), record.authors.empty(), precedence(record),
-                        first_author_(record));
+      return std::tuple(record.authors.empty(), precedence(record), first_author_(record));
+    };
+    std::ranges::sort(open, [&](const auto& a, const auto& b) {
+      return a.first != b.first ? a.first < b.first : order(a.second) < order(b.second);
     });
     const auto takes = [&](DistinctPaper& paper, const std::string& id) {
       if (DistinctPaper* holder = value_or(holders, id, nullptr)) {
@@ -234,7 +237,7 @@ class Repeats {
       return true;
     };
     TextMap<int> last_numbers;
-    for (DistinctPaper* paper : open) {
+    for (DistinctPaper* paper : std::views::values(open)) {
       const Record& record = lead(paper);
       if (takes(*paper, record.id)) continue;
       const std::string longer =
@@ -258,8 +261,8 @@ class Repeats {
 
 std::vector<DistinctPaper> distinct_papers(std::span<const Record> records,
                                            const std::function<std::string_view(const Record&)>& first_author,
-                                           KnownNodes* known) {
-  return Repeats(records, first_author, known).find();
+                                           KnownNodes* known, bool by_title) {
+  return Repeats(records, first_author, known).find(by_title);
 }
 
 }  // namespace carl

@@ -18,6 +18,6 @@ struct DistinctPaper {
 /// null.
 std::vector<DistinctPaper> distinct_papers(std::span<const Record> records,
                                            const std::function<std::string_view(const Record&)>& first_author,
-                                           KnownNodes* known);
+                                           KnownNodes* known, bool by_title);
 
 }  // namespace carl

@@ -55,8 +55,8 @@ class Builder {
         aliases_(data, known_ != nullptr ? std::span(known_->network().aliases) : std::span<const Alias>()),
         filter_(data),
         catalogue_(known_),
-        authors_(kAuthorType, &Record::authors, known_),
-        venues_(kVenueType, &Record::venue, known_) {
+        authors_(kAuthorType, &Record::authors, known_, data.exact_names),
+        venues_(kVenueType, &Record::venue, known_, data.exact_names) {
     check_field_names(data.columns);
   }
 
@@ -134,7 +134,7 @@ class Builder {
     const auto first_author = [&](const Record& record) {
       return record.authors.empty() ? "" : std::string_view(authors_[record.authors.front()].name);
     };
-    std::vector<DistinctPaper> papers = distinct_papers(records_, first_author, known_);
+    std::vector<DistinctPaper> papers = distinct_papers(records_, first_author, known_, !data_.exact_names);
     repeated_ = std::ssize(records_) - std::ssize(papers);
     Directory::Nodes venues = venues_.resolve(records_, papers);
     if (data_.min_venue_papers > 0) {
@@ -258,9 +258,8 @@ class Builder {
         example = fmt::format("'{}' with '{}'", excerpt(aliases.front()), excerpt(nodes.ids[row]));
       count += std::ssize(aliases);
     }
-    reporter_.note_count(
-        count,
-        fmt::format("names or ids of {}s were merged, such as {}; merges.tsv lists them", type, example));
+    reporter_.note_count(count, fmt::format("names or ids of {}s were merged, such as {}{}", type, example,
+                                            known_ == nullptr ? "; merges.tsv lists them" : ""));
   }
 
   void report(const Network& network) const {

@@ -20,6 +20,7 @@ class Directory::Gathering {
         type_(directory.type_),
         places_(directory.namings_.size(), -1) {
     evidence_.spelling_of = spelling_for(type_);
+    evidence_.exact = directory.exact_;
   }
 
   void add_paper(std::span<const Record> records, const DistinctPaper& paper) {
@@ -182,12 +183,15 @@ class Directory::Gathering {
   }
 
   void add_node(std::span<const int> namings, NodeSet& nodes) const {
-    if (namings.size() == 1 && evidence_.known[namings[0]] == kNoRow)
-      return nodes.add(at(namings[0]).id, at(namings[0]).name, kNoTime);
     const Row known =
         evidence_.known[std::ranges::max(namings, {}, [&](int naming) { return evidence_.known[naming]; })];
     if (known != kNoRow)
       return nodes.add(known_->nodes(type_).ids[known], known_->nodes(type_).names[known], kNoTime);
+    if (namings.size() == 1 || evidence_.exact) {
+      const Named& first =
+          at(std::ranges::min(namings, {}, [&](int naming) { return at(naming).name.empty(); }));
+      return nodes.add(first.id, first.name, kNoTime);
+    }
     // Of equals, max takes the first.
     std::vector<int> sorted(namings.begin(), namings.end());
     std::ranges::sort(sorted, {}, [&](int naming) -> auto& { return at(naming); });
@@ -226,6 +230,7 @@ class Directory::Gathering {
 };
 
 int Directory::number(Named named) {
+  if (exact_) named.orcid.clear();
   const bool bare = named.source.empty() && named.orcid.empty() && named.id == named.name;
   const auto [entry, added] = numbers_.try_emplace(
       bare ? named.id : fmt::format("{}\t{}\t{}\t{}", named.id, named.name, named.source, named.orcid),

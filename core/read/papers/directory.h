@@ -7,9 +7,10 @@ namespace carl {
 /// The authors or the venues, which exist by being named in records.
 class Directory {
  public:
-  /// `list` is a record's list of this type. `known` may be null, and must outlive this.
-  Directory(std::string_view type, std::vector<int> Record::* list, KnownNodes* known)
-      : type_(type), list_(list), known_(known) {}
+  /// `list` is a record's list of this type. `known` may be null, and must outlive this. `exact` is
+  /// data.exact_names.
+  Directory(std::string_view type, std::vector<int> Record::* list, KnownNodes* known, bool exact)
+      : type_(type), list_(list), known_(known), exact_(exact) {}
 
   /// The same for the same naming.
   int number(Named named);
@@ -29,6 +30,7 @@ class Directory {
   std::string_view type_;
   std::vector<int> Record::* list_;
   KnownNodes* known_;
+  bool exact_;
   TextMap<int> numbers_;
   std::vector<Named> namings_;
 };

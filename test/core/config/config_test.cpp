@@ -155,10 +155,33 @@ TEST_CASE("the preset paper is the paper's setting") {
 }
 
 TEST_CASE("named presets are as they were released") {
-  const std::string preset = GENERATE("fast", "paper", "deepwalk", "node2vec", "metapath2vec", "line");
+  const std::string preset = GENERATE("paper", "deepwalk", "node2vec", "metapath2vec", "line");
   const Config released =
       load_config({CARL_SOURCE_DIR "/test/core/config/presets/" + preset + ".yaml", "", {}});
   CHECK(to_yaml(load_config({"", preset, {}})) == to_yaml(released));
+}
+
+TEST_CASE("fast is the default without the GRU") {
+  Config fast = load_config({"", "fast", {"text.encoder=gru+bag", "text.max_tokens=32"}});
+  fast.preset = "default";
+  CHECK(to_yaml(fast) == to_yaml(load_config({"", "default", {}})));
+}
+
+TEST_CASE("a key that the chosen setting ignores is named, and no other") {
+  using Lines = std::vector<std::string>;
+  for (const char* preset : {"default", "fast", "paper", "deepwalk", "node2vec", "metapath2vec", "line"})
+    CHECK(ignored_keys(load_config({"", preset, {"model.dim=8"}})).empty());
+  CHECK(ignored_keys(load_config({"", "fast", {"text.max_tokens=9", "text.bag_tokens=9"}})) ==
+        Lines{"text.max_tokens has no effect, as text.encoder has no GRU"});
+  CHECK(ignored_keys(load_config({"", "deepwalk", {"words.epochs=9", "model.gamma=2"}})).size() == 2);
+}
+
+TEST_CASE("one meta-path needs no inner brackets") {
+  const auto paths = [](const std::string& value) {
+    return load_config({"", "", {"walks.metapaths=" + value}}).walks.metapaths;
+  };
+  CHECK(paths("[user, film, user]") == paths("[[user, film, user]]"));
+  CHECK(paths("[APA, APPA, APA]").value().size() == 3);
 }
 
 TEST_CASE("the reference page is the one that the keys give") {

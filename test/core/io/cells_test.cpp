@@ -118,8 +118,13 @@ TEST_CASE("too many columns are refused, even when bad records are skipped") {
   CHECK(rows_of("id" + commas.substr(1)).empty());
 }
 
-TEST_CASE("invalid bytes are replaced and counted, and a true U+FFFD is not") {
+TEST_CASE("invalid bytes are an error or, where allowed, are counted, and a true U+FFFD is neither") {
+  TextFile strict("t", "\uFFFD\na\xFF\n");
+  CHECK(strict.next_line() == "\uFFFD");
+  CHECK_THAT(input_error([&] { strict.next_line(); }),
+             Contains("t:2: the line has bytes that are not valid"));
   TextFile file("t", "a\xFF b\xC3 \uFFFD\n");
+  file.allow_invalid_bytes();
   CHECK(file.next_line() == "a\uFFFD b\uFFFD \uFFFD");
   Recorder report;
   file.report_losses(report);

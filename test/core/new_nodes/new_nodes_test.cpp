@@ -1,6 +1,8 @@
 // New authors and venues, and models that hold them.
+#include <fmt/format.h>
 #include <cmath>
 
+#include "core/finish/finish.h"
 #include "core/io/text_file.h"
 #include "core/new_nodes/infer.h"
 #include "core/new_nodes/online_update.h"
@@ -198,6 +200,30 @@ TEST_CASE("another paper under an old id does not extend a model, and a correcte
   };
   extended(model, record(model.nodes[kPaper].names[7] + ": a correction"), report);
   CHECK(report.warnings.empty());
-  CHECK_THAT(input_error([&] { extended(model, record("Quite another matter"), report); }),
-             Contains("another title"));
+  // It is one record among all of the model's own.
+  const std::string others =
+      synthetic_papers(kSize, [](Paper& paper) { return *paper.year < 2014 && paper.id != "synthetic-7"; });
+  CHECK_THAT(input_error([&] { extended(model, others + record("Quite another matter"), report); }),
+             Contains("the record 'synthetic-7' is 'Quite another matter'"));
+}
+
+TEST_CASE("a paper that is added later has the activity rank of its year") {
+  const Model& model = past_model("fast");
+  ModelIndex index(model);
+  const std::vector<float> ranks = activity_ranks(model, index.ages());
+  const std::vector<float>& years = model.nodes[kPaper].times;
+  const float first = std::ranges::min(years);
+  double sum = 0;
+  for (Row row{}; row < std::ssize(years); ++row)
+    sum += years[row] == first ? ranks[model.types.node(kPaper, row)] : 0;
+  CHECK(index.rank_at(kPaper, first) == Approx(sum / std::ranges::count(years, first)));
+  CHECK(index.rank_at(kPaper, first - 30) == index.rank_at(kPaper, first));
+  CHECK(index.rank_at(kPaper, 2020) == 1);
+
+  const auto prior = [&](float year) {
+    const auto found =
+        embed_lines(model, fmt::format(R"({{"id": "a", "title": "galaxy", "year": {}}})", year));
+    return cosine(found.at("paper").vectors.row(0), std::vector<float>(model.vectors.cols, 1));
+  };
+  CHECK(prior(first) < prior(2020));
 }

@@ -33,41 +33,21 @@ std::string citing(const std::string& id, const std::string& references) {
 
 TEST_CASE("papers become a network, and what is left out is counted") {
   Recorder report;
-  const Network network = read_text(kPapers + R"({"id": "p1", "title": "again"})", report);
+  const Network network = read_text(kPapers + R"({"id": "p1"})", report);
   CHECK(outline(network) ==
         "A=A B=B 7=Seven p1=Émile's one p2=Two V=V writes: A>p1 B>p1 7>p2 2000 2000 2001 cites: p1>p2 2000 "
         "appears_in: p1>V 2000 0:émile's 1:one 2:x 3:two ");
   CHECK(network.nodes[1].dois.empty());
   for (const char* line :
        {"papers (JSON): 3 records, 1 with an abstract, 3 references; the first is 'p1' (2000, 3 authors)",
-        "Read 3 records: 2 papers, 3 authors, 1 venues", "1 records left out: an earlier one",
+        "Read 3 records: 2 papers, 3 authors, 1 venues", "1 records repeat a paper",
         "2 of 3 references resolved (66.7%): 2 by id", "1 references are to works outside the set",
         "1 citations left out: of the citing", "1 authors or references listed twice",
         "1 papers have no abstract", "1 papers have no venue", "\"pages\""}) {
     CHECK_THAT(report.notes, Contains(line));
   }
-  CHECK_THAT(report.warnings, Contains("papers:3: the id 'p1'"));
-}
-
-TEST_CASE("names that differ only in spelling stay apart, with a warning") {
-  Recorder report;
-  const Network network =
-      read_text(kPapers + R"({"id": "p3", "authors": ["\u00e9", "e\u0301"], "venue": "v."})", report);
-  CHECK(network.nodes[2].ids == Strings{"V", "v."});
-  CHECK_THAT(report.warnings, Contains("1 authors differ") && Contains("such as 'V' and 'v.'"));
-}
-
-TEST_CASE("a paper in two files is one, under both its ids") {
-  const Folder folder;
-  Recorder report;
-  const Network network =
-      read_bibliography({.papers = {folder.write("a", kCited),
-                                    folder.write("b", R"({"id": "W1", "doi": "https://doi.org/10.1/WALKS"})" +
-                                                          citing("new", R"("W1")"))}},
-                        {}, report);
-  CHECK(network.nodes[1].dois == Strings{"10.1/walks", "", "", "", "", ""});
-  CHECK(edges_of(network, kCites) == "new>walks ");
-  CHECK_THAT(report.warnings, Contains("b:1: the DOI '10.1/walks' was seen before"));
+  CHECK_THAT(input_error([&] { read_text(kPapers + R"({"id": "p1", "title": "Another"})", report); }),
+             Contains("papers:3: the id 'p1' is that of 'Émile's one' too"));
 }
 
 TEST_CASE("references resolve by DOI, and by title and year, and never by a guess") {
@@ -85,6 +65,18 @@ TEST_CASE("references resolve by DOI, and by title and year, and never by a gues
   Reporter quiet;
   const Network network = read_text(kCited + "new\t\t\t\t" + reference, quiet);
   CHECK(edges_of(network, kCites) == (cited.empty() ? "" : "new>" + cited + ' '));
+}
+
+TEST_CASE("Scopus's references resolve by their place too, and with a year that is one off") {
+  const std::string reference = GENERATE("Lee A., Walks, hubs and graphs: a survey, Graph Letters, (2002)",
+                                         "Lee A., Another wording, Graph Letters, 4, 2, pp. 12-19, (2001)");
+  Reporter quiet;
+  const Network network = read_text(
+      "Authors,Title,Year,Volume,Page start,References,EID\n"
+      "Lee A.,\"Walks, hubs and graphs: a survey\",2001,4,12,,a\nWu B.,Hubs,2003,,,\"" +
+          reference + "\",b\n",
+      quiet);
+  CHECK(edges_of(network, kCites) == "b>a ");
 }
 
 TEST_CASE("Web of Science's references without a DOI resolve by their place") {
@@ -109,7 +101,7 @@ TEST_CASE("new records resolve to a model's papers") {
                     citing("b", by_title + R"(, "walks", "a")"),
                 report, {}, options);
   CHECK_THAT(report.notes,
-             Contains("1 by id, 1 by DOI, 1 by title and year") && Contains("3 references are ids"));
+             Contains("3 by id, 1 by DOI, 1 by title and year") && Contains("1 references are ids"));
   CHECK(fresh.nodes[1].described == 2);
   CHECK(fresh.nodes[1].ids == Strings{"a", "b", "unknown", "walks", "intro"});
   CHECK(edges_of(fresh, kCites) == "a>unknown a>walks a>intro b>a b>walks ");

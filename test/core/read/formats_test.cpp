@@ -9,42 +9,6 @@ using namespace carl::test;
 
 namespace {
 
-std::vector<Paper> papers_in(TextFile& file, Reporter& reporter, bool skip_bad, const ColumnNames& columns) {
-  std::vector<Paper> papers;
-  BadRecords bad(skip_bad);
-  read_papers({file, bad, reporter, [&](Paper& paper, Index) { papers.push_back(paper); }, columns});
-  bad.report(reporter);
-  return papers;
-}
-
-/// Each record as "id|title|abstract|authors|venue|year|references|doi", on a line.
-std::string records(const std::string& text, Reporter& reporter, bool skip_bad,
-                    const ColumnNames& columns = {}) {
-  const auto spelt = [](const Named& node) {
-    return node.id == node.name ? node.id : node.id + '=' + node.name;
-  };
-  TextFile file("papers", text);
-  std::string lines;
-  for (const Paper& paper : papers_in(file, reporter, skip_bad, columns)) {
-    lines += paper.id + '|' + paper.title + '|' + paper.abstract + '|';
-    for (const Named& author : paper.authors) lines += spelt(author) + '/';
-    lines += '|' + spelt(paper.venue.value_or(Named{})) + '|' +
-             (paper.year ? std::to_string(*paper.year) : "") + '|';
-    for (const std::string& reference : paper.references) lines += reference + '/';
-    lines += '|' + paper.doi + '\n';
-  }
-  return lines;
-}
-
-std::string records(const std::string& text, const ColumnNames& columns = {}) {
-  Reporter quiet;
-  return records(text, quiet, false, columns);
-}
-
-std::string error(const std::string& text, const ColumnNames& columns = {}) {
-  return input_error([&] { records(text, columns); });
-}
-
 const std::string kTwo = "1|One|First text|Ann Lee/Bo Wu, Jr./|V|2001||\n2|Two||||2002|1/a9f/|\n";
 
 const std::string kJsonLines =
@@ -223,10 +187,10 @@ TEST_CASE("a bad record stops the run with its file, line and cause, or is skipp
       {R"({"id": 3}, "venue": {"id": 4}})" + ("\n" + kJsonLines), "papers:1: not valid JSON", 2},
       {"oops\n" + kJsonLines, "papers:1: a paper must be a JSON object", 2},
       {kJsonLines + "\n[1]", "papers:4: a paper must be a JSON object", 2},
-      {R"({"title": "t"})", ":1: the paper has no \"id\"", 0},
+      {R"({"year": 2001})", ":1: the paper has no id", 0},
       {R"({"id": "a", "ID": "b"})", ":1: \"id\" is given twice", 0},
-      {R"({"id": "a", "authors": "A, B"})", ":1: \"authors\" must be a list", 0},
-      {R"({"id": "a", "authors": [{"given": "A"}]})", ":1: \"authors\" must be a name", 0},
+      {R"({"id": "a", "authors": 7})", ":1: \"authors\" must be a list", 0},
+      {R"({"id": "a", "authors": [{"nom": "A"}]})", ":1: \"authors\" must be a name", 0},
       {R"({"id": "a", "year": "1/2/03"})", ":1: \"year\" must be a year", 0},
       {replaced(kMongo, "\"2002\"", "true"), "papers:9: \"year\" must be", 1},
       {replaced(kTagged, "#index2\n", ""), "papers:9: the record has no #index", 1},
@@ -238,7 +202,7 @@ TEST_CASE("a bad record stops the run with its file, line and cause, or is skipp
       {kCsv + "3,Short\n", "papers:4: the row has 2 cells", 2},
       {kCsv + ",,text,,,,\n", "papers:4: the paper has no id", 2},
   }));
-  CHECK_THAT(error(text), Contains(message));
+  CHECK_THAT(reading_error(text), Contains(message));
   Recorder report;
   CHECK(std::ranges::count(records(text, report, true), '\n') == kept);
   CHECK_THAT(report.warnings, Contains("skipped 1 bad") && Contains(message));
@@ -256,14 +220,15 @@ TEST_CASE("a fault of the whole file is never skipped") {
   CHECK_THAT(fault(kWebOfScience.substr(0, 80)), Contains("papers:3: the file is cut short"));
   CHECK_THAT(fault(" \n"), Contains("papers:1: the file is empty"));
   CHECK_THAT(fault("a,b\n1,2\n"), Contains("data.columns can name others"));
-  CHECK_THAT(fault("@ARTICLE{a,\n title={b}}"), Contains("BibTeX"));
+  CHECK_THAT(fault("@ARTICLE{a,\n title={b}"), Contains("papers:1: the file is cut short"));
   CHECK_THAT(fault("id,title,title\n1,a,b\n"), Contains("two columns are named 'title'"));
-  CHECK_THAT(error(kCsv, {{"year", "When"}}), Contains("papers:1: data.columns gives 'When' for year"));
+  CHECK_THAT(reading_error(kCsv, {{"year", "When"}}),
+             Contains("papers:1: data.columns gives 'When' for year"));
 
   CHECK_THAT(fault("{\"a\": " + std::string(2000, '[')), Contains("nested deeper than the limit"));
   CHECK_THAT(fault("[{\"a\": \"" + std::string(kMaxLineBytes, 'x')),
              Contains("longer than the limit of 64 MB"));
-  CHECK_THAT(error("#index1\n#@" + std::string(2'000'000, ',')), Contains("limit of 1000000 items"));
+  CHECK_THAT(reading_error("#index1\n#@" + std::string(2'000'000, ',')), Contains("limit of 1000000 items"));
 }
 
 TEST_CASE("bytes that are not text are replaced and counted") {
@@ -326,9 +291,10 @@ TEST_CASE("real exports give their listed counts", "[.][real]") {
   const Network network = read_bibliography({.papers = {path}}, {}, report);
   CHECK(network.nodes[1].described == count);
   CHECK_THAT(report.notes,
-             Contains(fmt::format("): {} records, {} with an abstract, {}", count, abstracts,
+             Contains(fmt::format("): {}, {} with an abstract, {}", counted(count, "record"), abstracts,
                                   references == kUncounted ? "" : fmt::format("{} ref", references))));
-  CHECK_THAT(report.notes, Contains(fmt::format("the first is '{}' ({}, {} authors)", id, year, authors)));
+  CHECK_THAT(report.notes,
+             Contains(fmt::format("the first is '{}' ({}, {})", id, year, counted(authors, "author"))));
 }
 
 TEST_CASE("authors in a table are parted as their column is written") {
@@ -357,9 +323,9 @@ TEST_CASE("placeholders are no ids, and a table is taken for an export only if i
   CHECK(records("pmid,doi,title\nNA,10.1/a,A\nNA,NA,B\n") == "10.1/a|A||||||10.1/a\nb|B||||||\n");
   CHECK(records("Work ID,authors,author ids\nW1,A|B,https://openalex.org/A9999999999|None\n") ==
         "W1|||A/B/||||\n");
-  CHECK_THAT(error("id,authors,author ids\np,A;B;C,a1;a3\n"), Contains("2 author ids and 3 names"));
+  CHECK_THAT(reading_error("id,authors,author ids\np,A;B;C,a1;a3\n"), Contains("2 author ids and 3 names"));
   CHECK(records("id,article_title,source_title,cited_by,authors\np,T,V,3,A|B\n") == "p|T||A/B/|V|||\n");
   CHECK(records("AU,TI,CR,UT\nROE J;WU B,T,X 1;Y 2,u\n") == "u|T||ROE J/WU B/|||X 1/Y 2/|\n");
   CHECK(records(R"({"id": "p", "publication_year": "unknown"})") == "p|||||||\n");
-  CHECK_THAT(error("papers.txt" + std::string(247, '\0') + "ustar"), Contains("tar archive"));
+  CHECK_THAT(reading_error("papers.txt" + std::string(247, '\0') + "ustar"), Contains("tar archive"));
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/read/formats/formats.h"
 #include "core/read/papers/bibliography.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
@@ -20,6 +21,43 @@ inline std::string replaced(std::string text, const std::string& from, const std
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
     text.replace(at, from.size(), to);
   return text;
+}
+
+inline std::vector<Paper> papers_in(TextFile& file, Reporter& reporter, bool skip_bad,
+                                    const ColumnNames& columns) {
+  std::vector<Paper> papers;
+  BadRecords bad(skip_bad);
+  read_papers({file, bad, reporter, [&](Paper& paper, Index) { papers.push_back(paper); }, columns});
+  bad.report(reporter);
+  return papers;
+}
+
+/// Each record as "id|title|abstract|authors|venue|year|references|doi", on a line.
+inline std::string records(const std::string& text, Reporter& reporter, bool skip_bad,
+                           const ColumnNames& columns = {}) {
+  const auto spelt = [](const Named& node) {
+    return node.id == node.name ? node.id : node.id + '=' + node.name;
+  };
+  TextFile file("papers", text);
+  std::string lines;
+  for (const Paper& paper : papers_in(file, reporter, skip_bad, columns)) {
+    lines += paper.id + '|' + paper.title + '|' + paper.abstract + '|';
+    for (const Named& author : paper.authors) lines += spelt(author) + '/';
+    lines += '|' + spelt(paper.venue.value_or(Named{})) + '|' +
+             (paper.year ? std::to_string(*paper.year) : "") + '|';
+    for (const std::string& reference : paper.references) lines += reference + '/';
+    lines += '|' + paper.doi + '\n';
+  }
+  return lines;
+}
+
+inline std::string records(const std::string& text, const ColumnNames& columns = {}) {
+  Reporter quiet;
+  return records(text, quiet, false, columns);
+}
+
+inline std::string reading_error(const std::string& text, const ColumnNames& columns = {}) {
+  return input_error([&] { records(text, columns); });
 }
 
 /// A relation's edges, as "from>to from>to ".

@@ -284,3 +284,32 @@ TEST_CASE("the movies have their published counts", "[.][real]") {
   const Network early = read_network(load_config({file, "", {"data.before=2018"}}).data, {}, quiet);
   CHECK(std::tuple(early.types.count(0), early.types.count(1)) == std::tuple(25989, 32064));
 }
+
+TEST_CASE_METHOD(Tables, "an edge list needs no settings, whatever its comments, separator and header") {
+  configure("edges: {link: {file: links, from: node, to: node}}");
+  const std::string expected = "node: 3 1 2\nlink: 3>1 1>2 2>3\n";
+  for (const char* text :
+       {"3 1\n1 2\n2 3\n", "# Nodes: 3\r\n# FromNodeId\tToNodeId\r\n3\t1\r\n1\t2\r\n# more\r\n2\t3\r\n",
+        "% sym\n 3  1\n 1  2\n 2  3", "3,1\n1,2\n\n2,3\n", "source target\n3 1\n1 2\n2 3\n",
+        "3 1 {}\n1 2 {}\n2 3 {}\n"}) {
+    CAPTURE(text);
+    write("links", text);
+    CHECK(table_outline(read()) == expected);
+    CHECK(table_outline(read({"data.edges.link.columns=[1, 2]"})) == expected);
+  }
+  write("links", "Ann\tBo\nCy\tDi\n");
+  CHECK_THAT(error(), Contains("give [1, 2] there if the table has no header"));
+  CHECK(table_outline(read({"data.edges.link.columns=[2, 1]"})) ==
+        "node: Bo Ann Di Cy\nlink: Bo>Ann Di>Cy\n");
+}
+
+TEST_CASE_METHOD(Tables, "real edge lists give their listed counts", "[.][real]") {
+  // The karate club's list has one of its 78 lines twice.
+  const auto [name, edges, nodes] = GENERATE(
+      table<std::string, int, int>({{"snap-comments.txt", 2000, 918}, {"edges-spaces.edgelist", 77, 34}}));
+  configure(fmt::format("edges: {{link: {{file: '{}', from: node, to: node}}}}",
+                        (real_data("more-formats") / name).string()));
+  const Network network = read();
+  CHECK(std::ssize(network.relations[0].edges) == edges);
+  CHECK(network.types.nodes() == nodes);
+}

@@ -276,6 +276,22 @@ TEST_CASE_METHOD(Runs, "a checkpoint of format 1 opens, and training goes on fro
     CHECK(cosine(model.trained.row(author), saved.row(author)) > 0.999);
 }
 
+TEST_CASE_METHOD(Runs, "a run from before names were merged goes on with the nodes that it had") {
+  const fs::path stored = fs::path(kStored).replace_filename("unmerged");
+  fs::copy(stored / "model.checkpoint", *this / "model.checkpoint");
+  const auto authors = [&](const Settings& settings) {
+    const Config config = load_config({stored / "run.yaml", "", settings});
+    TrainingData data = read_training_data(config, 1, report);
+    CheckpointFile file(*this / "model", 0, report);
+    file.migrate(data, config, *cpu(), 1);
+    if (settings.empty()) CHECK(file.begin(data, *cpu(), true));
+    return data.model.nodes[0].ids;
+  };
+  CHECK(authors({"train.seed=1"}) == Settings{"Jane Roe", "Bo Wu"});
+  CHECK(authors({}) == Settings{"Jane Roe", "Bo Wu", "ROE, JANE"});
+  CHECK_THAT(report.notes, Contains("Resuming from") && Contains("of training"));
+}
+
 TEST_CASE("steps are counted past 2^32") {
   const TrainingData data = small_training_data("fast");
   const auto table_after = [&](Index first) {

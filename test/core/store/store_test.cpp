@@ -21,6 +21,7 @@ constexpr const char* kFormat1 = CARL_SOURCE_DIR "/test/core/store/format_1";
 constexpr const char* kFormat2 = CARL_SOURCE_DIR "/test/core/store/format_2";
 
 constexpr const char* kFormat3 = CARL_SOURCE_DIR "/test/core/store/format_3";
+constexpr const char* kFormat4 = CARL_SOURCE_DIR "/test/core/store/format_4";
 
 /// It has features, DOIs and a GRU.
 Model stored_model() {
@@ -48,7 +49,7 @@ TEST_CASE("a model comes back whole from a moved folder, and may be saved over i
   save_model(load_model(folder / "moved"), folder / "second");
   save_model(load_model(folder / "second"), folder / "second");
   check_same_files(folder / "moved", folder / "second");
-  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 30 : 38));
+  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 32 : 40));
   CHECK(load_model(folder / "second").nodes[1].texts == model.nodes[1].texts);
   CHECK(load_model(folder / "second").losses == model.losses);
 }
@@ -106,16 +107,25 @@ TEST_CASE("a model of format 3 has its texts, words and outside works") {
   CHECK(stored.counts == made.counts);
 }
 
+TEST_CASE("a model of format 4 has its merges, aliases and places") {
+  const Model model = load_model(kFormat4);
+  CHECK(namings_of(model.nodes[0], Row{}) ==
+        std::vector<Named>{{"Roe, J.", "Roe, J."}, {"Roe, Jane", "Roe, Jane", "", "0000-0002-1825-0097"}});
+  CHECK(model.aliases == std::vector<Alias>{{"author", "Bob", "", "Day, Robert"}});
+  CHECK(model.nodes[1].places.at(0) == "roe\t2001\t4\t12");
+}
+
 TEST_CASE("any file that is cut short, changed or missing is named") {
   const Folder folder;
   const fs::path model = folder / "model";
-  save_model(load_model(GENERATE(kFormat2, kFormat3)), model, "origin");
+  save_model(load_model(GENERATE(kFormat2, kFormat4)), model, "origin");
   for (const auto& [name, whole] : files_in(model)) {
     CAPTURE(name);
     const auto check_error = [&, file = fs::path(name).filename()] {
       CHECK_THAT(load_error(model), Contains("damaged") && Contains(file));
     };
     for (const std::size_t at : {std::size_t{0}, whole.size() / 3, whole.size() - 1}) {
+      if (whole.empty()) break;
       CAPTURE(at);
       folder.write("model/" + name, whole.substr(0, at));
       check_error();
@@ -131,7 +141,7 @@ TEST_CASE("any file that is cut short, changed or missing is named") {
   }
   CHECK(load_error(model) == "no error");
   CHECK(model_origin(model) == "origin");
-  replace_in(model / "model.yaml", "format: 3", "format: 1");
+  replace_in(model / "model.yaml", "format: 4", "format: 1");
   CHECK_THAT(load_error(model), Contains("damaged"));
 }
 

@@ -6,6 +6,7 @@
 #include "core/train/holdout.h"
 #include "core/train/memory_need.h"
 #include "core/train/skip_gram_trainer.h"
+#include "kernels/host_memory.h"
 #include "sampler/hubs.h"
 #include "test/support/catch.h"
 #include "test/support/nearest.h"
@@ -142,6 +143,18 @@ TEST_CASE("edges lose weight with age, unless there are no times") {
   CHECK(Ages({{"r", 0, 0, {edge_of(0, 0, 2)}}}).weigh(edge_of(0, 0, 2), 3) == 2);
 }
 
+TEST_CASE("a stray year does not move the present, even in a small network") {
+  const float stray = GENERATE(2099, 9999, 2045);
+  std::vector<Edge> edges;
+  for (int year = 2000; year <= 2020; ++year) edges.push_back(edge_of(0, 0, 1, year));
+  const Ages clean({{"r", 0, 0, edges}});
+  edges.insert(edges.end(), 2, edge_of(0, 0, 1, stray));
+  const Ages ages({{"r", 0, 0, edges}});
+  CHECK(ages.present() == clean.present());
+  CHECK(ages.weigh(edges[15], 3) == clean.weigh(edges[15], 3));
+  CHECK(ages.weigh(edges.back(), 3) == ages.weigh(edges[10], 3));
+}
+
 TEST_CASE("the default's half-life grows with the span of time, and a short one gets a warning") {
   // Eight papers in ten date from `old`, and the rest from 2020.
   const auto plan = [](int old, const std::string& preset, const std::vector<std::string>& settings = {}) {
@@ -158,8 +171,8 @@ TEST_CASE("the default's half-life grows with the span of time, and a short one 
   CHECK(plan(2020, "default") == std::pair(3.0, false));
   CHECK(plan(2008, "default") == std::pair(3.0, false));
   CHECK(plan(1960, "default") == std::pair(15.0, false));
-  CHECK(plan(1960, "fast") == std::pair(3.0, true));
-  CHECK(plan(1960, "fast", {"walks.half_life=auto"}) == std::pair(15.0, false));
+  CHECK(plan(1960, "fast") == std::pair(15.0, false));
+  CHECK(plan(1960, "fast", {"walks.half_life=3"}) == std::pair(3.0, true));
   CHECK(plan(1960, "paper") == std::pair(0.0, false));
 }
 
@@ -278,6 +291,44 @@ TEST_CASE("too little memory is found before training, with what to change") {
   CHECK_THAT(input_error([&] { check_memory(*cpu(), data); }), Contains("MB free; lower model.dim"));
 }
 
+TEST_CASE("the check of memory counts the finish and the data against the host's share") {
+  const MemoryNeed need{.parameters = 3e6, .batch = 1e6, .data = 10e6, .result = 1e6, .finish = 20e6};
+  CHECK_NOTHROW(check_memory(*cpu(), need, 31e6));
+  CHECK_THAT(input_error([&] { check_memory(*cpu(), need, 30e6); }),
+             Contains("training and its finish need"));
+}
+
+TEST_CASE("a container's limit bounds the free memory") {
+  const Folder root;
+  root.write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
+  CHECK(host_free_bytes(root / "") == std::size_t{8000} * 1024);
+  root.write("proc/self/cgroup", "0::/a/b\n");
+  root.write("sys/fs/cgroup/a/b/memory.max", "max\n");
+  root.write("sys/fs/cgroup/a/memory.max", "5000\n");
+  root.write("sys/fs/cgroup/a/memory.stat", "anon 1000\nfile 3000\n");
+  CHECK(host_free_bytes(root / "") == 4000);
+  root.write("proc/self/cgroup", "4:memory:/outside\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n");
+  CHECK(host_free_bytes(root / "") == 700);
+}
+
+TEST_CASE("the text-free presets print a loss, which falls") {
+  const std::string preset = GENERATE("deepwalk", "node2vec", "metapath2vec", "line");
+  const auto loss = [&](const std::string& steps) {
+    Recorder report;
+    train({*cpu(), 1, report},
+          training_data_of(
+              synthetic_papers(kSize),
+              small_config(preset, {"train.max_steps=" + steps,
+                                    "train.walks_per_step=" + std::string(preset == "line" ? "512" : "8")}),
+              report));
+    REQUIRE_THAT(report.notes, Contains(": loss "));
+    return std::stod(report.notes.substr(report.notes.rfind(": loss ") + 7));
+  };
+  CHECK(loss("1") == Approx(6 * std::log(2)).epsilon(0.02));  // a context and five negatives, all at chance
+  CHECK(loss("1000") < 0.9 * loss("1"));
+}
+
 TEST_CASE("word2vec groups words by their company, with the same bytes on any number of threads") {
   Reporter quiet;
   const auto vectors = [&](int threads) {
@@ -293,11 +344,11 @@ TEST_CASE("word2vec groups words by their company, with the same bytes on any nu
 
 TEST_CASE("hep-th has its published counts", "[.][real]") {
   Recorder report;
-  read_training_data(
-      load_config({"",
-                   "default",
-                   {"data.papers=" + real_data("hepth/papers.jsonl.gz").string(), "data.before=2001"}}),
-      2, report);
+  read_training_data(load_config({"",
+                                  "default",
+                                  {"data.papers=" + real_data("hepth/papers.jsonl.gz").string(),
+                                   "data.before=2001", "data.exact_names=true"}}),
+                     2, report);
   CHECK_THAT(report.notes, Contains("Read 29555 records: 22071 papers, 7168 authors"));
   CHECK_THAT(report.notes, Contains("fitted last: venue\n"));
 }

@@ -1,0 +1,114 @@
+// What the commands must never lose, leave behind, or pass on as anything but text.
+#include <fmt/format.h>
+
+#include "core/io/npy.h"
+#include "test/support/files.h"
+#include "test/support/shell.h"
+
+using namespace carl;
+using namespace carl::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+const std::string kQuickly = " --preset fast --set model.dim=8 --set train.max_steps=10 --threads 1";
+
+struct Library : Shell {
+  Library() {
+    write("papers.jsonl", synthetic_papers({100, 80, 2}) +
+                              R"({"id": "a", "title": "=galaxy+1", "authors": ["Jane Roe", "Bo Wu"]
+  }
+{"id": "b", "title": "\"galaxy\" again", "authors": ["ROE, J.", "Wu, Bo", "Bob"]})");
+    write("aliases.csv", "alias,id\nBob,Robert Day\n");
+    write("new.jsonl", R"({"id": "n", "title": "galaxy", "authors": ["Ada New", "roe, jane", "Bob"]})");
+    REQUIRE(run("carl_train --papers papers.jsonl --out model --set data.aliases=aliases.csv" + kQuickly) ==
+            0);
+    fs::remove(*this / "aliases.csv");
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Library, "merges are listed, and any merged spelling finds its node") {
+  CHECK(read_file(*this / "model/merges.tsv") ==
+        "type\talias\tid\nauthor\tROE, J.\tJane Roe\nauthor\tWu, Bo\tBo Wu\nauthor\tBob\tRobert Day\n");
+  for (const auto& [typed, id] :
+       {std::pair("ROE, J.", "Jane Roe"), {"roe jane", "Jane Roe"}, {"Bob", "Robert Day"}}) {
+    REQUIRE(run(fmt::format("carl_search model --node 'author:{}'", id)) == 0);
+    const std::string expected = out;
+    REQUIRE(run(fmt::format("carl_search model --node 'author:{}'", typed)) == 0);
+    CHECK(out == expected);
+  }
+  REQUIRE(run("carl_infer model --papers new.jsonl --out vectors --extend model") == 0);
+  CHECK_THAT(err, !Contains("aliases.csv"));
+  CHECK(read_named_vectors(*this / "vectors/author.npy").ids == std::vector<std::string>{"Ada New"});
+  for (const char* file : {"vectors/merges.tsv", "model/merges.tsv"})
+    CHECK_THAT(read_file(*this / file), Contains("author\troe, jane\tJane Roe\n"));
+}
+
+TEST_CASE_METHOD(Library, "no run drops a model's nodes without --force") {
+  REQUIRE(run("carl_infer model --papers new.jsonl --extend extended") == 0);
+  const auto before = files_in(*this / "extended");
+  const std::string train = "carl_train --out extended" + kQuickly + " --papers papers.jsonl";
+  CHECK(run(train) == 2);
+  CHECK_THAT(err, Contains("2 nodes that carl_infer --extend added") && Contains("--force"));
+  write("other.jsonl", R"({"id": "o", "title": "galaxy", "authors": ["Ada New"]})");
+  const std::string extend = "carl_infer model --papers other.jsonl --extend extended";
+  CHECK(run(extend + " --out vectors") == 2);
+  CHECK_THAT(err, Contains("the paper 'n'") && Contains("--force"));
+  CHECK((files_in(*this / "extended") == before));
+  CHECK_FALSE(fs::exists(*this / "vectors"));
+
+  CHECK(run("carl_infer model --papers new.jsonl other.jsonl --extend extended") == 0);
+  CHECK(run(extend + " --force") == 0);
+  CHECK(run(train + " other.jsonl") == 0);
+  REQUIRE(run("carl_infer extended --papers new.jsonl --extend extended") == 0);
+  CHECK(run(train + " --force") == 0);
+}
+
+TEST_CASE_METHOD(Library, "an earlier run's results and a killed run's hidden folder do not stay") {
+  REQUIRE(run("carl_infer model --papers new.jsonl --out vectors") == 0);
+  write("vectors/mine.txt", "kept");
+  write("vectors/.carl-scratch-abcdef/half.tsv", "");
+  const ScratchFolder in_use(*this / "vectors");
+  REQUIRE(run("carl_infer model --text galaxy --out vectors") == 0);
+  CHECK(names_in(*this / "vectors") ==
+        Names{"merges.tsv", "mine.txt", "paper.ids", "paper.npy", in_use.path().filename()});
+
+  write("export/.carl-scratch-abcdef/half.tsv", "");
+  REQUIRE(run("carl_export model --word2vec export/vectors.txt") == 0);
+  CHECK(names_in(*this / "export") == Names{"vectors.txt"});
+}
+
+TEST_CASE_METHOD(Library, "output that a full disk cuts is a failure") {
+  for (const char* command :
+       {"carl_search model --text galaxy", "carl_search model --papers new.jsonl --json",
+        "carl_infer model --text galaxy"}) {
+    CHECK(run(fmt::format("{} >/dev/full 2>full.txt && true", command)) == 1);
+    CHECK_THAT(read_file(*this / "full.txt"), Contains("error: cannot write"));
+  }
+}
+
+TEST_CASE_METHOD(Library, "users' text stays text in a table and on a terminal") {
+  write("among.txt", "a\nb\n\x1B[2Jnone\n");
+  run("carl_search model --text galaxy --among among.txt");
+  CHECK_THAT(err, Contains("[2Jnone") && !Contains("\x1B"));
+  write("among.txt", "a\nb\n");
+  REQUIRE(run("carl_search model --text galaxy --among among.txt") == 0);
+  CHECK_THAT(out, Contains("\t'=galaxy+1\n") && Contains("\t'\"galaxy\" again\n"));
+}
+
+TEST_CASE_METHOD(Library, "the scale of a new node's weights does not change its vector") {
+  write("new.yaml", "data: {edges: {writes: {file: new.csv, from: author, to: paper, weight: weight}}}");
+  const auto vectors = [&](const std::string& weight) {
+    write("new.csv", fmt::format("author,paper,weight\nx,synthetic-1,{0}\ny,synthetic-50,{0}\n", weight));
+    REQUIRE(run("carl_infer model --data new.yaml --out vectors") == 0);
+    return read_named_vectors(*this / "vectors/author.npy").vectors;
+  };
+  const HostMatrix small = vectors("1e-6");
+  for (const char* weight : {"1e-25", "1e-60"}) {
+    const HostMatrix tiny = vectors(weight);
+    for (const Index row : {0, 1}) CHECK(cosine(tiny.row(row), small.row(row)) > 0.9999);
+  }
+  CHECK(cosine(small.row(0), small.row(1)) < 0.99);
+}

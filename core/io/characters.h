@@ -19,4 +19,11 @@ void for_each_character(std::string_view text, const Visit& visit) {
   }
 }
 
+/// Whether any character passes a test such as u_islower.
+inline bool has_any(std::string_view text, UBool (*test)(UChar32)) {
+  bool found = false;
+  for_each_character(text, [&](UChar32 character, std::string_view) { found |= test(character) != 0; });
+  return found;
+}
+
 }  // namespace carl

@@ -8,10 +8,15 @@
 namespace carl {
 namespace {
 
-/// The same DOI, or a row of data.aliases, vouches for a record under any title.
+/// The same DOI, or a row of data.aliases, vouches for a record under any title. A table may spell a
+/// person's name more fully than before.
 bool is_retitled(const NodeSet& fresh, Row row, const NodeSet& old, Row old_row) {
   const std::string_view doi = entry_of(fresh.dois, row);
-  return are_unlike(fresh.names[row], old.names[old_row]) &&
+  const std::string& name = fresh.names[row];
+  const bool same_person =
+      std::ranges::count(name, ' ') < 3 && entry_of(old.bylines, old_row).empty() &&
+      Spelling::of_person(name).compare(Spelling::of_person(old.names[old_row])) != Likeness::differs;
+  return are_unlike(name, old.names[old_row]) && !same_person &&
          (doi.empty() || doi != entry_of(old.dois, old_row)) &&
          std::ranges::count(namings_of(fresh, row), kAliasedIds, &Named::source) == 0;
 }

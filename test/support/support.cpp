@@ -8,7 +8,6 @@
 #include "core/read/formats/paper_json.h"
 #include "core/train/train.h"
 #include "kernels/loader.h"
-#include "test/support/skip.h"
 
 namespace carl::test {
 
@@ -65,12 +64,6 @@ TokenLists two_topics() {
     texts.end_list();
   }
   return texts;
-}
-
-std::filesystem::path real_data(const std::string& name) {
-  std::filesystem::path path = std::filesystem::path(CARL_DATA_DIR) / name;
-  if (!std::filesystem::exists(path)) skip(path.string() + " is absent");
-  return path;
 }
 
 double cosine(std::span<const float> a, std::span<const float> b) {

@@ -34,25 +34,28 @@ Names bibtex_names(std::string_view cell) {
   return names;
 }
 
-/// Before each capital that follows a surname with no space between.
+/// Before each word that follows a surname with no space between.
 Names run_together_names(std::string_view cell) {
   static constexpr auto kPrefixes = std::to_array<std::string_view>(
-      {"Mc", "Mac", "De", "Del", "Di", "Du", "El", "Al", "La", "Le", "Van", "Von", "Fitz"});
+      {"Mc", "Mac", "De", "Del", "Di", "Du", "El", "Al", "La", "Le", "St.", "Van", "Von", "Fitz"});
   Names names(1);
-  bool after_lower = false;
+  UChar32 last = ' ';
   for_each_character(cell, [&](UChar32 character, std::string_view bytes) {
     const std::string_view name = names.back();
-    const std::size_t space = after_lower && u_isupper(character) ? name.rfind(' ') : std::string_view::npos;
-    if (space != std::string_view::npos) {
-      // Du and Le are also whole surnames, which a given name and then a space follow.
+    const bool joined = u_isupper(character) && (u_isalpha(last) || last == '.');
+    if (const std::size_t space = joined ? name.rfind(' ') : std::string_view::npos;
+        space != std::string_view::npos) {
       const std::string_view rest = cell.substr(bytes.data() - cell.data() + bytes.size(), 64);
-      bool given_follows = rest.find(' ') != std::string_view::npos && !name.ends_with(" Mc");
-      for_each_character(rest.substr(0, rest.find(' ')),
-                         [&](UChar32 later, std::string_view) { given_follows &= !u_isupper(later); });
-      if (given_follows || std::ranges::count(kPrefixes, name.substr(space + 1)) == 0) names.emplace_back();
+      const std::string_view word = rest.substr(0, rest.find(' '));
+      const bool given_follows = word.size() < rest.size() && !word.empty() && !has_any(word, u_isupper);
+      // Du and Le are also whole surnames, which a given name and then a space follow.
+      const bool is_prefix = std::ranges::count(kPrefixes, name.substr(space + 1)) > 0;
+      if ((u_islower(last) && !is_prefix) ||
+          (given_follows && has_any(word, u_islower) && !name.ends_with(" Mc")))
+        names.emplace_back();
     }
     names.back() += bytes;
-    after_lower = u_islower(character);
+    last = character;
   });
   check_list_size(names.size());
   return names;
@@ -74,22 +77,28 @@ Names scopus_names(std::string_view cell, Names& ids) {
   return names;
 }
 
+std::string without_null(std::string name) {
+  const std::size_t at = name.find(" null ");
+  return at == std::string::npos ? name : name.erase(at, 5);
+}
+
 /// Without what stands for an unknown part, or for further authors. Empty if nothing else is left.
 std::string real_name(std::string_view name) {
   static constexpr auto kNobody =
-      std::to_array<std::string_view>({"[Anonymous]", "others", "et al", "et al.", "Deleted Author", "null"});
+      std::to_array<std::string_view>({"[Anonymous]", "Anonymous", "No authors listed", "others", "et al",
+                                       "et al.", "Deleted Author", "null"});
   for (const std::string_view start : {"null ", "undefined ", "None ", "nan "}) {
     if (name.starts_with(start)) name.remove_prefix(start.size());
   }
   for (const std::string_view end : {"...", "…", " et al.", " et al", " null", " undefined", " ", ","}) {
     if (name.ends_with(end)) name.remove_suffix(end.size());
   }
-  for (const std::string_view start : {"...", "…"}) {
+  for (const std::string_view start : {"...", "…", ". . ."}) {
     if (name.starts_with(start)) name.remove_prefix(start.size());
   }
   const bool has_letters =
       std::ranges::any_of(name, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0; });
-  return has_letters && std::ranges::count(kNobody, name) == 0 ? one_line(name) : "";
+  return has_letters && std::ranges::count(kNobody, name) == 0 ? without_null(one_line(name)) : "";
 }
 
 bool is_real_id(const std::string& id, std::string_view source) {
@@ -122,7 +131,8 @@ void add_orcids(std::string_view text, std::vector<Named>& authors) {
 std::vector<Named> listed_people(const Cells& cells, const PlainRows& columns) {
   const std::string& cell = cells[Field::authors];
   const ListStyle style = cells.dialect->authors;
-  const bool separated = cell.find_first_of(",;") != std::string::npos;
+  const std::size_t comma = cell.find_first_of(",;");
+  const bool separated = comma != std::string::npos && cell.compare(comma, 4, ", Jr") != 0;
   if (style == ListStyle::by_column || (style == ListStyle::run_together && separated))
     return columns.authors_of(cells);
   Names ids = split(cells[Field::author_ids], ";");

@@ -31,7 +31,22 @@ class BibtexParser {
       if (!cells_) continue;
       if (skip_blanks(); is_field(rest_))
         cells_->fault = fmt::format("a closing brace too many ends the entry before '{}'", excerpt(rest_));
-      reading_.add(*std::exchange(cells_, {}));
+      if (parent_.empty()) {
+        reading_.add(*std::exchange(cells_, {}));
+      } else {
+        children_.emplace_back(std::exchange(parent_, {}), *std::exchange(cells_, {}));
+      }
+    }
+  }
+
+  /// Entries whose crossref may give their venue or year have waited, as that entry comes after them.
+  void finish() {
+    for (auto& [key, child] : children_) {
+      if (const auto parent = parents_.find(key); parent != parents_.end()) {
+        if (!child.has(Field::venue)) child[Field::venue] = parent->second.first;
+        if (!child.has(Field::year)) child[Field::year] = parent->second.second;
+      }
+      reading_.add(std::move(child));
     }
   }
 
@@ -134,10 +149,22 @@ class BibtexParser {
     for (const Slot& slot : layout.slots) {
       if (!cells_->has(slot.field)) cells_->offer(slot, std::string(trim(values[slot.key])));
     }
+    const Cells& cells = *cells_;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (same_name(keys[i], "crossref") && !(cells.has(Field::venue) && cells.has(Field::year)))
+        parent_ = values[i];
+    }
+    if (!keys.empty() &&
+        (same_name(type, "proceedings") || same_name(type, "book") || same_name(type, "collection")))
+      parents_[values[0]] = {cells[cells.has(Field::venue) ? Field::venue : Field::title],
+                             cells[Field::year]};
   }
 
   Reading& reading_;
   std::map<std::string, std::string, NameOrder> macros_;
+  std::map<std::string, std::pair<std::string, std::string>, NameOrder> parents_;  ///< their venues and years
+  std::vector<std::pair<std::string, Cells>> children_;  ///< after their parents' keys
+  std::string parent_;                                   ///< of the entry in `cells_`
   std::string_view rest_;
   std::optional<Cells> cells_;
   std::size_t expanded_ = 0;
@@ -157,8 +184,7 @@ std::string_view read_bibtex(Reading& reading) {
   BibtexParser parser(reading);
   std::string text;
   Index start = 0;
-  while (auto line = reading.file().next_line()) {
-    if (line->starts_with("\uFEFF")) line->remove_prefix(3);  // where files were joined
+  while (const auto line = reading.next_line()) {
     if (opens_bibtex_entry(*line)) {
       parser.parse(std::exchange(text, {}), start, false);
       start = reading.file().line();
@@ -167,6 +193,7 @@ std::string_view read_bibtex(Reading& reading) {
     reading.check_size(start, text.size());
   }
   parser.parse(text, start, true);
+  parser.finish();
   return "BibTeX";
 }
 

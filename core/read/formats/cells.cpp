@@ -102,8 +102,7 @@ Paper paper_of(Cells cells, const PlainRows& columns) {
   Paper paper;
   paper.id = columns.id_of(cells, id_text(Field::id));
   paper.source = source_of(paper.id, cells.id_source);
-  paper.doi =
-      doi_of(cells[Field::doi].empty() && paper.id.starts_with("10.") ? paper.id : id_text(Field::doi));
+  paper.doi = doi_of(id_text(Field::doi));
   paper.title = plain_text(cells[Field::title], dialect);
   if (!cells[Field::subtitle].empty()) paper.title += ": " + plain_text(cells[Field::subtitle], dialect);
   paper.abstract = cells[Field::abstract].empty() ? without_html(cells[Field::inverted_abstract])

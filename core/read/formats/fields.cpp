@@ -94,8 +94,8 @@ std::string_view cited_venue(std::string_view citation) {
   for (auto at = citation.find_first_of(kNumerals); at != kNowhere;) {
     const std::size_t end = std::min(citation.find_first_not_of(kNumerals, at), citation.size());
     const bool in_word =
-        end < citation.size() && std::isalpha(static_cast<unsigned char>(citation[end])) != 0;
-    if (!in_word) {  // as against 5th or 3D
+        at == 0 || (end < citation.size() && std::isalpha(static_cast<unsigned char>(citation[end])) != 0);
+    if (!in_word) {  // as against 5th, 3D or 3 Biotech
       cut = std::min(cut, at);
       ++numbers;
     }
@@ -103,7 +103,7 @@ std::string_view cited_venue(std::string_view citation) {
   }
   if (numbers < 2) return citation;
   std::string_view name = citation.substr(0, cut);
-  for (const std::string_view end : {"", " volume", " vol"}) {
+  for (const std::string_view end : {"", " volume", " vol", " v"}) {
     if (name.size() > end.size() && same_name(name.substr(name.size() - end.size()), end))
       name.remove_suffix(end.size());
     name = name.substr(0, name.find_last_not_of(" (.,;:") + 1);
@@ -163,7 +163,10 @@ std::string place_key(std::string_view first_author, std::string_view year, std:
 
 std::string_view without_translation(std::string_view title) {
   const std::size_t open = title.rfind('[');
-  return title.ends_with(']') && open > 0 ? title.substr(0, open) : title;
+  // "[Part 2]" is too short to be one.
+  return title.ends_with(']') && open > 0 && open != kNowhere && 2 * (title.size() - open) > open + 16
+             ? title.substr(0, open)
+             : title;
 }
 
 std::string id_from_title(std::string_view title, std::optional<int> year) {

@@ -39,7 +39,8 @@ std::string_view read_any_format(Reading& reading) {
   // Any of the rest may start with a title or a comment, so the earliest line that tells decides.
   TextFile lines(file.path(), text);
   lines.allow_invalid_bytes();
-  while (const auto line = lines.next_line()) {
+  Reading trial({lines, reading.bad(), reading.reporter()});
+  while (const auto line = trial.next_line()) {
     const bool tagged = opens_tagged_record(*line);
     if (!tagged && !opens_bibtex_entry(*line)) continue;
     const auto header = find_paper_header(reading, 2);

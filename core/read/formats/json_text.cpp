@@ -80,6 +80,7 @@ std::size_t JsonRecords::string_end(std::size_t offset, bool spans_lines) {
 
 std::size_t JsonRecords::object_end() {
   bool spans_lines = false;
+  bool in_list = false;  // whether a list is open just inside the record, as in the page of an API
   int last = 0;
   std::size_t offset = 0;
   for (int depth = 0; offset == 0 || depth > 0; ++offset) {
@@ -95,9 +96,12 @@ std::size_t JsonRecords::object_end() {
     }
     if (ends_line(c) && !spans_lines) {
       const int next = at(skip_any(offset, " \t\r\n,"));
-      if (next == kEnd || (last != '[' && (next == '{' || (in_array_ && next == ']')))) return offset;
+      const bool goes_on =
+          last == '[' || (in_list && depth == 2 && (last == ',' || at(skip_any(offset, " \t\r\n")) == ','));
+      if (next == kEnd || (!goes_on && (next == '{' || (in_array_ && next == ']')))) return offset;
       spans_lines = true;
     }
+    if (depth == 1) in_list = c == '[';
     if (c == '}' || c == ']') --depth;
     if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
       throw error_at(file_.path(), line(),

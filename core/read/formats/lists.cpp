@@ -102,10 +102,16 @@ std::vector<std::string> split_items(std::string_view text) {
 }
 
 bool is_inverted(std::string_view text) {
-  // Di, Da, Le and Al are left out, as they are given names too.
   static constexpr auto kParticles = std::to_array<std::string_view>(
       {"De", "Del", "Della", "Dos", "El", "La", "Mac", "San", "St.", "Ten", "Ter", "Van", "Von"});
-  const std::vector<std::string> names = split(text, " and ");
+  // These are given names too, but then stand before a Chinese surname, which is short or ends in ng.
+  static constexpr auto kAlsoGiven = std::to_array<std::string_view>({"Da", "Di", "Du", "Le"});
+  std::vector<std::string> names = split(text, " and ");
+  for (std::string& name : names) {
+    const std::size_t comma = name.rfind(',');
+    if (comma != name.find(',') && is_suffix(trim(std::string_view(name).substr(comma + 1))))
+      name.resize(comma);
+  }
   const auto one_comma = [](const std::string& name) {
     return std::ranges::count(name, ',') == 1 && !name.ends_with(',');
   };
@@ -123,7 +129,9 @@ bool is_inverted(std::string_view text) {
   };
   if (ends_in_initial(surname)) return false;  // "De Luca MT, Wu B"
   const std::string_view opening = surname.substr(0, surname.find(' '));
-  return names.size() > 1 || ends_in_initial(given) ||
+  const bool is_particle = std::ranges::count(kAlsoGiven, opening) > 0 && last_word(surname).size() > 4 &&
+                           !surname.ends_with("ng");
+  return names.size() > 1 || is_particle || ends_in_initial(given) ||
          (opening[0] >= 'a' && opening[0] <= 'z' && (given[0] < 'a' || given[0] > 'z')) ||
          std::ranges::any_of(kParticles,
                              [&](std::string_view particle) { return same_name(particle, opening); });

@@ -178,16 +178,18 @@ void take_command(std::string_view& text, std::string& plain) {
 bool opens_notice(std::string_view abstract, std::size_t at, std::string_view mark) {
   const std::string_view before = trim(abstract.substr(0, at));
   const std::string_view after = trim(abstract.substr(at + mark.size()));
-  const bool after_sentence = std::string_view(".?!)]\"").find(before.back()) != kNone;
+  const bool after_sentence =
+      std::string_view(".?!)]\"").find(before.back()) != kNone || before.ends_with("Copyright");
   const bool year = after.size() >= 4 && (after.starts_with("19") || after.starts_with("20")) &&
                     is_number(after.substr(0, 4)) && !is_number(after.substr(4, 1));
   if (mark.starts_with("Copyright")) return true;
-  if (mark == "©") return year || after_sentence;
+  if (mark == "©" && after_sentence) return true;
   if (!year) return false;
   const std::string_view owner = trim(after.substr(4));
   const bool in_list = before.find("(b)") != kNone || before.find("(B)") != kNone;
-  const bool named = owner.empty() || owner[0] < 'a' || owner[0] > 'z' || owner.starts_with("by ");
-  return in_list ? after_sentence && named : after_sentence || named;
+  const bool named = owner.empty() || owner[0] < 'a' || owner[0] > 'z' || owner.starts_with("by ") ||
+                     owner.starts_with("the ");
+  return named && (after_sentence || !in_list);
 }
 
 }  // namespace
@@ -223,7 +225,7 @@ std::string_view without_notice(std::string_view abstract) {
   abstract = trim(abstract);
   const std::size_t tail = std::max(abstract.size(), kLongestNotice + 1) - kLongestNotice;
   std::size_t start = kNone;
-  for (const std::string_view mark : {"Copyright ©", "Copyright (C)", "Copyright (c)", "©", "(C)", "(c)"}) {
+  for (const std::string_view mark : {"Copyright ©", "Copyright (C)", "©", "(C) ", "(c) "}) {
     std::size_t at = abstract.find(mark, tail);
     while (at != kNone && !opens_notice(abstract, at, mark)) at = abstract.find(mark, at + 1);
     start = std::min(start, at);

@@ -62,6 +62,9 @@ std::string unwrapped(std::string_view cell) {
 bool is_pubmed_list(std::string_view text) {
   const Strings names = split(text, ", ");
   return names.size() > 1 && std::ranges::all_of(names, [](std::string_view name) {
+           for (const std::string_view suffix : {".", " Jr", " Sr", " 2nd", " 3rd"}) {
+             if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
+           }
            const std::size_t space = name.rfind(' ');
            return space != std::string_view::npos && name.size() - space <= 5 &&
                   name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ.", space + 1) == std::string_view::npos;
@@ -123,7 +126,7 @@ struct AuthorCensus {
       }
     }
     // Few people have two surnames and two given names.
-    (marked + inverted > doubtful && marked + inverted > listed ? inverted : listed) += doubtful;
+    (marked + inverted >= doubtful && marked + inverted > listed ? inverted : listed) += doubtful;
   }
 
   [[nodiscard]] bool mostly_marked() const { return marked > 0 && marked >= listed; }
@@ -209,6 +212,11 @@ Strings PlainRows::names_of(std::string_view cell) const {
   }
   Strings names;
   for (const std::string& item : marked_items("authors", text)) {
+    if (commas && !dialect_->ending.empty() && !names.empty() &&
+        !holds(item, ",")) {  // one of PubMed's groups, which may have "and"
+      names.push_back(item);
+      continue;
+    }
     for (const std::string& group : split(item, " & ")) {
       for (std::string& part : split(group, " and ")) {
         for (std::string& name : commas ? split_names_at_commas(part) : Strings{std::move(part)})

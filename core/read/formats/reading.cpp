@@ -11,6 +11,20 @@ constexpr std::size_t kMostUnused = 60;
 
 }  // namespace
 
+std::optional<std::string_view> Reading::next_line() {
+  constexpr std::string_view kMark = "\uFEFF";
+  constexpr std::string_view kHardSpace = "\u00A0";
+  auto rest = job_.file.next_line();
+  if (!rest) return {};
+  if (rest->starts_with(kMark)) rest->remove_prefix(kMark.size());
+  line_.clear();
+  for (auto at = rest->find(kHardSpace); at != std::string_view::npos; at = rest->find(kHardSpace)) {
+    (line_ += rest->substr(0, at)) += ' ';
+    rest->remove_prefix(at + kHardSpace.size());
+  }
+  return line_ += *rest;
+}
+
 const Layout& Reading::layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys) {
   constexpr std::size_t kMostLayouts = 4096;
   std::string joined;

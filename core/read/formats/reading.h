@@ -32,6 +32,10 @@ class Reading {
   [[nodiscard]] BadRecords& bad() const { return job_.bad; }
   [[nodiscard]] const ColumnNames& columns() const { return job_.columns; }
 
+  /// The file's next line, without the byte-order mark that joining files leaves, and with plain spaces for
+  /// those that copying from a web page does. It lasts until the next call.
+  std::optional<std::string_view> next_line();
+
   /// It lasts until the next call. The dialects must be the same in every call.
   const Layout& layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys);
   void note_unused(std::string_view key);
@@ -56,7 +60,7 @@ class Reading {
   std::size_t sample_bytes_ = 0;
   std::optional<PlainRows> columns_;
   std::string_view dialect_;
-  std::string first_;
+  std::string first_, line_;
   Index records_ = 0, abstracts_ = 0, references_ = 0, with_authors_ = 0, with_year_ = 0, with_text_ = 0;
 };
 

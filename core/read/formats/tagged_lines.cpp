@@ -42,16 +42,15 @@ struct TagSyntax {
   std::string_view opening;
   std::string_view closing;  ///< with none, a record ends where the next opens
   bool lists_by_line;        ///< whether a further line of authors is a further author
-  /// Whether FN and EF stand around the records and nothing else between them, and further lines are
-  /// indented.
-  bool framed = false;
+  bool indents;              ///< whether a further line of a field other than the abstract must be indented
+  bool framed = false;       ///< whether FN and EF stand around the records, and nothing else between them
 };
 
 constexpr auto kTagSyntaxes = std::to_array<TagSyntax>({
-    {ris_dialect, dashed_line, "TY", "ER", true},
-    {medline_dialect, dashed_line, "PMID", "", false},
-    {medline_dialect, dashed_line, "OWN", "", false},  // from ERIC, which has no PMIDs
-    {web_of_science_dialect, spaced_line, "PT", "ER", true, true},
+    {ris_dialect, dashed_line, "TY", "ER", true, false},
+    {medline_dialect, dashed_line, "PMID", "", false, true},
+    {medline_dialect, dashed_line, "OWN", "", false, false},  // from ERIC, which has no PMIDs
+    {web_of_science_dialect, spaced_line, "PT", "ER", true, true, true},
 });
 
 const TagSyntax* syntax_opened_by(std::string_view line) {
@@ -68,7 +67,6 @@ class TaggedReader {
   TaggedReader(Reading& reading, const TagSyntax& syntax) : reading_(reading), syntax_(syntax) {}
 
   void add_line(std::string_view line) {
-    if (line.starts_with("\uFEFF")) line.remove_prefix(3);  // where files were joined
     if (trim(line).empty()) return;
     const auto [tag, value] = syntax_.split(line);
     if (record_ && tag == syntax_.opening) {
@@ -114,7 +112,7 @@ class TaggedReader {
   }
 
   void continue_field(std::string_view line, std::string_view value) {
-    if (syntax_.framed && trim(line.substr(0, 1)).size() == 1 && !layout_->best(Field::abstract))
+    if (syntax_.indents && trim(line.substr(0, 1)).size() == 1 && !layout_->best(Field::abstract))
       record_->fault = fmt::format("line {} starts with no tag, and is not indented", reading_.file().line());
     if (layout_->slots.empty()) return;
     const bool list = layout_->best(Field::authors) || layout_->best(Field::references);
@@ -153,7 +151,7 @@ bool opens_tagged_record(std::string_view line) {
 
 std::string_view read_tagged_lines(Reading& reading) {
   std::optional<TaggedReader> reader;
-  while (const auto line = reading.file().next_line()) {
+  while (const auto line = reading.next_line()) {
     const TagSyntax* syntax = reader ? nullptr : syntax_opened_by(*line);
     if (syntax != nullptr) reader.emplace(reading, *syntax);
     if (reader) reader->add_line(*line);

@@ -331,14 +331,31 @@ class Resolver {
         if (!group(namings.front()).known || !group(naming).known) join(namings.front(), naming);
       }
     };
-    // A name alone is no id where ORCIDs tell its bearers apart.
+    // A name alone is no id where ORCIDs tell its bearers apart, and two sources may give one number to two
+    // people.
     const Buckets ids(count_, [&](int naming) -> auto& { return at(naming).id; });
     ids.each_shared([&](std::span<const int> namings) {
       const bool given = std::ranges::any_of(namings, [&](int naming) { return !at(naming).source.empty(); });
-      std::map<std::string_view, Numbers> by_orcid;
-      for (const int naming : namings)
-        by_orcid[given ? std::string_view() : at(naming).orcid].push_back(naming);
-      for (const auto& [orcid, same] : by_orcid) join_all(same);
+      std::map<std::string_view, Numbers> parts;
+      for (const int naming : namings) parts[given ? std::string_view() : at(naming).orcid].push_back(naming);
+      const auto is_foreign = [&](int naming) {
+        const std::string& source = at(naming).source;
+        bool met = false;
+        for (const int other : namings | std::views::take(kCrowd)) {
+          if (source.empty() || at(other).source.empty() || at(other).source == source) continue;
+          if (!is_spelt(naming) || !is_spelt(other) ||
+              spellings_[naming].surname() == spellings_[other].surname() ||
+              likeness(naming, other) != Likeness::differs)
+            return false;
+          met = true;
+        }
+        return met && !evidence_.exact;
+      };
+      if (std::ranges::all_of(namings, is_foreign)) {
+        parts.clear();
+        for (const int naming : namings) parts[at(naming).source].push_back(naming);
+      }
+      for (const auto& [mark, same] : parts) join_all(same);
     });
   }
 

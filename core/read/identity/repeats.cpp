@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <ranges>
 #include <set>
@@ -24,7 +25,14 @@ bool contradict(const FirmIds& a, const FirmIds& b) {
 }
 
 std::string title_letters(std::string_view title) {
-  return letters_of(plain_words(without_translation(title)));
+  return letters_of(plain_words(without_translation(title))).append(std::ranges::count(title, '+'), '+');
+}
+
+/// Either may be unknown. Databases disagree on middle names, so a short spelling only needs the other's
+/// block.
+bool are_strangers(const Spelling& a, const Spelling& b) {
+  if (a.letters().empty() || b.letters().empty() || a.compare(b) != Likeness::differs) return false;
+  return a.block() != b.block() || (!a.is_abbreviated() && !b.is_abbreviated());
 }
 
 /// The user's ids lead, then those of databases, then a file's keys. The rest only breaks ties.
@@ -46,10 +54,8 @@ class Repeats {
       : records_(records), first_author_(first_author), known_(known), sets_(records.size()) {}
 
   std::vector<DistinctPaper> find(bool by_title) && {
-    join_by([](const Record& record) { return record.has_firm_id() ? std::string_view(record.id) : ""; });
-    join_by([](const Record& record) {
-      return record.source == kAliasedIds ? "" : std::string_view(record.doi);
-    });
+    join_by_id();
+    join_by_doi();
     const auto is_firm = [&](const Record& record) {
       return record.has_firm_id() && record.source == records_[0].source;
     };
@@ -66,8 +72,8 @@ class Repeats {
 
  private:
   [[nodiscard]] const NodeSet& known_papers() const { return known_->nodes(kPaperType); }
-  [[nodiscard]] std::string block_of(const Record& record) const {
-    return Spelling::of_person(first_author_(record)).block();
+  [[nodiscard]] Spelling first_of(const Record& record) const {
+    return Spelling::of_person(first_author_(record));
   }
 
   [[nodiscard]] FirmIds ids_of(const DistinctPaper& paper) const {
@@ -90,17 +96,45 @@ class Repeats {
     return ids;
   }
 
-  [[nodiscard]] std::string known_block(Row row) const {
-    const std::string_view byline = entry_of(known_papers().bylines, row);
-    return Spelling::of_person(byline.substr(0, byline.find('\t'))).block();
+  [[nodiscard]] std::optional<int> known_year(Row row) const {
+    const float time = known_papers().times[row];
+    return std::isnan(time) ? std::nullopt : std::optional(static_cast<int>(time));
   }
 
-  template <class Key>
-  void join_by(const Key& key_of) {
+  [[nodiscard]] Spelling known_first(Row row) const {
+    const std::string_view byline = entry_of(known_papers().bylines, row);
+    return Spelling::of_person(byline.substr(0, byline.find('\t')));
+  }
+
+  void join_by_id() {
     TextMap<int, std::string_view> first;
     for (int i = 0; i < std::ssize(records_); ++i) {
-      if (const std::string_view key = key_of(records_[i]); !key.empty())
-        sets_.join(first.try_emplace(key, i).first->second, i);
+      if (records_[i].has_firm_id()) sets_.join(first.try_emplace(records_[i].id, i).first->second, i);
+    }
+  }
+
+  /// The abstracts of a meeting often have the DOI of their supplement.
+  [[nodiscard]] bool only_shares_doi(const Record& record, std::string_view title,
+                                     const Spelling& first) const {
+    const Spelling own = first_of(record);
+    return !own.letters().empty() && !first.letters().empty() && own.compare(first) == Likeness::differs &&
+           own.surname() != first.surname() && are_unlike(record.title, title);
+  }
+
+  void join_by_doi() {
+    constexpr std::ptrdiff_t kNeighbours = 8;
+    std::vector<int> order;
+    for (int i = 0; i < std::ssize(records_); ++i) {
+      if (!records_[i].doi.empty() && records_[i].source != kAliasedIds) order.push_back(i);
+    }
+    std::ranges::sort(order, {}, [&](int i) { return std::tie(records_[i].doi, records_[i].title); });
+    for (auto later = order.begin(); later != order.end(); ++later) {
+      const Record& record = records_[*later];
+      for (const int earlier : std::span(later - std::min(kNeighbours, later - order.begin()), later)) {
+        const Record& other = records_[earlier];
+        if (other.doi == record.doi && !only_shares_doi(record, other.title, first_of(other)))
+          sets_.join(earlier, *later);
+      }
     }
   }
 
@@ -128,7 +162,7 @@ class Repeats {
       const Record& record = records_[i];
       const std::string title = record.year && !record.authors.empty() ? title_letters(record.title) : "";
       if (!title.empty())
-        keys.emplace_back(fmt::format("{} {} {}", title, *record.year, block_of(record)), i);
+        keys.emplace_back(fmt::format("{} {} {}", title, *record.year, first_of(record).block()), i);
     }
     std::ranges::sort(keys);
     std::map<int, FirmIds> ids;  // by root
@@ -147,7 +181,12 @@ class Repeats {
         all.insert(own.begin(), own.end());
         return free;
       };
-      if (!std::ranges::all_of(roots, fits)) continue;
+      const auto letters = [&](const auto& key) { return first_of(records_[key.second]).letters().size(); };
+      const Spelling fullest = first_of(records_[std::ranges::max_element(begin, end, {}, letters)->second]);
+      const auto is_stranger = [&](const auto& key) {
+        return are_strangers(first_of(records_[key.second]), fullest);
+      };
+      if (!std::ranges::all_of(roots, fits) || std::any_of(begin, end, is_stranger)) continue;
       for (const int root : roots) sets_.join(*roots.begin(), root);
       ids[*roots.begin()] = std::move(all);
     }
@@ -157,14 +196,12 @@ class Repeats {
   Row known_by_title(const Record& record, const FirmIds& ids) {
     if (!record.year || record.authors.empty() || record.title.empty()) return kNoRow;
     const std::string title = title_letters(record.title);
-    const Spelling first = Spelling::of_person(first_author_(record));
+    const Spelling first = first_of(record);
     std::set<Row> found;
     for (const Row author : known_->spelt_near(kAuthorType, first)) {
       for (const Row row : known_->papers_of(author)) {
-        if (known_papers().times[row] == static_cast<float>(*record.year) &&
-            title_letters(known_papers().names[row]) == title &&
-            (known_papers().bylines.empty() || known_block(row) == first.block()) &&
-            !contradict(ids, known_ids(row)))
+        if (known_year(row) == record.year && title_letters(known_papers().names[row]) == title &&
+            !are_strangers(known_first(row), first) && !contradict(ids, known_ids(row)))
           found.insert(row);
       }
     }
@@ -180,8 +217,12 @@ class Repeats {
         if (row == kNoRow && records_[number].has_firm_id())
           row = known_->find_any(kPaperType, records_[number].id);
       }
-      if (row == kNoRow && ids.contains(kDois) && !ids.contains(kAliasedIds))
+      if (row == kNoRow && ids.contains(kDois) && !ids.contains(kAliasedIds)) {
         row = known_->find_any(kPaperType, ids.find(kDois)->second);
+        if (row != kNoRow &&
+            only_shares_doi(records_[paper.records.front()], known_papers().names[row], known_first(row)))
+          row = kNoRow;
+      }
       for (const int number : paper.records)
         row = row == kNoRow && by_title ? known_by_title(records_[number], ids) : row;
       if (row == kNoRow) continue;
@@ -191,12 +232,11 @@ class Repeats {
   }
 
   /// For two papers that have one key or one made id.
-  [[nodiscard]] bool may_be(const DistinctPaper& paper, std::string_view title, const std::string& block,
-                            const FirmIds& ids) const {
+  [[nodiscard]] bool may_be(const DistinctPaper& paper, std::string_view title, std::optional<int> year,
+                            const Spelling& first, const FirmIds& ids) const {
     const Record& record = records_[paper.records.front()];
-    return !are_unlike(record.title, title) &&
-           (record.authors.empty() || block.empty() || block_of(record) == block) &&
-           !contradict(ids_of(paper), ids);
+    return !are_unlike(record.title, title) && (!record.year || !year || record.year == year) &&
+           !are_strangers(first_of(record), first) && !contradict(ids_of(paper), ids);
   }
 
   /// Keys and made ids may be anyone's. Papers that share one are one unless something tells them apart, and
@@ -223,13 +263,20 @@ class Repeats {
     });
     const auto takes = [&](DistinctPaper& paper, const std::string& id) {
       if (DistinctPaper* holder = value_or(holders, id, nullptr)) {
-        if (!may_be(paper, lead(holder).title, block_of(lead(holder)), ids_of(*holder))) return false;
+        const Record& theirs = lead(holder);
+        // With no author to go by, an editorial is told from another by its venue.
+        const Record& ours = lead(&paper);
+        const bool elsewhere = (ours.authors.empty() || theirs.authors.empty()) && !ours.venue.empty() &&
+                               !theirs.venue.empty() && ours.venue != theirs.venue;
+        if (elsewhere || !may_be(paper, theirs.title, theirs.year, first_of(theirs), ids_of(*holder)))
+          return false;
         holder->records.insert(holder->records.end(), paper.records.begin(), paper.records.end());
         paper.records.clear();
         return true;
       }
       const Row row = known_ == nullptr ? kNoRow : known_->find(kPaperType, id);
-      if (row != kNoRow && !may_be(paper, known_papers().names[row], known_block(row), known_ids(row)))
+      if (row != kNoRow &&
+          !may_be(paper, known_papers().names[row], known_year(row), known_first(row), known_ids(row)))
         return false;
       paper.id = id;
       paper.known = row;

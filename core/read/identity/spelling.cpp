@@ -54,12 +54,6 @@ bool is_initial(std::string_view word) {
   return is_alphabetic(word) && first_letter(word) == word;
 }
 
-bool has_lower_case(std::string_view text) {
-  bool lower = false;
-  for_each_character(text, [&](UChar32 character, std::string_view) { lower |= u_islower(character) != 0; });
-  return lower;
-}
-
 /// For two lists of the same letters. "J. A. Roe" is not "J. Aroe", nor "Yan Gao" "Yang Ao".
 template <class Parts>
 bool are_cut_alike(const Parts& a, const Parts& b) {
@@ -100,6 +94,29 @@ bool given_names_fit(std::span<const Part> a, std::span<const Part> b) {
   return rest.empty() || !whole || !rest[0].hyphenated;  // Jun is not Jun-Wei
 }
 
+/// Whether two texts differ by more than slips of typing and small words. Numbers count in full.
+bool are_reworded(const std::string& a, const std::string& b) {
+  constexpr int kLettersPerSlip = 20;
+  static constexpr auto kNumerals = std::to_array<std::string_view>({"i", "ii", "iii", "iv"});
+  const auto parts = [](const std::string& text) {
+    std::string words;
+    std::string numbers(std::ranges::count(text, '+'), '+');
+    const std::string plain = plain_words(text);
+    for (const std::string_view word : words_in(plain)) {
+      if (is_number(word) || std::ranges::count(kNumerals, word) > 0) {
+        (numbers += word) += ' ';
+      } else if (word != "the" && word != "an" && word != "a" && word != "and") {
+        words += word;
+      }
+    }
+    return std::pair(words, numbers);
+  };
+  const auto [ours, our_numbers] = parts(a);
+  const auto [theirs, their_numbers] = parts(b);
+  return our_numbers != their_numbers ||
+         edit_distance(ours, theirs) > (std::ssize(ours) + kLettersPerSlip / 2) / kLettersPerSlip;
+}
+
 }  // namespace
 
 struct Spelling::Parser {
@@ -108,14 +125,15 @@ struct Spelling::Parser {
     static constexpr auto kSuffixes =
         std::to_array<std::string_view>({"jr", "sr", "ii", "iii", "iv", "2nd", "3rd"});
     const std::string plain = plain_words(piece);
-    const bool capitals = !has_lower_case(piece);
+    const bool capitals = !has_any(piece, u_islower);
     const auto accents =
         static_cast<std::uint32_t>(is_ascii(piece) ? 0 : std::hash<std::string>{}(accented(piece)) | 1);
     bool first = true;
     for (const std::string_view word : words_in(plain)) {
-      // In "Roe JR" and "Roe, IV", they are initials.
-      const bool suffix = std::ranges::count(kSuffixes, word) > 0 && (name.words_.size() > 1 || !capitals) &&
-                          !name.words_.empty();
+      // In "Roe JR", "de la Cruz JR" and "Roe, IV", they are initials.
+      const bool initials =
+          capitals && word.size() == 2 && (name.words_.size() == 1 || (mixed_case && word[1] == 'r'));
+      const bool suffix = std::ranges::count(kSuffixes, word) > 0 && !initials && !name.words_.empty();
       if (suffix || is_number(word)) {
         (name.suffix_ += word) += ' ';
         continue;
@@ -139,7 +157,7 @@ struct Spelling::Parser {
   }
 
   /// How many words stand before closing initials, as in "Roe J.A." and "Roe JA"; 0 if there are none.
-  std::size_t words_before_initials(bool all_capitals) {
+  std::size_t words_before_initials() {
     std::size_t count = name.words_.size();
     if (count < 2 || is_initial(name.word(0))) return 0;
     while (is_initial(name.word(count - 1))) --count;
@@ -147,10 +165,11 @@ struct Spelling::Parser {
     name.order_is_sure_ = false;
     const std::string_view last = name.surname();
     const bool may_be_word = last.size() > 2 && last.find_first_of("aeiouy") != std::string_view::npos;
-    return name.words_.back().capitals && !(all_capitals && may_be_word) ? count - 1 : 0;
+    return name.words_.back().capitals && (mixed_case || !may_be_word) ? count - 1 : 0;
   }
 
   Spelling name;
+  bool mixed_case = false;
 };
 
 Spelling Spelling::of_person(std::string_view name) {
@@ -161,6 +180,7 @@ Spelling Spelling::of_person(std::string_view name) {
       name.size() > kLongestName || (name.find(' ') == std::string_view::npos &&
                                      name.find_first_of("0123456789@") != std::string_view::npos);
   const std::string text = opaque ? "" : without_markup(name);
+  parser.mixed_case = has_any(text, u_islower);
   std::size_t surname = 0;
   for (const std::string_view part : words_in(text, ",")) {
     if (surname == 0) surname = spelling.words_.size();
@@ -171,8 +191,7 @@ Spelling Spelling::of_person(std::string_view name) {
     spelling.letters_ = spelling.written_ = name;
     return spelling;
   }
-  if (surname == 0 || surname == spelling.words_.size())
-    surname = parser.words_before_initials(!has_lower_case(text));
+  if (surname == 0 || surname == spelling.words_.size()) surname = parser.words_before_initials();
   if (is_alphabetic(spelling.letters_)) spelling.move_to_end(surname);
   return spelling;
 }
@@ -180,11 +199,17 @@ Spelling Spelling::of_person(std::string_view name) {
 Spelling Spelling::of_venue(std::string_view name) {
   Spelling spelling;
   spelling.is_venue_ = true;
-  const std::string plain = name.size() > kLongestName ? "" : plain_words(without_html(name));
-  for (const std::string_view word : words_in(plain)) {
-    if (word == "the" || word == "and") continue;
-    spelling.letters_ += word;
-    spelling.words_.push_back({static_cast<std::uint16_t>(spelling.letters_.size())});
+  const std::string text = name.size() > kLongestName ? "" : without_html(name);
+  const std::size_t subtitle = std::min({text.find_first_of(":("), text.find(" - "), text.size()});
+  for (const std::string& part :
+       {plain_words(text.substr(0, subtitle)), plain_words(text.substr(subtitle))}) {
+    bool opens = !spelling.words_.empty();
+    for (const std::string_view word : words_in(part)) {
+      if (word == "the" || word == "and") continue;
+      spelling.letters_ += word;
+      spelling.words_.push_back({.end = static_cast<std::uint16_t>(spelling.letters_.size()),
+                                 .opens_subtitle = std::exchange(opens, false)});
+    }
   }
   if (spelling.words_.empty()) spelling.letters_ = name;
   spelling.written_ = spelling.letters_;
@@ -248,14 +273,15 @@ bool Spelling::has_other_accents(const Spelling& other) const {
 /// Each word starts the next of the other's. That may have further small words, and a subtitle.
 bool Spelling::abbreviates(const Spelling& venue) const {
   std::size_t ours = 0;
-  for (std::size_t theirs = 0; theirs < venue.words_.size() && ours < words_.size(); ++theirs) {
+  std::size_t theirs = 0;
+  for (; theirs < venue.words_.size() && ours < words_.size(); ++theirs) {
     if (venue.word(theirs).starts_with(word(ours))) {
       ++ours;
     } else if (venue.word(theirs).size() > 3) {
       return false;
     }
   }
-  return ours == words_.size();
+  return ours == words_.size() && (theirs == venue.words_.size() || venue.words_[theirs].opens_subtitle);
 }
 
 Likeness Spelling::compare(const Spelling& other) const {
@@ -300,22 +326,19 @@ std::optional<std::size_t> closest_spelling(const Spelling& name, std::span<cons
 }
 
 bool are_unlike(std::string_view title, std::string_view other) {
-  constexpr int kLettersPerSlip = 20;
   if (title == other) return false;
-  std::string shorter = plain_words(without_markup(title.substr(0, kLongestName)));
-  std::string longer = plain_words(without_markup(other.substr(0, kLongestName)));
+  std::string shorter = without_markup(title.substr(0, kLongestName));
+  std::string longer = without_markup(other.substr(0, kLongestName));
   if (shorter.size() > longer.size()) std::swap(shorter, longer);
-  const std::vector<std::string_view> words = words_in(longer);
-  const auto is_missing = [&](std::string_view word) {
-    return std::ranges::none_of(words, [&](std::string_view each) {
-      return each == word || (is_initial(word) && !is_number(word) && each.starts_with(word));
-    });
-  };
-  const std::vector<std::string_view> own = words_in(shorter);
-  const auto is_missing_number = [&](std::string_view word) { return is_number(word) && is_missing(word); };
-  if (std::ranges::none_of(own, is_missing)) return false;
-  return std::ranges::any_of(own, is_missing_number) ||
-         edit_distance(shorter, longer) > (std::ssize(shorter) + kLettersPerSlip / 2) / kLettersPerSlip;
+  if (shorter.empty() || !are_reworded(shorter, longer)) return false;
+  // A short title, such as Dune, and that title with a subtitle are often two works.
+  constexpr std::size_t kFewestWords = 3;
+  const bool long_enough = words_in(shorter).size() >= kFewestWords;
+  const std::size_t end = longer.find_first_of(long_enough ? ":,.?;([" : "([", shorter.size() - 1);
+  const std::size_t dash = long_enough ? longer.find(" - ", shorter.size() - 1) : std::string::npos;
+  const std::size_t colon = long_enough ? longer.find(':') : std::string::npos;  // as in "Retracted:"
+  return are_reworded(shorter, longer.substr(0, std::min(end, dash))) &&
+         are_reworded(shorter, longer.substr(colon + 1));
 }
 
 }  // namespace carl

@@ -37,10 +37,11 @@ class Spelling {
 
  private:
   struct Word {
-    std::uint16_t end = 0;      ///< in letters_
-    bool capitals = false;      ///< and short, so that it may be a run of initials
-    bool hyphenated = false;    ///< to the word before
-    std::uint32_t accents = 0;  ///< a hash of its letters as written, if any is not ASCII
+    std::uint16_t end = 0;        ///< in letters_
+    bool capitals = false;        ///< and short, so that it may be a run of initials
+    bool hyphenated = false;      ///< to the word before
+    std::uint32_t accents = 0;    ///< a hash of its letters as written, if any is not ASCII
+    bool opens_subtitle = false;  ///< of a venue
   };
   struct Part;
   struct Parser;

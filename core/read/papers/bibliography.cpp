@@ -103,6 +103,7 @@ class Builder {
  private:
   void add(Paper& paper, const TextFile& file, Index line) {
     ++read_;
+    if (paper.doi.empty() && paper.id.starts_with("10.") && !data_.exact_names) paper.doi = doi_of(paper.id);
     aliases_.apply(paper);
     if (!filter_.keeps(paper)) return;
     Record record{std::move(paper.id),

@@ -10,6 +10,22 @@
 #include "sampler/renumbering.h"
 
 namespace carl {
+namespace {
+
+/// For authors in the same place of one paper: Müller and Mueller, or a surname with and without its second
+/// part.
+bool are_near(const Spelling& a, const Spelling& b) {
+  if (a.surname().empty() || b.surname().empty()) return false;
+  const auto holds = [](const Spelling& name, std::string_view word) {
+    return word.size() > 3 && name.letters().find(word) != std::string::npos;
+  };
+  return a.surname() == b.surname() ||
+         (a.letters()[0] == b.letters()[0] &&
+          (holds(a, b.surname()) || holds(b, a.surname()) ||
+           edit_distance(a.surname(), b.surname()) <= std::ssize(a.surname()) / 4));
+}
+
+}  // namespace
 
 /// The evidence on some papers, with that part of the model which bears on them.
 class Directory::Gathering {
@@ -33,8 +49,7 @@ class Directory::Gathering {
     for (const int record : paper.records) {
       if (record != fullest) align(places_of(list_of(record)), list);
     }
-    if (paper.known != kNoRow &&
-        !are_unlike(records[fullest].title, known_->nodes(kPaperType).names[paper.known]))
+    if (paper.known != kNoRow && is_known_as(records[fullest], paper.known))
       align(known_list(paper.known), list);
     for (const int naming : list) ++uses_[naming];
     evidence_.papers.add(list);
@@ -106,6 +121,13 @@ class Directory::Gathering {
     return entry->second;
   }
 
+  /// Whether a record is that paper, and does not only have its id.
+  [[nodiscard]] bool is_known_as(const Record& record, Row paper) const {
+    const NodeSet& papers = known_->nodes(kPaperType);
+    return !are_unlike(record.title, papers.names[paper]) ||
+           (!record.doi.empty() && record.doi == entry_of(papers.dois, paper));
+  }
+
   std::vector<int> known_list(Row paper) {
     std::vector<int> list;
     for (const Row row : known_->of_paper(type_, paper)) list.push_back(known_node(row));
@@ -169,12 +191,17 @@ class Directory::Gathering {
       const bool fits = in_step && name.compare(spellings[i]) != Likeness::differs;
       std::optional<std::size_t> place = fits ? std::optional(i) : std::nullopt;
       if (!place && other.size() * list.size() <= kMostPairs) place = closest_spelling(name, spellings);
-      if (!place && in_step && (type_ == kVenueType || name.surname() == spellings[i].surname())) place = i;
+      if (!place && in_step && (type_ == kVenueType || are_near(name, spellings[i]))) place = i;
       if (!place || taken[*place]) continue;
       taken[*place] = true;
       int& ours = list[*place];
-      // A preprint's server and the journal are two venues, of which the paper keeps one.
-      if (fits || type_ != kVenueType) evidence_.twins.emplace_back(ours, other[i]);
+      // A preprint's server and the journal are two venues, of which the paper keeps one. Nor do two full
+      // names that differ become one person everywhere, unless one comes with an id.
+      const bool is_doubtful =
+          name.compare(spellings[*place]) == Likeness::differs &&
+          (type_ == kVenueType || (!name.is_abbreviated() && !spellings[*place].is_abbreviated() &&
+                                   at(ours).source.empty() && at(other[i]).source.empty()));
+      if (!is_doubtful) evidence_.twins.emplace_back(ours, other[i]);
       const auto strength = [&](int naming) {
         return std::tuple(firmness(naming), fullness(naming), std::tie(at(naming)));
       };
@@ -201,21 +228,23 @@ class Directory::Gathering {
     nodes.add(firmest.source.empty() ? fullest.id : firmest.id, fullest.name, kNoTime);
   }
 
-  /// Where ORCIDs have told apart people of one name, each adds their ORCID to it.
+  /// Where two nodes would have one id, each adds its ORCID to it, or else the database that gave it.
   void part_namesakes(const Ragged<int>& members, std::span<const int> roots, NodeSet& nodes) const {
-    if (std::ranges::all_of(evidence_.namings, [](const Named* named) { return named->orcid.empty(); }))
-      return;
+    const auto has_mark = [](const Named* named) {
+      return !named->orcid.empty() || (!named->source.empty() && named->source != kOwnIds);
+    };
+    if (std::ranges::none_of(evidence_.namings, has_mark)) return;
     TextMap<int> bearers;
     for (const std::string& id : nodes.ids) ++bearers[id];
     for (Row row{}; row < std::ssize(roots); ++row) {
       const std::span<const int> namings = members[roots[row]];
       if (std::ranges::any_of(namings, [&](int naming) { return evidence_.known[naming] != kNoRow; }))
         continue;
-      const std::string& orcid =
-          at(std::ranges::max(namings, {}, [&](int naming) -> auto& { return at(naming).orcid; })).orcid;
       std::string& id = nodes.ids[row];
-      if (!orcid.empty() && (bearers[id] > 1 || (known_ != nullptr && known_->find(type_, id) != kNoRow)))
-        id = fmt::format("{} ({})", id, orcid);
+      const Named& named = at(std::ranges::max(
+          namings, {}, [&](int naming) { return std::tie(at(naming).orcid, at(naming).source); }));
+      if (has_mark(&named) && (bearers[id] > 1 || (known_ != nullptr && known_->find(type_, id) != kNoRow)))
+        id = fmt::format("{} ({})", id, named.orcid.empty() ? named.source : named.orcid);
     }
   }
 

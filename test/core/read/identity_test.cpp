@@ -104,6 +104,8 @@ TEST_CASE("spellings are the same, fit or differ") {
       {"J. Roe", "Jane A. Roe", fits},
       {"Roe JA", "Jane Ann Roe", fits},
       {"Jane Roe", "Jane A. Roe", fits},
+      {"Daumé III, Hal", "Hal Daumé III", same},
+      {"de la Cruz JR", "de la Cruz, J.R.", same},
       {"Bo Wu", "Bo Wu, Jr.", fits},
       {"Jane A. Roe", "Jane B. Roe", differs},
       {"Jane Roe", "Janet Roe", differs},
@@ -177,6 +179,9 @@ TEST_CASE("papers of one title are one unless something tells them apart") {
       {"id,title,year,authors\nq,Walks on graphs,2001,Jane Roe", 2},
       {"title,year,authors\nWalks on graphs,2002,Jane Roe", 2},
       {"title,year,authors\nWalks on graphs,2001,Bo Wu", 2},
+      {"title,year,authors\nWalks on graphs,2001,John Roe", 2},
+      {"title,year,authors\nWalks on graphs [Part 2],2001,Jane Roe", 2},
+      {"doi,title,authors\n10.1/a,Another abstract of the meeting,Bo Wu", 2},
   }));
   CAPTURE(second);
   CHECK(std::ssize(read_files({"id,doi,title,year,authors\np,10.1/a,Walks on graphs,2001,Jane Roe", second})
@@ -189,6 +194,29 @@ TEST_CASE("papers that only share a made id or a BibTeX key stay apart") {
         Strings{"editorial-2001-jane-roe", "editorial-2001"});
   CHECK(read_files({"@article{roe, title={Walks}}", "@article{roe, title={Hubs}}"}).nodes[1].ids ==
         Strings{"roe", "roe-hubs"});
+  for (const char* text : {"@article{roe, title={Walks}, year=2001}\n@article{roe, title={Walks}, year=2015}",
+                           "title,year,venue\nEditorial,2001,Nets\nEditorial,2001,Graphs",
+                           "title,year,authors\nAll about C,2001,Bo Wu\nAll about C++,2001,Bo Wu"})
+    CHECK(read_files({text}).nodes[1].ids.size() == 2);
+}
+
+TEST_CASE("a repeated record joins spellings of one author or venue, and no strangers") {
+  const Network network = read_files(
+      {"doi,authors,author ids,venue\n10.1/a,Anna Müller;Jane Roe,7;,Nature\n10.1/b,Jane Roe,,Nature",
+       "doi,authors,venue\n10.1/a,A. Mueller;John Roe,Nature Physics\n10.1/c,John Roe,Nature Physics"});
+  CHECK(nodes_of(network.nodes[0]) == "7<A. Mueller / Jane Roe / John Roe");
+  CHECK(nodes_of(network.nodes[2]) == "Nature / Nature Physics");
+}
+
+TEST_CASE("two sources may give one number to two people") {
+  const auto authors = [](const std::string& name) {
+    return read_files({papers_by({"Jane Roe=7"}),
+                       R"({"paperId": "a", "authors": [{"authorId": "7", "name": ")" + name + "\"}]}"})
+        .nodes[0]
+        .ids;
+  };
+  CHECK(authors("J. Roe") == Strings{"7"});
+  CHECK(authors("Bo Wu") == Strings{"7", "7 (s2)"});
 }
 
 TEST_CASE("whatever the order of random records, the network is the same and keeps the rule's promises") {
@@ -258,9 +286,11 @@ TEST_CASE("a row of aliases undoes a merge, and goes with the model") {
 TEST_CASE("a title is like its corrections, and unlike any other") {
   const std::string title = "Random walks on sparse river networks, part 1";
   for (const char* like :
-       {"RANDOM WALKS ON SPARSE RIVER NETWORKS", "Random walks on sprase river networks: part 1", ""})
+       {"RANDOM WALKS ON SPARSE RIVER NETWORKS", "Random walks on sprase river networks: part 1", "",
+        "Retracted: Random walks on sparse river networks, part 1"})
     CHECK_FALSE(are_unlike(title, like));
   for (const char* unlike :
-       {"Random walks on sparse river networks, part 2", "Random walks on dense road networks, part 1"})
+       {"Random walks on sparse river networks, part 2", "Random walks on dense road networks, part 1",
+        "Random walks on sparse", "Networks"})
     CHECK(are_unlike(title, unlike));
 }

@@ -47,7 +47,18 @@ TEST_CASE("each format gives its records, with any line ends") {
       {"json/openreview", "n|Walks||~Ann_Lee1=Ann Lee/||2020||\n"},
   }));
   CHECK(records(seed(name)) == expected);
+  if (!name.starts_with("json")) CHECK(records(replaced(seed(name), "  ", "\u00A0 ")) == expected);
   CHECK(records("\uFEFF" + replaced(seed(name), "\n", "\r\n")) == expected);
+}
+
+TEST_CASE("an entry takes its venue and year from its crossref, and editors stand in for authors") {
+  CHECK(records("@inproceedings{a, title={A}, crossref={C}}\n@proceedings{c, title={Proc}, editor={Bo Wu}, "
+                "year=2020}") == "c|Proc||Bo Wu/||2020||\na|A|||Proc|2020||\n");
+}
+
+TEST_CASE("the page of an API may break its lines between records") {
+  for (const std::string gap : {",\n", "\n,"})
+    CHECK(records(R"({"data": [{"paperId": "a"})" + gap + R"({"paperId": "b"}]})") == "a|||||||\nb|||||||\n");
 }
 
 TEST_CASE("ORCIDs go to the authors whom they name") {
@@ -67,6 +78,7 @@ TEST_CASE("a broken entry is named by its line, and costs no other") {
       {"@article{a, title = {One}},\n year = {2001}}\n@article{b, title = {Two}}",
        "papers:1: a closing brace too many"},
       {"TY  - JOUR\nTI  - One\nTY  - JOUR\nID  - b\nTI  - Two\nER  -\n", "papers:1: the record has no ER"},
+      {"PMID- a\nDP  - 2001\nTI  – One\n\nPMID- b\nTI  - Two\n", "papers:1: line 3 starts with no tag"},
   }));
   CHECK_THAT(reading_error(text), Contains(message));
   Reporter quiet;
@@ -139,20 +151,30 @@ TEST_CASE("text is decoded as data.encoding says, and never by a guess") {
 }
 
 TEST_CASE("cells of authors give people, and nothing else") {
-  CHECK(authors_in({"De Luca, Maria Teresa"}) == "De Luca, Maria Teresa/");
+  for (const std::string one :
+       {"De Luca, Maria Teresa", "Da Silva, Ana Paula", "Smith, John, Jr.", "van der Berg, Jan Peter"})
+    CHECK(authors_in({one}) == one + '/');
+  CHECK(authors_in({"Roe, Jane", "García Márquez, Gabriel José"}) ==
+        "Roe, Jane/García Márquez, Gabriel José/");
+  CHECK(authors_in({"Di Zhang, Bo Li"}) == "Di Zhang/Bo Li/");
+  CHECK(authors_in({"Roe JA, Wu B Jr; A Group"}) == "Roe JA/Wu B Jr/A Group/");
+  CHECK(authors_in({"Roe J, Wu B.", "Wu B, Day C.", "Roe J; Food and Drink Group."}) ==
+        "Roe J/Wu B/Wu B/Day C/Roe J/Food and Drink Group/");
   CHECK(authors_in({"Ann Lee, Bo Wu"}) == "Ann Lee/Bo Wu/");
   CHECK(authors_in({"Roe J, Wu B."}) == "Roe J/Wu B/");
   CHECK(authors_in({"Ann Lee; Maria\nRossi; Bo Wu"}) == "Ann Lee/Maria Rossi/Bo Wu/");
   CHECK(authors_in({"null Lee; Bo Wu; ...; Cy Day"}) == "Lee/Bo Wu/Cy Day/");
-  CHECK(records("Item Title,Item DOI,Authors\nT,10.1/a,Ann LeeBo McDonaldÉva Kiss\n") ==
-        "10.1/a|T||Ann Lee/Bo McDonald/Éva Kiss/||||10.1/a\n");
+  CHECK(
+      records("Item Title,Item DOI,Authors\nT,10.1/a,Ann LeeBo McDonaldÉva KISSRavi S.Cy Day Jr.Di Fox\n") ==
+      "10.1/a|T||Ann Lee/Bo McDonald/Éva KISS/Ravi S./Cy Day Jr./Di Fox/||||10.1/a\n");
 }
 
 TEST_CASE("counts, rounded numbers and placeholders make no nodes or edges") {
   CHECK(records("id,title,Cites\n1,A,2\n2,B,1\n") == "1|A||||||\n2|B||||||\n");
   CHECK(records("id,references\n101.0,\n102.0,101.0\n") == "101|||||||\n102||||||101/|\n");
   CHECK(records("id,authors,author ids\np,Ann Lee,5.72E+10\n") == "p|||Ann Lee/||||\n");
-  CHECK(records("title,Source\nA,Graph Letters (2014) 3:3 (1-9)\n") == "a|A|||Graph Letters|||\n");
+  for (const std::string rest : {" (2014) 3:3 (1-9)", ", v12 n3 p1-4 2019"})
+    CHECK(records("title\tSource\nA\t3 Letters" + rest) == "a|A|||3 Letters|||\n");
   CHECK(
       records(
           R"({"id": "W1", "primary_location": {"source": {"id": "https://openalex.org/S4317411217", "display_name": "Deleted Journal"}},
@@ -162,8 +184,9 @@ TEST_CASE("counts, rounded numbers and placeholders make no nodes or edges") {
 }
 
 TEST_CASE("only a notice of copyright is cut from an abstract") {
-  for (const std::string kept : {"Doses were (a) 5 mg, (b) 10 mg and (c) 20 mg. All helped.",
-                                 "We gave (a) 1, (b) 10, (c) 2000 mg.", "We used Matlab© for this."}) {
+  for (const std::string kept :
+       {"Doses were (a) 5 mg, (b) 10 mg and (c) 20 mg. All helped.", "We gave (a) 1, (b) 10, (c) 2000 mg.",
+        "We used Matlab© 2019 for this.", "It was best. (c) 1999 patients took part."}) {
     CHECK(without_notice(kept) == kept);
     CHECK(without_notice(kept + " © 2001 A Press.") == kept);
     CHECK(without_notice(kept + " (c) 2001 A Press. All rights reserved.") == kept);

@@ -21,6 +21,7 @@
 #include <sstream>
 #include <vector>
 
+#include "core/io/strings.h"
 #include "encoder/tokeniser.h"
 #include "kernels/error.h"
 
@@ -120,6 +121,10 @@ std::optional<std::chrono::seconds> read_clock(std::string text) {
   if (const std::size_t point = text.find('.');
       point != std::string::npos && std::ranges::count(text.substr(0, point), ':') == 2)
     text.erase(point, text.find_first_not_of(kDigits, point + 1) - point);  // a fraction of a second
+  // date::parse overflows on a zone's sign that no digit follows.
+  if (const std::size_t sign = text.find_first_of("+-");
+      sign != std::string::npos && !is_number(text.substr(sign + 1, 1)))
+    return {};
   for (const char* format : kClockFormats) {
     TimeFields fields;
     std::chrono::minutes zone{0};

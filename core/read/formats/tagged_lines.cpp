@@ -56,7 +56,7 @@ constexpr auto kTagSyntaxes = std::to_array<TagSyntax>({
 const TagSyntax* syntax_opened_by(std::string_view line) {
   const auto found = std::ranges::find_if(kTagSyntaxes, [&](const TagSyntax& syntax) {
     const auto [tag, value] = syntax.split(line);
-    return syntax.framed ? (tag == syntax.opening && value.size() <= 1) || (tag == "FN" && line[2] == ' ')
+    return syntax.framed ? (tag == syntax.opening && value.size() <= 1) || line.starts_with("FN ")
                          : tag == syntax.opening;
   });
   return found == kTagSyntaxes.end() ? nullptr : &*found;

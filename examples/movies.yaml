@@ -11,4 +11,3 @@ data:
   edges:
     cast: {file: cast.tsv.gz, from: film, to: actor}
     genre: {file: genres.tsv.gz, from: film, to: genre}
-

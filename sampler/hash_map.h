@@ -34,7 +34,7 @@ TextMap<Place, std::string_view> places_of(const std::vector<std::string>& texts
 
 /// The key's value, or `absent`.
 template <class Map, class Key>
-typename Map::mapped_type value_or(const Map& map, const Key& key, typename Map::mapped_type absent) {
+typename Map::mapped_type value_or(const Map& map, const Key& key, const typename Map::mapped_type& absent) {
   const auto found = map.find(key);
   return found == map.end() ? absent : found->second;
 }

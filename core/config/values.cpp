@@ -116,7 +116,7 @@ std::optional<std::vector<MetaPath>> Cycles::read(const YAML::Node& node, const 
   if (words && words->size() > 1 && same_name(words->front(), words->back()) &&
       !std::ranges::all_of(*words, is_initials))
     return std::vector<MetaPath>{*words};
-  return ListOf<Cycle>::read(node, base);
+  return list.read(node, base);
 }
 
 std::optional<std::string> Text::read(const YAML::Node& node, const Path& /*base*/) {

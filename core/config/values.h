@@ -119,8 +119,12 @@ struct ListOf {
 };
 
 /// A list of meta-paths. A single one needs no outer brackets, even if it is written as a list of types.
-struct Cycles : ListOf<Cycle> {
+struct Cycles {
+  [[nodiscard]] std::string wanted() const { return list.wanted(); }
+  [[nodiscard]] YAML::Node write(const std::vector<MetaPath>& paths) const { return list.write(paths); }
   [[nodiscard]] std::optional<std::vector<MetaPath>> read(const YAML::Node& node, const Path& base) const;
+
+  ListOf<Cycle> list;
 };
 
 /// A map, whose keys are compared as `plain` makes them.

@@ -8,7 +8,7 @@
 namespace carl {
 namespace {
 
-constexpr float kLeastWeight = 1e-6F;
+constexpr float kLeastTotal = 1e-6F;
 constexpr Index kMostLinks = 512;  ///< that one node follows
 
 /// What the last step of a path carries along one link.
@@ -112,7 +112,7 @@ Flows::Flow& Flows::along(const Path& path) {
   for (Load sender : from) {
     const std::span<const Link> links = arc.links[sender.row];
     if (links.empty()) continue;
-    const float split = 1 / std::max(arc.totals[sender.row].all, kLeastWeight);
+    const float split = 1 / std::max(arc.totals[sender.row].all, kLeastTotal);
     sender.mass *= Mass{1, seed_ != nullptr ? split : 1, split, std::sqrt(split)};
     if (std::ssize(links) > kMostLinks) {
       flow.crowded.push_back(sender);

@@ -53,7 +53,7 @@ std::string unwrapped(std::string_view cell) {
     const bool wraps = last.ends_with(',') || line.starts_with(',') || is_stump(last) || is_stump(line);
     text += text.empty() || last.ends_with('-') ? "" : wraps ? " " : "\n";
     text += line;
-    last = wraps && !last.empty() ? ' ' + line : line;  // no longer a lone word
+    last.assign(wraps && !last.empty() ? 1 : 0, ' ') += line;  // no longer a lone word
   }
   return text;
 }

@@ -231,7 +231,7 @@ TEST_CASE("whatever the order of random records, the network is the same and kee
       for (std::size_t authors = 1 + random() % 3; authors > 0; --authors) {
         const std::string surname = any(surnames);
         const std::string mark = any(marks);
-        byline += fmt::format("{} ", any(givens)) + surname + mark + (mark.size() == 2 ? surname : "") + ';';
+        byline += fmt::format("{} {}{}{};", any(givens), surname, mark, mark.size() == 2 ? surname : "");
       }
     }
     Strings lines = split(papers_by(bylines), "\n");

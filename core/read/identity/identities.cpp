@@ -305,18 +305,22 @@ class Resolver {
 
   /// How many of its papers have so many people from among `coauthors`.
   Index papers_with(int naming, const Pairs& coauthors, int people = 1) {
+    std::map<int, int> halves_of;
+    const auto halves_for = [&](int other) {
+      const auto [entry, added] = halves_of.try_emplace(other, 0);
+      int& best = entry->second;
+      if (!added) return best;
+      const auto alike =
+          std::ranges::equal_range(coauthors, blocks_.number_of(other), {}, &Pairs::value_type::first);
+      for (const auto& [block, theirs] : alike | std::views::take(kCrowd))
+        best = best == 2 ? 2 : std::max(best, sameness(other, theirs));
+      return best;
+    };
     return std::ranges::count_if(group(naming).papers, [&](int paper) {
-      if (evidence_.papers[paper].size() > kLargestTeam) return false;
       int halves = 0;
-      for (const int other : evidence_.papers[paper]) {
-        int best = 0;
-        const auto alike =
-            std::ranges::equal_range(coauthors, blocks_.number_of(other), {}, &Pairs::value_type::first);
-        for (const auto& [block, theirs] : alike | std::views::take(kCrowd))
-          best = best == 2 ? 2 : std::max(best, sameness(other, theirs));
-        halves += best;
-      }
-      return halves >= 2 * people;
+      return evidence_.papers[paper].size() <= kLargestTeam &&
+             std::ranges::any_of(evidence_.papers[paper],
+                                 [&](int other) { return (halves += halves_for(other)) >= 2 * people; });
     });
   }
 

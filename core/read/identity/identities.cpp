@@ -272,9 +272,13 @@ class Resolver {
   }
 
   /// Whether a name with no id could be someone's other than `other`'s. Initials before a common surname
-  /// always could.
+  /// always could, unless a middle one agrees too.
   bool is_doubtful(int naming, int other) {
-    const auto is_short = [&](int name) { return spellings_[name].is_abbreviated(); };
+    const auto has_middle = [&](int name) { return spellings_[name].has_middle_name(); };
+    const bool may_agree = std::ranges::any_of(group(other).names, has_middle);
+    const auto is_short = [&](int name) {
+      return spellings_[name].is_abbreviated() && !(may_agree && has_middle(name));
+    };
     return !has_id(naming) && ((is_common(naming) && std::ranges::all_of(group(naming).names, is_short)) ||
                                has_rival(naming, other));
   }

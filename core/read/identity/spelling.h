@@ -34,6 +34,7 @@ class Spelling {
   [[nodiscard]] std::string_view surname() const { return words_.empty() ? "" : word(words_.size() - 1); }
   /// Whether a person's first name is missing or may be initials.
   [[nodiscard]] bool is_abbreviated() const;
+  [[nodiscard]] bool has_middle_name() const { return words_.size() > 2; }
 
  private:
   struct Word {

@@ -138,6 +138,8 @@ TEST_CASE("names are one person where the evidence leaves one candidate") {
       {{"Jun Li; Bo Wu", "J. Li; Bo Wu", "Ann Li", "Cy Li"}, "Ann Li / Bo Wu / Cy Li / J. Li / Jun Li"},
       {{"Jun Li; Bo Wu; Al Po; Di Fox", "J. Li; Bo Wu; Al Po; Di Fox", "Ann Li", "Cy Li"},
        "Al Po / Ann Li / Bo Wu / Cy Li / Di Fox / Jun Li<J. Li"},
+      {{"Jun A. Li; Bo Wu", "J. A. Li; Bo Wu", "Ann Li", "Cy Li"},
+       "Ann Li / Bo Wu / Cy Li / Jun A. Li<J. A. Li"},
       {{"Jane Roe=7", "Roe, Jane"}, "7<Roe, Jane"},
       {{"Jane Roe=7", "Jane Roe=8", "Jane Roe"}, "7 / 8 / Jane Roe"},
       {{"Jane Roe=7; Bo Wu", "Jane Roe=8", "Jane Roe; Bo Wu"}, "7<Jane Roe / 8 / Bo Wu"},

@@ -14,8 +14,10 @@ void NodeSet::add(const NodeSet& from, Row row) {
 }
 
 void NodeSet::complete_columns() {
-  for (const auto [name, column] : kOptionalColumns)
+  for (const auto [name, column] : kOptionalColumns) {
     (this->*column).resize(std::ranges::all_of(this->*column, &std::string::empty) ? 0 : ids.size());
+    (this->*column).shrink_to_fit();
+  }
 }
 
 void OutsideWorks::keep_cited(Index times) {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <malloc.h>
 #include <array>
 #include <cmath>
+#include <future>
 #include <utility>
 
 #include "core/read/formats/fields.h"
@@ -84,9 +86,6 @@ class Builder {
       throw InputError(
           fmt::format("none of the {} papers passes the filters, such as data.since and data.before", read_));
 
-    CorpusBuilder texts(options_.threads);
-    for (const std::string& text : papers_.texts) texts.add(text);
-    network.corpus = std::move(texts).finish();
     papers_.complete_columns();
     network.nodes[kPaper] = std::move(papers_);
     for (const TypeId type : {kAuthor, kPaper, kVenue})
@@ -110,9 +109,15 @@ class Builder {
                   std::move(paper.source),
                   std::move(paper.doi),
                   std::move(paper.title),
-                  std::move(paper.abstract),
+                  "",
                   std::move(paper.place),
-                  paper.year};
+                  paper.year,
+                  Record::List(&lists_),
+                  Record::List(&lists_),
+                  Record::List(&lists_)};
+    // With room for the title, which later goes before it. A copy then would leave the heap full of holes.
+    record.abstract.reserve(record.title.size() + 1 + paper.abstract.size());
+    record.abstract += paper.abstract;
     if (record.has_firm_id() && record.source != kAliasedIds) {
       const auto [entry, added] = first_records_.try_emplace(record.id, records_.size());
       const Record& first = added ? record : records_[entry->second];
@@ -122,8 +127,10 @@ class Builder {
                                     excerpt(record.id), excerpt(first.title), excerpt(record.title)));
       }
     }
+    record.authors.reserve(paper.authors.size());
+    record.references.reserve(paper.references.size());
     for (Named& author : paper.authors) record.authors.push_back(authors_.number(std::move(author)));
-    if (paper.venue) record.venue = {venues_.number(std::move(*paper.venue))};
+    if (paper.venue) record.venue.push_back(venues_.number(std::move(*paper.venue)));
     for (const std::string& reference : paper.references)
       record.references.push_back(catalogue_.mention(reference, paper.cites_in_words));
     check_node_count(std::ssize(records_) + 1);
@@ -143,7 +150,13 @@ class Builder {
       std::erase_if(papers, [&](const DistinctPaper& paper) { return !kept[&paper - papers.data()]; });
       venues = venues_.resolve(records_, papers);
     }
-    Directory::Nodes authors = authors_.resolve(records_, papers);
+    for (const DistinctPaper& paper : papers) add_text(paper);
+    auto resolving = std::async(options_.threads > 1 ? std::launch::async : std::launch::deferred,
+                                [&] { return authors_.resolve(records_, papers); });
+    CorpusBuilder texts(options_.threads);
+    for (const std::string& text : papers_.texts) texts.add(text);
+    network.corpus = std::move(texts).finish();
+    Directory::Nodes authors = resolving.get();
     network.nodes[kAuthor] = std::move(authors.nodes);
     network.nodes[kVenue] = std::move(venues.nodes);
     authors_of_ = std::move(authors.of_paper);
@@ -153,7 +166,8 @@ class Builder {
 
     for (const DistinctPaper& paper : papers) catalogue_.row_of_id(paper.id) = Row(&paper - papers.data());
     for (DistinctPaper& paper : papers) add_paper(paper);
-    records_ = {};
+    records_ = std::vector<Record>();
+    lists_.release();
     for (const Alias& alias : network.aliases) {
       if (alias.type != kPaperType) continue;
       const Row row = catalogue_.row_of_id(alias.id);
@@ -161,18 +175,27 @@ class Builder {
     }
   }
 
-  /// The leading record, with what the others have and it lacks.
-  void add_paper(DistinctPaper& paper) {
-    const auto row = static_cast<Row>(papers_.ids.size());
+  /// Gives the leading record what the others have and it lacks, and takes its text.
+  void add_text(const DistinctPaper& paper) {
     Record& lead = records_[paper.records.front()];
-    std::vector<Named> namings;
     for (const int number : paper.records) {
-      Record& record = records_[number];
+      const Record& record = records_[number];
       for (const auto field : {&Record::title, &Record::doi, &Record::place}) {
         if ((lead.*field).empty()) lead.*field = record.*field;
       }
       if (!lead.year) lead.year = record.year;
       if (record.abstract.size() > lead.abstract.size()) lead.abstract = record.abstract;
+    }
+    no_abstract_ += lead.abstract.empty() ? 1 : 0;
+    papers_.texts.push_back(std::move(lead.abstract.insert(0, lead.title + '\n')));
+  }
+
+  void add_paper(DistinctPaper& paper) {
+    const auto row = static_cast<Row>(papers_.ids.size());
+    Record& lead = records_[paper.records.front()];
+    std::vector<Named> namings;
+    for (const int number : paper.records) {
+      const Record& record = records_[number];
       namings.push_back({record.id, "", record.source});
       if (!record.doi.empty() && record.doi != lead.doi)
         namings.push_back({record.doi, "", std::string(kDois)});
@@ -183,8 +206,6 @@ class Builder {
     for (const Named& named : namings) {
       if (Row& holder = catalogue_.row_of_id(named.id); holder == kNoRow) holder = row;
     }
-    no_abstract_ += lead.abstract.empty() ? 1 : 0;
-    papers_.texts.push_back(lead.title + '\n' + std::exchange(lead.abstract, {}));
     papers_.dois.push_back(std::move(lead.doi));
     papers_.places.push_back(std::move(lead.place));
     papers_.add(std::move(paper.id), std::move(lead.title),
@@ -294,6 +315,7 @@ class Builder {
   Filter filter_;
   Catalogue catalogue_;
   Directory authors_, venues_;
+  std::pmr::monotonic_buffer_resource lists_;  ///< the records', which are freed together
   std::vector<Record> records_;
   TextMap<std::size_t> first_records_;  ///< by id
 
@@ -309,12 +331,16 @@ class Builder {
 }  // namespace
 
 Network read_bibliography(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
-  Builder builder(data, options, reporter);
-  for (const std::filesystem::path& path : data.papers) {
-    TextFile file(path, Encoding{data.encoding});
-    builder.read(file);
-  }
-  return std::move(builder).finish();
+  Network network = [&] {
+    Builder builder(data, options, reporter);
+    for (const std::filesystem::path& path : data.papers) {
+      TextFile file(path, Encoding{data.encoding});
+      builder.read(file);
+    }
+    return std::move(builder).finish();
+  }();
+  malloc_trim(0);  // the records' memory lies between strings that stay, and training could not use it
+  return network;
 }
 
 Network read_bibliography(TextFile& file, const Config::Data& data, const ReadOptions& options,

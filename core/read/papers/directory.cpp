@@ -99,7 +99,8 @@ class Directory::Gathering {
     return static_cast<int>(uses_.size()) - 1;
   }
 
-  std::vector<int> places_of(std::vector<int> numbers) {
+  std::vector<int> places_of(std::span<const int> list) {
+    std::vector numbers(list.begin(), list.end());
     for (int& number : numbers)
       number = places_[number] < 0 ? places_[number] = add(directory_[number], kNoRow) : places_[number];
     return numbers;

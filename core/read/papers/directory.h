@@ -9,7 +9,7 @@ class Directory {
  public:
   /// `list` is a record's list of this type. `known` may be null, and must outlive this. `exact` is
   /// data.exact_names.
-  Directory(std::string_view type, std::vector<int> Record::* list, KnownNodes* known, bool exact)
+  Directory(std::string_view type, Record::List Record::* list, KnownNodes* known, bool exact)
       : type_(type), list_(list), known_(known), exact_(exact) {}
 
   /// The same for the same naming.
@@ -28,7 +28,7 @@ class Directory {
   class Gathering;
 
   std::string_view type_;
-  std::vector<int> Record::* list_;
+  Record::List Record::* list_;
   KnownNodes* known_;
   bool exact_;
   TextMap<int> numbers_;

@@ -51,15 +51,22 @@ void CorpusBuilder::tokenise(std::span<const std::string> texts, Piece& piece) c
   const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
   check(status);
+  std::vector<std::pair<std::u16string_view, std::size_t>> words;  // with their hashes
   for (const std::string& text : texts) {
     const icu::UnicodeString folded = fold_to_utf16(text);
     breaks->setText(folded);
+    words.clear();
     for (int begin = 0, end = breaks->next(); end != icu::BreakIterator::DONE;
          begin = end, end = breaks->next()) {
       if (breaks->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
       const std::u16string_view word(folded.getBuffer() + begin, end - begin);
-      piece.texts.values.push_back(value_or(numbers_, word, kNewWord));
-      if (piece.texts.values.back() == kNewWord) piece.new_words.emplace_back(word);
+      words.emplace_back(word, numbers_.hash_function()(word));
+    }
+    // In a loop of their own, the look-ups wait for memory together.
+    for (const auto& [word, hash] : words) {
+      const auto known = numbers_.find(word, hash);
+      piece.texts.values.push_back(known == numbers_.end() ? kNewWord : known->second);
+      if (known == numbers_.end()) piece.new_words.emplace_back(word);
     }
     piece.texts.end_list();
   }
@@ -87,6 +94,14 @@ void CorpusBuilder::flush() {
 void CorpusBuilder::add(std::string text) {
   waiting_.push_back(std::move(text));
   if (std::ssize(waiting_) == kTextsPerFlush) flush();
+}
+
+void CorpusBuilder::add_all(std::span<const std::string> texts) {
+  constexpr std::size_t kBytesPerWord = 5;
+  std::size_t bytes = 0;
+  for (const std::string& text : texts) bytes += text.size();
+  corpus_.texts.values.reserve(corpus_.texts.values.size() + bytes / kBytesPerWord);
+  for (const std::string& text : texts) add(text);
 }
 
 Corpus CorpusBuilder::finish() && {

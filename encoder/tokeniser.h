@@ -32,6 +32,7 @@ class CorpusBuilder {
   explicit CorpusBuilder(int threads) : threads_(threads) {}
 
   void add(std::string text);
+  void add_all(std::span<const std::string> texts);
   Corpus finish() &&;
 
  private:

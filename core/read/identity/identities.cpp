@@ -1,6 +1,7 @@
 #include "core/read/identity/identities.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <ranges>
 #include <utility>
@@ -27,18 +28,25 @@ void sort_distinct(std::vector<T>& values) {
 /// The namings that share each key.
 class Buckets {
  public:
-  /// `key_of` gives an empty key to leave a naming out.
+  /// `key_of` gives an empty key to leave a naming out. A reference or a view must outlive this.
   template <class Key>
   Buckets(Index count, const Key& key_of) : bucket_of_(count, -1) {
+    Numbers keyed;
     for (int naming = 0; naming < count; ++naming) {
-      if (const auto& key = key_of(naming); !key.empty())
-        bucket_of_[naming] = numbers_.try_emplace(std::string(key), numbers_.size()).first->second;
+      decltype(auto) key = key_of(naming);
+      if (key.empty()) continue;
+      if (keyed.empty()) {
+        numbers_.max_load_factor(0.8F);
+        numbers_.reserve(count - naming);
+      }
+      std::string_view lasting = key;
+      if constexpr (std::is_same_v<decltype(key), std::string>)
+        lasting = made_keys_.emplace_back(std::move(key));
+      bucket_of_[naming] = numbers_.try_emplace(lasting, numbers_.size()).first->second;
+      keyed.push_back(naming);
     }
-    Numbers all(count);
-    std::iota(all.begin(), all.end(), 0);
-    std::erase_if(all, [&](int naming) { return bucket_of_[naming] < 0; });
     members_ =
-        grouped(std::ssize(numbers_), all, [&](int naming) { return bucket_of_[naming]; }, std::identity());
+        grouped(std::ssize(numbers_), keyed, [&](int naming) { return bucket_of_[naming]; }, std::identity());
   }
 
   [[nodiscard]] int number_of(int naming) const { return bucket_of_[naming]; }
@@ -56,7 +64,8 @@ class Buckets {
   }
 
  private:
-  TextMap<int> numbers_;
+  std::deque<std::string> made_keys_;
+  TextMap<int, std::string_view> numbers_;
   Numbers bucket_of_;
   Ragged<int> members_;
 };

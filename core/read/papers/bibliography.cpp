@@ -86,6 +86,7 @@ class Builder {
       throw InputError(
           fmt::format("none of the {} papers passes the filters, such as data.since and data.before", read_));
 
+    network.corpus = corpus_.get();
     papers_.complete_columns();
     network.nodes[kPaper] = std::move(papers_);
     for (const TypeId type : {kAuthor, kPaper, kVenue})
@@ -119,8 +120,11 @@ class Builder {
     record.abstract.reserve(record.title.size() + 1 + paper.abstract.size());
     record.abstract += paper.abstract;
     if (record.has_firm_id() && record.source != kAliasedIds) {
-      const auto [entry, added] = first_records_.try_emplace(record.id, records_.size());
-      const Record& first = added ? record : records_[entry->second];
+      const Mention id = catalogue_.number(record.id);
+      first_records_.resize(catalogue_.mentions(), -1);
+      if (first_records_[id] < 0) first_records_[id] = static_cast<int>(records_.size());
+      const Record& first =
+          first_records_[id] == std::ssize(records_) ? record : records_[first_records_[id]];
       if (are_unlike(record.title, first.title) && (record.doi.empty() || record.doi != first.doi)) {
         return bad_.add(file.path(), line,
                         fmt::format("the id '{}' is that of '{}' too, so '{}' needs another",
@@ -138,7 +142,6 @@ class Builder {
   }
 
   void add_nodes(Network& network) {
-    first_records_ = {};
     const auto first_author = [&](const Record& record) {
       return record.authors.empty() ? "" : std::string_view(authors_[record.authors.front()].name);
     };
@@ -150,13 +153,16 @@ class Builder {
       std::erase_if(papers, [&](const DistinctPaper& paper) { return !kept[&paper - papers.data()]; });
       venues = venues_.resolve(records_, papers);
     }
+    for (NodeSet::Column* column :
+         {&papers_.ids, &papers_.names, &papers_.texts, &papers_.dois, &papers_.places, &papers_.namings})
+      column->reserve(papers.size());
     for (const DistinctPaper& paper : papers) add_text(paper);
-    auto resolving = std::async(options_.threads > 1 ? std::launch::async : std::launch::deferred,
-                                [&] { return authors_.resolve(records_, papers); });
-    CorpusBuilder texts(options_.threads);
-    for (const std::string& text : papers_.texts) texts.add(text);
-    network.corpus = std::move(texts).finish();
-    Directory::Nodes authors = resolving.get();
+    corpus_ = std::async(options_.threads > 1 ? std::launch::async : std::launch::deferred, [this] {
+      CorpusBuilder texts(options_.threads);
+      texts.add_all(papers_.texts);
+      return std::move(texts).finish();
+    });
+    Directory::Nodes authors = authors_.resolve(records_, papers);
     network.nodes[kAuthor] = std::move(authors.nodes);
     network.nodes[kVenue] = std::move(venues.nodes);
     authors_of_ = std::move(authors.of_paper);
@@ -204,6 +210,7 @@ class Builder {
     }
     references_of_.end_list();
     for (const Named& named : namings) {
+      if (named.id == paper.id) continue;
       if (Row& holder = catalogue_.row_of_id(named.id); holder == kNoRow) holder = row;
     }
     papers_.dois.push_back(std::move(lead.doi));
@@ -317,9 +324,10 @@ class Builder {
   Directory authors_, venues_;
   std::pmr::monotonic_buffer_resource lists_;  ///< the records', which are freed together
   std::vector<Record> records_;
-  TextMap<std::size_t> first_records_;  ///< by id
+  std::vector<int> first_records_;  ///< by the mentions that are their ids
 
   NodeSet papers_;
+  std::future<Corpus> corpus_;  ///< of the papers' texts, which is made while the rest is resolved
   Ragged<Row> authors_of_, venue_of_;
   Ragged<Mention> references_of_;
 

@@ -15,6 +15,7 @@ class Catalogue {
   /// `known` may be null. It must outlive this.
   explicit Catalogue(KnownNodes* known) : known_(known) {}
 
+  Mention number(const std::string& text);
   /// The paper that has this id, or kNoRow. The reference lasts until the next mention is numbered.
   Row& row_of_id(const std::string& id) { return rows_of_mentions_[number(id)]; }
   Mention mention(const std::string& reference, bool in_words);
@@ -35,7 +36,6 @@ class Catalogue {
     bool plain_id = false;
   };
 
-  Mention number(const std::string& text);
   void add_known_papers(NodeSet& papers, std::vector<Match>& matches);
   /// Drops the references that need no more work, and returns those of the rest that are not plain ids.
   std::vector<std::string_view> open_references(const std::vector<Match>& matches);

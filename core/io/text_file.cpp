@@ -82,8 +82,7 @@ class TextFile::Decoder {
     if (!workbook_.unread.empty()) {
       reporter.warn(
           fmt::format("{}: the sheet '{}' was read, and these have other columns and were not: {}. Save each "
-                      "as a file of "
-                      "its own to read it",
+                      "as a file of its own to read it",
                       path_.string(), workbook_.sheet, fmt::join(workbook_.unread, ", ")));
     }
   }

@@ -102,8 +102,7 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
     const NodeTypes& types = records.fresh.types;
     throw InputError(fmt::format(
         "the record '{}' is '{:.100}', and the model has '{:.100}' under that id, which would get its "
-        "edges{}; give "
-        "new records ids of their own",
+        "edges{}; give new records ids of their own",
         records.id(node), records.fresh.nodes[types.type_of(node)].names[types.row_of(node)],
         name_of(model, records.held[node]),
         records.retitled.size() > 1 ? fmt::format(", and {} more are like it", records.retitled.size() - 1)

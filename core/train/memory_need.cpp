@@ -186,8 +186,7 @@ void check_memory(const Backend& backend, const MemoryNeed& need, double host_by
   if (all <= host_bytes) return;
   throw InputError(
       fmt::format("training and its finish need {:.0f} MB of the host's memory, and this process may have "
-                  "{:.0f} MB; lower "
-                  "model.dim, or keep less of the data",
+                  "{:.0f} MB; lower model.dim, or keep less of the data",
                   all / kMegabyte, host_bytes / kMegabyte));
 }
 

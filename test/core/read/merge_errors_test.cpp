@@ -19,7 +19,8 @@ using People = std::set<std::string>;
 
 struct Tally {
   /// `hide` leaves the name that the reader will see, and returns who it is, or nothing if that is unknown.
-  void add_trial(const std::vector<std::filesystem::path>& files, const std::function<std::string(Named&)>& hide) {
+  void add_trial(const std::vector<std::filesystem::path>& files,
+                 const std::function<std::string(Named&)>& hide) {
     Reporter quiet;
     BadRecords bad(false);
     std::map<std::string, People> people_of;
@@ -39,8 +40,8 @@ struct Tally {
     count(read_text(text, quiet).nodes[0], people_of);
   }
 
-  /// A merge is wrong if the alias stands, on even one paper, for someone whom no earlier spelling of the node
-  /// stands for. One is missed for each further node that a person is left in.
+  /// A merge is wrong if the alias stands, on even one paper, for someone whom no earlier spelling of the
+  /// node stands for. One is missed for each further node that a person is left in.
   void count(const NodeSet& authors, std::map<std::string, People>& people_of) {
     std::map<std::string, Index> nodes_of;
     for (Row row{}; row < std::ssize(authors.ids); ++row) {
@@ -59,8 +60,9 @@ struct Tally {
 
   void check(const std::string& name) const {
     const double percent = 100.0 * std::ssize(wrong) / judged;
-    fmt::print("{}: {} merges, of which {} can be judged: {} wrong ({:.2f}%); {} missed\n  {}\n", name, merges,
-               judged, wrong.size(), percent, missed, fmt::join(People(wrong.begin(), wrong.end()), "; "));
+    fmt::print("{}: {} merges, of which {} can be judged: {} wrong ({:.2f}%); {} missed\n  {}\n", name,
+               merges, judged, wrong.size(), percent, missed,
+               fmt::join(People(wrong.begin(), wrong.end()), "; "));
     CHECK(percent < 1);
     CHECK(judged > missed);
   }

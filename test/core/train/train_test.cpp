@@ -317,16 +317,13 @@ TEST_CASE("the text-free presets print a loss, which falls") {
   const auto loss = [&](const std::string& steps) {
     Recorder report;
     train({*cpu(), 1, report},
-          training_data_of(
-              synthetic_papers(kSize),
-              small_config(preset, {"train.max_steps=" + steps,
-                                    "train.walks_per_step=" + std::string(preset == "line" ? "512" : "8")}),
-              report));
+          training_data_of(synthetic_papers(kSize),
+                           load_config({"", preset, {"model.dim=16", "train.max_steps=" + steps}}), report));
     REQUIRE_THAT(report.notes, Contains(": loss "));
     return std::stod(report.notes.substr(report.notes.rfind(": loss ") + 7));
   };
   CHECK(loss("1") == Approx(6 * std::log(2)).epsilon(0.02));  // a context and five negatives, all at chance
-  CHECK(loss("1000") < 0.9 * loss("1"));
+  CHECK(loss("auto") < 0.6 * loss("1"));
 }
 
 TEST_CASE("word2vec groups words by their company, with the same bytes on any number of threads") {

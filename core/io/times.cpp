@@ -21,7 +21,6 @@
 #include <sstream>
 #include <vector>
 
-#include "core/io/strings.h"
 #include "encoder/tokeniser.h"
 #include "kernels/error.h"
 
@@ -121,17 +120,16 @@ std::optional<std::chrono::seconds> read_clock(std::string text) {
   if (const std::size_t point = text.find('.');
       point != std::string::npos && std::ranges::count(text.substr(0, point), ':') == 2)
     text.erase(point, text.find_first_not_of(kDigits, point + 1) - point);  // a fraction of a second
-  // date::parse overflows on a zone's sign that no digit follows.
-  if (const std::size_t sign = text.find_first_of("+-");
-      sign != std::string::npos && !is_number(text.substr(sign + 1, 1)))
-    return {};
+  // date::parse overflows on a negative zone that it cannot read, so it sees only positive ones.
+  const int sign = text.find('-') == std::string::npos ? 1 : -1;
+  std::ranges::replace(text, '-', '+');
   for (const char* format : kClockFormats) {
     TimeFields fields;
     std::chrono::minutes zone{0};
     if (!scan(text, format, fields, &zone)) continue;
     const auto& clock = fields.tod;
     if (clock.hours().count() > 23 || clock.minutes().count() > 59 || clock.seconds().count() > 60) break;
-    return clock.to_duration() - zone;
+    return clock.to_duration() - sign * zone;
   }
   return {};
 }

@@ -1,4 +1,5 @@
 #include "core/model/naming.h"
+#include "core/model/distinct.h"
 
 #include <fmt/format.h>
 
@@ -40,8 +41,7 @@ std::vector<Named> namings_of(const NodeSet& nodes, Row row) {
 }
 
 void set_namings(NodeSet& nodes, Row row, std::vector<Named> namings) {
-  std::ranges::sort(namings);
-  namings.erase(std::ranges::unique(namings).begin(), namings.end());
+  sort_distinct(namings);
   std::string& entry = nodes.namings[row];
   entry.clear();
   if (namings.size() == 1) {

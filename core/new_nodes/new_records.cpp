@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/model/vector_math.h"
+#include "core/read/identity/repeats.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -11,14 +12,13 @@ namespace {
 /// The same DOI, or a row of data.aliases, vouches for a record under any title. A table may spell a
 /// person's name more fully than before.
 bool is_retitled(const NodeSet& fresh, Row row, const NodeSet& old, Row old_row) {
-  const std::string_view doi = entry_of(fresh.dois, row);
   const std::string& name = fresh.names[row];
+  const std::string& old_name = old.names[old_row];
+  if (!is_other_work(name, entry_of(fresh.dois, row), old_name, entry_of(old.dois, old_row))) return false;
   const bool same_person =
       std::ranges::count(name, ' ') < 3 && entry_of(old.bylines, old_row).empty() &&
-      Spelling::of_person(name).compare(Spelling::of_person(old.names[old_row])) != Likeness::differs;
-  return are_unlike(name, old.names[old_row]) && !same_person &&
-         (doi.empty() || doi != entry_of(old.dois, old_row)) &&
-         std::ranges::count(namings_of(fresh, row), kAliasedIds, &Named::source) == 0;
+      Spelling::of_person(name).compare(Spelling::of_person(old_name)) != Likeness::differs;
+  return !same_person && std::ranges::count(namings_of(fresh, row), kAliasedIds, &Named::source) == 0;
 }
 
 int match_relation(const Model& model, const Relation& relation, TypeId from, TypeId to) {

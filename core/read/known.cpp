@@ -1,4 +1,5 @@
 #include "core/read/known.h"
+#include "core/model/distinct.h"
 
 #include <algorithm>
 
@@ -79,8 +80,7 @@ std::vector<Row> KnownNodes::spelt_near(std::string_view type, const Spelling& n
   }
   std::vector<Row> rows;
   for (const std::size_t hash : hashes_of(name)) add_rows(*hashes, hash, rows);
-  std::ranges::sort(rows);
-  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  sort_distinct(rows);
   return rows;
 }
 

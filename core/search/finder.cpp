@@ -1,4 +1,5 @@
 #include "core/search/finder.h"
+#include "core/model/distinct.h"
 
 #include <fmt/format.h>
 
@@ -56,8 +57,8 @@ std::vector<NodeId> Finder::namesakes(TypeId type, std::string_view name) {
   std::vector<Row> rows = spelt_like(type, name, Likeness::fits);
   for (const std::vector<Row>* more : {&found.holding, &found.held})
     rows.insert(rows.end(), more->begin(), more->end());
-  const std::set<Row> distinct(rows.begin(), rows.end());
-  return nodes_of(index_->model().types, type, {distinct.begin(), distinct.end()});
+  sort_distinct(rows);
+  return nodes_of(index_->model().types, type, rows);
 }
 
 NodeId Finder::find(const std::string& typed) {

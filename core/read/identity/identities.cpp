@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "core/model/distinct.h"
 #include "core/read/identity/disjoint_sets.h"
 
 namespace carl {
@@ -18,12 +19,6 @@ using Pairs = std::vector<std::pair<int, int>>;
 constexpr std::size_t kCrowd = 64;
 /// To be on a paper with more authors than this shows no acquaintance.
 constexpr std::size_t kLargestTeam = 100;
-
-template <class T>
-void sort_distinct(std::vector<T>& values) {
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-}
 
 /// The namings that share each key.
 class Buckets {

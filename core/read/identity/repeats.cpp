@@ -306,6 +306,11 @@ class Repeats {
 
 }  // namespace
 
+bool is_other_work(std::string_view title, std::string_view doi, std::string_view other_title,
+                   std::string_view other_doi) {
+  return (doi.empty() || doi != other_doi) && are_unlike(title, other_title);
+}
+
 std::vector<DistinctPaper> distinct_papers(std::span<const Record> records,
                                            const std::function<std::string_view(const Record&)>& first_author,
                                            KnownNodes* known, bool by_title) {

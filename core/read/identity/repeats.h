@@ -8,6 +8,10 @@
 
 namespace carl {
 
+/// For two records that have one id: whether their titles are unlike, and no shared DOI vouches for them.
+bool is_other_work(std::string_view title, std::string_view doi, std::string_view other_title,
+                   std::string_view other_doi);
+
 struct DistinctPaper {
   std::string id;
   Row known = kNoRow;        ///< the model's paper that it is

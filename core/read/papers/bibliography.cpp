@@ -9,6 +9,7 @@
 #include <future>
 #include <utility>
 
+#include "core/model/distinct.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/formats.h"
 #include "core/read/identity/aliases.h"
@@ -35,14 +36,6 @@ KnownNodes* checked(KnownNodes* known) {
         fmt::join(names, ", ")));
   }
   return known;
-}
-
-template <class T>
-Index drop_repeats(std::vector<T>& rows) {
-  std::ranges::sort(rows);
-  const auto repeats = std::ranges::unique(rows);
-  rows.erase(repeats.begin(), repeats.end());
-  return std::ssize(repeats);
 }
 
 /// Records are held until the last is read, as any of them may repeat a paper or tell who an author is.
@@ -125,7 +118,7 @@ class Builder {
       if (first_records_[id] < 0) first_records_[id] = static_cast<int>(records_.size());
       const Record& first =
           first_records_[id] == std::ssize(records_) ? record : records_[first_records_[id]];
-      if (are_unlike(record.title, first.title) && (record.doi.empty() || record.doi != first.doi)) {
+      if (is_other_work(record.title, record.doi, first.title, first.doi)) {
         return bad_.add(file.path(), line,
                         fmt::format("the id '{}' is that of '{}' too, so '{}' needs another",
                                     excerpt(record.id), excerpt(first.title), excerpt(record.title)));
@@ -237,12 +230,12 @@ class Builder {
     for (Row row{}; row < papers_.described; ++row) {
       const float time = papers_.times[row];
       others.assign(authors_of_[row].begin(), authors_of_[row].end());
-      repeated_links_ += drop_repeats(others);
+      repeated_links_ += sort_distinct(others);
       no_author_ += others.empty() ? 1 : 0;
       for (const Row author : others) writes.push_back({author, row, 1, time});
 
       mentions.assign(references_of_[row].begin(), references_of_[row].end());
-      repeated_links_ += drop_repeats(mentions);
+      repeated_links_ += sort_distinct(mentions);
       others.clear();
       for (const Mention mention : mentions) {
         const Match match = matches[mention];
@@ -250,14 +243,14 @@ class Builder {
         if (match.row != kNoRow) others.push_back(match.row);
       }
       self_citations_ += static_cast<Index>(std::erase(others, row));
-      repeated_links_ += drop_repeats(others);
+      repeated_links_ += sort_distinct(others);
       for (const Row cited : others) cites.push_back({row, cited, 1, time});
 
       others.clear();
       for (const Mention mention : mentions) {
         if (works[mention] != kNoRow) others.push_back(works[mention]);
       }
-      drop_repeats(others);
+      sort_distinct(others);
       for (const Row work : others) outside.citations.edges.push_back({row, work, 1, time});
       for (const Row venue : venue_of_[row]) appears_in.push_back({row, venue, 1, time});
     }

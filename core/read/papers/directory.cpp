@@ -125,8 +125,7 @@ class Directory::Gathering {
   /// Whether a record is that paper, and does not only have its id.
   [[nodiscard]] bool is_known_as(const Record& record, Row paper) const {
     const NodeSet& papers = known_->nodes(kPaperType);
-    return !are_unlike(record.title, papers.names[paper]) ||
-           (!record.doi.empty() && record.doi == entry_of(papers.dois, paper));
+    return !is_other_work(record.title, record.doi, papers.names[paper], entry_of(papers.dois, paper));
   }
 
   std::vector<int> known_list(Row paper) {

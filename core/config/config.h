@@ -143,7 +143,9 @@ struct Config {
     double free_weight{};
     Index textless_rounds{};
     double centre{};
-    double activity{};
+    double broaden{};
+    double hub_pull{};
+    std::optional<double> activity;
   } finish;
 
   struct Ranking {

@@ -100,7 +100,8 @@ const std::vector<Key>& keys() {
                "Under se-hsg, the chance that training adds a node's free vector to the vector of its text "
                "or features."),
       CARL_KEY(model, warm_start, "false", Flag{},
-               "Start a node with no content from its neighbours' content."),
+               "Start a node with no content from its neighbours' content or, if no node has any, from its "
+               "place among the large communities."),
 
       CARL_KEY(text, encoder, "gru", Choice{{"gru", "bag", "gru+bag", "none"}},
                "How text becomes a vector. With none, only features are used."),
@@ -186,8 +187,14 @@ const std::vector<Key>& keys() {
                "Rounds of propagation for types without content."),
       CARL_KEY(finish, centre, "0", Real{0, 1},
                "The share of a type's mean vector that is subtracted from each of its vectors."),
-      CARL_KEY(finish, activity, "0", Real{0, 10},
-               "The strength of the activity prior, which ranks recently active nodes higher."),
+      CARL_KEY(finish, broaden, "0", Real{0, 100},
+               "In a network with no content, the weight of a node's place among the large communities, "
+               "times the mean number of edges at a node."),
+      CARL_KEY(finish, hub_pull, "0", Real{0, 100},
+               "A factor on how far nodes move towards the others of their hubs, which the data decides."),
+      CARL_KEY(finish, activity, "0", or_auto(Real{0, 10}),
+               "The strength of the activity prior, which ranks recently active nodes higher. auto is 0.5 if "
+               "edges have times, and otherwise 0."),
 
       CARL_KEY(ranking, weights, "none", Choice{{"none", "built-in", "fitted"}},
                "The weights with which searches combine vectors, words and edges. With none, they rank by "
@@ -240,7 +247,7 @@ const std::vector<Preset>& presets() {
       "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: auto}\n"
       "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
       "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
-      "centre: 0.5, activity: 0.5}\n"
+      "centre: 0.5, broaden: 3.5, hub_pull: 1, activity: auto}\n"
       "ranking: {weights: fitted, outside_works: 2}\n";
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{

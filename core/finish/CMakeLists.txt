@@ -1,1 +1,1 @@
-carl_sources(carl_core finish.cpp hub_fit.cpp outside_works.cpp)
+carl_sources(carl_core finish.cpp hub_fit.cpp hub_pull.cpp outside_works.cpp propagation.cpp)

@@ -1,6 +1,8 @@
 #include "core/finish/finish.h"
 
 #include "core/finish/hub_fit.h"
+#include "core/finish/hub_pull.h"
+#include "core/finish/propagation.h"
 #include "core/model/ages.h"
 #include "core/model/vector_math.h"
 #include "sampler/parallel.h"
@@ -16,35 +18,6 @@ constexpr double kActivityHalfLife = 2.0 / 3;
 constexpr float kTextlessPrior = 1.2F;
 constexpr float kTextlessPriorPerRank = 1.4F;
 
-/// vector = unit(unit(vector) + unit(neighbours))
-void blend(std::span<float> vector, std::span<const float> neighbours) {
-  set_length(vector);
-  add_scaled(vector, inverse_length(neighbours), neighbours);
-  set_length(vector);
-}
-
-void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors) {
-  if (rounds == 0) return;
-  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
-  HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols);
-  for (Index round = 0; round < rounds; ++round) {
-    parallel_for(vectors.rows, kNodesPerPiece, threads, [&](Index begin, Index end) {
-      std::vector<float> sum(vectors.cols);
-      for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
-        std::ranges::fill(sum, 0);
-        for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
-          const float* weight = edges.weights(node).data();
-          for (const NodeId neighbour : edges.neighbours(node))
-            add_scaled(sum, *weight++, vectors.row(neighbour));
-        }
-        std::ranges::copy(vectors.row(node), next.row(node).begin());
-        blend(next.row(node), sum);
-      }
-    });
-    std::swap(vectors, next);
-  }
-}
-
 /// The edges that touch no hub, weighted by age; if asked, only those that touch a type without content.
 Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only) {
   return {model.types, model.relations, [&](int r, Index i) {
@@ -56,29 +29,35 @@ Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only
           }};
 }
 
-/// The mean of the unit vectors of each type; zero vectors do not count.
-HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
-  HostMatrix means = HostMatrix::zeros(types.size(), vectors.cols);
-  for (TypeId type = 0; type < types.size(); ++type) {
-    Index count = 0;
-    for (NodeId node = types.first(type); node < types.end(type); ++node) {
-      const float scale = inverse_length(vectors.row(node));
-      add_scaled(means.row(type), scale, vectors.row(node));
-      count += scale > 0 ? 1 : 0;
-    }
-    for (float& value : means.row(type)) value /= std::max<Index>(count, 1);
-  }
-  return means;
+void centre(const Model& model, std::span<const float> mean, std::span<float> vector) {
+  const double share = model.config.finish.centre;
+  if (inverse_length(vector) == 0 || share == 0) return;
+  set_length(vector);
+  add_scaled(vector, static_cast<float>(-share), mean);
+  set_length(vector);
 }
 
-void centre_and_add_prior(const Model& model, TypeId type, std::span<const float> mean, float rank,
-                          std::span<float> vector) {
-  const Config::Finish& settings = model.config.finish;
-  if (inverse_length(vector) == 0 || (settings.centre == 0 && settings.activity == 0)) return;
-  set_length(vector);
-  add_scaled(vector, static_cast<float>(-settings.centre), mean);
-  if (settings.activity == 0) return set_length(vector);
-  add_activity_prior(model, type, rank, vector);
+/// Adds each node's place in the broad layout to its vector. The fewer edges a node has, the less they say,
+/// so a sparse network takes more of it.
+void broaden(const RunContext& context, const Ages& ages, Model& model) {
+  if (model.config.finish.broaden == 0 || model.has_any_content()) return;
+  const Graph graph = propagation_graph(model, ages, false);
+  double ends = 0;
+  double linked = 0;
+  for (NodeId node{}; node < model.types.nodes(); ++node) {
+    const double before = ends;
+    for (const Adjacency& edges : graph.leaving(model.types.type_of(node)))
+      ends += std::ssize(edges.neighbours(node));
+    linked += ends > before ? 1 : 0;
+  }
+  if (ends == 0) return;
+  const auto weight = static_cast<float>(model.config.finish.broaden * linked / ends);
+  const HostMatrix layout = broad_layout(model, graph, model.vectors, context.threads);
+  for (Index node = 0; node < layout.rows; ++node) {
+    set_length(model.vectors.row(node));
+    add_scaled(model.vectors.row(node), weight, layout.row(node));
+    set_length(model.vectors.row(node));
+  }
 }
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
@@ -137,7 +116,7 @@ float rank_among(std::span<const float> sorted, float value) {
 // from every coordinate, which it could not from one axis.
 
 void remove_activity_prior(const Model& model, std::span<float> vector) {
-  if (model.config.finish.activity != 0) {
+  if (model.activity_prior() != 0) {
     const float along = std::accumulate(vector.begin(), vector.end(), 0.0F) / std::ssize(vector);
     for (float& value : vector) value -= along;
   }
@@ -145,8 +124,8 @@ void remove_activity_prior(const Model& model, std::span<float> vector) {
 }
 
 void add_activity_prior(const Model& model, TypeId type, float rank, std::span<float> vector) {
-  const auto activity = static_cast<float>(model.config.finish.activity);
-  if (activity == 0) return;
+  const auto activity = static_cast<float>(model.activity_prior());
+  if (activity == 0 || inverse_length(vector) == 0) return;
   remove_activity_prior(model, vector);
   const bool textless = !model.has_content(type);
   const float prior = activity * (textless ? kTextlessPrior + kTextlessPriorPerRank * rank : rank);
@@ -184,12 +163,17 @@ void finish(const RunContext& context, TrainedVectors parts, Model& model) {
   for (TypeId type = 0; type < types.size(); ++type) {
     if (!model.has_content(type)) std::ranges::copy(means.row(type), model.type_means.row(type).begin());
   }
+  const auto each_node = [&](const auto& change) {
+    parallel_for(types.nodes(), kNodesPerPiece, context.threads, [&](Index begin, Index end) {
+      for (auto node = static_cast<NodeId>(begin); node < end; ++node) change(node, types.type_of(node));
+    });
+  };
+  each_node([&](NodeId node, TypeId type) { centre(model, means.row(type), model.vectors.row(node)); });
+  broaden(context, ages, model);
+  pull_towards_hubs(context, model);
   const std::vector<float> ranks = activity_ranks(model, ages);
-  parallel_for(types.nodes(), kNodesPerPiece, context.threads, [&](Index begin, Index end) {
-    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
-      const TypeId type = types.type_of(node);
-      centre_and_add_prior(model, type, means.row(type), ranks[node], model.vectors.row(node));
-    }
+  each_node([&](NodeId node, TypeId type) {
+    add_activity_prior(model, type, ranks[node], model.vectors.row(node));
   });
   for (const TypeId hub : model.hubs) fit_hub_type(context, ages, hub, model);
 }
@@ -197,14 +181,16 @@ void finish(const RunContext& context, TrainedVectors parts, Model& model) {
 void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
                      std::span<float> vector) {
   for (Index round = 0; round < model.config.finish.rounds; ++round) blend(vector, neighbours);
-  centre_and_add_prior(model, type, model.type_means.row(type), rank, vector);
+  centre(model, model.type_means.row(type), vector);
+  add_activity_prior(model, type, rank, vector);
 }
 
 void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
                         std::span<float> vector) {
+  centre(model, model.type_means.row(type), vector);
   // One round: its neighbours are frozen, so more would leave nothing of the fit.
   if (model.config.finish.textless_rounds > 0) blend(vector, neighbours);
-  centre_and_add_prior(model, type, model.type_means.row(type), rank, vector);
+  add_activity_prior(model, type, rank, vector);
 }
 
 }  // namespace carl

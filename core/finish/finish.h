@@ -1,5 +1,6 @@
-// From trained vectors to final ones: propagation over the edges, centring, and the activity prior, which
-// turns active nodes toward a common direction. docs/method.md gives the formulas.
+// From trained vectors to final ones: propagation over the edges, centring, the broad layout, the pull of
+// hubs, and the activity prior, which turns active nodes toward a common direction. docs/method.md gives the
+// formulas.
 #pragma once
 
 #include "core/model/ages.h"
@@ -38,7 +39,8 @@ void add_activity_prior(const Model& model, TypeId type, float rank, std::span<f
 /// sum of the unit trained vectors of the nodes that it is linked to, or zero.
 void finish_new_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
                      std::span<float> vector);
-/// The same for a vector that was fitted among the trained ones.
+/// The same for a vector that was fitted among the trained ones. Its `neighbours` is the direction of their
+/// final vectors, without the activity prior.
 void finish_fitted_node(const Model& model, TypeId type, std::span<const float> neighbours, float rank,
                         std::span<float> vector);
 

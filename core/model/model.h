@@ -54,12 +54,14 @@ struct Model : Topology {
     return std::ranges::count(features, type, &FeatureScaling::type) > 0;
   }
   [[nodiscard]] bool has_content(TypeId type) const { return has_text(type) || has_features(type); }
+  [[nodiscard]] bool has_any_content() const { return !text_types.empty() || !features.empty(); }
   /// Documents, such as papers or films, have text or dates of their own. People and venues have neither.
   [[nodiscard]] bool is_document(TypeId type) const {
     return has_text(type) || type == outside ||
            std::ranges::any_of(nodes[type].times, [](float time) { return !std::isnan(time); });
   }
   [[nodiscard]] double half_life() const { return config.walks.half_life.value_or(0); }
+  [[nodiscard]] double activity_prior() const { return config.finish.activity.value_or(0); }
 };
 
 }  // namespace carl

@@ -19,7 +19,8 @@ enum class Draws {
   skip_gram,
   online,
   rehearsal,
-  ranking
+  ranking,
+  hub_pull
 };
 
 inline RandomKey stream_key(const Config& config, Draws purpose) {

@@ -26,22 +26,23 @@ namespace {
 /// Whether a node's vector comes from its record. In a model with no content at all, that is from its edges
 /// to old nodes.
 bool is_read(const Model& model, const NewRecords& records, NodeId node) {
-  const bool any_content = !model.text_types.empty() || !model.features.empty();
   const TypeId type = records.model_type(node);
-  return records.is_described(node) && (any_content ? model.has_content(type) : !model.is_hub(type));
+  return records.is_described(node) &&
+         (model.has_any_content() ? model.has_content(type) : !model.is_hub(type));
 }
 
-/// For each node, the weighted sum of the unit trained vectors of those neighbours that have one by now. An
-/// edge within one type is part of the record of its first end, if that has one, and then serves it alone.
-HostMatrix sum_neighbours(const Model& model, const NewRecords& records) {
-  HostMatrix sums = HostMatrix::zeros(records.trained.rows, records.trained.cols);
+/// For each node, the weighted sum of the directions of those neighbours that have one by now, among the
+/// records' trained or final `vectors`. An edge within one type is part of the record of its first end, if
+/// that has one, and then serves it alone.
+HostMatrix sum_neighbours(const Model& model, const NewRecords& records, const HostMatrix& vectors) {
+  HostMatrix sums = HostMatrix::zeros(vectors.rows, vectors.cols);
   for (const Relation& relation : records.fresh.relations) {
     const TypeId from_type = records.model_types[relation.from];
     const TypeId to_type = records.model_types[relation.to];
     if (model.is_hub(from_type) || model.is_hub(to_type)) continue;
     const float factor = neighbour_weight(model, from_type, to_type);
     const auto use = [&](NodeId node, NodeId other, float weight) {
-      const auto theirs = records.trained.row(other);
+      const auto theirs = vectors.row(other);
       add_scaled(sums.row(node), factor * weight * inverse_length(theirs), theirs);
     };
     for (const Edge& edge : relation.edges) {
@@ -128,7 +129,9 @@ EncodedNodes Embedder::encode(const Content& content, const std::function<bool(N
   }
   if (encoded.nodes.empty()) return encoded;
   encoded.vectors = encoder_.encode(content, encoded.nodes, context_.progress("encoding"));
-  const HostMatrix neighbours = sum_neighbours(model, records);
+  const HostMatrix neighbours = sum_neighbours(model, records, records.trained);
+  const HostMatrix finished =
+      model.has_any_content() ? HostMatrix{} : sum_neighbours(model, records, records.vectors);
   for (Index i = 0; i < encoded.vectors.rows; ++i) {
     const NodeId node = encoded.nodes[i];
     const std::span<float> vector = encoded.vectors.row(i);
@@ -137,7 +140,15 @@ EncodedNodes Embedder::encode(const Content& content, const std::function<bool(N
       add_scaled(vector, inverse_length(neighbours.row(node)), neighbours.row(node));
     if (records.is_new(node)) std::ranges::copy(vector, records.trained.row(node).begin());
     const TypeId type = records.model_type(node);
-    finish_new_node(model, type, neighbours.row(node), index_->rank_at(type, records.own_time(node)), vector);
+    const float rank = index_->rank_at(type, records.own_time(node));
+    if (finished.empty()) {
+      finish_new_node(model, type, neighbours.row(node), rank, vector);
+    } else {
+      // Only their final vectors have the broad layout and the pull of hubs.
+      std::ranges::copy(finished.row(node), vector.begin());
+      set_length(vector);
+      add_activity_prior(model, type, rank, vector);
+    }
     if (records.is_new(node)) std::ranges::copy(vector, records.vectors.row(node).begin());
   }
   return encoded;

@@ -60,8 +60,7 @@ std::span<const float> ModelIndex::activities(TypeId type) {
 }
 
 float ModelIndex::rank_at(TypeId type, float time) {
-  if (model_->config.finish.activity == 0 || std::isnan(time) || !(time < std::floor(ages().present())))
-    return 1;
+  if (model_->activity_prior() == 0 || std::isnan(time) || !(time < std::floor(ages().present()))) return 1;
   const auto [entry, added] = ranks_by_year_.try_emplace(type);
   std::map<float, float>& by_year = entry->second;
   if (added) {

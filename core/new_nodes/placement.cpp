@@ -87,7 +87,7 @@ float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId ty
 std::vector<float> ranks_among_old(ModelIndex& index, const NewRecords& records) {
   const Model& model = index.model();
   std::vector<float> values(records.old.size());
-  if (model.config.finish.activity == 0) return values;
+  if (model.activity_prior() == 0) return values;
   for (const Relation& relation : records.fresh.relations) {
     if (model.is_hub(records.model_types[relation.from]) || model.is_hub(records.model_types[relation.to]))
       continue;
@@ -169,7 +169,8 @@ void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, New
         add_activity_prior(model, type, ranks[node], vectors.row(i));
       } else if (method == Placement::walks) {
         std::vector<float> neighbours(trained.cols);
-        average_neighbours(model, records, node, neighbours, vectors.row(i));
+        average_neighbours(model, records, node, vectors.row(i), neighbours);
+        remove_activity_prior(model, neighbours);
         update->fit(node, trained.row(i));
         std::ranges::copy(trained.row(i), vectors.row(i).begin());
         finish_fitted_node(model, type, neighbours, ranks[node], vectors.row(i));

@@ -17,10 +17,12 @@ namespace fs = std::filesystem;
 /// How the name of each checksum of the data begins.
 constexpr std::string_view kData = "checksum of ";
 
-/// Every run names these keys, and one from before they existed fits any values. The ranking's act after all
-/// that a checkpoint holds, and the checksums show what the other does.
+constexpr std::string_view kHubPull = "finish.hub_pull";
+
+/// Every run names these keys, and one from before they existed fits any values. The checksums show what
+/// kExactNames does, and the others act after all that a checkpoint holds.
 bool is_always_named(std::string_view key) {
-  return key.starts_with("ranking.") || key == kExactNames;
+  return key.starts_with("ranking.") || key == "finish.broaden" || key == kHubPull || key == kExactNames;
 }
 
 /// Leaves the config with no path in it.
@@ -134,6 +136,10 @@ RunKey parse_key(const std::string& text) {
 }
 
 std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
+  if (const std::string pull(kHubPull); is.contains(pull) && !was.contains(pull)) {
+    // That release had a prior for networks without times too. It is no part of a checkpoint.
+    for (RunKey* key : {&was, &is}) key->erase("finish.activity");
+  }
   for (const auto& [name, value] : is) {
     if (is_always_named(name)) was.try_emplace(name, value);
   }

@@ -1,5 +1,6 @@
 #include "core/train/initial_weights.h"
 
+#include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
 #include "core/train/skip_gram_trainer.h"
@@ -90,6 +91,27 @@ HostMatrix initial_gru(Backend& backend, const TrainingData& data, const HostMat
   return packed;
 }
 
+void start_from_neighbours(const HostMatrix& encoded, const Content& content, const Graph& graph,
+                           HostMatrix& table) {
+  for (NodeId node{}; node < table.rows; ++node) {
+    if (content.has(node)) continue;
+    std::vector<float> sum(table.cols);
+    for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
+      for (const NodeId near : edges.neighbours(node))
+        add_scaled(sum, inverse_length(encoded.row(near)), encoded.row(near));
+    }
+    set_length(sum);
+    if (inverse_length(sum) > 0) std::ranges::copy(sum, table.row(node).begin());
+  }
+}
+
+/// Training brings near nodes together, and keeps much of how it found the far ones arranged. Half of each
+/// vector stays random, or training would use little more than the layout's few directions.
+void start_from_layout(const Model& model, const Graph& graph, int threads, HostMatrix& table) {
+  const HostMatrix layout = broad_layout(model, graph, table, threads);
+  for (Index node = 0; node < table.rows; ++node) blend(table.row(node), layout.row(node));
+}
+
 }  // namespace
 
 EncoderWeights initial_encoder(const RunContext& context, const TrainingData& data) {
@@ -132,17 +154,12 @@ Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
     if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
   }
   if (config.model.warm_start) {
-    const HostMatrix encoded = Encoder(context.backend, encoder).encode_all(data.content);
     const Graph graph = graph_without(model, held_out, 0);
-    for (NodeId node{}; node < types.nodes(); ++node) {
-      if (data.content.has(node)) continue;
-      std::vector<float> sum(table.cols);
-      for (const Adjacency& edges : graph.leaving(types.type_of(node))) {
-        for (const NodeId near : edges.neighbours(node))
-          add_scaled(sum, inverse_length(encoded.row(near)), encoded.row(near));
-      }
-      set_length(sum);
-      if (inverse_length(sum) > 0) std::ranges::copy(sum, table.row(node).begin());
+    if (model.has_any_content()) {
+      start_from_neighbours(Encoder(context.backend, encoder).encode_all(data.content), data.content, graph,
+                            table);
+    } else {
+      start_from_layout(model, graph, context.threads, table);
     }
   }
   random.upload(table.values, table.cols);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/io/word_vectors.h"
+#include "core/model/ages.h"
 #include "core/model/node_content.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
@@ -156,6 +157,9 @@ TrainingData make_training_data(const Config& config, Network network, Reporter&
         fmt::format("  skip-gram cuts them into pieces of at most {} nodes, and no context spans a cut",
                     SkipGramBatch::kMaxLength));
   }
+  // Without times, the prior would only favour nodes with many edges.
+  if (!config.finish.activity)
+    model.config.finish.activity = std::isnan(Ages(model.relations).present()) ? 0 : 0.5;
   resolve_sizes(walkers, data.texts, model.config);
   return data;
 }

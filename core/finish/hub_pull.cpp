@@ -1,0 +1,169 @@
+#include "core/finish/hub_pull.h"
+
+#include <fmt/format.h>
+
+#include "core/finish/propagation.h"
+#include "core/model/streams.h"
+#include "core/model/vector_math.h"
+#include "sampler/move.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+/// A hub's mean counts this many members more, whose vectors are zero, so that a small hub says little.
+constexpr float kPhantomMembers = 10;
+constexpr Index kPairsToDraw = 200'000;
+constexpr Index kPulledPerPiece = 512;
+
+/// The less a node's content says of it, the more its hubs do.
+float gain_of(const Model& model, TypeId type) {
+  if (!model.has_any_content()) return 25;
+  return model.has_content(type) ? 1.5F : 6;
+}
+
+/// The members of one type of hub: the nodes that are linked to one, and are no hubs themselves.
+class Members {
+ public:
+  /// `graph` has all the edges, and `plain` is its route that avoids hubs.
+  Members(const Model& model, const Graph& graph, const Route& plain, TypeId hub)
+      : model_(model), graph_(graph), plain_(plain), hub_(hub), is_member_(model.types.nodes()) {
+    const HostMatrix centres = mean_directions(model.types, model.vectors);
+    means_ = HostMatrix::zeros(model.types.count(hub), model.vectors.cols);
+    double squares = 0;
+    double edges = 0;
+    for (Row row{}; row < means_.rows; ++row) {
+      const Index count = average_members(row, centres);
+      squares += count * static_cast<double>(dot(means_.row(row), means_.row(row)));
+      edges += count;
+    }
+    for (float& value : means_.values)
+      value *= squares > 0 ? static_cast<float>(std::sqrt(edges / squares)) : 0;
+    for (NodeId node{}; node < model.types.nodes(); ++node) {
+      if (is_member_[node]) nodes_.push_back(node);
+    }
+  }
+
+  /// How far the hubs of a member foretell those of its peers, from 0 to 1. A peer is another member that is
+  /// linked to it, or to one of its neighbours that is no member.
+  [[nodiscard]] double agreement(RandomKey key) const {
+    Random random(key);
+    std::vector<float> own(means_.cols), theirs(means_.cols);
+    double shared = 0;
+    double whole = 0;
+    for (Index pair = 0; pair < kPairsToDraw && !nodes_.empty(); ++pair) {
+      const NodeId node = nodes_[random.below(static_cast<std::uint32_t>(nodes_.size()))];
+      NodeId peer = step_from(node, random);
+      if (!is_member_[peer]) peer = step_from(peer, random);
+      if (peer == node || !is_member_[peer]) continue;
+      std::ranges::fill(own, 0);
+      std::ranges::fill(theirs, 0);
+      add_hubs(node, 1, own);
+      add_hubs(peer, 1, theirs);
+      shared += dot(own, theirs);
+      whole += (dot(own, own) + dot(theirs, theirs)) / 2;
+    }
+    return whole > 0 ? std::max(shared / whole, 0.0) : 0;
+  }
+
+  /// The share of a member's edges that its hub has, if that is counted as one.
+  [[nodiscard]] double share_of_edges() const {
+    double edges = 0;
+    for (const NodeId node : nodes_) {
+      for (const Route::Move& move : moves_of(node)) edges += std::ssize(move.edges->neighbours(node));
+    }
+    return nodes_.empty() ? 0 : 1 / (1 + edges / std::ssize(nodes_));
+  }
+
+  /// Adds the direction of a member's hubs or, for another node, the mean of that over its neighbours.
+  void add_pull(NodeId node, float scale, std::span<float> vector) const {
+    if (is_member_[node]) return add_hubs(node, scale, vector);
+    Index count = 0;
+    const auto each_member = [&](const auto& visit) {
+      for (const Route::Move& move : moves_of(node)) {
+        for (const NodeId near : move.edges->neighbours(node)) {
+          if (is_member_[near]) visit(near);
+        }
+      }
+    };
+    each_member([&](NodeId) { ++count; });
+    each_member([&](NodeId near) { add_hubs(near, scale / count, vector); });
+  }
+
+ private:
+  /// Sets a hub's row of means_ and marks its members. Returns their number.
+  Index average_members(Row row, const HostMatrix& centres) {
+    const NodeId hub = model_.types.node(hub_, row);
+    Index count = 0;
+    for (const Adjacency& spokes : graph_.leaving(hub_)) {
+      if (model_.is_hub(spokes.to())) continue;
+      for (const NodeId member : spokes.neighbours(hub)) {
+        add_scaled(means_.row(row), 1, model_.vectors.row(member));
+        add_scaled(means_.row(row), -1, centres.row(spokes.to()));
+        is_member_[member] = true;
+        ++count;
+      }
+    }
+    for (float& value : means_.row(row)) value /= count + kPhantomMembers;
+    return count;
+  }
+
+  /// Adds the weighted mean of the rows of a member's hubs.
+  void add_hubs(NodeId member, float scale, std::span<float> vector) const {
+    const std::vector<Adjacency>& leaving = graph_.leaving(model_.types.type_of(member));
+    float total = 0;
+    for (const Adjacency& edges : leaving) total += edges.to() == hub_ ? edges.strength(member) : 0;
+    for (const Adjacency& edges : leaving) {
+      if (edges.to() != hub_) continue;
+      const float* weight = edges.weights(member).data();
+      for (const NodeId hub : edges.neighbours(member))
+        add_scaled(vector, scale * (*weight++ / total), means_.row(hub - model_.types.first(hub_)));
+    }
+  }
+
+  [[nodiscard]] const std::vector<Route::Move>& moves_of(NodeId node) const {
+    return plain_.states[model_.types.type_of(node)].moves;
+  }
+
+  /// At a dead end, the node itself.
+  NodeId step_from(NodeId node, Random& random) const {
+    const Route::Move* move = choose_move(plain_.states[model_.types.type_of(node)], node, random);
+    return move != nullptr ? move->edges->draw(node, random) : node;
+  }
+
+  const Model& model_;
+  const Graph& graph_;
+  const Route& plain_;
+  TypeId hub_;
+  std::vector<bool> is_member_;
+  std::vector<NodeId> nodes_;
+  HostMatrix means_;  ///< of each hub's centred members, scaled to a root mean square of 1 over the edges
+};
+
+}  // namespace
+
+void pull_towards_hubs(const RunContext& context, Model& model) {
+  if (model.config.finish.hub_pull == 0 || model.hubs.empty()) return;
+  const Graph graph(model.types, model.relations);
+  const Route plain = random_route(graph, model.hubs);
+  // All are measured before any vector moves.
+  std::vector<std::pair<Members, double>> pulls;
+  for (const TypeId hub : model.hubs) {
+    Members members(model, graph, plain, hub);
+    const double agreement = members.agreement(stream_key(model.config, Draws::hub_pull).fork(hub));
+    const double strength = model.config.finish.hub_pull * agreement * agreement * members.share_of_edges();
+    pulls.emplace_back(std::move(members), strength);
+    context.reporter.note(fmt::format("Linked nodes agree on their {} by {:.2f}, on a scale from 0 to 1",
+                                      model.types.name(hub), agreement));
+  }
+  parallel_for(model.types.nodes(), kPulledPerPiece, context.threads, [&](Index begin, Index end) {
+    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+      const float gain = gain_of(model, model.types.type_of(node));
+      for (const auto& [members, strength] : pulls)
+        members.add_pull(node, gain * static_cast<float>(strength), model.vectors.row(node));
+      set_length(model.vectors.row(node));
+    }
+  });
+}
+
+}  // namespace carl

@@ -1,0 +1,138 @@
+#include "core/finish/propagation.h"
+
+#include "core/model/vector_math.h"
+#include "kernels/eigen_view.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+constexpr Index kRowsPerPiece = 512;
+constexpr double kBroadDirections = 8;
+/// A network of many separate pieces never comes down to so few directions.
+constexpr int kMaxSweeps = 64;
+
+void add_neighbours(const Adjacency& edges, NodeId node, const HostMatrix& vectors, std::span<float> sum) {
+  const float* weight = edges.weights(node).data();
+  for (const NodeId neighbour : edges.neighbours(node)) add_scaled(sum, *weight++, vectors.row(neighbour));
+}
+
+std::vector<const Adjacency*> plain_edges(const Model& model, const Graph& graph, TypeId type) {
+  std::vector<const Adjacency*> plain;
+  for (const Adjacency& edges : graph.leaving(type)) {
+    if (!model.is_hub(type) && !model.is_hub(edges.to())) plain.push_back(&edges);
+  }
+  return plain;
+}
+
+/// Type after type takes its neighbours' direction, as they are by then. Between two types, that goes four
+/// times as far as a round of `propagate`.
+void sweep(const Model& model, const Graph& graph, int threads, HostMatrix& vectors) {
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    const std::vector<const Adjacency*> plain = plain_edges(model, graph, type);
+    if (plain.empty()) continue;
+    // The ends of an edge within the type would only swap their vectors, unless each kept half of its own.
+    const float kept = std::ranges::count(plain, type, &Adjacency::to) > 0 ? 1 : 0.01F;
+    HostMatrix next = HostMatrix::zeros(model.types.count(type), vectors.cols);
+    parallel_for(next.rows, kRowsPerPiece, threads, [&](Index begin, Index end) {
+      for (auto row = static_cast<Row>(begin); row < end; ++row) {
+        const NodeId node = model.types.node(type, row);
+        for (const Adjacency* edges : plain) add_neighbours(*edges, node, vectors, next.row(row));
+        set_length(next.row(row));
+        add_scaled(next.row(row), kept, vectors.row(node));
+        set_length(next.row(row));
+      }
+    });
+    std::ranges::copy(next.values, vectors.row(model.types.first(type)).begin());
+  }
+}
+
+/// An even sample of the nodes with an edge, of the type that has the most edges.
+std::vector<NodeId> witnesses(const Model& model, const Graph& graph) {
+  constexpr Index kMost = 2000;
+  std::vector<Index> edge_counts(model.types.size());
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    for (const Adjacency* edges : plain_edges(model, graph, type)) edge_counts[type] += edges->edges();
+  }
+  const auto type = static_cast<TypeId>(std::ranges::max_element(edge_counts) - edge_counts.begin());
+  const std::vector<const Adjacency*> plain = plain_edges(model, graph, type);
+  std::vector<NodeId> linked;
+  for (NodeId node = model.types.first(type); node < model.types.end(type); ++node) {
+    if (std::ranges::any_of(plain, [&](const Adjacency* edges) { return edges->strength(node) > 0; }))
+      linked.push_back(node);
+  }
+  std::vector<NodeId> sample;
+  for (Index i = 0; i < std::ssize(linked); i += 1 + std::ssize(linked) / kMost) sample.push_back(linked[i]);
+  return sample;
+}
+
+/// The participation ratio of the nodes' centred directions: k, if they spread evenly along k axes.
+double count_directions(const HostMatrix& vectors, const std::vector<NodeId>& nodes) {
+  if (nodes.empty()) return 0;
+  HostMatrix rows;
+  for (const NodeId node : nodes) rows.add_row(vectors.row(node));
+  const auto centre = [&] { view(rows).rowwise() -= Eigen::RowVectorXf(view(rows).colwise().mean()); };
+  centre();
+  for (Index row = 0; row < rows.rows; ++row) set_length(rows.row(row));
+  centre();
+  const Eigen::MatrixXf gram = view(rows).transpose() * view(rows);
+  return gram.trace() > 0 ? gram.trace() * gram.trace() / gram.squaredNorm() : 0;
+}
+
+}  // namespace
+
+void blend(std::span<float> vector, std::span<const float> neighbours) {
+  set_length(vector);
+  add_scaled(vector, inverse_length(neighbours), neighbours);
+  set_length(vector);
+}
+
+void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors) {
+  if (rounds == 0) return;
+  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
+  HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols);
+  for (Index round = 0; round < rounds; ++round) {
+    parallel_for(vectors.rows, kRowsPerPiece, threads, [&](Index begin, Index end) {
+      std::vector<float> sum(vectors.cols);
+      for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+        std::ranges::fill(sum, 0);
+        for (const Adjacency& edges : graph.leaving(graph.types().type_of(node)))
+          add_neighbours(edges, node, vectors, sum);
+        std::ranges::copy(vectors.row(node), next.row(node).begin());
+        blend(next.row(node), sum);
+      }
+    });
+    std::swap(vectors, next);
+  }
+}
+
+HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
+  HostMatrix means = HostMatrix::zeros(types.size(), vectors.cols);
+  for (TypeId type = 0; type < types.size(); ++type) {
+    Index count = 0;
+    for (NodeId node = types.first(type); node < types.end(type); ++node) {
+      const float scale = inverse_length(vectors.row(node));
+      add_scaled(means.row(type), scale, vectors.row(node));
+      count += scale > 0 ? 1 : 0;
+    }
+    for (float& value : means.row(type)) value /= std::max<Index>(count, 1);
+  }
+  return means;
+}
+
+HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vectors, int threads) {
+  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
+  const std::vector<NodeId> sample = witnesses(model, graph);
+  for (int sweeps = 0; sweeps < kMaxSweeps; ++sweeps) {
+    sweep(model, graph, threads, vectors);
+    if (count_directions(vectors, sample) < kBroadDirections) break;
+  }
+  const HostMatrix means = mean_directions(model.types, vectors);
+  for (NodeId node{}; node < vectors.rows; ++node) {
+    add_scaled(vectors.row(node), -1, means.row(model.types.type_of(node)));
+    set_length(vectors.row(node));
+  }
+  return vectors;
+}
+
+}  // namespace carl

@@ -3,6 +3,7 @@
 
 #include "core/export/staged_files.h"
 #include "core/io/times.h"
+#include "eval/classes.h"
 #include "eval/experiment.h"
 #include "eval/test_files.h"
 #include "kernels/error.h"
@@ -29,8 +30,10 @@ class Verb : public Command {
     add("--hold-out", held_percent_, 1, 50,
         "With no --split, the percentage of edges to test on; 10 by default");
     add(seed_flag, seed_, 0, 1'000'000'000'000, "Decides the questions and the held-out edges; 0 by default");
-    add_device_flags(device_, threads_);
+    add_machine_flags();
   }
+
+  void add_machine_flags() { add_device_flags(device_, threads_); }
 
   void add_method_flag() {
     add("--method", "NAME", method_,
@@ -94,6 +97,34 @@ int split(Verb& verb, int argc, char** argv) {
   });
 }
 
+int classes(Verb& verb, int argc, char** argv) {
+  std::vector<std::string> folders;
+  std::string labels;
+  ClassTest test;
+  Index percent = 0;
+  bool json = false;
+  verb.add("vectors", "FOLDER", folders, "Models, or any folders of TYPE.npy and TYPE.ids");
+  verb.require("vectors");
+  verb.add("--labels", "FILE", labels, "A table with the columns id and class, and perhaps type and part");
+  verb.require("--labels");
+  verb.add("--type", "NAME", test.labels.type, "The type of the nodes, if the table has no column for it");
+  verb.add("--column", "NAME", test.labels.column,
+           "The column of classes, if it is not called class or label");
+  verb.add("--train", percent, 1, 99,
+           "The percentage of each class to train on; by default the table's own parts, or else 10");
+  verb.add("--seed", test.seed, 0, 1'000'000'000'000,
+           "Decides the parts and the starts of k-means; 0 by default");
+  verb.add("--json", json, "Prints JSON rather than a table");
+  verb.add_machine_flags();
+  return verb.run(argc, argv, [&] {
+    test.labels.path = labels;
+    if (percent > 0) test.train_percent = percent;
+    const Machine machine = verb.machine();
+    const Results results = score_classes(folders, test, machine.threads, machine.reporter);
+    fmt::print("{}", json ? to_json(results) : to_table(results));
+  });
+}
+
 /// Writes VERB.json and VERB.html.
 int experiment(Verb& verb, int argc, char** argv, const std::function<Plan()>& plan) {
   std::string out;
@@ -145,8 +176,9 @@ int dispatch(int argc, char** argv) {
       {"score", "Scores a model, or any method's vectors, beside simple baselines.", score},
       {"split", "Writes the training data and the questions, so that any method gets the same test.", split},
       {"compare", "Trains and scores several methods over several seeds, and writes a report.", compare},
-      {"sweep", "Does the same for the values of a config key.", sweep_keys}};
-  std::string help = "Tests vectors on what came after their training, or on held-out edges.\n\n";
+      {"sweep", "Does the same for the values of a config key.", sweep_keys},
+      {"classes", "Classifies and clusters nodes by their vectors, against a table of labels.", classes}};
+  std::string help = "Tests vectors on what came after their training, on held-out edges, or on labels.\n\n";
   for (const Action& action : actions) {
     if (argc > 1 && action.name == argv[1]) {
       Verb verb("carl_eval " + action.name, action.description);
@@ -161,7 +193,7 @@ int dispatch(int argc, char** argv) {
   std::string verb;
   command.add("verb", "VERB", verb, "One of the above");
   return command.run(std::min(argc, 2), argv, [] {
-    throw InputError("the first argument must be score, split, compare or sweep; see --help");
+    throw InputError("the first argument must be score, split, compare, sweep or classes; see --help");
   });
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
 #include "sampler/move.h"
@@ -22,23 +21,31 @@ float gain_of(const Model& model, TypeId type) {
   return model.has_content(type) ? 1.5F : 6;
 }
 
+/// Turns the sum of each hub's members into their mean, less that of all members, and scales these means to a
+/// root mean square of 1 over the members.
+void sums_to_means(const std::vector<Index>& sizes, HostMatrix& rows) {
+  const Index all = std::accumulate(sizes.begin(), sizes.end(), Index{0});
+  std::vector<float> centre(rows.cols);
+  for (Index row = 0; row < rows.rows && all > 0; ++row) add_scaled(centre, 1.0F / all, rows.row(row));
+  double squares = 0;
+  for (Index row = 0; row < rows.rows; ++row) {
+    add_scaled(rows.row(row), -static_cast<float>(sizes[row]), centre);
+    for (float& value : rows.row(row)) value /= sizes[row] + kPhantomMembers;
+    squares += sizes[row] * dot(rows.row(row), rows.row(row));
+  }
+  for (float& value : rows.values) value *= squares > 0 ? static_cast<float>(std::sqrt(all / squares)) : 0;
+}
+
 /// The members of one type of hub: the nodes that are linked to one, and are no hubs themselves.
 class Members {
  public:
   /// `graph` has all the edges, and `plain` is its route that avoids hubs.
   Members(const Model& model, const Graph& graph, const Route& plain, TypeId hub)
       : model_(model), graph_(graph), plain_(plain), hub_(hub), is_member_(model.types.nodes()) {
-    const HostMatrix centres = mean_directions(model.types, model.vectors);
     means_ = HostMatrix::zeros(model.types.count(hub), model.vectors.cols);
-    double squares = 0;
-    double edges = 0;
-    for (Row row{}; row < means_.rows; ++row) {
-      const Index count = average_members(row, centres);
-      squares += count * static_cast<double>(dot(means_.row(row), means_.row(row)));
-      edges += count;
-    }
-    for (float& value : means_.values)
-      value *= squares > 0 ? static_cast<float>(std::sqrt(edges / squares)) : 0;
+    std::vector<Index> sizes(means_.rows);
+    for (Row row{}; row < means_.rows; ++row) sizes[row] = sum_members(row);
+    sums_to_means(sizes, means_);
     for (NodeId node{}; node < model.types.nodes(); ++node) {
       if (is_member_[node]) nodes_.push_back(node);
     }
@@ -91,20 +98,20 @@ class Members {
   }
 
  private:
-  /// Sets a hub's row of means_ and marks its members. Returns their number.
-  Index average_members(Row row, const HostMatrix& centres) {
+  /// Adds a hub's members to its row of means_, and marks them. Returns their number.
+  Index sum_members(Row row) {
     const NodeId hub = model_.types.node(hub_, row);
     Index count = 0;
     for (const Adjacency& spokes : graph_.leaving(hub_)) {
       if (model_.is_hub(spokes.to())) continue;
       for (const NodeId member : spokes.neighbours(hub)) {
         add_scaled(means_.row(row), 1, model_.vectors.row(member));
-        add_scaled(means_.row(row), -1, centres.row(spokes.to()));
+
         is_member_[member] = true;
         ++count;
       }
     }
-    for (float& value : means_.row(row)) value /= count + kPhantomMembers;
+
     return count;
   }
 
@@ -137,7 +144,7 @@ class Members {
   TypeId hub_;
   std::vector<bool> is_member_;
   std::vector<NodeId> nodes_;
-  HostMatrix means_;  ///< of each hub's centred members, scaled to a root mean square of 1 over the edges
+  HostMatrix means_;  ///< by hub; see sums_to_means
 };
 
 }  // namespace

@@ -4,7 +4,7 @@ carl_add_tests(config config/config_test.cpp)
 carl_add_tests(read read/bibliography_test.cpp read/formats_test.cpp read/identity_test.cpp read/merge_errors_test.cpp
   read/namesakes_test.cpp read/other_formats_test.cpp read/tables_test.cpp)
 carl_add_tests(store store/store_test.cpp)
-carl_add_tests(finish finish/finish_test.cpp)
+carl_add_tests(finish finish/communities_test.cpp finish/finish_test.cpp)
 carl_add_tests(new_nodes new_nodes/content_test.cpp new_nodes/new_nodes_test.cpp)
 carl_add_tests(search search/ranking_test.cpp search/search_test.cpp search/signals_test.cpp)
 carl_add_tests(train train/ranking_test.cpp train/train_test.cpp)

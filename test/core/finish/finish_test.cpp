@@ -117,7 +117,7 @@ class Reference {
   }
 
   void centre_and_add_prior(TypeId type) {
-    if (settings_.centre == 0 && settings_.activity == 0) return;
+    if (settings_.centre == 0 && model_.activity_prior() == 0) return;
     Vector activity(vectors.size());
     for (const Relation& relation : std::span(model_.relations).first(2)) {
       for (const Edge& edge : relation.edges) {
@@ -133,13 +133,13 @@ class Reference {
     for (Index node = first; node < first + count; ++node) {
       Vector& vector = vectors[node];
       vector = unit(unit(vector) - settings_.centre * mean);
-      if (settings_.activity == 0) continue;
+      if (model_.activity_prior() == 0) continue;
       double rank = 0;
       for (Index other = first; other < first + count; ++other)
         rank += (activity[other] < activity[node] ? 1 : activity[other] == activity[node] ? 0.5 : 0) / count;
-      const double prior = settings_.activity * (type == kAuthor ? 1.2 + 1.4 * rank : rank);
+      const double prior = model_.activity_prior() * (type == kAuthor ? 1.2 + 1.4 * rank : rank);
       vector = unit(unit(vector - vector.sum() / kDim) + prior / std::sqrt(kDim));
-      if (type == kAuthor) vector *= 1 + settings_.activity * rank;
+      if (type == kAuthor) vector *= 1 + model_.activity_prior() * rank;
     }
   }
 
@@ -207,15 +207,16 @@ class Reference {
 
 TEST_CASE("the finish gives the vectors of a plain reference") {
   const auto [preset, settings] = GENERATE(table<std::string, Strings>({
-      {"fast", {}},
+      {"fast", {"finish.activity=0.5"}},
       {"paper", {}},
       {"fast", {"finish.rounds=3", "finish.textless_rounds=0", "finish.activity=0", "model.free_share=0"}},
-      {"fast", {"finish.rounds=0", "finish.centre=0", "walks.half_life=0"}},
+      {"fast", {"finish.rounds=0", "finish.centre=0", "finish.activity=0.5", "walks.half_life=0"}},
   }));
   const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(preset, settings, seed);
   Random random(RandomKey{seed});
   Model model = random_model(load_config({"", preset, settings}), random);
+  model.config.finish.hub_pull = 0;  // communities_test.cpp has its reference
   TrainedVectors parts{HostMatrix::zeros(model.types.nodes(), kDim),
                        HostMatrix::zeros(model.types.nodes(), kDim)};
   for (NodeId node{}; node < model.types.nodes(); ++node) {

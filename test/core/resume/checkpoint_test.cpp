@@ -189,6 +189,17 @@ TEST_CASE_METHOD(Runs, "other data or settings are refused by name, and other pa
   CHECK(what_changed(on_gpu, here) == "the device was cuda and is now cpu");
 }
 
+TEST_CASE("a run from before the pull of hubs goes on under the present finish") {
+  RunKey now = run_key(small_training_data("fast"), *cpu());
+  RunKey earlier = now;
+  for (const char* key : {"finish.broaden", "finish.hub_pull"}) REQUIRE(earlier.erase(key) == 1);
+  CHECK(what_changed(earlier, now).empty());
+  const RunKey with_times = now;
+  REQUIRE(now.erase("finish.activity") == 1);  // as for a network without times
+  CHECK(what_changed(earlier, now).empty());
+  CHECK(what_changed(with_times, now) == "finish.activity was 0.5 and is now 0");
+}
+
 TEST_CASE_METHOD(Runs, "a run without --resume destroys no checkpoint") {
   REQUIRE(run(small_training_data("fast"), 5) == "step 5 of training");
   CHECK_THAT(report.notes, Contains("starts from the beginning"));

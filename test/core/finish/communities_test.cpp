@@ -1,0 +1,210 @@
+// The broad layout and the pull of hubs, on synthetic networks with planted fields.
+#include <utility>
+#include <valarray>
+
+#include "core/finish/hub_pull.h"
+#include "core/finish/propagation.h"
+#include "core/model/vector_math.h"
+#include "core/new_nodes/infer.h"
+#include "core/train/train.h"
+#include "test/kernels/harness.h"
+#include "test/support/catch.h"
+#include "test/support/support.h"
+#include "test/support/types.h"
+
+using namespace carl;
+using namespace carl::test;
+
+namespace {
+
+constexpr int kFields = 3;
+constexpr int kPapers = 900;
+constexpr int kAuthors = 600;
+constexpr int kVenues = 6;
+
+/// A node's field is its row modulo kFields. Of 100 edges, so many lead into any field.
+Network planted(int stray_authors, int stray_venues, Random& random) {
+  Network network;
+  for (const auto& [name, count] : {std::pair("author", kAuthors), {"paper", kPapers}, {"venue", kVenues}}) {
+    network.types.add(name, count);
+    NodeSet& nodes = network.nodes.emplace_back();
+    for (int row = 0; row < count; ++row) nodes.ids.push_back(std::to_string(row));
+    nodes.names = nodes.ids;
+    nodes.times.assign(count, kNoTime);
+    for (int row = 0; row < count; ++row) network.corpus.texts.end_list();
+  }
+  network.relations = {{"writes", kAuthor, kPaper}, {"appears_in", kPaper, kVenue}};
+  for (int paper = 0; paper < kPapers; ++paper) {
+    // Each slot has nodes of its own, so that no edge comes twice.
+    const auto draw = [&](int count, int slot, int slots, int stray) {
+      const Index field = std::cmp_less(random.below(100), stray) ? random.below(kFields) : paper % kFields;
+      return (random.below(count / kFields / slots) * slots + slot) * kFields + field;
+    };
+    for (int slot = 0; slot < 2; ++slot) {
+      network.relations[0].edges.push_back(edge_of(draw(kAuthors, slot, 2, stray_authors), paper));
+      if (paper % 10 != 0 && random.below(3) > 0)
+        network.relations[1].edges.push_back(
+            edge_of(paper, draw(kVenues, slot, 2, stray_venues), 1.0F + slot));
+    }
+  }
+  return network;
+}
+
+/// With random unit vectors, which lean towards one axis for each field.
+Model model_of(Network network, float lean, Random& random) {
+  Model model;
+  static_cast<Topology&>(model) = std::move(network);
+  model.config = load_config({"", "fast", {}});
+  model.hubs = {kVenue};
+  model.vectors = HostMatrix::zeros(model.types.nodes(), 24);
+  for (NodeId node{}; node < model.types.nodes(); ++node) {
+    for (float& value : model.vectors.row(node)) value = 2 * random.uniform() - 1;
+    model.vectors.row(node)[model.types.row_of(node) % kFields] += lean;
+    set_length(model.vectors.row(node));
+  }
+  return model;
+}
+
+/// The mean cosine of two papers of one field, less that of two papers of different ones.
+double separation(const HostMatrix& vectors) {
+  double sum = 0;
+  for (Index node = kAuthors; node + kFields < kAuthors + kPapers; ++node)
+    sum += cosine(vectors.row(node), vectors.row(node + kFields)) -
+           cosine(vectors.row(node), vectors.row(node + 1));
+  return sum / (kPapers - kFields);
+}
+
+HostMatrix pulled(Model model) {
+  Reporter quiet;
+  pull_towards_hubs({*cpu(), 2, quiet}, model);
+  return model.vectors;
+}
+
+/// docs/method.md's formulas in double precision, with every pair of peers in place of a sample.
+std::vector<double> plain_pull(const Model& model, double paper_gain, double author_gain) {
+  using Wide = std::valarray<double>;
+  const Wide zero(model.vectors.cols);
+  std::vector<Wide> own(model.types.nodes(), zero), venues(kVenues, zero), hubs(kPapers, zero);
+  for (Index node = 0; node < model.types.nodes(); ++node)
+    std::ranges::copy(model.vectors.row(node), std::begin(own[node]));
+  Wide centre = zero, sizes(kVenues), weights(kPapers);
+  const auto edges = static_cast<double>(model.relations[1].edges.size());
+  for (const Edge& edge : model.relations[1].edges) centre += own[kAuthors + edge.from] / edges;
+  for (const Edge& edge : model.relations[1].edges) {
+    venues[edge.to] += own[kAuthors + edge.from] - centre;
+    ++sizes[edge.to];
+    weights[edge.from] += edge.weight;
+  }
+  double mean_square = 0;
+  for (int venue = 0; venue < kVenues; ++venue) {
+    venues[venue] /= sizes[venue] + 10;
+    mean_square += (venues[venue] * venues[venue]).sum() * sizes[venue] / sizes.sum();
+  }
+  for (const Edge& edge : model.relations[1].edges)
+    hubs[edge.from] += venues[edge.to] * (edge.weight / weights[edge.from] / std::sqrt(mean_square));
+
+  std::vector<std::vector<Row>> papers(kAuthors), members(kAuthors);
+  for (const Edge& edge : model.relations[0].edges) {
+    papers[edge.from].push_back(edge.to);
+    if (weights[edge.to] > 0) members[edge.from].push_back(edge.to);
+  }
+  double shared = 0, whole = 0;
+  for (int author = 0; author < kAuthors; ++author) {
+    for (const Row a : members[author]) {
+      for (const Row b : members[author]) {
+        if (a == b) continue;
+        shared += (hubs[a] * hubs[b]).sum() / papers[author].size();
+        whole += (hubs[a] * hubs[a]).sum() / papers[author].size();
+      }
+    }
+  }
+  const double strength = std::pow(shared / whole, 2) / 3;  // a paper has two edges besides its venues
+  for (int paper = 0; paper < kPapers; ++paper) own[kAuthors + paper] += paper_gain * strength * hubs[paper];
+  for (int author = 0; author < kAuthors; ++author) {
+    for (const Row paper : members[author])
+      own[author] += author_gain * strength / members[author].size() * hubs[paper];
+  }
+  std::vector<double> values;
+  for (const Wide& vector : own) {
+    for (const double value : vector) values.push_back(value / std::sqrt((vector * vector).sum()));
+  }
+  return values;
+}
+
+}  // namespace
+
+TEST_CASE("the pull of hubs gives the vectors of a plain reference") {
+  const bool text = GENERATE(false, true);
+  Random random(RandomKey{GENERATE(1U, 2U)});
+  Model model = model_of(planted(10, 10, random), 1, random);
+  if (text) model.text_types = {kPaper};
+  check_close(pulled(model).values, text ? plain_pull(model, 1.5, 6) : plain_pull(model, 25, 25), {1e-2, 0});
+}
+
+TEST_CASE("hubs move the vectors only as far as linked nodes agree on them") {
+  Random random(RandomKey{GENERATE(1U, 2U, 3U)});
+  const Model telling = model_of(planted(5, 0, random), 1, random);
+  CHECK(separation(pulled(telling)) > separation(telling.vectors) + 0.5);
+  const Model idle = model_of(planted(5, 100, random), 1, random);
+  check_close(pulled(idle).values, idle.vectors.values, {0.05, 0});
+}
+
+TEST_CASE(
+    "the broad layout finds the fields from a random start, without hubs and on any number of threads") {
+  Random random(RandomKey{GENERATE(1U, 2U, 3U)});
+  Model model = model_of(planted(3, 100, random), 0, random);
+  const HostMatrix layout = broad_layout(model, Graph(model.types, model.relations), model.vectors, 1);
+  CHECK(std::abs(separation(model.vectors)) < 0.05);
+  CHECK(separation(layout) > 0.4);
+  model.relations.pop_back();
+  CHECK(broad_layout(model, Graph(model.types, model.relations), model.vectors, 3) == layout);
+}
+
+TEST_CASE("the broad layout of a network with nothing to tell apart is finite") {
+  Random random(RandomKey{1});
+  Model model = model_of(planted(0, 0, random), 0, random);
+  std::vector<Edge>& edges = model.relations[0].edges;
+  edges.resize(GENERATE(0, 1, 50));
+  for (int paper = 0; Edge& edge : edges) edge = edge_of(0, paper++);
+  const HostMatrix layout = broad_layout(model, Graph(model.types, model.relations), model.vectors, 1);
+  CHECK(std::ranges::all_of(layout.values, [](float value) { return std::abs(value) <= 1; }));
+}
+
+TEST_CASE("each step for a network without content tells its fields further apart") {
+  const auto trained = [](const Strings& settings) {
+    Random random(RandomKey{1});
+    Reporter quiet;
+    Config config = load_config({"", "default", settings});
+    config.model.dim = 32;
+    config.ranking.weights = RankingWeights::none;
+    const Model model = train({*cpu(), 2, quiet}, make_training_data(config, planted(10, 10, random), quiet));
+    CHECK(model.activity_prior() == 0);  // it has no times
+    return separation(model.vectors);
+  };
+  const double plain = trained({"finish.hub_pull=0", "finish.broaden=0", "model.warm_start=false"});
+  const double started = trained({"finish.hub_pull=0", "finish.broaden=0"});
+  const double broadened = trained({"finish.hub_pull=0"});
+  CHECK(started > plain + 0.02);
+  CHECK(broadened > started + 0.05);
+  CHECK(trained({}) > broadened + 0.05);
+}
+
+TEST_CASE("in a network without content, a new node lies where an old one with its edges does") {
+  Random random(RandomKey{1});
+  Reporter quiet;
+  const auto backend = cpu();
+  const Config config = load_config({"", "default", {"model.dim=32", "ranking.weights=none"}});
+  const Model model = train({*backend, 2, quiet}, make_training_data(config, planted(3, 3, random), quiet));
+  // The same edges to the authors, from papers with other ids.
+  Random again(RandomKey{1});
+  Network fresh = planted(3, 3, again);
+  for (std::string& id : fresh.nodes[kPaper].ids) id += " again";
+  fresh.nodes[kPaper].described = GENERATE(0, kPapers);
+  const Placement method = GENERATE(Placement::peers, Placement::walks, Placement::mean);
+  CAPTURE(fresh.nodes[kPaper].described, method);
+  const HostMatrix placed = embed({*backend, 2, quiet}, model, fresh, {}, method).at("paper").vectors;
+  double sum = 0;
+  for (int paper = 0; paper < kPapers; ++paper)
+    sum += cosine(placed.row(paper), model.vectors.row(kAuthors + paper));
+  CHECK(sum / kPapers > (method == Placement::walks ? 0.7 : 0.9));
+}

@@ -247,7 +247,7 @@ const std::vector<Preset>& presets() {
       "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: auto}\n"
       "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
       "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
-      "centre: 0.5, broaden: 3.5, hub_pull: 1, activity: auto}\n"
+      "broaden: 3.5, hub_pull: 1, activity: auto}\n"
       "ranking: {weights: fitted, outside_works: 2}\n";
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{

@@ -12,7 +12,9 @@ namespace {
 
 /// A hub's mean counts this many members more, whose vectors are zero, so that a small hub says little.
 constexpr float kPhantomMembers = 10;
-constexpr Index kPairsToDraw = 200'000;
+constexpr Index kPairsToDraw = 100'000;
+/// The same for a relation that gives few members a peer: these pairs have nothing in common.
+constexpr double kPhantomPairs = 1000;
 constexpr Index kPulledPerPiece = 512;
 
 /// The less a node's content says of it, the more its hubs do.
@@ -51,26 +53,15 @@ class Members {
     }
   }
 
-  /// How far the hubs of a member foretell those of its peers, from 0 to 1. A peer is another member that is
-  /// linked to it, or to one of its neighbours that is no member.
+  /// How far the hubs of a member foretell those of its peers, from 0 to 1, along the relation where they do
+  /// so best. A loose relation, such as one to common words, then takes nothing from a close one.
   [[nodiscard]] double agreement(RandomKey key) const {
-    Random random(key);
-    std::vector<float> own(means_.cols), theirs(means_.cols);
-    double shared = 0;
-    double whole = 0;
-    for (Index pair = 0; pair < kPairsToDraw && !nodes_.empty(); ++pair) {
-      const NodeId node = nodes_[random.below(static_cast<std::uint32_t>(nodes_.size()))];
-      NodeId peer = step_from(node, random);
-      if (!is_member_[peer]) peer = step_from(peer, random);
-      if (peer == node || !is_member_[peer]) continue;
-      std::ranges::fill(own, 0);
-      std::ranges::fill(theirs, 0);
-      add_hubs(node, 1, own);
-      add_hubs(peer, 1, theirs);
-      shared += dot(own, theirs);
-      whole += (dot(own, own) + dot(theirs, theirs)) / 2;
+    double best = 0;
+    for (const Route::State& state : plain_.states) {
+      for (const Route::Move& move : state.moves)
+        best = std::max(best, agreement_along(*move.edges, Random(key)));
     }
-    return whole > 0 ? std::max(shared / whole, 0.0) : 0;
+    return best;
   }
 
   /// The share of a member's edges that its hub has, if that is counted as one.
@@ -98,6 +89,27 @@ class Members {
   }
 
  private:
+  /// A peer is another member that these edges lead to, directly or through one node that is no member.
+  [[nodiscard]] double agreement_along(const Adjacency& edges, Random random) const {
+    std::vector<float> own(means_.cols), theirs(means_.cols);
+    double shared = 0, whole = 0, pairs = 0;
+    for (Index draw = 0; draw < kPairsToDraw && !nodes_.empty(); ++draw) {
+      const NodeId node = nodes_[random.below(static_cast<std::uint32_t>(nodes_.size()))];
+      if (model_.types.type_of(node) != edges.from() || edges.strength(node) == 0) continue;
+      NodeId peer = edges.draw(node, random);
+      if (!is_member_[peer]) peer = step_from(peer, random);
+      if (peer == node || !is_member_[peer]) continue;
+      std::ranges::fill(own, 0);
+      std::ranges::fill(theirs, 0);
+      add_hubs(node, 1, own);
+      add_hubs(peer, 1, theirs);
+      shared += dot(own, theirs);
+      whole += (dot(own, own) + dot(theirs, theirs)) / 2;
+      ++pairs;
+    }
+    return whole > 0 ? shared / whole * pairs / (pairs + kPhantomPairs) : 0;
+  }
+
   /// Adds a hub's members to its row of means_, and marks them. Returns their number.
   Index sum_members(Row row) {
     const NodeId hub = model_.types.node(hub_, row);
@@ -151,6 +163,7 @@ class Members {
 
 void pull_towards_hubs(const RunContext& context, Model& model) {
   if (model.config.finish.hub_pull == 0 || model.hubs.empty()) return;
+  for (Index node = 0; node < model.vectors.rows; ++node) set_length(model.vectors.row(node));
   const Graph graph(model.types, model.relations);
   const Route plain = random_route(graph, model.hubs);
   // All are measured before any vector moves.

@@ -8,7 +8,7 @@
 
 namespace carl {
 
-/// Changes model.vectors, which come and leave at unit length, and reports what each type of hub is worth.
+/// Changes model.vectors, which it leaves at unit length, and reports what each type of hub is worth.
 void pull_towards_hubs(const RunContext& context, Model& model);
 
 }  // namespace carl

@@ -137,8 +137,11 @@ RunKey parse_key(const std::string& text) {
 
 std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
   if (const std::string pull(kHubPull); is.contains(pull) && !was.contains(pull)) {
-    // That release had a prior for networks without times too. It is no part of a checkpoint.
-    for (RunKey* key : {&was, &is}) key->erase("finish.activity");
+    // That release had other defaults for these steps, which are no part of a checkpoint.
+    for (const char* name : {"finish.centre", "finish.activity"}) {
+      was.erase(name);
+      is.erase(name);
+    }
   }
   for (const auto& [name, value] : is) {
     if (is_always_named(name)) was.try_emplace(name, value);

@@ -108,17 +108,20 @@ std::vector<double> plain_pull(const Model& model, double paper_gain, double aut
     papers[edge.from].push_back(edge.to);
     if (weights[edge.to] > 0) members[edge.from].push_back(edge.to);
   }
-  double shared = 0, whole = 0;
+  double shared = 0, whole = 0, chance = 0;
   for (int author = 0; author < kAuthors; ++author) {
     for (const Row a : members[author]) {
       for (const Row b : members[author]) {
         if (a == b) continue;
         shared += (hubs[a] * hubs[b]).sum() / papers[author].size();
         whole += (hubs[a] * hubs[a]).sum() / papers[author].size();
+        chance += 0.5 / papers[author].size() /
+                  std::count_if(std::begin(weights), std::end(weights), [](double sum) { return sum > 0; });
       }
     }
   }
-  const double strength = std::pow(shared / whole, 2) / 3;  // a paper has two edges besides its venues
+  const double strength =
+      std::pow(shared / whole * chance / (chance + 0.01), 2) / 3;  // a paper has two edges besides its venues
   for (int paper = 0; paper < kPapers; ++paper) own[kAuthors + paper] += paper_gain * strength * hubs[paper];
   for (int author = 0; author < kAuthors; ++author) {
     for (const Row paper : members[author])

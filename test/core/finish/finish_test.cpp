@@ -208,9 +208,10 @@ class Reference {
 TEST_CASE("the finish gives the vectors of a plain reference") {
   const auto [preset, settings] = GENERATE(table<std::string, Strings>({
       {"fast", {"finish.activity=0.5"}},
+      {"fast", {"finish.centre=0.5", "finish.activity=0.5"}},
       {"paper", {}},
-      {"fast", {"finish.rounds=3", "finish.textless_rounds=0", "finish.activity=0", "model.free_share=0"}},
-      {"fast", {"finish.rounds=0", "finish.centre=0", "finish.activity=0.5", "walks.half_life=0"}},
+      {"fast", {"finish.rounds=3", "finish.textless_rounds=0", "finish.centre=0.5", "model.free_share=0"}},
+      {"fast", {"finish.rounds=0", "finish.activity=0.5", "walks.half_life=0"}},
   }));
   const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(preset, settings, seed);

@@ -193,6 +193,7 @@ TEST_CASE("a run from before the pull of hubs goes on under the present finish")
   RunKey now = run_key(small_training_data("fast"), *cpu());
   RunKey earlier = now;
   for (const char* key : {"finish.broaden", "finish.hub_pull"}) REQUIRE(earlier.erase(key) == 1);
+  earlier["finish.centre"] = "0.5";
   CHECK(what_changed(earlier, now).empty());
   const RunKey with_times = now;
   REQUIRE(now.erase("finish.activity") == 1);  // as for a network without times

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(carl VERSION 0.5.0 LANGUAGES CXX)
+project(carl VERSION 0.6.0 LANGUAGES CXX)
 
 option(CARL_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(CARL_TESTS "Build the tests" ON)

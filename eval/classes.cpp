@@ -19,7 +19,6 @@
 namespace carl::eval {
 namespace {
 
-constexpr Index kUsualTrainPercent = 10;
 constexpr int kDrawnSplits = 10;
 constexpr Index kMostClustered = 50'000;
 
@@ -70,19 +69,18 @@ ClassTask make_class_task(Labels labels, const ClassTest& test, std::vector<std:
   Random random = random_for(test.seed, "classes of " + labels.type);
   ClassTask task{{}, {}, shuffled_places(std::ssize(labels.ids), random)};
   task.clustered.resize(std::min(std::ssize(task.clustered), kMostClustered));
-  if (test.train_percent || labels.parts.empty()) {
+  if (labels.parts.empty()) {
     for (int i = 0; i < kDrawnSplits; ++i)
-      task.splits.push_back(drawn_split(labels, test.train_percent.value_or(kUsualTrainPercent), random));
+      task.splits.push_back(drawn_split(labels, test.train_percent, random));
   } else {
     task.splits = {given_split(labels)};
   }
   const ClassSplit& first = task.splits.front();
   const bool given = task.splits.size() == 1;
   if (first.train.empty() || first.test.empty()) {
-    throw InputError(fmt::format(
-        "{}: the type {} has no node to {} on, as {}", test.labels.path.string(), labels.type,
-        first.train.empty() ? "train" : "test",
-        given ? "no row has that part; --train draws the parts instead" : "each class has only one node"));
+    throw InputError(fmt::format("{}: no {} has the part {}; --train draws the parts instead",
+                                 test.labels.path.string(), labels.type,
+                                 first.train.empty() ? "train" : "test"));
   }
   notes.push_back(
       fmt::format("{}: the classifier learns from {} nodes, {}", labels.type, first.train.size(),

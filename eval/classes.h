@@ -8,8 +8,7 @@ namespace carl::eval {
 
 struct ClassTest {
   LabelFile labels;
-  /// The share of each class to train on. If it is absent, the table's own parts are used, or else 10%.
-  std::optional<Index> train_percent;
+  Index train_percent = 10;  ///< of each class, where the labels have no parts
   Index seed = 0;
 };
 

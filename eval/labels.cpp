@@ -13,21 +13,36 @@ namespace carl::eval {
 namespace {
 
 struct LabelRow {
-  std::string name;  ///< of its class, in one letter case
+  std::string name;  ///< of its class
   std::optional<Part> part;
   Index line = 0;
 };
 using RowsById = std::map<std::string, LabelRow>;
 
+bool is_missing(std::string_view cell) {
+  return cell.empty() || std::ranges::count(kMissingValues, cell) > 0;
+}
+
+/// In one letter case, and with 1 for the 1.0 that a column with gaps is often saved as.
+std::string class_named(std::string_view cell) {
+  if (cell.ends_with(".0") && is_number(cell.substr(0, cell.size() - 2))) cell.remove_suffix(2);
+  return fold(cell);
+}
+
 Part part_named(std::string_view cell) {
-  static const std::map<std::string, Part> parts{
-      {"train", Part::train},           {"training", Part::train},
-      {"val", Part::validation},        {"valid", Part::validation},
-      {"validation", Part::validation}, {"test", Part::test},
-      {"other", Part::other},           {"", Part::other}};
+  static const std::map<std::string, Part> parts{{"train", Part::train},
+                                                 {"training", Part::train},
+                                                 {"val", Part::validation},
+                                                 {"valid", Part::validation},
+                                                 {"validation", Part::validation},
+                                                 {"dev", Part::validation},
+                                                 {"test", Part::test},
+                                                 {"other", Part::other}};
+  if (is_missing(cell)) return Part::other;
   const auto found = parts.find(fold(cell));
   if (found == parts.end())
-    throw InputError(fmt::format("the part must be train, val, test or other, not '{:.40}'", cell));
+    throw InputError(fmt::format(
+        "the part must be train, val, test or other, not '{:.40}'; --train draws the parts instead", cell));
   return found->second;
 }
 
@@ -51,8 +66,8 @@ LabelColumns find_label_columns(TextFile& file, const LabelFile& source) {
   });
   if (!header) {
     throw error_at(source.path, 1,
-                   fmt::format("a table of labels needs a header with the columns id and {}; --column names "
-                               "the column of classes",
+                   fmt::format("a table of labels needs a header with the columns id and {}, parted by tabs "
+                               "or commas; --column names the column of classes",
                                fmt::join(labels, " or ")));
   }
   const auto column = [&](const Names& names) -> std::optional<std::size_t> {
@@ -63,7 +78,8 @@ LabelColumns find_label_columns(TextFile& file, const LabelFile& source) {
     }
     return found.empty() ? std::nullopt : std::optional(found.front());
   };
-  LabelColumns columns{*header, column(ids), column(labels), column({"type"}), column({"part", "split"})};
+  LabelColumns columns{*header, column(ids), column(labels), column({"type"}),
+                       source.with_parts ? column({"part", "split"}) : std::nullopt};
   if (columns.type == columns.label) columns.type.reset();
   if (!columns.type && source.type.empty()) {
     throw error_at(source.path, header->lines_above + 1,
@@ -72,15 +88,25 @@ LabelColumns find_label_columns(TextFile& file, const LabelFile& source) {
   return columns;
 }
 
-Labels numbered(const std::filesystem::path& path, const std::string& type, const RowsById& rows) {
+Labels numbered(const LabelFile& source, const std::string& type, const RowsById& rows, Reporter& reporter) {
   std::map<std::string, int> numbers;
   for (const auto& [id, row] : rows) numbers[row.name];
   Labels labels{type};
-  for (auto& [name, number] : numbers) number = labels.class_count++;
-  if (labels.class_count < 2 || labels.class_count > kMaxClasses) {
-    throw InputError(fmt::format("{}: the type {} must have from 2 to {} classes, and has {}", path.string(),
-                                 type, kMaxClasses, labels.class_count));
+  std::vector<std::string> names;
+  for (auto& [name, number] : numbers) {
+    number = labels.class_count++;
+    names.push_back(fmt::format("'{:.40}'", name));
   }
+  const std::string found =
+      fmt::format("{} of type {}, in {} {}: {}", counted(std::ssize(rows), "node"), type, names.size(),
+                  names.size() == 1 ? "class" : "classes", some_of(names));
+  if (names.size() < 2 || names.size() > std::min<std::size_t>(kMaxClasses, rows.size() / 2)) {
+    throw InputError(
+        fmt::format("{} has {}. A type needs from 2 to {} classes, and twice as many nodes; --column names "
+                    "the column of classes",
+                    source.path.string(), found, kMaxClasses));
+  }
+  reporter.note("Read " + found);
   for (const auto& [id, row] : rows) {
     labels.ids.push_back(id);
     labels.lines.push_back(row.line);
@@ -97,7 +123,8 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
   refuse_other_formats(file);
   const LabelColumns columns = find_label_columns(file, source);
   std::map<std::string, RowsById> types;
-  Index unlabelled = 0, repeats = 0, of_other_types = 0;
+  std::map<std::string, Index> unlabelled;
+  Index repeats = 0, of_other_types = 0;
   const auto add = [&](const Table& table) {
     if (const auto cause = table.misfit()) throw InputError(*cause);
     const std::string type = fold(table.cell(columns.type).empty() ? source.type : table.cell(columns.type));
@@ -107,10 +134,10 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
       throw InputError(id.empty() ? "the row has no id" : "the row has no type");
     if (!source.type.empty() && type != fold(source.type)) {
       ++of_other_types;
-    } else if (name.empty() || std::ranges::count(kMissingValues, name) > 0) {
-      ++unlabelled;
+    } else if (is_missing(name)) {
+      ++unlabelled[std::string(name)];
     } else {
-      LabelRow row{fold(name), {}, table.line()};
+      LabelRow row{class_named(name), {}, table.line()};
       if (columns.part) row.part = part_named(table.cell(columns.part));
       const auto [entry, added] = types[type].try_emplace(id, row);
       repeats += added ? 0 : 1;
@@ -130,17 +157,16 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
   file.report_losses(reporter);
 
   std::vector<Labels> all;
-  for (const auto& [type, rows] : types) {
-    all.push_back(numbered(source.path, type, rows));
-    reporter.note(
-        fmt::format("Read {} nodes of type {}, in {} classes", rows.size(), type, all.back().class_count));
-  }
-  reporter.note_count(unlabelled, "rows left out: they have no class");
+  all.reserve(types.size());
+  for (const auto& [type, rows] : types) all.push_back(numbered(source, type, rows, reporter));
+  for (const auto& [cell, count] : unlabelled)
+    reporter.note_count(count, fmt::format("rows left out: '{}' stands for no class", cell));
   reporter.note_count(repeats, "rows left out: they repeat another");
   reporter.note_count(of_other_types, "rows left out: they are of another type");
   if (all.empty()) {
-    throw InputError(fmt::format("{}: no row gives a class to a node{}", source.path.string(),
-                                 source.type.empty() ? "" : " of type " + source.type));
+    throw InputError(
+        fmt::format("{}: no row gives a class to a node{}", source.path.string(),
+                    of_other_types > 0 ? fmt::format(" that has {} in the column 'type'", source.type) : ""));
   }
   return all;
 }

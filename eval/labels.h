@@ -27,11 +27,12 @@ struct Labels {
 
 struct LabelFile {
   std::filesystem::path path;
-  std::string type;    ///< of the rows to use; empty for all that the column `type` names
-  std::string column;  ///< of the classes; empty for `class` or `label`
+  std::string type;        ///< of the rows to use; empty for all that the column `type` names
+  std::string column;      ///< of the classes; empty for `class` or `label`
+  bool with_parts = true;  ///< whether to read a column of parts
 };
 
-/// Throws InputError for a row that cannot be used, and for a type with fewer than two classes.
+/// Throws InputError for a row that cannot be used, and for a type with too few or too many classes.
 std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter);
 
 }  // namespace carl::eval

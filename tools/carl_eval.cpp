@@ -118,6 +118,7 @@ int classes(Verb& verb, int argc, char** argv) {
   verb.add_machine_flags();
   return verb.run(argc, argv, [&] {
     test.labels.path = labels;
+    test.labels.with_parts = percent == 0;
     if (percent > 0) test.train_percent = percent;
     const Machine machine = verb.machine();
     const Results results = score_classes(folders, test, machine.threads, machine.reporter);

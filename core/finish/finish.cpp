@@ -52,12 +52,7 @@ void broaden(const RunContext& context, const Ages& ages, Model& model) {
   }
   if (ends == 0) return;
   const auto weight = static_cast<float>(model.config.finish.broaden * linked / ends);
-  const HostMatrix layout = broad_layout(model, graph, model.vectors, context.threads);
-  for (Index node = 0; node < layout.rows; ++node) {
-    set_length(model.vectors.row(node));
-    add_scaled(model.vectors.row(node), weight, layout.row(node));
-    set_length(model.vectors.row(node));
-  }
+  add_broad_layout(model, graph, weight, context.threads, model.vectors);
 }
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.

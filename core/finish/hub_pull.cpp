@@ -35,7 +35,14 @@ void sums_to_means(const std::vector<Index>& sizes, HostMatrix& rows) {
     for (float& value : rows.row(row)) value /= sizes[row] + kPhantomMembers;
     squares += sizes[row] * dot(rows.row(row), rows.row(row));
   }
-  for (float& value : rows.values) value *= squares > 0 ? static_cast<float>(std::sqrt(all / squares)) : 0;
+  constexpr double kRounding = 1e-4;  // hubs that all have the same members differ by no more
+  constexpr float kLongest = 3;       // or the one small hub beside a huge one would pull without bound
+  const double spread = std::sqrt(squares / std::max<Index>(all, 1));
+  for (Index row = 0; row < rows.rows; ++row) {
+    const float length = std::sqrt(dot(rows.row(row), rows.row(row)));
+    set_length(rows.row(row),
+               spread > kRounding ? std::min(length / static_cast<float>(spread), kLongest) : 0);
+  }
 }
 
 /// The members of one type of hub: the nodes that are linked to one, and are no hubs themselves.

@@ -11,6 +11,8 @@ constexpr Index kRowsPerPiece = 512;
 constexpr double kBroadDirections = 8;
 /// A network of many separate pieces never comes down to so few directions.
 constexpr int kMaxSweeps = 64;
+/// What sets a node apart from its type's mean by less, as among the leaves of a star, is mostly noise.
+constexpr float kLeastSpread = 0.02F;
 
 void add_neighbours(const Adjacency& edges, NodeId node, const HostMatrix& vectors, std::span<float> sum) {
   const float* weight = edges.weights(node).data();
@@ -130,9 +132,20 @@ HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vecto
   const HostMatrix means = mean_directions(model.types, vectors);
   for (NodeId node{}; node < vectors.rows; ++node) {
     add_scaled(vectors.row(node), -1, means.row(model.types.type_of(node)));
-    set_length(vectors.row(node));
+    const float scale = std::min(inverse_length(vectors.row(node)), 1 / kLeastSpread);
+    for (float& value : vectors.row(node)) value *= scale;
   }
   return vectors;
+}
+
+void add_broad_layout(const Model& model, const Graph& graph, float weight, int threads,
+                      HostMatrix& vectors) {
+  const HostMatrix layout = broad_layout(model, graph, vectors, threads);
+  for (Index node = 0; node < vectors.rows; ++node) {
+    set_length(vectors.row(node));
+    add_scaled(vectors.row(node), weight, layout.row(node));
+    set_length(vectors.row(node));
+  }
 }
 
 }  // namespace carl

@@ -16,7 +16,11 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors);
 
 /// Smooths the vectors until about eight directions are left, which tell the network's largest communities
 /// apart. It is a power iteration, so from any start these are near the graph's leading eigenvectors. The
-/// result is centred, and of unit length. The graph's edges to hubs are not used.
+/// result is centred, and of unit length where a node stands out at all. The graph's edges to hubs are not
+/// used.
 HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vectors, int threads);
+
+/// vector = unit(unit(vector) + weight * layout), for the broad layout that starts from these vectors.
+void add_broad_layout(const Model& model, const Graph& graph, float weight, int threads, HostMatrix& vectors);
 
 }  // namespace carl

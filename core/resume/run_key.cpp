@@ -137,10 +137,9 @@ RunKey parse_key(const std::string& text) {
 
 std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
   if (const std::string pull(kHubPull); is.contains(pull) && !was.contains(pull)) {
-    // That release had other defaults for these steps, which are no part of a checkpoint.
+    // Its default had these steps where today's leaves them out. They are no part of a checkpoint.
     for (const char* name : {"finish.centre", "finish.activity"}) {
-      was.erase(name);
-      is.erase(name);
+      if (was.contains(name) && was[name] == "0.5" && !is.contains(name)) was.erase(name);
     }
   }
   for (const auto& [name, value] : is) {

@@ -105,13 +105,6 @@ void start_from_neighbours(const HostMatrix& encoded, const Content& content, co
   }
 }
 
-/// Training brings near nodes together, and keeps much of how it found the far ones arranged. Half of each
-/// vector stays random, or training would use little more than the layout's few directions.
-void start_from_layout(const Model& model, const Graph& graph, int threads, HostMatrix& table) {
-  const HostMatrix layout = broad_layout(model, graph, table, threads);
-  for (Index node = 0; node < table.rows; ++node) blend(table.row(node), layout.row(node));
-}
-
 }  // namespace
 
 EncoderWeights initial_encoder(const RunContext& context, const TrainingData& data) {
@@ -159,7 +152,10 @@ Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
       start_from_neighbours(Encoder(context.backend, encoder).encode_all(data.content), data.content, graph,
                             table);
     } else {
-      start_from_layout(model, graph, context.threads, table);
+      // Training keeps much of how it finds the far nodes arranged. Half of each vector stays random, or it
+      // would
+      // use little more than the layout's few directions.
+      add_broad_layout(model, graph, 1, context.threads, table);
     }
   }
   random.upload(table.values, table.cols);

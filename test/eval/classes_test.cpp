@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Shops, "classes tells good vectors from noise") {
 }
 
 TEST_CASE_METHOD(Shops, "a table of labels gives the same scores however it is saved") {
-  REQUIRE(classes(table("type,id,class,part\n", "shop,s{},c{},{}\n")) == 0);
+  REQUIRE(classes(table("type,id,class,part\n", "shop,s{},{},{}\n")) == 0);
   const std::string clean = out;
   CHECK_THAT(clean, Contains("shop_macro_f1") && Contains("learns from 12 nodes"));
   const auto [labels, flags] = GENERATE(Catch::Generators::table<std::string, std::string>({
@@ -121,9 +121,17 @@ TEST_CASE_METHOD(Shops, "a table of labels gives the same scores however it is s
       {table("shop\tkind\tpart\n", "s{}\tc{}\t{}\n") + "s0\tC0\tTRAIN\ns90\tNA\t\n",
        "--type shop --column kind"},
       {table("type,id,class,part\nmall,m1,c0,test\n", "SHOP,s{},c{},{}\n"), "--type shop --threads 1"},
+      {table("id,class,part\n", "s{},{}.0,{}\n") + "s0,0,train\n", "--type shop"},
   }));
   REQUIRE(classes(labels, flags) == 0);
   CHECK(out == clean);
+}
+
+TEST_CASE_METHOD(Shops, "--train draws the parts, whatever the table's own column holds") {
+  REQUIRE(classes(table("id,class,split\n", "s{0},c{1},fold {1}\n") + "s90,None,\n",
+                  "--type shop --train 50") == 0);
+  CHECK_THAT(out, Contains("learns from 45 nodes, in each of 10 draws"));
+  CHECK_THAT(err, Contains("3 classes: 'c0', 'c1', 'c2'") && Contains("'None' stands for no class"));
 }
 
 TEST_CASE_METHOD(Shops, "bad labels are refused with their cause") {
@@ -135,10 +143,11 @@ TEST_CASE_METHOD(Shops, "bad labels are refused with their cause") {
       {"id,class\ns1,a\n", "--type"},
       {"type,id,class,class\n", "more than one column 'class'"},
       {"type,id,class\n", "no row gives a class"},
-      {"type,id,class\nshop,s1,a\nshop,s2,A\n", "and has 1"},
-      {too_many, "and has 1001"},
-      {"type,id,class\nshop,s1,a\nshop,s2,b\n", "no node to test on"},
-      {"type,id,class\nmall,s1,a\nmall,s2,b\nmall,s3,b\n", "has no file mall.npy"},
+      {"type,id,class\nshop,s1,a\nshop,s2,A\n", "in 1 class: 'a'"},
+      {too_many, "in 1001 classes"},
+      {"type,id,class\nshop,s1,a\nshop,s2,b\n", "twice as many nodes"},
+      {table("type,id,class,part\n", "shop,s{},c{},test\n"), "no shop has the part train"},
+      {"type,id,class\nmall,s1,a\nmall,s2,b\nmall,s3,b\nmall,s4,a\n", "has no file mall.npy"},
       {rows + "shop,s99,c0,test\n", "labels.csv:92: good has no shop with the id 's99'"},
       {rows + "shop,s0,c1,train\n", "labels.csv:92: 's0' has another class on line 2"},
       {rows + "shop,s0,c0,test\n", "another part"},

@@ -152,6 +152,29 @@ TEST_CASE("hubs move the vectors only as far as linked nodes agree on them") {
   check_close(pulled(idle).values, idle.vectors.values, {0.05, 0});
 }
 
+TEST_CASE("hubs that all have the same members move nothing") {
+  Random random(RandomKey{1});
+  Model model = model_of(planted(5, 0, random), 1, random);
+  const int venues = GENERATE(1, 2);
+  model.relations[1].edges.clear();
+  for (int i = 0; i < kPapers * venues; ++i)
+    model.relations[1].edges.push_back(edge_of(i / venues, i % venues));
+  check_close(pulled(model).values, model.vectors.values);
+}
+
+TEST_CASE("the broad layout leaves a star as it is") {
+  Random random(RandomKey{1});
+  Model model = model_of(planted(0, 0, random), 0, random);
+  model.relations[0].edges.clear();
+  for (int paper = 0; paper < kPapers; ++paper) model.relations[0].edges.push_back(edge_of(0, paper));
+  const Graph graph(model.types, {model.relations[0]});
+  propagate(graph, 6, 1, model.vectors);
+  const HostMatrix before = model.vectors;
+  add_broad_layout(model, graph, 2, 1, model.vectors);
+  for (int paper = 0; paper < kPapers; paper += 100)
+    CHECK(cosine(model.vectors.row(kAuthors + paper), before.row(kAuthors + paper)) > 0.95);
+}
+
 TEST_CASE(
     "the broad layout finds the fields from a random start, without hubs and on any number of threads") {
   Random random(RandomKey{GENERATE(1U, 2U, 3U)});

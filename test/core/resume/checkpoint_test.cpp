@@ -199,6 +199,8 @@ TEST_CASE("a run from before the pull of hubs goes on under the present finish")
   REQUIRE(now.erase("finish.activity") == 1);  // as for a network without times
   CHECK(what_changed(earlier, now).empty());
   CHECK(what_changed(with_times, now) == "finish.activity was 0.5 and is now 0");
+  now["finish.centre"] = "0.9";
+  CHECK(what_changed(earlier, now) == "finish.centre was 0.5 and is now 0.9");
 }
 
 TEST_CASE_METHOD(Runs, "a run without --resume destroys no checkpoint") {

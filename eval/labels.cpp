@@ -26,7 +26,7 @@ bool is_missing(std::string_view cell) {
 /// In one letter case, and with 1 for the 1.0 that a column with gaps is often saved as.
 std::string class_named(std::string_view cell) {
   if (cell.ends_with(".0") && is_number(cell.substr(0, cell.size() - 2))) cell.remove_suffix(2);
-  return fold(cell);
+  return fold(one_line(cell));
 }
 
 Part part_named(std::string_view cell) {

@@ -67,17 +67,19 @@ TEST_CASE("data.before gives the same bytes as a file of the earlier papers") {
 
 TEST_CASE("every objective and kind of walk learns the topics") {
   using Settings = std::vector<std::string>;
-  const auto [preset, settings] =
-      GENERATE(table<std::string, Settings>({{"paper", {}},
-                                             {"paper", {"walks.kind=random"}},
-                                             {"paper", {"model.objective=hsg-sr"}},
-                                             {"paper", {"model.objective=hsg-sr", "walks.kind=random"}},
-                                             {"paper", {"model.objective=hsg"}},
-                                             {"paper", {"model.objective=hsg", "walks.kind=random"}},
-                                             {"default", {"text.encoder=none", "finish.textless_rounds=0"}},
-                                             {"deepwalk", {"train.max_steps=auto"}},
-                                             {"node2vec", {"train.max_steps=auto"}},
-                                             {"line", {"train.max_steps=auto", "walks.per_node=300"}}}));
+  const auto [preset, settings] = GENERATE(
+      table<std::string, Settings>({{"paper", {}},
+                                    {"paper", {"walks.kind=random"}},
+                                    {"paper", {"model.objective=hsg-sr"}},
+                                    {"paper", {"model.objective=hsg-sr", "walks.kind=random"}},
+                                    {"paper", {"model.objective=hsg"}},
+                                    {"paper", {"model.objective=hsg", "walks.kind=random"}},
+                                    {"default",
+                                     {"text.encoder=none", "finish.textless_rounds=0", "finish.broaden=0",
+                                      "finish.hub_pull=0", "model.warm_start=false"}},
+                                    {"deepwalk", {"train.max_steps=auto"}},
+                                    {"node2vec", {"train.max_steps=auto"}},
+                                    {"line", {"train.max_steps=auto", "walks.per_node=300"}}}));
   CAPTURE(preset, settings);
   // Shallow word vectors and no propagation, so that the topics have to come from the network's training.
   Settings all{"train.max_steps=300", "train.stop=never", "train.learning_rate=0.02", "words.epochs=1"};

@@ -20,7 +20,7 @@ constexpr Index kPulledPerPiece = 512;
 /// The less a node's content says of it, the more its hubs do.
 float gain_of(const Model& model, TypeId type) {
   if (!model.has_any_content()) return 25;
-  return model.has_content(type) ? 1.5F : 6;
+  return model.has_content(type) ? 1.5F : 8;
 }
 
 /// Turns the sum of each hub's members into their mean, less that of all members, and scales these means to a

@@ -165,14 +165,21 @@ TEST_CASE("the default reaches its targets on the public networks with classes",
   const Folder folder;
   Reporter quiet;
   const auto backend = cpu(2);
-  const Config config =
-      load_config({real_data("classes/" + name + "/carl.yaml"), "", {"ranking.weights=none"}});
-  save_model(train({*backend, 2, quiet}, read_training_data(config, 2, quiet)), folder / "model");
+  constexpr int kSeeds = 3;
+  Config config = load_config({real_data("classes/" + name + "/carl.yaml"), "", {"ranking.weights=none"}});
+  std::vector<std::string> models;
+  for (; config.train.seed < kSeeds; ++config.train.seed) {
+    save_model(train({*backend, 2, quiet}, read_training_data(config, 2, quiet)),
+               models.emplace_back(folder / std::to_string(config.train.seed)));
+  }
   const Results results =
-      score_classes({folder / "model"}, {{real_data("classes/" + name + "/labels.tsv.gz")}}, 2, quiet);
-  const auto score = [&](int measure) {
-    return results.entries[0].runs[0].scores.at(results.measures[measure].key());
+      score_classes(models, {{real_data("classes/" + name + "/labels.tsv.gz")}}, 2, quiet);
+  const auto mean = [&](int measure) {
+    double sum = 0;
+    for (int seed = 0; seed < kSeeds; ++seed)
+      sum += results.entries[seed].runs[0].scores.at(results.measures[measure].key());
+    return sum / kSeeds;
   };
-  CHECK(score(0) >= f1);
-  CHECK(score(2) >= nmi);
+  CHECK(mean(0) >= f1);
+  CHECK(mean(2) >= nmi);
 }

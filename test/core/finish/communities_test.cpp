@@ -141,7 +141,7 @@ TEST_CASE("the pull of hubs gives the vectors of a plain reference") {
   Random random(RandomKey{GENERATE(1U, 2U)});
   Model model = model_of(planted(10, 10, random), 1, random);
   if (text) model.text_types = {kPaper};
-  check_close(pulled(model).values, text ? plain_pull(model, 1.5, 6) : plain_pull(model, 25, 25), {1e-2, 0});
+  check_close(pulled(model).values, text ? plain_pull(model, 1.5, 8) : plain_pull(model, 25, 25), {1e-2, 0});
 }
 
 TEST_CASE("hubs move the vectors only as far as linked nodes agree on them") {

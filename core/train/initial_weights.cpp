@@ -152,9 +152,8 @@ Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
       start_from_neighbours(Encoder(context.backend, encoder).encode_all(data.content), data.content, graph,
                             table);
     } else {
-      // Training keeps much of how it finds the far nodes arranged. Half of each vector stays random, or it
-      // would
-      // use little more than the layout's few directions.
+      // Training keeps much of how it finds the far nodes arranged. Half of each vector stays random, or
+      // training would use little more than the layout's few directions.
       add_broad_layout(model, graph, 1, context.threads, table);
     }
   }

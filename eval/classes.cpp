@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <numeric>
 
 #include "core/io/npy.h"
@@ -107,19 +108,19 @@ F1 classify(const HostMatrix& vectors, const Labels& labels, const ClassSplit& s
     const HostMatrix rows = rows_at(vectors, places);
     return view(rows).cast<double>();
   };
+  const Eigen::MatrixXd train = examples(split.train);
+  const std::vector<int> train_classes = classes_at(labels, split.train);
+  const auto fit = [&](double c) { return Multinomial{train, train_classes, labels.class_count, c}.fit(); };
   const auto f1_on = [&](const Eigen::MatrixXd& weights, const Places& places) {
     return f1_of(classes_at(labels, places), likeliest_classes(weights, examples(places)));
   };
-  const auto fit = [&](double c) {
-    return Multinomial{examples(split.train), classes_at(labels, split.train), labels.class_count, c}.fit();
-  };
-  Eigen::MatrixXd best = fit(10);
-  for (const double c : {1, 100}) {
-    if (split.validation.empty()) break;
-    const Eigen::MatrixXd other = fit(c);
-    if (f1_on(other, split.validation).macro > f1_on(best, split.validation).macro) best = other;
-  }
-  return f1_on(best, split.test);
+  if (split.validation.empty()) return f1_on(fit(10), split.test);
+  const std::array fits{fit(10), fit(1), fit(100)};
+  std::array<double, 3> scores{};
+  std::ranges::transform(fits, scores.begin(), [&](const Eigen::MatrixXd& weights) {
+    return f1_on(weights, split.validation).macro;
+  });
+  return f1_on(fits[std::ranges::max_element(scores) - scores.begin()], split.test);
 }
 
 F1 guess_commonest(const Labels& labels, const ClassSplit& split) {

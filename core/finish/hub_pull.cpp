@@ -125,12 +125,10 @@ class Members {
       if (model_.is_hub(spokes.to())) continue;
       for (const NodeId member : spokes.neighbours(hub)) {
         add_scaled(means_.row(row), 1, model_.vectors.row(member));
-
         is_member_[member] = true;
         ++count;
       }
     }
-
     return count;
   }
 

@@ -2,6 +2,7 @@
 
 #include "core/model/vector_math.h"
 #include "kernels/eigen_view.h"
+#include "sampler/move.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -19,49 +20,39 @@ void add_neighbours(const Adjacency& edges, NodeId node, const HostMatrix& vecto
   for (const NodeId neighbour : edges.neighbours(node)) add_scaled(sum, *weight++, vectors.row(neighbour));
 }
 
-std::vector<const Adjacency*> plain_edges(const Model& model, const Graph& graph, TypeId type) {
-  std::vector<const Adjacency*> plain;
-  for (const Adjacency& edges : graph.leaving(type)) {
-    if (!model.is_hub(type) && !model.is_hub(edges.to())) plain.push_back(&edges);
-  }
-  return plain;
-}
-
 /// Type after type takes its neighbours' direction, as they are by then. Between two types, that goes four
 /// times as far as a round of `propagate`.
-void sweep(const Model& model, const Graph& graph, int threads, HostMatrix& vectors) {
-  for (TypeId type = 0; type < model.types.size(); ++type) {
-    const std::vector<const Adjacency*> plain = plain_edges(model, graph, type);
+void sweep(const NodeTypes& types, const Route& route, int threads, HostMatrix& vectors) {
+  for (TypeId type = 0; type < types.size(); ++type) {
+    const std::vector<Route::Move>& plain = route.states[type].moves;
     if (plain.empty()) continue;
     // The ends of an edge within the type would only swap their vectors, unless each kept half of its own.
-    const float kept = std::ranges::count(plain, type, &Adjacency::to) > 0 ? 1 : 0.01F;
-    HostMatrix next = HostMatrix::zeros(model.types.count(type), vectors.cols);
+    const float kept = std::ranges::count(plain, type, &Route::Move::next) > 0 ? 1 : 0.01F;
+    HostMatrix next = HostMatrix::zeros(types.count(type), vectors.cols);
     parallel_for(next.rows, kRowsPerPiece, threads, [&](Index begin, Index end) {
       for (auto row = static_cast<Row>(begin); row < end; ++row) {
-        const NodeId node = model.types.node(type, row);
-        for (const Adjacency* edges : plain) add_neighbours(*edges, node, vectors, next.row(row));
+        const NodeId node = types.node(type, row);
+        for (const Route::Move& move : plain) add_neighbours(*move.edges, node, vectors, next.row(row));
         set_length(next.row(row));
         add_scaled(next.row(row), kept, vectors.row(node));
         set_length(next.row(row));
       }
     });
-    std::ranges::copy(next.values, vectors.row(model.types.first(type)).begin());
+    std::ranges::copy(next.values, vectors.row(types.first(type)).begin());
   }
 }
 
 /// An even sample of the nodes with an edge, of the type that has the most edges.
-std::vector<NodeId> witnesses(const Model& model, const Graph& graph) {
+std::vector<NodeId> witnesses(const NodeTypes& types, const Route& route) {
   constexpr Index kMost = 2000;
-  std::vector<Index> edge_counts(model.types.size());
-  for (TypeId type = 0; type < model.types.size(); ++type) {
-    for (const Adjacency* edges : plain_edges(model, graph, type)) edge_counts[type] += edges->edges();
-  }
-  const auto type = static_cast<TypeId>(std::ranges::max_element(edge_counts) - edge_counts.begin());
-  const std::vector<const Adjacency*> plain = plain_edges(model, graph, type);
+  const Route::State& busiest = *std::ranges::max_element(route.states, {}, [](const Route::State& state) {
+    Index edges = 0;
+    for (const Route::Move& move : state.moves) edges += move.edges->edges();
+    return edges;
+  });
   std::vector<NodeId> linked;
-  for (NodeId node = model.types.first(type); node < model.types.end(type); ++node) {
-    if (std::ranges::any_of(plain, [&](const Adjacency* edges) { return edges->strength(node) > 0; }))
-      linked.push_back(node);
+  for (NodeId node = types.first(busiest.type); node < types.end(busiest.type); ++node) {
+    if (strength(busiest, node) > 0) linked.push_back(node);
   }
   std::vector<NodeId> sample;
   for (Index i = 0; i < std::ssize(linked); i += 1 + std::ssize(linked) / kMost) sample.push_back(linked[i]);
@@ -124,9 +115,10 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
 
 HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vectors, int threads) {
   for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
-  const std::vector<NodeId> sample = witnesses(model, graph);
+  const Route plain = random_route(graph, model.hubs);
+  const std::vector<NodeId> sample = witnesses(model.types, plain);
   for (int sweeps = 0; sweeps < kMaxSweeps; ++sweeps) {
-    sweep(model, graph, threads, vectors);
+    sweep(model.types, plain, threads, vectors);
     if (count_directions(vectors, sample) < kBroadDirections) break;
   }
   const HostMatrix means = mean_directions(model.types, vectors);

@@ -16,7 +16,7 @@ foreach(target carl_bench carl_bench_references)
   target_compile_options(${target} PRIVATE -O1)
 endforeach()
 
-foreach(script gensim_peer.py onnx_peer.py pytorch_peer.py)
+foreach(script gensim_peer.py grape_peer.py onnx_peer.py pytorch_peer.py)
   configure_file(peers/${script} ${PROJECT_BINARY_DIR}/share/carl/${script} COPYONLY)
 endforeach()
 

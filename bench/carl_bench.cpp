@@ -52,14 +52,15 @@ void run(Arguments arguments) {
     throw InputError("`sentences` and --onnx need --encoder");
   if (arguments.peers && arguments.pythons.empty()) arguments.pythons = {"python3"};
 
-  const BackendOptions options{static_cast<int>(arguments.threads), !arguments.fp32};
+  const BackendOptions options{static_cast<int>(arguments.threads), !arguments.fp32,
+                               !arguments.fp32 && bf16_can_be_faster()};
   Reporter quiet;
   const std::unique_ptr<Backend> backend = arguments.module.empty()
                                                ? open_device(arguments.device, options, quiet)
                                                : load_backend(arguments.module, options);
   const Shapes full = backend->is_host() ? Shapes::cpu() : Shapes::gpu();
-  Suite suite(*backend, arguments.module.empty() ? cpu_modules().front() : arguments.module, options.threads,
-              arguments.quick ? Shapes::quick() : full, arguments.papers, arguments.pythons,
+  Suite suite(*backend, arguments.module.empty() ? cpu_modules(options.bf16).front() : arguments.module,
+              options.threads, arguments.quick ? Shapes::quick() : full, arguments.papers, arguments.pythons,
               arguments.peer_seconds.value_or(1800));
   suite.encoder = arguments.encoder;
   suite.onnx = arguments.onnx;
@@ -86,7 +87,7 @@ int main(int argc, char** argv) {
   command.add_device_flags(arguments.device, arguments.threads);
   command.add("--module", "NAME", arguments.module,
               "A back-end module, such as cpu_avx2, in place of --device");
-  command.add("--fp32", arguments.fp32, "Keeps a GPU off its tensor cores");
+  command.add("--fp32", arguments.fp32, "Keeps a GPU off its tensor cores, and a CPU off bf16");
   command.add("--only", "NAME", arguments.only,
               fmt::format("Some of {}; the roofs always run", fmt::join(carl::bench::names(), ", ")));
   command.add("--papers", "FILE", arguments.papers, "Papers as JSON lines, in place of synthetic ones");
@@ -94,7 +95,8 @@ int main(int argc, char** argv) {
               "A pretrained encoder for `sentences`, as carl_train takes it");
   command.add("--onnx", "FILE", arguments.onnx,
               "The same encoder as an ONNX file, for ONNX Runtime as its peer");
-  command.add("--peers", arguments.peers, "Also times PyTorch, and gensim on the CPU or cuDNN on a GPU");
+  command.add("--peers", arguments.peers,
+              "Also times PyTorch, and gensim and GRAPE on the CPU or cuDNN on a GPU");
   command.add("--python", "PATH", arguments.pythons,
               "Interpreters; each peer takes the first that can run it. The default is python3");
   command.add_seconds("--peer-seconds", arguments.peer_seconds,

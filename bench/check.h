@@ -11,7 +11,7 @@ namespace carl::bench {
 using test::Ids;
 using test::Table;
 
-/// The relative error that is allowed in fp32, and on tensor cores.
+/// The relative error that is allowed in fp32, and on tensor cores or in bf16.
 inline constexpr double kSingleError = 1e-4;
 inline constexpr double kHalfError = 1e-2;
 

@@ -95,8 +95,10 @@ stage_tests() {
     start "paper_$name" "${short_run[@]}" --out "$work/$name" --device "$where" --threads 2 \
       --set "train.precision=$precision"
   done
-  excuse='lacks the instructions' start kernels_avx512 \
-    env CARL_TEST_BACKEND=cpu_avx512 "$bin/carl_test_kernels" "${kernel_cases[@]}"
+  for name in avx512 avx512_bf16; do
+    excuse='lacks the instructions' start "kernels_$name" \
+      env "CARL_TEST_BACKEND=cpu_$name" "$bin/carl_test_kernels" "${kernel_cases[@]}"
+  done
   wait
   same_loss loss_cpu_gpu paper_cpu paper_fp32
   same_loss loss_fp32_half paper_fp32 paper_half

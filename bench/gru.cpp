@@ -63,15 +63,12 @@ GruWork::GruWork(Backend& backend, const TrainingData& data, Index texts, Length
   std::vector<NodeId> nodes(texts);
   std::iota(nodes.begin(), nodes.end(), kFirstNode);
   texts_.fill(choose_texts(data, texts, lengths), nodes, 0, {});
+  texts_.list_uses();
   texts_.add_to(upload_);
   upload_.deliver();
-  words_ = random_matrix(backend, texts_.sequence_words, kDim, 1, RandomKey{3});
-  batch_ = {.weights = GruWeights<const float>::packed(weights_.data(), kDim, kDim),
-            .words = words_.matrix(),
-            .offsets = texts_.offsets.device,
-            .tokens = texts_.tokens.device,
-            .longest = texts_.longest,
-            .mode = GruMode::training};
+  words_ = random_matrix(backend, data.model.vocabulary.size(), kDim, 1, RandomKey{3});
+  batch_ = texts_.sequences(words_.matrix(), GruMode::training);
+  batch_.weights = GruWeights<const float>::packed(weights_.data(), kDim, kDim);
   batch_.workspace =
       workspace_.resize(static_cast<Index>(backend.gru_workspace_bytes(shape(), batch_.mode))).flat();
 }
@@ -87,7 +84,7 @@ void GruWork::check(double tolerance) {
   wanted.input = fetch(backend, batch_.weights.input);
   wanted.recurrent = fetch(backend, batch_.weights.recurrent);
   wanted.bias = fetch(backend, Input{batch_.weights.bias.data, 3 * kDim, 1});
-  wanted.words = fetch(backend, batch_.words);
+  wanted.words = fetch(backend, batch_.words, texts_.words.host);
   wanted.out_gradient = fetch(backend, out_gradient_.matrix(), sample);
   wanted.offsets = {0};
 
@@ -113,7 +110,7 @@ void GruWork::check(double tolerance) {
 void GruWork::write(const PeerFiles& files) const {
   files.put("words", to_host(*backend_, batch_.words));
   files.put("offsets", texts_.offsets.host);
-  files.put("tokens", texts_.tokens.host);
+  files.put("tokens", pick(texts_.words.host, texts_.tokens.host));
 }
 
 void gru(Suite& suite) {

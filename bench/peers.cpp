@@ -101,6 +101,10 @@ PeerResult Peers::gensim(const PeerFiles& files) {
   return python("gensim", files, "gensim_peer.py", {});
 }
 
+PeerResult Peers::grape(const PeerFiles& files) {
+  return python("GRAPE", files, "grape_peer.py", {});
+}
+
 PeerResult Peers::onnx_runtime(const PeerFiles& files, const std::string& graph) {
   if (graph.empty()) return {"ONNX RT", "it needs --onnx"};
   return python("ONNX RT", files, "onnx_peer.py", {graph});

@@ -37,11 +37,13 @@ class Peers {
         seconds_(seconds) {}
 
   [[nodiscard]] bool wanted() const { return !pythons_.empty(); }
-  /// `task` is "gru" or "step".
+  /// `task` is "gru", or the preset of a step: "paper" or "default".
   [[nodiscard]] PeerResult pytorch(const PeerFiles& files, const std::string& task);
   /// Leaves vectors.npy among the files.
   [[nodiscard]] PeerResult gensim(const PeerFiles& files);
-  /// Leaves vectors.npy too. `graph` is the encoder as an ONNX file.
+  /// Leaves vectors.npy too.
+  [[nodiscard]] PeerResult grape(const PeerFiles& files);
+  /// The same. `graph` is the encoder as an ONNX file.
   [[nodiscard]] PeerResult onnx_runtime(const PeerFiles& files, const std::string& graph);
   [[nodiscard]] PeerResult cudnn(const PeerFiles& files);
 

@@ -35,7 +35,7 @@ void addition_roof(Suite& suite) {
   const Work add = [&] { backend.scatter_rows(from.matrix(), in_order.span(), to.matrix()); };
 
   const Ids sample = spread_sample(64, rows);
-  test::GatherScatterCase wanted;
+  test::ScatterCase wanted;
   wanted.table = fetch(backend, to.matrix(), sample);
   wanted.rows = spread_sample(64, 64);
   wanted.in = fetch(backend, from.matrix(), sample);

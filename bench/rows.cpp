@@ -18,10 +18,8 @@ void time_adam(Suite& suite, Index table_rows, const Ids& rows, bool lazy) {
   const Buffer<std::int32_t> indices(backend, rows);
   const AdamState state{values.matrix(), mean.matrix(), variance.matrix()};
   const AdamSettings settings{.rate = 0.003F, .step = 10};
-  const Work update = [&] {
-    if (lazy) return backend.lazy_adam(state, indices.span(), gradient.matrix(), settings);
-    backend.adam(state, gradient.matrix(), settings);
-  };
+  const AdamUpdate task{state, settings, gradient.matrix(), lazy, indices.span()};
+  const Work update = [&] { backend.adam({&task, 1}); };
 
   const Ids sample = spread_sample(64, count);
   const auto sampled = [&](Input matrix) { return fetch(backend, matrix, pick(rows, sample)); };

@@ -53,7 +53,19 @@ struct Run {
   Index epochs;
   Index window;
   std::function<HostMatrix()> train;
+  const Model* walked = nullptr;  ///< the network, for a peer that makes its own walks
 };
+
+Ids ends_of_edges(const Topology& network) {
+  Ids ends;
+  for (const Relation& relation : network.relations) {
+    for (const Edge& edge : relation.edges) {
+      const auto [from, to] = network.types.ends(relation, edge);
+      ends.insert(ends.end(), {from, to});
+    }
+  }
+  return ends;
+}
 
 void time_run(Suite& suite, const Run& run) {
   const HostMatrix vectors = run.train();
@@ -78,9 +90,17 @@ void time_run(Suite& suite, const Run& run) {
     files.put("offsets", narrow(run.corpus.offsets));
     files.put("tokens", run.corpus.values);
     files.put("settings", narrow({vectors.rows, vectors.cols, run.window, run.epochs}));
-    PeerResult& peer = result.peers.emplace_back(suite.peers.gensim(files));
-    if (peer.timing)
-      peer.figures["score"] = neighbour_score(run.corpus, read_npy(files.path() / "vectors.npy"));
+    const auto add_peer = [&](PeerResult peer) {
+      if (peer.timing)
+        peer.figures["score"] = neighbour_score(run.corpus, read_npy(files.path() / "vectors.npy"));
+      result.peers.push_back(std::move(peer));
+    };
+    add_peer(suite.peers.gensim(files));
+    if (const Model* const model = run.walked) {
+      files.put("edges", ends_of_edges(*model));
+      files.put("walks", narrow({model->config.walks.length, model->config.walks.per_node * run.epochs}));
+      add_peer(suite.peers.grape(files));
+    }
   }
   suite.add(std::move(result));
 }
@@ -103,13 +123,9 @@ void walk_vectors(Suite& suite) {
       suite.training_data("deepwalk", {"walks.per_node=2", fmt::format("train.epochs={}", kWalkEpochs)});
   const WalkPlan plan(data.model);
   TokenLists walks;
-  for (Index i = 0; i < plan.walks.size(); ++i) {
-    std::vector<NodeId> walk;
-    plan.walks.append(i, walk);
-    walks.add(std::vector<std::int32_t>(walk.begin(), walk.end()));
-  }
+  add_walks(plan.walks, 0, plan.walks.size(), walks);
   time_run(suite, {"skip-gram", walks, kWalkEpochs, data.model.config.walks.window,
-                   [&] { return train_on_walks(suite.context(), data.model); }});
+                   [&] { return train_on_walks(suite.context(), data.model); }, &data.model});
 }
 
 }  // namespace carl::bench

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <limits>
 
 #include "core/train/initial_weights.h"
@@ -27,20 +28,34 @@ PeerResult pytorch_step(Suite& suite, const Sampled& sampled, const EncoderWeigh
   const PeerFiles files;
   files.put("words", encoder.words);
   files.put("table", to_host(suite.backend, initial_table(suite.context(), sampled.data, encoder).matrix()));
-  StepBatch batch(suite.backend);
+  const Config& config = sampled.data.model.config;
+  files.put("temperature", HostMatrix{1, 1, {static_cast<float>(config.model.temperature)}});
+  const auto host = suite.cpu(1);  // whose batches have no spare rows
+  StepBatch batch(*host);
   for (Index step = 0; step < steps; ++step) {
     sampled.sampler.fill(step, batch);
-    const auto put = [&](std::string_view name, const Ids& ids) {
-      files.put(fmt::format("{}-{}", name, step), ids);
+    const auto put = [&](const std::string& name, const auto& values) {
+      files.put(fmt::format("{}-{}", name, step), values);
+    };
+    const auto put_sparse = [&](const std::string& name, const StagedSparse& sparse) {
+      put(name + "_offsets", sparse.offsets.host);
+      put(name + "_columns", sparse.columns.host);
+      put(name + "_values", HostMatrix{std::ssize(sparse.values.host), 1, sparse.values.host});
     };
     put("offsets", batch.content.offsets.host);
     put("tokens", pick(batch.content.words.host, batch.content.tokens.host));
     put("text_rows", batch.content.places.host);
-    put("free_rows", batch.free_rows.host);
     put("free_nodes", batch.free_nodes.host);
-    put("triplets", batch.triplets.host);
+    if (config.model.loss == Loss::triplet) {
+      put("triplets", batch.triplets.host);
+      continue;
+    }
+    put_sparse("bag", batch.content.bags);
+    put_sparse("context", batch.contexts);
+    put("groups", batch.type_offsets.host);
+    put("bias", HostMatrix{1, batch.rows(), batch.bias.host});
   }
-  return suite.peers.pytorch(files, "step");
+  return suite.peers.pytorch(files, config.preset);
 }
 
 Result time_step(Suite& suite, const Sampled& sampled, bool with_peer) {
@@ -78,11 +93,17 @@ void check_triplets(const NodeTypes& types, const StepBatch& batch) {
   }
 }
 
+void check_contexts(const NodeTypes& /*types*/, const StepBatch& batch) {
+  const std::vector<float>& weights = batch.contexts.values.host;
+  require(std::abs(std::reduce(weights.begin(), weights.end(), 0.0) - 1) < 1e-4,
+          "the contexts' weights do not sum to one");
+}
+
 }  // namespace
 
 Sampled::Sampled(Suite& suite, const std::string& preset, std::optional<Index> walks)
     : data(suite.training_data(preset, step_settings(walks))),
-      plan(data.model),
+      plan(data.model, suite.context().threads),
       sampler(data, plan.walks, suite.context().threads) {}
 
 std::string Sampled::shape() const {
@@ -109,29 +130,31 @@ StepWork::StepWork(const RunContext& context, const Sampled& sampled, const Enco
 double StepWork::round() {
   for (Index i = 0; i < steps_; ++i) {
     StepBatch& batch = batches_[stream_.next()];
-    learner_.compute_gradients(batch);
-    learner_.update(batch, step_++, 1);
+    learner_.step(batch, step_++, 1);
     pacer_.step_queued();
   }
   return learner_.take_loss() / steps_;
 }
 
 void sampler(Suite& suite) {
-  for (const Index walks : suite.shapes.step_walks) {
-    const Sampled sampled(suite, "paper", walks);
+  const auto time = [&](const Sampled& sampled, void (*check)(const NodeTypes&, const StepBatch&)) {
     StepBatch batch(suite.backend);
     Index step = 0;
     const Work fill = [&] { sampled.sampler.fill(step++, batch); };
     fill();
-    check_triplets(sampled.data.model.types, batch);
+    check(sampled.data.model.types, batch);
     const Timing timing = Timing::of(take_samples(suite.shapes.budget, [&] { return host_seconds(fill); }));
-    suite.add({"sampler", sampled.shape() + ", one thread", timing, static_cast<double>(walks), "walks"});
-  }
+    suite.add({"sampler", sampled.shape() + ", one thread", timing,
+               static_cast<double>(batch.sample.walks.size()), "walks"});
+  };
+  for (const Index walks : suite.shapes.step_walks) time({suite, "paper", walks}, check_triplets);
+  time({suite, "default", {}}, check_contexts);
 }
 
 void step(Suite& suite) {
   for (const Index walks : suite.shapes.step_walks)
     suite.add(time_step(suite, {suite, "paper", walks}, suite.peers.wanted()));
+  suite.add(time_step(suite, {suite, "default", {}}, suite.peers.wanted()));
   suite.add(time_step(suite, {suite, "fast", {}}, false));
 }
 

@@ -36,8 +36,9 @@ Suite::Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes,
 
 TrainingData Suite::training_data(const std::string& preset, std::vector<std::string> changes) {
   changes.push_back(fmt::format("model.dim={}", kDim));
-  changes.push_back(fmt::format("text.max_tokens={}", shapes.max_tokens));
-  return make_training_data(load_config({{}, preset, changes}), network_, quiet);
+  changes.push_back(fmt::format("text.max_tokens={}",
+                                std::min(shapes.max_tokens, load_config({{}, preset}).text.max_tokens)));
+  return make_training_data(load_config({{}, preset, changes}), network_, quiet, context().threads);
 }
 
 std::unique_ptr<Backend> Suite::cpu(int threads) const {
@@ -46,6 +47,10 @@ std::unique_ptr<Backend> Suite::cpu(int threads) const {
 
 bool Suite::tensor_cores() const {
   return report.device.find("half precision") != std::string::npos;
+}
+
+bool Suite::bf16() const {
+  return report.device.find("bf16") != std::string::npos;
 }
 
 Buffer<float> Suite::random(Index rows, Index cols, float bound) {

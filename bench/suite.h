@@ -49,7 +49,8 @@ class Suite {
   [[nodiscard]] std::unique_ptr<Backend> cpu(int threads) const;
 
   [[nodiscard]] bool tensor_cores() const;
-  [[nodiscard]] double product_error() const { return tensor_cores() ? kHalfError : kSingleError; }
+  [[nodiscard]] bool bf16() const;
+  [[nodiscard]] double product_error() const { return tensor_cores() || bf16() ? kHalfError : kSingleError; }
   /// Fresh values in [-bound, bound).
   Buffer<float> random(Index rows, Index cols, float bound = 1);
   [[nodiscard]] Timing time(const Work& work) const { return time_calls(backend, shapes.budget, work); }

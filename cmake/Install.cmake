@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 
 add_dependencies(carl_product carl)
 install(TARGETS carl_train carl_infer carl_search carl_assign carl_eval carl_export carl_synth DESTINATION bin)
-foreach(module cpu cpu_avx2 cpu_avx512 cuda)
+foreach(module cpu cpu_avx2 cpu_avx512 cpu_avx512_bf16 cuda)
   if(TARGET carl_backend_${module})
     set_target_properties(carl_backend_${module} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for cuBLAS
     install(TARGETS carl_backend_${module} DESTINATION lib/carl)

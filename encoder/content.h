@@ -17,7 +17,7 @@ using Bags = Ragged<WeightedWord>;
 
 /// The distinct words among each text's first `max_tokens`, weighted by (1 + log count) * idf and scaled to
 /// unit length.
-Bags make_bags(const TokenLists& texts, const Vocabulary& vocabulary, Index max_tokens);
+Bags make_bags(const TokenLists& texts, const Vocabulary& vocabulary, Index max_tokens, int threads = 1);
 
 /// Each text's first `max_tokens`.
 TokenLists cut(const TokenLists& texts, Index max_tokens);

@@ -17,7 +17,7 @@ Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_wor
       train_words_(train_words && !weights.words.empty()),
       words_(to_device(backend, weights.words)),
       gru_(to_device(backend, weights.gru)),
-      batch_words_(backend),
+
       scratch_(backend),
       output_(backend),
       gru_workspace_(backend) {
@@ -26,12 +26,8 @@ Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_wor
 }
 
 GruBatch Encoder::gru_batch(const EncoderBatch& batch, GruMode mode) {
-  GruBatch task{.weights = GruWeights<const float>::packed(gru_.values().data, dim_, dim_),
-                .words = batch_words_.matrix().slice(0, batch.sequence_words),
-                .offsets = batch.offsets.device,
-                .tokens = batch.tokens.device,
-                .longest = batch.longest,
-                .mode = mode};
+  GruBatch task = batch.sequences(words_.values(), mode);
+  task.weights = GruWeights<const float>::packed(gru_.values().data, dim_, dim_);
   task.workspace =
       gru_workspace_.resize(static_cast<Index>(backend_->gru_workspace_bytes(task.shape(), mode))).flat();
   return task;
@@ -39,15 +35,10 @@ GruBatch Encoder::gru_batch(const EncoderBatch& batch, GruMode mode) {
 
 Input Encoder::forward(const EncoderBatch& batch, GruMode mode) {
   const Output out = output_.resize(batch.size(), dim_);
-  backend_->gather_rows(words_.values(), batch.words.device,
-                        batch_words_.resize(batch.words.device.size, dim_));
-  if (gru_.empty()) {
-    output_.zero();
-  } else {
-    backend_->gru_forward(gru_batch(batch, mode), out);
-  }
-  if (!batch.bags.columns.device.empty())
-    backend_->sum_rows(batch.bags.device(), batch_words_.matrix(), out, Write::add);
+  if (!gru_.empty()) backend_->gru_forward(gru_batch(batch, mode), out);
+  if (gru_.empty() || !batch.bags.columns.device.empty())
+    backend_->sum_rows(batch.bags.device(), words_.values(), out,
+                       gru_.empty() ? Write::overwrite : Write::add);
   for (std::size_t set = 0; set < features_.size(); ++set) {
     const Input given = feature_matrix(batch.features[set], features_[set]);
     backend_->multiply(given, features_[set].values(), Transpose::none, scratch_.resize(given.rows, dim_),
@@ -58,29 +49,30 @@ Input Encoder::forward(const EncoderBatch& batch, GruMode mode) {
 }
 
 void Encoder::backward(const EncoderBatch& batch, Input gradient) {
-  const Output words_gradient = words_.new_gradient(train_words_ ? batch.words.device.size : 0);
+  output_gradient_ = gradient;
   if (!gru_.empty()) {
-    zero(*backend_, words_gradient.flat());
     backend_->gru_backward(gru_batch(batch, GruMode::training), gradient,
                            {GruWeights<float>::packed(gru_.new_gradient().data, dim_, dim_),
-                            words_gradient.slice(0, train_words_ ? batch.sequence_words : 0)});
-  }
-  if (train_words_) {
-    backend_->spread_rows(batch.bags.device(), gradient, words_gradient,
-                          gru_.empty() ? Write::overwrite : Write::add);
+                            words_.new_gradient(train_words_ ? batch.sequence_words : 0)});
   }
   for (std::size_t set = 0; set < features_.size(); ++set) {
     const Input given = feature_matrix(batch.features[set], features_[set]);
-    backend_->gather_rows(gradient, batch.features[set].rows.device, scratch_.resize(given.rows, dim_));
+    backend_->join_rows({gradient, batch.features[set].rows.device}, scratch_.resize(given.rows, dim_));
     backend_->multiply(given, scratch_.matrix(), Transpose::left, features_[set].new_gradient(),
                        Write::overwrite);
   }
 }
 
-void Encoder::update(const EncoderBatch& batch, const AdamSettings& for_words,
-                     const AdamSettings& for_the_rest) {
-  if (train_words_) words_.update(batch.words.device, for_words);
-  for (Parameter* parameter : dense_parameters()) parameter->update(for_the_rest);
+std::vector<AdamUpdate> Encoder::updates(const EncoderBatch& batch, const AdamSettings& for_words,
+                                         const AdamSettings& for_the_rest) {
+  std::vector<AdamUpdate> all;
+  for (Parameter* parameter : dense_parameters()) all.push_back(parameter->update(for_the_rest));
+  if (train_words_) {
+    AdamUpdate& words = all.emplace_back(words_.update(batch.words.device, for_words));
+    words.spread = batch.bags_by_word.device();
+    words.source = output_gradient_;
+  }
+  return all;
 }
 
 HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress) {

@@ -30,9 +30,12 @@ class Encoder {
 
   /// One row for each of batch.places; valid until the next call. The batch must have been sent.
   Input forward(const EncoderBatch& batch, GruMode mode);
-  /// Leaves a gradient in every trained parameter. Follows a forward pass over the batch in training mode.
+  /// Follows a forward pass in training mode, over a batch whose uses are listed. `gradient` must last until
+  /// the updates are done, as the bags' share of it is summed by word only then.
   void backward(const EncoderBatch& batch, Input gradient);
-  void update(const EncoderBatch& batch, const AdamSettings& for_words, const AdamSettings& for_the_rest);
+  /// One for each trained parameter, after a backward pass.
+  std::vector<AdamUpdate> updates(const EncoderBatch& batch, const AdamSettings& for_words,
+                                  const AdamSettings& for_the_rest);
 
   /// One row for each of `nodes`: E, or zero where the node has no content.
   HostMatrix encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress = {});
@@ -40,14 +43,11 @@ class Encoder {
   HostMatrix encode_all(const Content& content, const Progress& progress = {});
 
   [[nodiscard]] EncoderWeights download() const;
-  /// The word vectors, whose gradient has a row for each of the batch's words.
-  [[nodiscard]] const Parameter& words() const { return words_; }
-  /// All other parameters that are present.
-  std::vector<Parameter*> dense_parameters();
-  /// Those, and then the word vectors if they are trained.
+  /// The GRU's weights and the features', where present, and then the word vectors if they are trained.
   std::vector<Parameter*> trained_parameters();
 
  private:
+  std::vector<Parameter*> dense_parameters();
   GruBatch gru_batch(const EncoderBatch& batch, GruMode mode);
 
   Backend* backend_;
@@ -57,7 +57,7 @@ class Encoder {
   Parameter gru_;
   std::vector<Parameter> features_;
 
-  Buffer<float> batch_words_;
+  Input output_gradient_;
   Buffer<float> scratch_;
   Buffer<float> output_;
   Buffer<std::byte> gru_workspace_;

@@ -8,7 +8,7 @@
 namespace carl {
 
 /// The content of some nodes, laid out for the encoder's kernels. Each is encoded once, and each distinct
-/// word is fetched and projected once.
+/// word is projected and updated once.
 class EncoderBatch {
  public:
   struct FeatureRows {
@@ -19,27 +19,37 @@ class EncoderBatch {
   /// Takes those of `nodes` that have content. Each word of a sequence or a bag is left out with the chance
   /// `word_dropout`.
   void fill(const Content& content, std::span<const NodeId> nodes, float word_dropout, RandomKey key);
+  /// Adds what a backward pass needs, to a batch that has just been filled: each word's uses, and the bags'
+  /// words.
+  void list_uses();
   void add_to(BatchUpload& upload);
   [[nodiscard]] Index size() const { return std::ssize(places.host); }
+  /// The GRU's task, without its weights and its workspace. The batch must have been sent.
+  [[nodiscard]] GruBatch sequences(Input word_table, GruMode mode) const;
 
   /// For each row of the encoder's output, its place in `nodes`. Longer sequences come first.
   Staged<std::int32_t> places;
-  Staged<std::int32_t> words;  ///< rows of the vocabulary; those of the sequences come first
+  /// Rows of the vocabulary: those of the sequences, and after list_uses() the others of the bags, in rising
+  /// order.
+  Staged<std::int32_t> words;
   Index sequence_words = 0;
   Staged<std::int32_t> offsets;
   Staged<std::int32_t> tokens;  ///< places in `words`
   Index longest = 0;
-  StagedSparse bags;  ///< columns are places in `words`
+  StagedSparse bags;  ///< columns are rows of the vocabulary
   std::vector<FeatureRows> features;
 
- private:
-  /// The word's place in `words`, which it joins if it is new.
-  std::int32_t place_of(std::int32_t word);
-  void add_bag(std::span<const WeightedWord> bag, float dropout, Random& random);
+  Staged<std::int32_t> use_offsets;  ///< see GruBatch
+  Staged<std::int32_t> uses;
+  StagedSparse bags_by_word;  ///< the transpose of `bags`, with a row for each of `words`
 
-  /// By row of the vocabulary, or -1. A vocabulary is small enough for an array, which is quicker than a hash
-  /// map.
-  std::vector<std::int32_t> place_of_word_;
+ private:
+  class Dropout;
+
+  void add_sequences(const Content& content, std::span<const NodeId> nodes, Dropout& dropout);
+  void add_bags(const Content& content, std::span<const NodeId> nodes, Dropout& dropout);
+  void add_features(const Content& content, std::span<const NodeId> nodes);
+
   TokenLists kept_;  ///< the sequences after dropout
 };
 

@@ -74,7 +74,7 @@ void SentenceEncoder::pool(Input states, std::span<float> vector) const {
     part += states.cols;
   }
   const float length = std::sqrt(std::transform_reduce(vector.begin(), vector.end(), vector.begin(), 0.0F));
-  for (float& value : vector) value /= std::max(length, Backend::kLengthFloor);
+  for (float& value : vector) value /= std::max(length, JoinedRows::kLengthFloor);
 }
 
 HostMatrix SentenceEncoder::encode(const TokenLists& texts) {

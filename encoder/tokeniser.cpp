@@ -8,6 +8,7 @@
 #include "sampler/parallel.h"
 
 #include "encoder/icu_status.h"
+#include "kernels/huge_pages.h"
 
 namespace carl {
 namespace {
@@ -97,7 +98,7 @@ void CorpusBuilder::add_all(std::span<const std::string> texts) {
   constexpr std::size_t kBytesPerWord = 5;
   std::size_t bytes = 0;
   for (const std::string& text : texts) bytes += text.size();
-  corpus_.texts.values.reserve(corpus_.texts.values.size() + bytes / kBytesPerWord);
+  reserve_huge(corpus_.texts.values, corpus_.texts.values.size() + bytes / kBytesPerWord);
   for (const std::string& text : texts) add(text);
 }
 

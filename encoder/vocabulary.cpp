@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "encoder/map_lists.h"
+
 namespace carl {
 
 Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words) {
@@ -32,22 +34,22 @@ Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words
   return vocabulary;
 }
 
-TokenLists Vocabulary::translate(const Corpus& corpus) const {
+TokenLists Vocabulary::translate(const Corpus& corpus, int threads) const {
   const auto theirs = places_of<std::int32_t>(corpus.words);
   std::vector<std::int32_t> ours(corpus.words.size(), -1);
   for (std::int32_t word = 0; word < size(); ++word) {
     if (const auto found = theirs.find(words[word]); found != theirs.end()) ours[found->second] = word;
   }
 
-  TokenLists texts;
-  texts.values.reserve(corpus.texts.values.size());
-  for (Index text = 0; text < corpus.texts.size(); ++text) {
-    for (const std::int32_t word : corpus.texts[text]) {
-      if (ours[word] >= 0) texts.values.push_back(ours[word]);
+  const auto add = [&](Index begin, Index end, TokenLists& texts) {
+    for (Index text = begin; text < end; ++text) {
+      for (const std::int32_t word : corpus.texts[text]) {
+        if (ours[word] >= 0) texts.values.push_back(ours[word]);
+      }
+      texts.end_list();
     }
-    texts.end_list();
-  }
-  return texts;
+  };
+  return map_lists<std::int32_t>(corpus.texts, std::ssize(corpus.texts.values), threads, add);
 }
 
 }  // namespace carl

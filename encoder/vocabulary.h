@@ -17,7 +17,7 @@ struct Vocabulary {
   /// At most `max_words` of the words that are in at least `min_texts` texts.
   static Vocabulary of(const Corpus& corpus, Index min_texts, Index max_words);
   /// The corpus's texts in this vocabulary's numbers, without the words that it lacks.
-  [[nodiscard]] TokenLists translate(const Corpus& corpus) const;
+  [[nodiscard]] TokenLists translate(const Corpus& corpus, int threads = 1) const;
 };
 
 }  // namespace carl

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "core/config/backend_options.h"
 #include "core/new_nodes/infer.h"
 #include "core/run/device.h"
 #include "eval/test_set.h"
@@ -16,7 +17,7 @@ struct Machine {
 
   /// The back end that a model's settings ask for.
   [[nodiscard]] std::unique_ptr<Backend> open(const Config& config, Reporter& told) const {
-    return open_device(device, {threads, config.train.precision == Precision::half}, told);
+    return open_device(device, backend_options(config, threads), told);
   }
 };
 

@@ -25,4 +25,21 @@ struct AdamState {
   Output variance;  ///< v
 };
 
+/// One step for a matrix. Row i of its gradient is
+///
+///   gradient[i] + (spread * source)[i]
+///
+/// where `gradient` may end before `rows` does, and `spread` has a row for each of `rows` or none.
+struct AdamUpdate {
+  AdamState state;
+  AdamSettings settings;
+  Input gradient;
+  /// A lazy update changes row rows[i] by row i of the gradient, and leaves the other rows and their moments.
+  /// Its rows are distinct, but for -1, which is skipped. Any other update has a whole `gradient` alone.
+  bool lazy = false;
+  Indices rows;
+  SparseRows spread;
+  Input source;
+};
+
 }  // namespace carl

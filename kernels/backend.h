@@ -7,10 +7,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <span>
 #include <string>
 
 #include "kernels/adam.h"
 #include "kernels/gru.h"
+#include "kernels/joined_rows.h"
 #include "kernels/loss.h"
 #include "kernels/random.h"
 #include "kernels/skip_gram.h"
@@ -29,11 +32,12 @@ enum class Write { overwrite, add };
 struct BackendOptions {
   int threads = 1;             ///< for the CPU back end
   bool half_precision = true;  ///< lets a GPU use tensor cores; master weights and sums stay fp32
+  bool bf16 = false;           ///< the same for a processor's bf16 products
 };
 
 class Backend {
  public:
-  /// A point in the order of operations.
+  /// A point in the order of operations. Mark{} is the start.
   using Mark = std::uint64_t;
 
   Backend() = default;
@@ -45,6 +49,9 @@ class Backend {
   [[nodiscard]] virtual std::string description() const = 0;
   /// Whether operations run on the caller's own cores.
   [[nodiscard]] virtual bool is_host() const = 0;
+
+  /// Whether a GRU of this dimension runs in fp32 although the options and the device allow less.
+  [[nodiscard]] virtual bool gru_needs_fp32(Index /*dim*/) const { return false; }
 
   // Memory and order
 
@@ -66,25 +73,28 @@ class Backend {
   /// Seconds on the device's clock between two of the last 64 marks. Waits for both.
   virtual double seconds_between(Mark first, Mark second) = 0;
 
+  /// Calls `operations`, which are much the same at every step. A GPU takes them as one graph, if their
+  /// matrix products have shapes and addresses that it has met before; see round_size.
+  virtual void run_step(const std::function<void()>& operations) { operations(); }
+
   // Rows
 
   /// out[i] = bound * (2 * unit_float(word i of the key) - 1), the same bits on every back end.
   virtual void fill_uniform(Span<float> out, float bound, RandomKey key) = 0;
   /// out = left * right, after transposing at most one of them.
   virtual void multiply(Input left, Input right, Transpose transpose, Output out, Write write) = 0;
-  /// out[i] = table[rows[i]]
-  virtual void gather_rows(Input table, Indices rows, Output out) = 0;
+  virtual void join_rows(const JoinedRows& rows, Output out) = 0;
+  /// With `unit`, the gradient of x is (g - u (u . g)) / length, where g = out_gradient[i] and u = x /
+  /// length.
+  virtual void join_rows_backward(const JoinedRows& rows, Input out_gradient,
+                                  const JoinedGradients& gradients) = 0;
   /// table[rows[i]] += in[i], for distinct rows.
   virtual void scatter_rows(Input in, Indices rows, Output table) = 0;
   /// out = sparse * table: weighted sums of rows.
   virtual void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) = 0;
   /// out = transpose(sparse) * in, by a sort and a segmented sum: the gradient of sum_rows.
   virtual void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) = 0;
-  /// out[i] = in[i] / length, where length = sqrt(|in[i]|^2 + kLengthFloor).
-  virtual void normalise_rows(Input in, Output out) = 0;
-  /// in_gradient[i] = (g - u (u . g)) / length, where g = out_gradient[i] and u = in[i] / length.
-  virtual void normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) = 0;
-  static constexpr float kLengthFloor = 1e-12F;
+
   /// The k = columns.cols <= scores.cols best scores of each row, falling; the lower column wins a tie.
   /// Scores may be infinite, but not NaN.
   virtual void top_k(Input scores, Matrix<std::int32_t> columns, Output values) = 0;
@@ -105,10 +115,8 @@ class Backend {
   virtual void gaussian_loss(const GaussianLoss& task) = 0;
   virtual void softmax_loss(const SoftmaxLoss& task) = 0;
   virtual void skip_gram(const SkipGramBatch& batch) = 0;
-  virtual void adam(const AdamState& state, Input gradient, const AdamSettings& settings) = 0;
-  /// Updates row rows[i] from gradient[i], for distinct rows, and leaves the other rows and their moments.
-  virtual void lazy_adam(const AdamState& state, Indices rows, Input gradient,
-                         const AdamSettings& settings) = 0;
+  /// The updates are of different matrices, none of which is part of a gradient.
+  virtual void adam(std::span<const AdamUpdate> updates) = 0;
 };
 
 }  // namespace carl

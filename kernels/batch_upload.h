@@ -3,7 +3,6 @@
 
 #include <cstring>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "kernels/buffer.h"
@@ -14,7 +13,7 @@ namespace carl {
 template <class T>
 struct Staged {
   std::vector<T> host;
-  Span<const T> device;  ///< valid once its upload is sent
+  Span<const T> device;  ///< valid once its upload is sent, and while `host` stays as it is
 };
 
 struct StagedSparse {
@@ -42,6 +41,10 @@ class BatchUpload {
 
   template <class T>
   void add(Staged<T>& array) {
+    if (backend().is_host()) {
+      array.device = {array.host.data(), std::ssize(array.host)};
+      return;
+    }
     copies_.emplace_back([this, &array, offset = bytes_] {
       std::ranges::copy(std::as_bytes(std::span(array.host)), pinned_.data() + offset);
       array.device = {reinterpret_cast<const T*>(device_.data() + offset), std::ssize(array.host)};
@@ -62,6 +65,7 @@ class BatchUpload {
     copies_.clear();
     bytes_ = 0;
   }
+  [[nodiscard]] Backend& backend() const { return device_.backend(); }
   void send() { device_.backend().upload(device_.data(), pinned_.data(), device_.span().size); }
 
   /// For work outside the training loop: waits for the device, then adds, seals and sends.
@@ -89,13 +93,13 @@ class Pacer {
   explicit Pacer(Backend& backend) : backend_(&backend) {}
 
   void step_queued() {
-    if (previous_) backend_->wait(*previous_);
+    backend_->wait(previous_);
     previous_ = backend_->mark();
   }
 
  private:
   Backend* backend_;
-  std::optional<Backend::Mark> previous_;
+  Backend::Mark previous_{};
 };
 
 }  // namespace carl

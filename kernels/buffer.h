@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "kernels/backend.h"
+#include "kernels/huge_pages.h"
 
 namespace carl {
 
 template <class T>
 std::vector<std::remove_const_t<T>> download(Backend& backend, Span<T> values) {
-  std::vector<std::remove_const_t<T>> host(values.size);
+  auto host = huge_vector<std::remove_const_t<T>>(values.size);
   backend.download(host.data(), values.data, host.size() * sizeof(T));
   return host;
 }

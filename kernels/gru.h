@@ -33,7 +33,7 @@ struct GruShape {
   Index texts = 0;
   Index tokens = 0;   ///< of all texts together
   Index longest = 0;  ///< tokens of the longest text
-  Index words = 0;    ///< rows of GruBatch::words
+  Index words = 0;    ///< distinct ones
   Index word_dim = 0;
   Index dim = 0;
 };
@@ -44,9 +44,14 @@ enum class GruMode { inference, training };
 /// Padding is never stored: a text that has ended keeps its state and adds nothing to its mean.
 struct GruBatch {
   GruWeights<const float> weights;
-  Input words;      ///< the batch's distinct word vectors; A x + b is computed once for each
-  Indices offsets;  ///< text i is tokens[offsets[i]] to tokens[offsets[i + 1] - 1]; offsets[0] is 0
-  Indices tokens;   ///< rows of `words`
+  Input words;        ///< a table of word vectors
+  Indices word_rows;  ///< the batch's distinct words in it; A x + b is computed once for each
+  Indices offsets;    ///< text i is tokens[offsets[i]] to tokens[offsets[i + 1] - 1]; offsets[0] is 0
+  Indices tokens;     ///< places in `word_rows`
+  /// In training, the reverse of `tokens`, which saves a GPU a sort: word i is at the places
+  /// uses[use_offsets[i]] to uses[use_offsets[i + 1] - 1], in rising order.
+  Indices use_offsets;
+  Indices uses;
   Index longest = 0;
   GruMode mode = GruMode::inference;
   /// At least Backend::gru_workspace_bytes, from the start of an allocation. In training the forward pass
@@ -54,13 +59,13 @@ struct GruBatch {
   Span<std::byte> workspace;
 
   [[nodiscard]] GruShape shape() const {
-    return {offsets.size - 1, tokens.size, longest, words.rows, words.cols, weights.recurrent.cols};
+    return {offsets.size - 1, tokens.size, longest, word_rows.size, words.cols, weights.recurrent.cols};
   }
 };
 
 struct GruGradients {
   GruWeights<float> weights;  ///< overwritten
-  Output words;               ///< overwritten; empty where the word vectors are frozen
+  Output words;  ///< overwritten, a row for each of word_rows; empty where the word vectors are frozen
 };
 
 }  // namespace carl

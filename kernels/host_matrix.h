@@ -13,7 +13,7 @@ struct HostMatrix {
   Index cols = 0;
   std::vector<float> values;
 
-  static HostMatrix zeros(Index rows, Index cols) { return {rows, cols, std::vector<float>(rows * cols)}; }
+  static HostMatrix zeros(Index rows, Index cols) { return {rows, cols, huge_vector<float>(rows * cols)}; }
 
   [[nodiscard]] bool empty() const { return values.empty(); }
   [[nodiscard]] std::span<float> row(Index i) { return std::span(values).subspan(i * cols, cols); }

@@ -35,7 +35,15 @@ bool has_gpu_driver() {
   return dlopen("libcuda.so.1", RTLD_LAZY) != nullptr;
 }
 
-std::vector<std::string> cpu_modules() {
+bool bf16_can_be_faster() {
+#if defined(__x86_64__)
+  return !__builtin_cpu_is("intel");
+#else
+  return true;
+#endif
+}
+
+std::vector<std::string> cpu_modules([[maybe_unused]] bool bf16) {
   std::vector<std::string> modules;
 #if defined(__x86_64__)
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -43,6 +51,7 @@ std::vector<std::string> cpu_modules() {
   const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512cd");
+  if (avx512 && bf16 && __builtin_cpu_supports("avx512bf16")) modules.emplace_back("cpu_avx512_bf16");
   if (avx512) modules.emplace_back("cpu_avx512");
   if (avx2) modules.emplace_back("cpu_avx2");
 #endif

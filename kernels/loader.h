@@ -10,8 +10,12 @@
 
 namespace carl {
 
-/// The CPU modules that this processor can run, fastest first: "cpu_avx512", "cpu_avx2", "cpu".
-std::vector<std::string> cpu_modules();
+/// The CPU modules that this processor can run, fastest first: "cpu_avx512_bf16" if `bf16` allows it,
+/// "cpu_avx512", "cpu_avx2" and "cpu".
+std::vector<std::string> cpu_modules(bool bf16 = false);
+
+/// False on Intel's processors, whose vector units multiply bf16 more slowly than fp32.
+bool bf16_can_be_faster();
 
 /// Throws std::runtime_error, with the reason, if the module, its libraries or its device are missing.
 std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options);

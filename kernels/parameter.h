@@ -20,9 +20,9 @@ class Parameter {
   Output new_gradient() { return new_gradient(values().rows); }
   Output new_gradient(Index rows) { return gradient_.resize(rows, values().cols); }
 
-  void update(const AdamSettings& settings) { backend().adam(state(), gradient(), settings); }
-  void update(Indices rows, const AdamSettings& settings) {
-    backend().lazy_adam(state(), rows, gradient(), settings);
+  AdamUpdate update(const AdamSettings& settings) { return {state(), settings, gradient()}; }
+  AdamUpdate update(Indices rows, const AdamSettings& settings) {
+    return {state(), settings, gradient(), true, rows};
   }
 
   /// All that one step hands to the next.

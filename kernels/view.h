@@ -1,6 +1,7 @@
 // Borrowed views of a back end's memory. The host never reads through them: it uses upload and download.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -15,6 +16,12 @@ constexpr Index divide_up(Index count, Index unit) {
 
 constexpr Index round_up(Index count, Index unit) {
   return divide_up(count, unit) * unit;
+}
+
+/// The next of a few sizes, eight between two powers of two, so that similar batches share one shape.
+constexpr Index round_size(Index count) {
+  const auto power = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(count)));
+  return round_up(count, power > 64 ? power / 8 : 8);
 }
 
 template <class T>

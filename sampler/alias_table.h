@@ -16,9 +16,10 @@ struct AliasCell {
 /// Fills one cell a weight. Weights are finite, not negative and not all zero; a zero is never drawn.
 void fill_alias_cells(std::span<const float> weights, std::span<AliasCell> cells);
 
-inline std::int32_t draw(std::span<const AliasCell> cells, Random& random) {
-  const auto i = static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(cells.size())));
-  return random.uniform() < cells[i].keep ? i : cells[i].other;
+/// The second half of a draw, whose first half chose cell i uniformly.
+inline std::int32_t keep_or_pass(std::span<const AliasCell> cells, std::int32_t i, Random& random) {
+  const AliasCell cell = cells[i];
+  return random.uniform() < cell.keep ? i : cell.other;
 }
 
 class AliasTable {
@@ -30,7 +31,10 @@ class AliasTable {
   static AliasTable from_counts(std::span<const std::int64_t> counts, double power);
 
   [[nodiscard]] bool empty() const { return cells_.empty(); }
-  std::int32_t draw(Random& random) const { return carl::draw(cells_, random); }
+  std::int32_t draw(Random& random) const {
+    return keep_or_pass(
+        cells_, static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(cells_.size()))), random);
+  }
 
  private:
   std::vector<AliasCell> cells_;

@@ -10,9 +10,9 @@ namespace {
 /// context.
 template <class Visit>
 void for_each_pair(const Batch& batch, int window, const Visit& visit) {
-  for (std::size_t walk = 0; walk + 1 < batch.walk_offsets.size(); ++walk) {
-    const int begin = batch.walk_offsets[walk];
-    const int end = batch.walk_offsets[walk + 1];
+  for (std::size_t walk = 0; walk + 1 < batch.walks.offsets.size(); ++walk) {
+    const int begin = batch.walks.offsets[walk];
+    const int end = batch.walks.offsets[walk + 1];
     for (int i = begin; i < end; ++i) {
       for (int j = std::max(begin, i - window); j < std::min(end, i + window + 1); ++j) {
         if (batch.walk_rows[i] != batch.walk_rows[j])
@@ -20,6 +20,10 @@ void for_each_pair(const Batch& batch, int window, const Visit& visit) {
       }
     }
   }
+}
+
+int place_of(std::uint64_t visit) {
+  return static_cast<int>(static_cast<std::uint32_t>(visit));
 }
 
 }  // namespace
@@ -41,18 +45,16 @@ BatchSampler::BatchSampler(const Walks& walks, const Visits& visits, BatchSettin
 }
 
 void BatchSampler::sample_walks(Index step, Batch& batch) const {
-  batch.walk_nodes.clear();
-  batch.walk_offsets.assign(1, 0);
-  for (int walk = 0; walk < settings_.walks; ++walk) {
-    walks_->append(step * settings_.walks + walk, batch.walk_nodes);
-    batch.walk_offsets.push_back(static_cast<std::int32_t>(batch.walk_nodes.size()));
-  }
-  std::vector<NodeId> sorted = batch.walk_nodes;
-  std::ranges::sort(sorted);
+  walks_->list(step * settings_.walks, settings_.walks, batch.walks);
+  const std::vector<NodeId>& nodes = batch.walks.nodes;
+  batch.visits.resize(nodes.size());
+  for (std::size_t place = 0; place < nodes.size(); ++place)
+    batch.visits[place] = std::uint64_t{static_cast<std::uint32_t>(nodes[place])} << 32 | place;
+  std::ranges::sort(batch.visits);
   batch.nodes.clear();
-  for (const NodeId node : sorted) batch.nodes.number(node);
-  batch.walk_rows.clear();
-  for (const NodeId node : batch.walk_nodes) batch.walk_rows.push_back(batch.nodes.number(node));
+  batch.walk_rows.resize(nodes.size());
+  for (const std::uint64_t visit : batch.visits)
+    batch.walk_rows[place_of(visit)] = batch.nodes.number(nodes[place_of(visit)]);
 }
 
 void BatchSampler::sample_triplets(Index step, Batch& batch) const {
@@ -98,39 +100,69 @@ void BatchSampler::sample_contexts(Index step, Batch& batch) const {
   batch.bias.clear();
   for (const NodeId node : nodes) batch.bias.push_back(bias_[node]);
 
-  std::vector<float> weight_at(settings_.window + 1);
-  for (int k = 1; k <= settings_.window; ++k)
-    weight_at[k] = static_cast<float>(std::pow(k, -settings_.distance_power));
+  list_contexts(batch);
+}
 
-  // A counting sort by centre, then a sort within each centre that brings repeated contexts together.
-  std::vector<std::int32_t> next(nodes.size() + 1);
+/// Each node in turn joins the lists of the centres around it, so the lists come out sorted, with no sort.
+void BatchSampler::list_contexts(Batch& batch) const {
+  const int window = std::min(settings_.window, walks_->length());
+  std::vector<float> weight_at(window + 1);
+  for (int k = 1; k <= window; ++k) weight_at[k] = static_cast<float>(std::pow(k, -settings_.distance_power));
   double total = 0;
-  for_each_pair(batch, settings_.window, [&](std::int32_t centre, std::int32_t, int distance) {
-    ++next[centre + 1];
-    total += weight_at[distance];
-  });
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<std::pair<std::int32_t, int>> pairs(next.back());
-  for_each_pair(batch, settings_.window, [&](std::int32_t centre, std::int32_t context, int distance) {
-    pairs[next[centre]++] = {context, distance};
-  });
+  for_each_pair(batch, window,
+                [&](std::int32_t, std::int32_t, int distance) { total += weight_at[distance]; });
+  for (float& weight : weight_at) weight = static_cast<float>(weight / total);
+
+  // A centre has room for a whole window at each of its places, after one entry that matches no context.
+  const std::vector<std::int32_t>& rows = batch.walk_rows;
+  const std::size_t centres = batch.nodes.ids().size();
+  std::vector<std::pair<int, int>> walk_around(rows.size());
+  std::vector<std::int32_t> starts(centres + 1, 1);
+  starts[0] = 0;
+  for (Index walk = 0; walk < batch.walks.size(); ++walk) {
+    const int begin = batch.walks.offsets[walk];
+    const int end = batch.walks.offsets[walk + 1];
+    for (int place = begin; place < end; ++place) {
+      walk_around[place] = {begin, end};
+      starts[rows[place] + 1] += std::min(place - begin, window) + std::min(end - 1 - place, window);
+    }
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::int32_t>& columns = batch.context_columns;
+  std::vector<float>& weights = batch.context_weights;
+  columns.assign(starts.back(), -1);
+  weights.assign(starts.back(), 0);
+  std::vector<std::int32_t> last = starts;
+
+  for (auto first = batch.visits.begin(), after = first; first != batch.visits.end(); first = after) {
+    const std::int32_t context = rows[place_of(*first)];
+    after = std::find_if(first, batch.visits.end(),
+                         [&](std::uint64_t visit) { return rows[place_of(visit)] != context; });
+    const auto add = [&](std::int32_t centre, float weight) {
+      if (centre == context) return;
+      const std::int32_t at = last[centre] += columns[last[centre]] != context ? 1 : 0;
+      columns[at] = context;
+      weights[at] += weight;
+    };
+    for (int k = 1; k <= window; ++k) {
+      for (auto visit = first; visit != after; ++visit) {
+        const int place = place_of(*visit);
+        if (place - k >= walk_around[place].first) add(rows[place - k], weight_at[k]);
+        if (place + k < walk_around[place].second) add(rows[place + k], weight_at[k]);
+      }
+    }
+  }
 
   batch.context_offsets.assign(1, 0);
-  batch.context_columns.clear();
-  batch.context_weights.clear();
-  for (std::size_t row = 0; row < nodes.size(); ++row) {
-    const auto begin = pairs.begin() + (row == 0 ? 0 : next[row - 1]);
-    const auto end = pairs.begin() + next[row];
-    std::sort(begin, end);
-    for (auto pair = begin; pair != end; ++pair) {
-      if (pair == begin || pair->first != pair[-1].first) {
-        batch.context_columns.push_back(pair->first);
-        batch.context_weights.push_back(0);
-      }
-      batch.context_weights.back() += static_cast<float>(weight_at[pair->second] / total);
-    }
-    batch.context_offsets.push_back(static_cast<std::int32_t>(batch.context_columns.size()));
+  for (std::size_t centre = 0; centre < centres; ++centre) {
+    const std::int32_t to = batch.context_offsets.back();
+    const std::int32_t count = last[centre] - starts[centre];
+    std::copy_n(columns.begin() + starts[centre] + 1, count, columns.begin() + to);
+    std::copy_n(weights.begin() + starts[centre] + 1, count, weights.begin() + to);
+    batch.context_offsets.push_back(to + count);
   }
+  columns.resize(batch.context_offsets.back());
+  weights.resize(batch.context_offsets.back());
 }
 
 }  // namespace carl

@@ -22,9 +22,10 @@ struct BatchSettings {
 struct Batch {
   /// The nodes of the walks in rising order, and so grouped by type; then other negatives.
   Renumbering<NodeId> nodes;
-  std::vector<NodeId> walk_nodes;          ///< all walks, one after another
-  std::vector<std::int32_t> walk_rows;     ///< the same, as places in `nodes`
-  std::vector<std::int32_t> walk_offsets;  ///< where each starts, and the end
+  WalkList walks;
+  std::vector<std::int32_t> walk_rows;  ///< walks.nodes, as places in `nodes`
+  /// Every place on the walks, by rising node: the node in the upper half, and the place in the lower.
+  std::vector<std::uint64_t> visits;
 
   std::vector<std::int32_t> triplets;  ///< centre, context, negative, centre...
 
@@ -48,6 +49,7 @@ class BatchSampler {
 
  private:
   void sample_walks(Index step, Batch& batch) const;
+  void list_contexts(Batch& batch) const;
 
   const Walks* walks_;
   BatchSettings settings_;

@@ -1,6 +1,10 @@
 #include "sampler/graph.h"
 
 #include <numeric>
+#include <optional>
+
+#include "kernels/huge_pages.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 
@@ -11,7 +15,7 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
       from_(reversed ? relation.to : relation.from),
       to_(reversed ? relation.from : relation.to),
       first_(types.first(from_)),
-      rows_(types.count(from_) + 1) {
+      rows_(huge_vector<RowStart>(types.count(from_) + 1)) {
   const auto each_edge = [&](const auto& visit) {
     for (std::size_t i = 0; i < weights.size(); ++i) {
       const Edge& edge = relation.edges[i];
@@ -23,14 +27,14 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
   std::partial_sum(next.begin(), next.end(), next.begin());
   for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].offset = next[row];
 
-  std::vector<std::pair<NodeId, float>> entries(next.back());
+  auto entries = huge_vector<std::pair<NodeId, float>>(next.back());
   each_edge([&](Row from, Row to, float weight) { entries[next[from]++] = {types.node(to_, to), weight}; });
 
   const bool uniform =
       std::ranges::all_of(entries, [&](auto entry) { return entry.second == entries[0].second; });
-  neighbours_.resize(entries.size());
-  weights_.resize(entries.size());
-  cells_.resize(uniform ? 0 : entries.size());
+  neighbours_ = huge_vector<NodeId>(entries.size());
+  weights_ = huge_vector<float>(entries.size());
+  cells_ = huge_vector<AliasCell>(uniform ? 0 : entries.size());
   for (Row row{}; row < types.count(from_); ++row) {
     const Index begin = rows_[row].offset;
     const Index end = rows_[row + 1].offset;
@@ -47,22 +51,23 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
   }
 }
 
-NodeId Adjacency::draw(NodeId node, Random& random) const {
-  const auto near = neighbours(node);
-  if (cells_.empty()) return near[random.below(static_cast<std::uint32_t>(near.size()))];
-  return near[carl::draw(of(cells_, node), random)];
-}
-
-Graph::Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh)
+Graph::Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh, int threads)
     : types_(std::move(types)), leaving_(types_.size()) {
+  constexpr Index kEdgesPerPiece = 1 << 16;
+  std::vector<std::vector<float>> weights;
   for (int r = 0; r < std::ssize(relations); ++r) {
-    std::vector<float> weights(relations[r].edges.size());
-    for (Index i = 0; i < std::ssize(weights); ++i)
-      weights[i] = weigh ? weigh(r, i) : relations[r].edges[i].weight;
-    for (const bool reversed : {false, true}) {
-      Adjacency adjacency(types_, relations[r], weights, reversed);
-      if (adjacency.edges() > 0) leaving_[adjacency.from()].push_back(std::move(adjacency));
-    }
+    std::vector<float>& own = weights.emplace_back(relations[r].edges.size());
+    parallel_for(std::ssize(own), kEdgesPerPiece, threads, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) own[i] = weigh ? weigh(r, i) : relations[r].edges[i].weight;
+    });
+  }
+  std::vector<std::optional<Adjacency>> all(2 * relations.size());
+  parallel_for(std::ssize(all), 1, threads, [&](Index i, Index) {
+    if (std::ranges::any_of(weights[i / 2], [](float weight) { return weight > 0; }))
+      all[i].emplace(types_, relations[i / 2], weights[i / 2], i % 2 == 1);
+  });
+  for (std::optional<Adjacency>& adjacency : all) {
+    if (adjacency) leaving_[adjacency->from()].push_back(std::move(*adjacency));
   }
 }
 

@@ -27,7 +27,24 @@ class Adjacency {
   /// The sum of weights(node).
   [[nodiscard]] float strength(NodeId node) const { return rows_[node - first_].strength; }
   /// A neighbour, in proportion to weight. The node must have one.
-  NodeId draw(NodeId node, Random& random) const;
+  NodeId draw(NodeId node, Random& random) const { return end_draw(node, begin_draw(node, random), random); }
+  /// The same in two halves. The first starts to fetch what the second reads.
+  std::int32_t begin_draw(NodeId node, Random& random) const {
+    const RowStart* const row = &rows_[node - first_];
+    const auto choice =
+        static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(row[1].offset - row[0].offset)));
+    __builtin_prefetch(&neighbours_[row->offset + choice]);
+    if (!cells_.empty()) __builtin_prefetch(&cells_[row->offset + choice]);
+    return choice;
+  }
+  NodeId end_draw(NodeId node, std::int32_t choice, Random& random) const {
+    return neighbours(node)[cells_.empty() ? choice : keep_or_pass(of(cells_, node), choice, random)];
+  }
+  /// Starts to fetch what strength() and begin_draw() read.
+  void prefetch(NodeId node) const {
+    __builtin_prefetch(&rows_[node - first_]);
+    __builtin_prefetch(&rows_[node - first_ + 1]);
+  }
 
  private:
   /// Side by side, as a step of a walk reads both.
@@ -58,8 +75,8 @@ class Graph {
   /// Gives the weight of edge number `edge` of relation number `relation`; zero leaves it out.
   using Weigh = std::function<float(int relation, Index edge)>;
 
-  /// With no `weigh`, edges keep their own weights.
-  Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh = {});
+  /// With no `weigh`, edges keep their own weights. Several threads may call it at once.
+  Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh = {}, int threads = 1);
 
   [[nodiscard]] const NodeTypes& types() const { return types_; }
   /// The adjacencies that leave a type and have edges.

@@ -10,4 +10,13 @@ namespace carl {
 /// on the number of threads. Rethrows the exception of the earliest piece that threw.
 void parallel_for(Index count, Index grain, int threads, const std::function<void(Index, Index)>& work);
 
+/// Calls work(i) for each i in [0, count), where each is about the work of one vector.
+template <class Number = Index, class Work>
+void parallel_each(Index count, int threads, const Work& work) {
+  constexpr Index kGrain = 512;
+  parallel_for(count, kGrain, threads, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) work(static_cast<Number>(i));
+  });
+}
+
 }  // namespace carl

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "sampler/move.h"
@@ -18,7 +19,28 @@ constexpr int kMaxProposals = 4096;
 /// Small networks are walked for several rounds, to count about this many walks.
 constexpr Index kWalksToCount = 200'000;
 
+/// More than enough to keep a core's cache misses overlapping.
+constexpr Index kSideBySide = 64;
+
+void prefetch(const Route::State& state, NodeId node) {
+  for (const Route::Move& move : state.moves) move.edges->prefetch(node);
+}
+
 }  // namespace
+
+struct Walks::Walker {
+  Random random;
+  NodeId* nodes;         ///< room for a whole walk
+  std::int32_t* length;  ///< so far
+  Place place;
+  int proposals = 0;  ///< for the next node
+  // A draw that has begun; none once the walk has ended.
+  const Route::Move* move = nullptr;
+  std::int32_t choice = 0;
+
+  [[nodiscard]] NodeId node() const { return nodes[*length - 1]; }
+  [[nodiscard]] const Route::State& state() const { return place.route->states[place.state]; }
+};
 
 Walks::Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& settings, RandomKey key)
     : graph_(&graph), routes_(std::move(routes)), settings_(settings), key_(key) {
@@ -75,43 +97,76 @@ double Walks::bias(NodeId previous, NodeId next) const {
   return graph_->linked(previous, next) ? 1 : 1 / settings_.q;
 }
 
-void Walks::append(Index number, std::vector<NodeId>& out) const {
-  number %= size();
-  Random random(key_.fork(Draws::walk).fork(number));
-  out.push_back(start(number, random));
-  auto [route, state] = enter(out.back(), random);
+/// Each walker proposes one node. Those that have ended leave the list.
+void Walks::advance(std::vector<Walker>& walkers) const {
+  for (Walker& walker : walkers) {
+    walker.move = *walker.length < settings_.length
+                      ? choose_move(walker.state(), walker.node(), walker.random)
+                      : nullptr;
+    if (walker.move != nullptr) walker.choice = walker.move->edges->begin_draw(walker.node(), walker.random);
+  }
+  std::erase_if(walkers, [](const Walker& walker) { return walker.move == nullptr; });
 
   const bool biased = settings_.p != 1 || settings_.q != 1;
   const double top_bias = std::max({1.0, 1 / settings_.p, 1 / settings_.q});
-  for (int step = 1; step < settings_.length; ++step) {
-    const NodeId node = out.back();
-    for (int proposal = 1;; ++proposal) {
-      const Route::Move* move = choose_move(route->states[state], node, random);
-      if (move == nullptr) return;
-      const NodeId next = move->edges->draw(node, random);
-      if (!biased || step == 1 || proposal == kMaxProposals ||
-          random.uniform() * top_bias < bias(out[out.size() - 2], next)) {
-        out.push_back(next);
-        state = move->next;
-        break;
-      }
-    }
+  for (Walker& walker : walkers) {
+    const NodeId next = walker.move->edges->end_draw(walker.node(), walker.choice, walker.random);
+    std::int32_t& length = *walker.length;
+    if (biased && length > 1 && ++walker.proposals < kMaxProposals &&
+        walker.random.uniform() * top_bias >= bias(walker.nodes[length - 2], next))
+      continue;
+    walker.nodes[length++] = next;
+    walker.proposals = 0;
+    walker.place.state = walker.move->next;
+    prefetch(walker.state(), next);
   }
+}
+
+void Walks::list(Index first, Index count, WalkList& out) const {
+  out.nodes.resize(count * settings_.length);
+  out.offsets.assign(count + 1, 0);  // at first, each walk's length follows its start
+  const RandomKey key = key_.fork(Draws::walk);
+  std::vector<Walker> walkers;
+  walkers.reserve(std::min(count, kSideBySide));
+  for (Index begin = 0; begin < count; begin += kSideBySide) {
+    for (Index i = begin; i < std::min(count, begin + kSideBySide); ++i) {
+      const Index number = (first + i) % size();
+      Walker& walker = walkers.emplace_back(
+          Walker{Random(key.fork(number)), &out.nodes[i * settings_.length], &out.offsets[i + 1]});
+      walker.nodes[(*walker.length)++] = start(number, walker.random);
+    }
+    for (const Walker& walker : walkers) {
+      for (const Adjacency& edges : graph_->leaving(graph_->types().type_of(walker.node())))
+        edges.prefetch(walker.node());
+    }
+    for (Walker& walker : walkers) walker.place = enter(walker.node(), walker.random);
+    while (!walkers.empty()) advance(walkers);
+  }
+  for (Index i = 0; i < count; ++i) {
+    std::memmove(&out.nodes[out.offsets[i]], &out.nodes[i * settings_.length],
+                 out.offsets[i + 1] * sizeof(NodeId));
+    out.offsets[i + 1] += out.offsets[i];
+  }
+  out.nodes.resize(out.offsets.back());
 }
 
 Visits count_visits(const Walks& walks, int threads) {
   const Index rounds = divide_up(kWalksToCount, walks.round_size());
   const std::vector<std::int64_t> zeros(walks.graph().types().nodes());
   Visits visits{std::min(walks.size(), rounds * walks.round_size()), zeros, zeros};
-  parallel_for(visits.walks, 1024, threads, [&](Index begin, Index end) {
-    std::vector<NodeId> walk;
-    for (Index number = begin; number < end; ++number) {
-      walk.clear();
-      walks.append(number, walk);
+  parallel_for(visits.walks, 256, threads, [&](Index begin, Index end) {
+    WalkList list;
+    walks.list(begin, end - begin, list);
+    for (Index i = 0; i < list.size(); ++i) {
+      const std::span<NodeId> walk = list[i];
+      for (const NodeId node : walk) {
+        __builtin_prefetch(&visits.places[node], 1);
+        __builtin_prefetch(&visits.walks_through[node], 1);
+      }
       std::ranges::sort(walk);
       // Sums of integers do not depend on the order of the threads.
       for (auto run = walk.begin(); run != walk.end();) {
-        const auto after = std::upper_bound(run, walk.end(), *run);
+        const auto after = std::find_if(run, walk.end(), [&](NodeId node) { return node != *run; });
         std::atomic_ref(visits.places[*run]).fetch_add(after - run, std::memory_order_relaxed);
         std::atomic_ref(visits.walks_through[*run]).fetch_add(1, std::memory_order_relaxed);
         run = after;

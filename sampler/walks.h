@@ -16,6 +16,14 @@ struct WalkSettings {
   double q = 1;  ///< node2vec: leaving the previous node's neighbourhood is 1/q times as likely
 };
 
+struct WalkList {
+  std::vector<NodeId> nodes;          ///< one walk after another
+  std::vector<std::int32_t> offsets;  ///< where each starts, and the end
+
+  [[nodiscard]] Index size() const { return std::ssize(offsets) - 1; }
+  std::span<NodeId> operator[](Index i) { return {nodes.data() + offsets[i], nodes.data() + offsets[i + 1]}; }
+};
+
 class Walks {
  public:
   Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& settings, RandomKey key);
@@ -26,8 +34,9 @@ class Walks {
   [[nodiscard]] Index size() const { return round_size() * settings_.per_node; }
   [[nodiscard]] int length() const { return settings_.length; }
 
-  /// Appends a walk of two or more nodes, which ends early at a dead end.
-  void append(Index number, std::vector<NodeId>& out) const;
+  /// Replaces `out` by the walks `first` to `first + count - 1`. Each has two or more nodes, and ends early
+  /// at a dead end. They advance side by side, so that they wait for memory together.
+  void list(Index first, Index count, WalkList& out) const;
 
  private:
   struct Place {
@@ -35,6 +44,9 @@ class Walks {
     int state = 0;
   };
 
+  struct Walker;
+
+  void advance(std::vector<Walker>& walkers) const;
   NodeId start(Index number, Random& random) const;
   Place enter(NodeId node, Random& random) const;
   [[nodiscard]] double bias(NodeId previous, NodeId next) const;

@@ -7,6 +7,7 @@
 #include "core/assign/result_files.h"
 #include "core/assign/submissions.h"
 #include "core/assign/uploads.h"
+#include "core/config/backend_options.h"
 #include "core/export/staged_files.h"
 #include "core/store/model_store.h"
 #include "tools/console.h"
@@ -121,7 +122,8 @@ void run(const Arguments& arguments) {
   Reporter quiet;
   const auto threads = static_cast<int>(arguments.threads);
   const Outcome outcome =
-      assign({*open_device(Device::cpu, {threads}, quiet), threads, console}, index, round, options);
+      assign({*open_device(Device::cpu, backend_options(model.config, threads), quiet), threads, console},
+             index, round, options);
 
   if (!write_scores(round, outcome, scores))
     console.note(fmt::format("scores.csv is limited to {} pairs, so it has each submission's best members",

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/config/backend_options.h"
 #include "core/io/json.h"
 #include "core/io/output_file.h"
 #include "core/io/strings.h"
@@ -146,8 +147,7 @@ void run(const Arguments& arguments) {
   Model model = load_model(arguments.model);
   Console console(arguments.out.empty() && arguments.extend.empty() ? stderr : stdout);
   const auto threads = static_cast<int>(arguments.threads);
-  const auto backend =
-      open_device(arguments.device, {threads, model.config.train.precision == Precision::half}, console);
+  const auto backend = open_device(arguments.device, backend_options(model.config, threads), console);
   Notes notes;
   const RunContext context{*backend, threads, arguments.serve ? static_cast<Reporter&>(notes) : console};
   ModelIndex index(model);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/config/backend_options.h"
 #include "core/io/json.h"
 #include "core/resume/checkpoint_file.h"
 #include "core/store/destination.h"
@@ -28,9 +29,8 @@ struct Arguments {
 };
 
 std::unique_ptr<Backend> open_backend(const Arguments& arguments, const Config& config, Reporter& reporter) {
-  const BackendOptions options{static_cast<int>(arguments.threads),
-                               config.train.precision == Precision::half};
-  return open_device(arguments.device, options, reporter);
+  return open_device(arguments.device, backend_options(config, static_cast<int>(arguments.threads)),
+                     reporter);
 }
 
 void train_model(const Arguments& arguments, const Config& config, CheckpointFile& checkpoints,
@@ -43,7 +43,10 @@ void train_model(const Arguments& arguments, const Config& config, CheckpointFil
     return console.note(
         fmt::format("This run has finished already; its model is {}", config.output.string()));
   if (!arguments.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
-  checkpoints.end(train({*backend, threads, console, checkpoints}, std::move(data)));
+  const Model model = train({*backend, threads, console, checkpoints}, std::move(data));
+  console.stage("saving");
+  checkpoints.end(model, threads);
+  console.report_stages();
   console.note(fmt::format("Wrote the model to {}", config.output.string()));
 }
 

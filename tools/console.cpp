@@ -34,6 +34,20 @@ void Console::warn(const std::string& line) {
   fmt::print(stderr, "warning: {}\n", printable(line, "\n\t"));
 }
 
+void Console::stage(const std::string& name) {
+  stages_.emplace_back(name, std::chrono::steady_clock::now());
+}
+
+void Console::report_stages() {
+  stage("");
+  const auto seconds = [&](std::size_t first, std::size_t end) {
+    return std::chrono::duration<double>(stages_[end].second - stages_[first].second).count();
+  };
+  note(fmt::format("Took {:.1f} s:", seconds(0, stages_.size() - 1)));
+  for (std::size_t i = 0; i + 1 < stages_.size(); ++i)
+    note(fmt::format("  {:<24}{:>9.1f} s", stages_[i].first, seconds(i, i + 1)));
+}
+
 void Console::last_words(const std::string& line) const {
   std::fputs(fmt::format("{}{}\n", terminal_ ? "\r\x1b[K" : "", line).c_str(), stderr);
 }

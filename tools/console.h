@@ -19,6 +19,9 @@ class Console : public Reporter {
   void note(const std::string& line) override;
   void warn(const std::string& line) override;
   void progress(const std::string& stage, double fraction, const std::string& detail) override;
+  void stage(const std::string& name) override;
+  /// Ends the last stage, and notes the seconds of each.
+  void report_stages();
   /// A line on standard error, in place of any bar. Unlike the rest, it may be called from any thread.
   void last_words(const std::string& line) const;
 
@@ -26,6 +29,7 @@ class Console : public Reporter {
   void clear_bar();
 
   std::FILE* notes_;
+  std::vector<std::pair<std::string, std::chrono::steady_clock::time_point>> stages_;  ///< and their starts
   bool terminal_;
   bool bar_shown_ = false;
   std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();

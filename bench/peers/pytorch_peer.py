@@ -1,4 +1,4 @@
-"""The PyTorch peer: the GRU alone, or a whole se-hsg step, on the batches that carl_bench wrote.
+"""The PyTorch peer: the GRU alone, or a whole step of a preset, on the batches that carl_bench wrote.
 
 Settings are checked and tried briefly, and the fastest are timed; bench/peers.h gives the output's form.
 Batches are laid out and moved to the device beforehand, so the peer pays for no sampling and no transfer.
@@ -16,11 +16,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, logsigmoid
+from torch.nn.functional import embedding, embedding_bag, logsigmoid, normalize
 from torch.nn.utils.rnn import PackedSequence
 
 BUCKETS = {"padded": 1, "4 buckets": 4, "8 buckets": 8}
 LAYOUTS = [*BUCKETS, "packed"]
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 RATE = 0.003
 LOSS_SCALE = 1024.0  # keeps half-precision gradients from underflowing; Adam's step ignores the scale
 
@@ -67,19 +68,38 @@ class Texts:
 
 
 class Batch:
-    """A step's texts and free nodes, and triplets that index their vectors, the texts' first."""
+    """A step's texts and free nodes. A row of the batch is the sum of a text's vector and a free one."""
 
     def __init__(self, folder: Path, number: int, layout: str, device: str) -> None:
         def part(name: str) -> Tensor:
-            return load(folder, f"{name}-{number}")
+            return load(folder, f"{name}-{number}").flatten().to(device)
 
-        self.texts = Texts(part("offsets"), part("tokens"), layout, device)
-        self.free_nodes = part("free_nodes").to(device)
-        place_of_row = torch.cat([part("text_rows"), part("free_rows")]).argsort()
-        self.triplets = place_of_row[part("triplets")].view(-1, 3).T.contiguous().to(device)
-        self.pairs = self.triplets[0] * len(place_of_row) + self.triplets[1:]
+        nodes, tokens = part("free_nodes"), part("tokens").cpu()
+        self.rows, self.text_rows = len(nodes), part("text_rows")
+        self.free_rows = (nodes >= 0).nonzero().flatten()
+        self.free_nodes = nodes[self.free_rows]
+        if (folder / f"triplets-{number}.npy").exists():
+            self.triplets = part("triplets").view(-1, 3).T.contiguous()
+            self.pairs = self.triplets[0] * self.rows + self.triplets[1:]
+        else:
+            # Each distinct word is looked up once, so that its gradient is one row.
+            self.words, places = torch.cat([tokens.to(device), part("bag_columns")]).unique(return_inverse=True)
+            tokens, self.bag_words = places[: len(tokens)].cpu(), places[len(tokens) :]
+            self.bag_starts, self.bag_weights = part("bag_offsets")[:-1], part("bag_values")
+            self.centres = torch.repeat_interleave(part("context_offsets").diff())
+            self.contexts, self.weights = part("context_columns"), part("context_values")
+            self.bias, groups = part("bias"), part("groups").unique()
+            self.group_sizes = groups.diff().tolist()
+            self.group_weights = self.weights.new_zeros(len(groups) - 1, self.rows).index_put_(
+                (torch.bucketize(self.contexts, groups, right=True) - 1, self.centres), self.weights, True
+            )
+        self.texts = Texts(part("offsets").cpu(), tokens, layout, device)
 
-    def loss(self, vectors: Tensor, scoring: str) -> Tensor:
+    def vectors(self, encoded: Tensor, table: Tensor, sparse: bool) -> Tensor:
+        rows = encoded.new_zeros(self.rows, encoded.shape[1]).index_add_(0, self.text_rows, encoded)
+        return rows.index_add_(0, self.free_rows, embedding(self.free_nodes, table, sparse=sparse))
+
+    def triplet_loss(self, vectors: Tensor, scoring: str) -> Tensor:
         if scoring == "gram":  # all pairs in one product: more arithmetic, but no rows are copied
             near, far = (vectors @ vectors.T).flatten().index_select(0, self.pairs.flatten()).view(2, -1)
         else:
@@ -87,17 +107,30 @@ class Batch:
             near, far = (centres * contexts).sum(1), (centres * negatives).sum(1)
         return -(logsigmoid(near) + logsigmoid(-far)).mean()
 
+    def softmax_loss(self, vectors: Tensor, temperature: float, dtype: torch.dtype) -> Tensor:
+        """One softmax for each row and type of node, which leaves the row itself out."""
+        unit = normalize(vectors).to(dtype)
+        logits = torch.addmm(self.bias.to(dtype), unit / temperature, unit.T).float().fill_diagonal_(-1e4)
+        partitions = torch.stack([group.logsumexp(1) for group in logits.split(self.group_sizes, 1)])
+        targets = logits.flatten().index_select(0, self.centres * self.rows + self.contexts)
+        return (partitions * self.group_weights).sum() - targets @ self.weights
+
+
+def precisions(device: str) -> list[str]:
+    if device == "cuda":
+        return ["fp16"]
+    return ["fp32", "bf16"] if torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["fp32"]
+
 
 def gru_task(folder: Path, device: str) -> Prepare:
     offsets, tokens, words = load(folder, "offsets"), load(folder, "tokens"), load(folder, "words").to(device)
     first = nn.GRU(words.shape[1], words.shape[1])
     out_gradient = torch.randn(len(offsets) - 1, words.shape[1], device=device)
-    dtype = torch.float16 if device == "cuda" else torch.float32
 
-    def prepare(layout: str) -> Run:
-        gru = copy.deepcopy(first).to(device, dtype)
+    def prepare(precision: str, layout: str) -> Run:
+        gru = copy.deepcopy(first).to(device, DTYPES[precision])
         gru.flatten_parameters()
-        texts, inputs = Texts(offsets, tokens, layout, device), words.to(dtype)
+        texts, inputs = Texts(offsets, tokens, layout, device), words.to(DTYPES[precision])
 
         def run(_: int) -> Tensor:
             gru.zero_grad()
@@ -110,33 +143,45 @@ def gru_task(folder: Path, device: str) -> Prepare:
     return prepare
 
 
-def step_task(folder: Path, device: str, count: int) -> Prepare:
-    words, first_table = load(folder, "words").to(device), load(folder, "table")
-    first_gru = nn.GRU(words.shape[1], words.shape[1])
-    half = device == "cuda"
-    words = words.half() if half else words
+def step_task(folder: Path, device: str, count: int, preset: str) -> Prepare:
+    first_words, first_table = load(folder, "words"), load(folder, "table")
+    first_gru = nn.GRU(first_words.shape[1], first_words.shape[1])
+    temperature = float(load(folder, "temperature"))
 
-    def prepare(layout: str, scoring: str, adam: str) -> Run:
+    def prepare(precision: str, layout: str, adam: str, scoring: str = "") -> Run:
         batches = [Batch(folder, number, layout, device) for number in range(count)]
-        gru = copy.deepcopy(first_gru).to(device)
+        dtype, sparse = DTYPES[precision], adam == "sparse"
+        # The GRU runs in the lower precision, and Adam updates a copy of its weights in fp32.
+        gru = copy.deepcopy(first_gru).to(device, dtype)
         gru.flatten_parameters()
+        masters = [weights.detach().to(device, copy=True) for weights in first_gru.parameters()]
         table = nn.Parameter(first_table.to(device, copy=True))
-        sparse = adam == "sparse"
-        optimisers = [torch.optim.Adam([*gru.parameters(), *([] if sparse else [table])], RATE, fused=True)]
+        words = first_words.to(device, dtype if preset == "paper" else None, copy=True)
+        tables = [table] if preset == "paper" else [table, words.requires_grad_()]
+        optimisers = [torch.optim.Adam([*masters, *([] if sparse else tables)], RATE, fused=True)]
         if sparse:
-            optimisers.append(torch.optim.SparseAdam([table], RATE))
+            optimisers.append(torch.optim.SparseAdam(tables, RATE))
+
+        def loss_of(batch: Batch) -> Tensor:
+            if preset == "paper":
+                return batch.triplet_loss(batch.vectors(batch.texts.encode(gru, words), table, sparse), scoring)
+            own = embedding(batch.words, words, sparse=sparse)
+            bags = embedding_bag(
+                batch.bag_words, own, batch.bag_starts, mode="sum", per_sample_weights=batch.bag_weights
+            )
+            encoded = batch.texts.encode(gru, own.to(dtype)) + bags
+            return batch.softmax_loss(batch.vectors(encoded, table, sparse), temperature, dtype)
 
         def run(number: int) -> Tensor:
-            batch = batches[number]
-            with torch.autocast(device, torch.float16 if half else None, enabled=half):
-                encoded = batch.texts.encode(gru, words)
-            loss = batch.loss(
-                torch.cat([encoded, embedding(batch.free_nodes, table, sparse=sparse)]), scoring
-            )
+            loss = loss_of(batches[number])
             (loss * LOSS_SCALE).backward()
+            for master, weights in zip(masters, gru.parameters(), strict=True):
+                master.grad, weights.grad = weights.grad.float(), None
             for optimiser in optimisers:
                 optimiser.step()
                 optimiser.zero_grad()
+            for master, weights in zip(masters, gru.parameters(), strict=True):
+                weights.detach().copy_(master)
             return loss.detach()
 
         return run
@@ -175,7 +220,7 @@ def race(prepare: Prepare, choices: list[list[str]], batches: list[int], device:
             except torch.cuda.OutOfMemoryError:
                 continue
             took = time.perf_counter() - start
-            if not (results[-1] - results[0]).norm() <= 0.01 * results[0].norm():
+            if not (results[-1] - results[0]).norm() <= 0.02 * results[0].norm():
                 sys.exit(f"the setting {setting} disagrees with the first")
             hopeless = device == "cpu" and took > 3 * min(trials.values(), default=took)
             trials[setting] = took if hopeless else min(sample(run, [0], device, seconds / 5, 2))
@@ -200,7 +245,7 @@ def keep_freed_memory() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("task", choices=["gru", "step"])
+    parser.add_argument("task", choices=["gru", "paper", "default"])
     parser.add_argument("--device", choices=["cpu", "cuda"], required=True)
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--seconds", type=float, required=True)
@@ -218,11 +263,13 @@ def main() -> None:
     if arguments.task == "gru":
         # Several calls in a row keep a GPU's queue full.
         batches = [0] * (4 if device == "cuda" else 1)
-        race(gru_task(folder, device), [LAYOUTS], batches, device, arguments.seconds)
+        race(gru_task(folder, device), [precisions(device), LAYOUTS], batches, device, arguments.seconds)
     else:
-        count = len(list(folder.glob("triplets-*.npy")))
-        choices = [LAYOUTS, ["rows", "gram"], ["sparse", "fused"]]
-        race(step_task(folder, device, count), choices, list(range(count)), device, arguments.seconds)
+        count = len(list(folder.glob("tokens-*.npy")))
+        choices = [precisions(device), LAYOUTS, ["sparse", "fused"]]
+        if arguments.task == "paper":
+            choices.append(["rows", "gram"])
+        race(step_task(folder, device, count, arguments.task), choices, list(range(count)), device, arguments.seconds)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ enum class WordSource { word2vec, svd };
 enum class WalkKind { random, metapath, mixed };
 enum class StopRule { loss, holdout, never };
 enum class Precision { half, fp32 };
+enum class CpuPrecision { automatic, bf16, fp32 };
 enum class RankingWeights { none, built_in, fitted };
 
 /// A file of nodes, and the names of its columns. An empty name is a column that was not given.
@@ -134,6 +135,7 @@ struct Config {
     Index epochs{};
     std::optional<Index> max_steps;
     Precision precision{};
+    CpuPrecision cpu_precision{};
   } train;
 
   struct Finish {

@@ -172,8 +172,9 @@ const std::vector<Key>& keys() {
       CARL_KEY(train, epochs, "0", Whole{0, 10'000}, "A cap on passes over the walks; 0 is none."),
       CARL_KEY(train, max_steps, "auto", or_auto(Whole{1, kMany}),
                "A cap on steps; auto grows with the network."),
-      CARL_KEY(train, precision, "half", Choice{{"half", "fp32"}},
-               "Whether a GPU may use its tensor cores. The CPU always uses fp32."),
+      CARL_KEY(train, precision, "half", Choice{{"half", "fp32"}}, "Whether a GPU may use its tensor cores."),
+      CARL_KEY(train, cpu_precision, "fp32", Choice{{"auto", "bf16", "fp32"}},
+               "Whether a CPU with AVX-512 bf16 multiplies in it. With auto, it does unless it is Intel's."),
 
       CARL_KEY(finish, rounds, "0", Whole{0, 100}, "Rounds of propagation for types with content."),
       CARL_KEY(finish, textless_weight, "1", Real{0, 100},
@@ -245,7 +246,8 @@ const std::vector<Preset>& presets() {
       "text: {word_dropout: 0.3}\n"
       "words: {source: svd, train: true}\n"
       "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: auto}\n"
-      "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout}\n"
+      "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout, "
+      "cpu_precision: auto}\n"
       "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
       "broaden: 3.5, hub_pull: 1, activity: auto}\n"
       "ranking: {weights: fitted, outside_works: 2}\n";

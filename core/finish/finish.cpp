@@ -10,7 +10,6 @@
 namespace carl {
 namespace {
 
-constexpr Index kNodesPerPiece = 512;
 /// Activity forgets faster than walks do: its half-life is this share of theirs.
 constexpr double kActivityHalfLife = 2.0 / 3;
 /// In units of finish.activity, the prior of a node with content is its rank. That of a node without content
@@ -19,14 +18,16 @@ constexpr float kTextlessPrior = 1.2F;
 constexpr float kTextlessPriorPerRank = 1.4F;
 
 /// The edges that touch no hub, weighted by age; if asked, only those that touch a type without content.
-Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only) {
-  return {model.types, model.relations, [&](int r, Index i) {
+Graph propagation_graph(const Model& model, const Ages& ages, bool textless_only, int threads) {
+  return {model.types, model.relations,
+          [&](int r, Index i) {
             const Relation& relation = model.relations[r];
             if (model.is_hub(relation.from) || model.is_hub(relation.to)) return 0.0F;
             const float weight = ages.weigh(relation.edges[i], model.half_life());
             if (!textless_only) return weight * neighbour_weight(model, relation.from, relation.to);
             return model.has_content(relation.from) && model.has_content(relation.to) ? 0 : weight;
-          }};
+          },
+          threads};
 }
 
 void centre(const Model& model, std::span<const float> mean, std::span<float> vector) {
@@ -39,9 +40,7 @@ void centre(const Model& model, std::span<const float> mean, std::span<float> ve
 
 /// Adds each node's place in the broad layout to its vector. The fewer edges a node has, the less they say,
 /// so a sparse network takes more of it.
-void broaden(const RunContext& context, const Ages& ages, Model& model) {
-  if (model.config.finish.broaden == 0 || model.has_any_content()) return;
-  const Graph graph = propagation_graph(model, ages, false);
+void broaden(const RunContext& context, const Graph& graph, Model& model) {
   double ends = 0;
   double linked = 0;
   for (NodeId node{}; node < model.types.nodes(); ++node) {
@@ -56,9 +55,9 @@ void broaden(const RunContext& context, const Ages& ages, Model& model) {
 }
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
-void combine(const Config& config, TrainedVectors& parts) {
+void combine(const Config& config, int threads, TrainedVectors& parts) {
   const bool adds_free = config.adds_free();
-  for (Index node = 0; node < parts.free.rows; ++node) {
+  parallel_each(parts.free.rows, threads, [&](Index node) {
     const std::span<float> encoded = parts.encoded.row(node);
     const std::span<float> free = parts.free.row(node);
     const bool has_content = inverse_length(encoded) > 0;
@@ -68,7 +67,7 @@ void combine(const Config& config, TrainedVectors& parts) {
       encoded[i] += weight * free[i];
       free[i] = whole;
     }
-  }
+  });
 }
 
 }  // namespace
@@ -139,14 +138,20 @@ void finish(const RunContext& context, TrainedVectors parts, Model& model) {
   const NodeTypes& types = model.types;
   const Ages ages(model.relations);
   model.type_means = mean_directions(types, parts.encoded);
-  combine(model.config, parts);
+  combine(model.config, context.threads, parts);
   model.trained = std::move(parts.free);
   model.vectors = std::move(parts.encoded);
 
+  const bool broadens = settings.broaden > 0 && !model.has_any_content();
+  std::optional<Graph> graph;
+  if (settings.rounds > 0 || broadens) graph = propagation_graph(model, ages, false, context.threads);
+  if (settings.rounds > 0) propagate(*graph, settings.rounds, context.threads, model.vectors);
+  if (!broadens) graph.reset();
   if (settings.rounds + settings.textless_rounds > 0) {
-    propagate(propagation_graph(model, ages, false), settings.rounds, context.threads, model.vectors);
-    HostMatrix textless = model.trained;
-    propagate(propagation_graph(model, ages, true), settings.textless_rounds, context.threads, textless);
+    HostMatrix textless = HostMatrix::zeros(model.trained.rows, model.trained.cols);
+    std::ranges::copy(model.trained.values, textless.values.begin());
+    propagate(propagation_graph(model, ages, true, context.threads), settings.textless_rounds,
+              context.threads, textless);
     for (TypeId type = 0; type < types.size(); ++type) {
       if (model.has_content(type)) continue;
       std::ranges::copy(textless.slice(types.first(type), types.count(type)),
@@ -159,12 +164,11 @@ void finish(const RunContext& context, TrainedVectors parts, Model& model) {
     if (!model.has_content(type)) std::ranges::copy(means.row(type), model.type_means.row(type).begin());
   }
   const auto each_node = [&](const auto& change) {
-    parallel_for(types.nodes(), kNodesPerPiece, context.threads, [&](Index begin, Index end) {
-      for (auto node = static_cast<NodeId>(begin); node < end; ++node) change(node, types.type_of(node));
-    });
+    parallel_each<NodeId>(types.nodes(), context.threads,
+                          [&](NodeId node) { change(node, types.type_of(node)); });
   };
   each_node([&](NodeId node, TypeId type) { centre(model, means.row(type), model.vectors.row(node)); });
-  broaden(context, ages, model);
+  if (graph) broaden(context, *graph, model);
   pull_towards_hubs(context, model);
   const std::vector<float> ranks = activity_ranks(model, ages);
   each_node([&](NodeId node, TypeId type) {

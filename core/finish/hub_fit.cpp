@@ -32,6 +32,7 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
   }
   for (Row row{}; row < count; ++row) set_length(start.row(row));
   Parameter vectors(to_device(backend, start));
+  const JoinedRows directions{.first = vectors.values(), .unit = true};
 
   const Index batch = std::min(visits.size(), std::clamp<Index>(kMaxLogits / hubs, 256, 16384));
   const Buffer<float> unit(backend, hubs, dim);
@@ -60,7 +61,7 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
       }
       upload.deliver(queries, targets);
     }
-    backend.normalise_rows(vectors.values(), moving);
+    backend.join_rows(directions, moving);
     backend.softmax_loss({.queries = {queries.device.data, batch, dim},
                           .keys = unit.matrix(),
                           .groups = groups.span(),
@@ -69,12 +70,12 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
                           .temperature = kTemperature,
                           .keys_gradient = unit_gradient.matrix(),
                           .loss = loss.data()});
-    backend.normalise_rows_backward(vectors.values(), unit_gradient.matrix().slice(first, count),
-                                    vectors.new_gradient());
-    vectors.update({.rate = kRate * (kSteps - step) / kSteps, .step = step + 1});
+    backend.join_rows_backward(directions, unit_gradient.matrix().slice(first, count),
+                               {vectors.new_gradient()});
+    backend.adam({{vectors.update({.rate = kRate * (kSteps - step) / kSteps, .step = step + 1})}});
   }
 
-  backend.normalise_rows(vectors.values(), moving);
+  backend.join_rows(directions, moving);
   return to_host(backend, moving);
 }
 

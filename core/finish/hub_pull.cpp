@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
 #include "sampler/move.h"
@@ -15,7 +16,6 @@ constexpr float kPhantomMembers = 10;
 constexpr Index kPairsToDraw = 100'000;
 /// The same for a relation that gives few members a peer: these pairs have nothing in common.
 constexpr double kPhantomPairs = 1000;
-constexpr Index kPulledPerPiece = 512;
 
 /// The less a node's content says of it, the more its hubs do.
 float gain_of(const Model& model, TypeId type) {
@@ -168,8 +168,8 @@ class Members {
 
 void pull_towards_hubs(const RunContext& context, Model& model) {
   if (model.config.finish.hub_pull == 0 || model.hubs.empty()) return;
-  for (Index node = 0; node < model.vectors.rows; ++node) set_length(model.vectors.row(node));
-  const Graph graph(model.types, model.relations);
+  set_unit_lengths(context.threads, model.vectors);
+  const Graph graph(model.types, model.relations, {}, context.threads);
   const Route plain = random_route(graph, model.hubs);
   // All are measured before any vector moves.
   std::vector<std::pair<Members, double>> pulls;
@@ -181,13 +181,11 @@ void pull_towards_hubs(const RunContext& context, Model& model) {
     context.reporter.note(fmt::format("Linked nodes agree on their {} by {:.2f}, on a scale from 0 to 1",
                                       model.types.name(hub), agreement));
   }
-  parallel_for(model.types.nodes(), kPulledPerPiece, context.threads, [&](Index begin, Index end) {
-    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
-      const float gain = gain_of(model, model.types.type_of(node));
-      for (const auto& [members, strength] : pulls)
-        members.add_pull(node, gain * static_cast<float>(strength), model.vectors.row(node));
-      set_length(model.vectors.row(node));
-    }
+  parallel_each<NodeId>(model.types.nodes(), context.threads, [&](NodeId node) {
+    const float gain = gain_of(model, model.types.type_of(node));
+    for (const auto& [members, strength] : pulls)
+      members.add_pull(node, gain * static_cast<float>(strength), model.vectors.row(node));
+    set_length(model.vectors.row(node));
   });
 }
 

@@ -20,6 +20,18 @@ void add_neighbours(const Adjacency& edges, NodeId node, const HostMatrix& vecto
   for (const NodeId neighbour : edges.neighbours(node)) add_scaled(sum, *weight++, vectors.row(neighbour));
 }
 
+/// Of a node with many neighbours, only the first few.
+void prefetch_neighbours(const Graph& graph, NodeId node, const HostMatrix& vectors) {
+  constexpr std::size_t kMost = 4;
+  constexpr Index kFloatsPerLine = 16;
+  for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
+    const std::span<const NodeId> near = edges.neighbours(node);
+    for (const NodeId neighbour : near.first(std::min(kMost, near.size()))) {
+      for (Index j = 0; j < vectors.cols; j += kFloatsPerLine) __builtin_prefetch(&vectors.row(neighbour)[j]);
+    }
+  }
+}
+
 /// Type after type takes its neighbours' direction, as they are by then. Between two types, that goes four
 /// times as far as a round of `propagate`.
 void sweep(const NodeTypes& types, const Route& route, int threads, HostMatrix& vectors) {
@@ -74,6 +86,10 @@ double count_directions(const HostMatrix& vectors, const std::vector<NodeId>& no
 
 }  // namespace
 
+void set_unit_lengths(int threads, HostMatrix& vectors) {
+  parallel_each(vectors.rows, threads, [&](Index row) { set_length(vectors.row(row)); });
+}
+
 void blend(std::span<float> vector, std::span<const float> neighbours) {
   set_length(vector);
   add_scaled(vector, inverse_length(neighbours), neighbours);
@@ -82,12 +98,13 @@ void blend(std::span<float> vector, std::span<const float> neighbours) {
 
 void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors) {
   if (rounds == 0) return;
-  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
+  set_unit_lengths(threads, vectors);
   HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols);
   for (Index round = 0; round < rounds; ++round) {
     parallel_for(vectors.rows, kRowsPerPiece, threads, [&](Index begin, Index end) {
       std::vector<float> sum(vectors.cols);
       for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+        if (node + 1 < end) prefetch_neighbours(graph, NodeId{node + 1}, vectors);
         std::ranges::fill(sum, 0);
         for (const Adjacency& edges : graph.leaving(graph.types().type_of(node)))
           add_neighbours(edges, node, vectors, sum);
@@ -114,7 +131,7 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
 }
 
 HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vectors, int threads) {
-  for (Index node = 0; node < vectors.rows; ++node) set_length(vectors.row(node));
+  set_unit_lengths(threads, vectors);
   const Route plain = random_route(graph, model.hubs);
   const std::vector<NodeId> sample = witnesses(model.types, plain);
   for (int sweeps = 0; sweeps < kMaxSweeps; ++sweeps) {

@@ -23,4 +23,7 @@ HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vecto
 /// vector = unit(unit(vector) + weight * layout), for the broad layout that starts from these vectors.
 void add_broad_layout(const Model& model, const Graph& graph, float weight, int threads, HostMatrix& vectors);
 
+/// Zero rows stay zero.
+void set_unit_lengths(int threads, HostMatrix& vectors);
+
 }  // namespace carl

@@ -73,10 +73,10 @@ void apply_scaling(const FeatureScaling& scaling, HostMatrix& features) {
   }
 }
 
-Content text_content(const Model& model, const TokenLists& texts) {
+Content text_content(const Model& model, const TokenLists& texts, int threads) {
   const Config::Text& text = model.config.text;
   return {cut(texts, text.gru() ? text.max_tokens : 0),
-          make_bags(texts, model.vocabulary, text.bag() ? text.bag_tokens : 0),
+          make_bags(texts, model.vocabulary, text.bag() ? text.bag_tokens : 0, threads),
           {}};
 }
 

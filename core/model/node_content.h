@@ -25,6 +25,6 @@ FeatureScaling fit_scaling(TypeId type, const HostMatrix& features);
 void apply_scaling(const FeatureScaling& scaling, HostMatrix& features);
 
 /// The sequences and bags of `texts`, which are in the model's vocabulary.
-Content text_content(const Model& model, const TokenLists& texts);
+Content text_content(const Model& model, const TokenLists& texts, int threads = 1);
 
 }  // namespace carl

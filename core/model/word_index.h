@@ -15,7 +15,7 @@ struct WordIndex {
   std::vector<std::uint8_t> counts;  ///< beside rows.values: how often, up to 255
 
   /// The corpus's texts at these places become the rows from `first` on.
-  static WordIndex of(const Corpus& corpus, std::span<const NodeId> texts, Row first = {});
+  static WordIndex of(const Corpus& corpus, std::span<const NodeId> texts, int threads, Row first = {});
   static WordIndex of(std::span<const std::string> texts, int threads, Row first = {});
 
   [[nodiscard]] std::optional<Index> find(std::string_view word) const;

@@ -78,7 +78,7 @@ void add_nodes(const NewRecords& records, TypeId type, Model& model) {
           row++, records.sentence_vector(node).empty() ? none : records.sentence_vector(node));
   }
   model.indexes[ours].names.append(WordIndex::of(std::span(nodes.names).subspan(first), 1, first));
-  model.indexes[ours].texts.append(WordIndex::of(fresh.corpus, added, first));
+  model.indexes[ours].texts.append(WordIndex::of(fresh.corpus, added, 1, first));
 }
 
 }  // namespace

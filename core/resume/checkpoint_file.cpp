@@ -127,10 +127,10 @@ void CheckpointFile::set_aside(const std::string& why) {
                               aside.string()));
 }
 
-void CheckpointFile::end(const Model& model) {
+void CheckpointFile::end(const Model& model, int threads) {
   start_work();
   try {
-    save_model(model, model_folder_, key_text(key_));
+    save_model(model, model_folder_, key_text(key_), threads);
   } catch (const std::system_error& error) {
     const bool has_work = !position_.empty() && position_ != kStart;
     throw std::runtime_error(

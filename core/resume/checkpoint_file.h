@@ -33,7 +33,7 @@ class CheckpointFile : public Checkpoints {
   /// aside. Returns false if `resume` finds this run's model in place already.
   bool begin(const TrainingData& data, const Backend& backend, bool resume);
   /// Saves the model, and removes the checkpoint.
-  void end(const Model& model);
+  void end(const Model& model, int threads = 1);
 
   /// Any thread may ask. True if there is nothing to wait for: the run writes no more, and the process may
   /// end at once. Otherwise the run will soon save and throw Stopped, or finish.

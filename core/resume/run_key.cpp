@@ -20,9 +20,11 @@ constexpr std::string_view kData = "checksum of ";
 constexpr std::string_view kHubPull = "finish.hub_pull";
 
 /// Every run names these keys, and one from before they existed fits any values. The checksums show what
-/// kExactNames does, and the others act after all that a checkpoint holds.
+/// kExactNames does, an earlier run may go on in bf16 as it may on another processor, and the others act
+/// after all that a checkpoint holds.
 bool is_always_named(std::string_view key) {
-  return key.starts_with("ranking.") || key == "finish.broaden" || key == kHubPull || key == kExactNames;
+  return key.starts_with("ranking.") || key == "finish.broaden" || key == kHubPull || key == kExactNames ||
+         key == "train.cpu_precision";
 }
 
 /// Leaves the config with no path in it.

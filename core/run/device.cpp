@@ -31,7 +31,7 @@ std::unique_ptr<Backend> open_device(Device device, const BackendOptions& option
       throw InputError(fmt::format("--device cuda: {}; use --device cpu", error.what()));
     why_not = fmt::format("; no GPU, as {}", error.what());
   }
-  if (!backend) backend = load_backend(cpu_modules().front(), options);
+  if (!backend) backend = load_backend(cpu_modules(options.bf16).front(), options);
   reporter.note(fmt::format("Running on {}{}", backend->description(), why_not));
   return backend;
 }

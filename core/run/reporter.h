@@ -16,6 +16,9 @@ class Reporter {
   /// A fraction of 1 ends the stage.
   virtual void progress(const std::string& /*stage*/, double /*fraction*/, const std::string& /*detail*/) {}
 
+  /// The work from now until the next call counts towards this stage's time.
+  virtual void stage(const std::string& /*name*/) {}
+
   /// An indented line of a summary, such as "  3 papers have no year". A count of zero gives no line.
   void note_count(Index count, const std::string& what) {
     if (count > 0) note("  " + std::to_string(count) + ' ' + what);

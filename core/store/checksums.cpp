@@ -5,13 +5,14 @@
 
 #include <algorithm>
 #include <fstream>
-#include <set>
+#include <numeric>
 #include <sstream>
 #include <vector>
 
 #include "core/io/output_file.h"
 #include "core/io/whole_file.h"
 #include "kernels/error.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -59,17 +60,19 @@ std::uint32_t file_checksum(const fs::path& path, std::uintmax_t bytes) {
   return sum;
 }
 
-void write_checksums(const fs::path& folder) {
-  std::set<fs::path> files;
+void write_checksums(const fs::path& folder, int threads) {
+  std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files.insert(entry);
+    if (entry.is_regular_file()) files.push_back(entry);
   }
-  std::string list;
-  for (const fs::path& path : files) {
-    const std::uintmax_t size = fs::file_size(path);
-    list += fmt::format("{:08x} {} {}\n", file_checksum(path, size), size,
-                        path.lexically_relative(folder).string());
-  }
+  std::ranges::sort(files);
+  std::vector<std::string> lines(files.size());
+  parallel_for(std::ssize(files), 1, threads, [&](Index i, Index) {
+    const std::uintmax_t size = fs::file_size(files[i]);
+    lines[i] = fmt::format("{:08x} {} {}\n", file_checksum(files[i], size), size,
+                           files[i].lexically_relative(folder).string());
+  });
+  const std::string list = std::accumulate(lines.begin(), lines.end(), std::string());
   write_file(folder / kChecksumList, {list, last_line(list)});
 }
 

@@ -36,7 +36,7 @@ std::uint32_t file_checksum(const std::filesystem::path& path, std::uintmax_t by
 /// Within the folder. Each line has a checksum, a size and a file; the last is for the lines before it.
 inline constexpr const char* kChecksumList = "state/checksums.txt";
 
-void write_checksums(const std::filesystem::path& folder);
+void write_checksums(const std::filesystem::path& folder, int threads = 1);
 
 /// Throws InputError, with the name of the first file that is missing or not as it was written.
 void verify_checksums(const std::filesystem::path& folder);

@@ -8,6 +8,7 @@
 #include "core/store/ranking_files.h"
 #include "core/store/string_files.h"
 #include "kernels/error.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -56,7 +57,10 @@ void write_edges(const Relation& relation, const fs::path& state) {
   write_npy(state / (relation.name + ".edge_values.npy"), values, std::ssize(relation.edges), 2);
 }
 
-void write_type(const Model& model, TypeId type, const fs::path& folder) {
+/// Each writes files of its own.
+using Writers = std::vector<std::function<void()>>;
+
+void add_type(const Model& model, TypeId type, const fs::path& folder, Writers& writers) {
   const fs::path state = folder / "state";
   const std::string& name = model.types.name(type);
   const NodeSet& nodes = model.nodes[type];
@@ -72,22 +76,22 @@ void write_type(const Model& model, TypeId type, const fs::path& folder) {
     if (id.find('\n') != std::string::npos)
       throw InputError(fmt::format("the {} id '{}' holds a line break", name, id));
   }
-  write_named_vectors(folder, name, nodes.ids, model.vectors.slice(model.types.first(type), count),
-                      model.vectors.cols);
-  write_escaped(state / (name + ".names"), nodes.names);
-  for (const auto [suffix, column] : kOptionalColumns) {
-    if (!(nodes.*column).empty()) write_escaped(state / (name + '.' + suffix), nodes.*column);
-  }
-  write_column(state / (name + ".times.npy"), nodes.times);
-  if (model.pretrained && model.has_text(type))
-    write_npy(state / (name + ".sentence_vectors.npy"), nodes.sentence_vectors);
+  writers.emplace_back([=, &model, &nodes] {
+    write_named_vectors(folder, name, nodes.ids, model.vectors.slice(model.types.first(type), count),
+                        model.vectors.cols);
+  });
+  writers.emplace_back([=, &model, &nodes] {
+    write_escaped(state / (name + ".names"), nodes.names);
+    for (const auto [suffix, column] : kOptionalColumns) {
+      if (!(nodes.*column).empty()) write_escaped(state / (name + '.' + suffix), nodes.*column);
+    }
+    write_column(state / (name + ".times.npy"), nodes.times);
+    if (model.pretrained && model.has_text(type))
+      write_npy(state / (name + ".sentence_vectors.npy"), nodes.sentence_vectors);
+  });
 }
 
-void write_model(const Model& model, std::string_view origin, const fs::path& folder) {
-  const fs::path state = folder / "state";
-  fs::create_directories(state);
-  for (TypeId type = 0; type < model.types.size(); ++type) write_type(model, type, folder);
-  for (const Relation& relation : model.relations) write_edges(relation, state);
+void write_encoder(const Model& model, const fs::path& state) {
   for (std::size_t set = 0; set < model.features.size(); ++set) {
     const TypeId type = model.features[set].type;
     const std::string name = type == FeatureScaling::kSentences ? kSentenceStem : model.types.name(type);
@@ -100,10 +104,21 @@ void write_model(const Model& model, std::string_view origin, const fs::path& fo
   write_column(state / "idf.npy", model.vocabulary.idf);
   write_npy(state / "words.npy", model.encoder.words);
   write_npy(state / "gru.npy", model.encoder.gru);
-  write_npy(state / "trained.npy", model.trained);
+}
+
+void write_model(const Model& model, std::string_view origin, int threads, const fs::path& folder) {
+  const fs::path state = folder / "state";
+  fs::create_directories(state);
+  Writers writers{[&] { write_npy(state / "trained.npy", model.trained); }};
+  for (TypeId type = 0; type < model.types.size(); ++type) add_type(model, type, folder, writers);
+  writers.emplace_back([&] { write_ranking_files(model, state); });
+  for (const Relation& relation : model.relations)
+    writers.emplace_back([&] { write_edges(relation, state); });
+  writers.emplace_back([&] { write_encoder(model, state); });
+  parallel_for(std::ssize(writers), 1, threads, [&](Index i, Index) { writers[i](); });
+
   write_npy(state / "type_means.npy", model.type_means);
   write_npy(state / "losses.npy", model.losses);
-  write_ranking_files(model, state);
   std::vector<std::string> aliases;
   for (const auto& [type, alias, paper, id] : model.aliases)
     aliases.insert(aliases.end(), {type, alias, paper, id});
@@ -111,15 +126,15 @@ void write_model(const Model& model, std::string_view origin, const fs::path& fo
   write_merges(model, folder);
   if (!origin.empty()) write_file(state / "origin.txt", {origin});
   write_file(folder / "model.yaml", {manifest(model)});
-  write_checksums(folder);
+  write_checksums(folder, threads);
   sync_folder(state);
   sync_folder(folder);
 }
 
 }  // namespace
 
-void save_model(const Model& model, const fs::path& folder, std::string_view origin) {
-  replace_model_folder(folder, [&](const fs::path& staged) { write_model(model, origin, staged); });
+void save_model(const Model& model, const fs::path& folder, std::string_view origin, int threads) {
+  replace_model_folder(folder, [&](const fs::path& staged) { write_model(model, origin, threads, staged); });
 }
 
 }  // namespace carl

@@ -16,7 +16,8 @@ inline constexpr const char* kSentenceStem = "all-texts";
 
 /// The folder appears whole or not at all, and may be the one that the model came from. Files that a user put
 /// beside an earlier model stay. `origin` is any text that tells the run which made the model.
-void save_model(const Model& model, const std::filesystem::path& folder, std::string_view origin = {});
+void save_model(const Model& model, const std::filesystem::path& folder, std::string_view origin = {},
+                int threads = 1);
 
 /// Throws InputError for a folder that is not a model, is damaged, or has a newer format.
 Model load_model(const std::filesystem::path& folder);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/output_file.h"
+#include "core/io/strings.h"
 #include "core/io/whole_file.h"
 
 namespace carl {
@@ -23,15 +24,8 @@ void unescape(std::string& text) {
 
 void write_escaped(const std::filesystem::path& path, const std::vector<std::string>& strings) {
   OutputFile file(path);
-  std::string line;
-  for (const std::string& string : strings) {
-    line.clear();
-    for (const char c : string) {
-      if (c == '\n' || c == '\\') line += '\\';
-      line += c == '\n' ? 'n' : c;
-    }
-    file.write(line += '\n');
-  }
+  for (const std::string& string : strings)
+    file.write(replaced(replaced(string, "\\", "\\\\"), "\n", "\\n") += '\n');
   file.flush();
 }
 

@@ -15,21 +15,27 @@ constexpr float kMaxUses = 2;
 
 }  // namespace
 
+void add_walks(const Walks& walks, Index first, Index count, TokenLists& out) {
+  WalkList list;
+  walks.list(first, count, list);
+  for (Index i = 0; i < count; ++i) {
+    out.values.insert(out.values.end(), list[i].begin(), list[i].end());
+    out.end_list();
+  }
+}
+
 HostMatrix train_on_walks(const RunContext& context, const Model& model) {
   const Config& config = model.config;
-  const WalkPlan plan(model);
+  const WalkPlan plan(model, context.threads);
   Visits visits = count_visits(plan.walks, context.threads);
   const double places = std::accumulate(visits.places.begin(), visits.places.end(), 0.0);
-  const auto append = [&](Index i, std::vector<std::int32_t>& out) {
-    thread_local std::vector<NodeId> walk;
-    walk.clear();
-    plan.walks.append(i, walk);
-    out.insert(out.end(), walk.begin(), walk.end());
+  const auto add = [&](Index first, Index count, TokenLists& out) {
+    add_walks(plan.walks, first, count, out);
   };
   const Sequences sequences{.count = *config.train.max_steps * *config.train.walks_per_step,
                             .mean_length = places / visits.walks,
                             .frequencies = std::move(visits.places),
-                            .append = append};
+                            .add = add};
   SkipGramSettings settings{.dim = config.model.dim,
                             .window = static_cast<int>(config.walks.window),
                             .negatives = static_cast<int>(config.negatives.count),

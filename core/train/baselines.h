@@ -2,8 +2,12 @@
 
 #include "core/model/model.h"
 #include "core/run/context.h"
+#include "sampler/walks.h"
 
 namespace carl {
+
+/// Adds the walks `first` to `first + count - 1` to the lists.
+void add_walks(const Walks& walks, Index first, Index count, TokenLists& out);
 
 /// The objectives skip-gram and line: one vector a node, from the walks alone.
 HostMatrix train_on_walks(const RunContext& context, const Model& model);

@@ -21,19 +21,15 @@ Index draw_below(Index count, Random& random) {
 /// The nodes' vectors as the loss sees them, at unit length.
 Buffer<float> unit_vectors(Backend& backend, const TrainingData& data, Learner& learner,
                            const std::vector<NodeId>& nodes) {
-  const Buffer<float> vectors = to_device(backend, learner.encoder().encode(data.content, nodes));
+  const Buffer<float> encoded = to_device(backend, learner.encoder().encode(data.content, nodes));
   const Config& config = data.model.config;
-  StagedSparse free;
-  free.clear();
-  for (const NodeId node : nodes) {
-    if (!data.content.has(node) || config.adds_free()) free.add(node, 1);
-    free.end_row();
-  }
-  BatchUpload upload(backend);
-  upload.deliver(free);
-  backend.sum_rows(free.device(), learner.table().values(), vectors.matrix(), Write::add);
+  std::vector<std::int32_t> rows(nodes.size());
+  std::ranges::transform(nodes, rows.begin(), [&](NodeId node) {
+    return !data.content.has(node) || config.adds_free() ? node : kNoNode;
+  });
+  const Buffer<std::int32_t> free(backend, rows);
   Buffer<float> unit(backend, std::ssize(nodes), config.model.dim);
-  backend.normalise_rows(vectors.matrix(), unit.matrix());
+  backend.join_rows({encoded.matrix(), {}, learner.table().values(), free.span(), true}, unit.matrix());
   return unit;
 }
 

@@ -5,6 +5,7 @@
 #include "core/model/vector_math.h"
 #include "core/train/skip_gram_trainer.h"
 #include "encoder/spectral.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -91,18 +92,24 @@ HostMatrix initial_gru(Backend& backend, const TrainingData& data, const HostMat
   return packed;
 }
 
-void start_from_neighbours(const HostMatrix& encoded, const Content& content, const Graph& graph,
-                           HostMatrix& table) {
-  for (NodeId node{}; node < table.rows; ++node) {
-    if (content.has(node)) continue;
+void start_from_neighbours(const RunContext& context, const TrainingData& data, EncoderWeights encoder,
+                           const Graph& graph, HostMatrix& table) {
+  constexpr Index kNodesPerPiece = 512;
+  if (data.model.config.text.bag()) encoder.gru = {};  // its output is still zero
+  const HostMatrix encoded = Encoder(context.backend, encoder).encode_all(data.content);
+  parallel_for(table.rows, kNodesPerPiece, context.threads, [&](Index begin, Index end) {
     std::vector<float> sum(table.cols);
-    for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
-      for (const NodeId near : edges.neighbours(node))
-        add_scaled(sum, inverse_length(encoded.row(near)), encoded.row(near));
+    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+      if (data.content.has(node)) continue;
+      std::ranges::fill(sum, 0);
+      for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
+        for (const NodeId near : edges.neighbours(node))
+          add_scaled(sum, inverse_length(encoded.row(near)), encoded.row(near));
+      }
+      set_length(sum);
+      if (inverse_length(sum) > 0) std::ranges::copy(sum, table.row(node).begin());
     }
-    set_length(sum);
-    if (inverse_length(sum) > 0) std::ranges::copy(sum, table.row(node).begin());
-  }
+  });
 }
 
 }  // namespace
@@ -147,10 +154,9 @@ Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
     if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
   }
   if (config.model.warm_start) {
-    const Graph graph = graph_without(model, held_out, 0);
+    const Graph graph = graph_without(model, held_out, 0, context.threads);
     if (model.has_any_content()) {
-      start_from_neighbours(Encoder(context.backend, encoder).encode_all(data.content), data.content, graph,
-                            table);
+      start_from_neighbours(context, data, encoder, graph, table);
     } else {
       // Training keeps much of how it finds the far nodes arranged. Half of each vector stays random, or
       // training would use little more than the layout's few directions.

@@ -9,12 +9,10 @@ Learner::Learner(Backend& backend, const Config& config, const EncoderWeights& e
       table_(std::move(table)),
       vectors_(backend),
       gradient_(backend),
-      unit_(backend),
-      scratch_(backend),
+      encoded_gradient_(backend),
       loss_(backend, std::vector<double>(1)) {}
 
-void Learner::contrast(const StepBatch& batch) {
-  const Input vectors = vectors_.matrix();
+Input Learner::contrast(const StepBatch& batch, Input vectors) {
   const Output gradient = gradient_.resize(vectors.rows, vectors.cols);
   if (config_.model.loss == Loss::triplet) {
     const Index count = batch.triplets.device.size / 3;
@@ -23,57 +21,56 @@ void Learner::contrast(const StepBatch& batch) {
                             .scale = 1.0F / std::max<Index>(count, 1),
                             .gradient = gradient,
                             .loss = loss_.data()});
-    return;
+  } else {
+    backend_->softmax_loss({.queries = vectors,
+                            .groups = batch.type_offsets.device,
+                            .bias = batch.bias.device,
+                            .targets = batch.contexts.device(),
+                            .temperature = static_cast<float>(config_.model.temperature),
+                            .queries_gradient = gradient,
+                            .loss = loss_.data()});
   }
-  backend_->normalise_rows(vectors, unit_.resize(vectors.rows, vectors.cols));
-  backend_->softmax_loss({.queries = unit_.matrix(),
-                          .groups = batch.type_offsets.device,
-                          .bias = batch.bias.device,
-                          .targets = batch.contexts.device(),
-                          .temperature = static_cast<float>(config_.model.temperature),
-                          .queries_gradient = scratch_.resize(vectors.rows, vectors.cols),
-                          .loss = loss_.data()});
-  backend_->normalise_rows_backward(vectors, scratch_.matrix(), gradient);
+  return gradient;
 }
 
-void Learner::compute_gradients(StepBatch& batch) {
+std::vector<AdamUpdate> Learner::find_updates(StepBatch& batch, Index number, double pace) {
   batch.upload.send();
-  const Index dim = config_.model.dim;
-  const Indices encoded_rows = batch.content.places.device;
-  const Indices free_rows = batch.free_rows.device;
-  const bool regularised = config_.model.objective == Objective::hsg_sr;
-
   const Input encoded = encoder_.forward(batch.content, GruMode::training);
-  const Output vectors = vectors_.resize(batch.rows(), dim);
-  vectors_.zero();
-  backend_->gather_rows(table_.values(), batch.free_nodes.device, scratch_.resize(free_rows.size, dim));
-  backend_->scatter_rows(scratch_.matrix(), free_rows, vectors);
-  if (!regularised) backend_->scatter_rows(encoded, encoded_rows, vectors);
+  const Output vectors = vectors_.resize(batch.rows(), config_.model.dim);
+  const Output free_gradient = table_.new_gradient(batch.rows());
+  const Output encoded_gradient = encoded_gradient_.resize(encoded.rows, vectors.cols);
 
-  contrast(batch);
-
-  const Output encoded_gradient = scratch_.resize(encoded.rows, dim);
+  const bool regularised = config_.model.objective == Objective::hsg_sr;
+  const JoinedRows free{table_.values(), batch.free_nodes.device};
+  JoinedRows joined =
+      regularised ? free : JoinedRows{encoded, batch.encoded_rows.device, free.first, free.first_rows};
+  joined.unit = config_.model.loss == Loss::softmax;
+  backend_->join_rows(joined, vectors);
+  backend_->join_rows_backward(joined, contrast(batch, vectors),
+                               {free_gradient, regularised ? Output{} : encoded_gradient});
   if (regularised) {
+    if (joined.unit) backend_->join_rows(free, vectors);
     backend_->gaussian_loss({.vectors = vectors,
                              .encoded = encoded,
-                             .rows = encoded_rows,
+                             .rows = batch.content.places.device,
                              .weights = batch.pulls.device,
-                             .vectors_gradient = gradient_.matrix(),
+                             .vectors_gradient = free_gradient,
                              .encoded_gradient = encoded_gradient,
                              .loss = loss_.data()});
-  } else {
-    backend_->gather_rows(gradient_.matrix(), encoded_rows, encoded_gradient);
   }
   encoder_.backward(batch.content, encoded_gradient);
-  backend_->gather_rows(gradient_.matrix(), free_rows, table_.new_gradient(free_rows.size));
+
+  const auto at = [&](double rate) {
+    return AdamSettings{.rate = static_cast<float>(rate * pace), .step = number + 1};
+  };
+  std::vector<AdamUpdate> updates =
+      encoder_.updates(batch.content, at(config_.train.word_rate), at(*config_.train.encoder_rate));
+  updates.insert(updates.begin(), table_.update(batch.free_nodes.device, at(config_.train.learning_rate)));
+  return updates;
 }
 
-void Learner::update(const StepBatch& batch, Index step, double pace) {
-  const auto at = [&](double rate) {
-    return AdamSettings{.rate = static_cast<float>(rate * pace), .step = step + 1};
-  };
-  table_.update(batch.free_nodes.device, at(config_.train.learning_rate));
-  encoder_.update(batch.content, at(config_.train.word_rate), at(*config_.train.encoder_rate));
+void Learner::step(StepBatch& batch, Index number, double pace) {
+  backend_->run_step([&] { backend_->adam(find_updates(batch, number, pace)); });
 }
 
 double Learner::take_loss() {

@@ -11,21 +11,23 @@ class Learner {
  public:
   Learner(Backend& backend, const Config& config, const EncoderWeights& encoder, Buffer<float> table);
 
-  /// Sends the batch, adds its mean loss to the running sum, and leaves a gradient in every parameter.
-  void compute_gradients(StepBatch& batch);
-  /// Adam on the batch's rows and the encoder. `step` counts from 0; `pace` scales every rate.
-  void update(const StepBatch& batch, Index step, double pace);
+  /// Adam on the batch's rows and the encoder. `number` counts from 0; `pace` scales every rate.
+  void step(StepBatch& batch, Index number, double pace);
+  /// All of a step but its updates, which it returns: the table's first. It sends the batch, and adds its
+  /// mean loss to the running sum.
+  std::vector<AdamUpdate> find_updates(StepBatch& batch, Index number, double pace);
   /// The sum of the losses since the last call. Waits for the device.
   double take_loss();
   /// The trained parameters, Adam's moments and the running sum.
   void archive(Archive& archive);
 
   Encoder& encoder() { return encoder_; }
-  /// The free vectors, whose gradient has a row for each of the batch's free_nodes.
+  /// The free vectors.
   [[nodiscard]] const Parameter& table() const { return table_; }
 
  private:
-  void contrast(const StepBatch& batch);
+  /// Returns the gradient of the vectors.
+  Input contrast(const StepBatch& batch, Input vectors);
 
   Backend* backend_;
   Config config_;
@@ -34,8 +36,7 @@ class Learner {
 
   Buffer<float> vectors_;  ///< the batch's rows, as the loss sees them
   Buffer<float> gradient_;
-  Buffer<float> unit_;
-  Buffer<float> scratch_;
+  Buffer<float> encoded_gradient_;
   Buffer<double> loss_;
 };
 

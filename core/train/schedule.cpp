@@ -18,6 +18,8 @@ constexpr Index kMinWindow = 50;
 constexpr double kMinLossGain = 0.02;  // of its logarithm
 /// The held-out edges are scored this many times in a run that reaches the automatic cap.
 constexpr Index kChecks = 25;
+/// The score of a few thousand edges wanders by about this much once training has nothing to add.
+constexpr double kMinScoreGain = 0.001;
 
 /// Tells when a score, of which higher is better, has stopped rising.
 class Plateau {
@@ -74,10 +76,10 @@ void until_level_loss(const RunContext& context, const Config::Train& settings, 
 void until_level_score(const RunContext& context, const TrainingData& data, const Holdout& holdout, Index end,
                        Learner& learner, StepLoop& loop) {
   const Config& config = data.model.config;
-  const WalkPlan plan(data.model, holdout.edges());
+  const WalkPlan plan(data.model, context.threads, holdout.edges());
   // Spaced by the size of the network, so that a generous cap does not put off the stop.
   const Index interval = latest_turn(automatic_steps(plan.walks.round_size(), config)) / kChecks;
-  Plateau plateau(config.train.patience, 0);
+  Plateau plateau(config.train.patience, kMinScoreGain);
   Index next_check = std::min(interval, end);
   double score = 0;
   const Checkpoints::Part part = context.checkpoints.resume("level score", [&](Archive& archive) {
@@ -111,7 +113,7 @@ void run_schedule(const RunContext& context, TrainingData& data, const Holdout& 
   const bool scored = !turned && holdout.usable() && turn > 0;
   const bool watches_loss = !turned && settings.stop == StopRule::loss;
   if (scored) until_level_score(context, data, holdout, turn, learner, loop);
-  const WalkPlan plan(data.model);
+  const WalkPlan plan(data.model, context.threads);
   if (watches_loss) until_level_loss(context, settings, plan.walks, turn, loop);
   if ((scored || watches_loss) && loop.steps() < turn) {
     turn = loop.steps();

@@ -47,6 +47,7 @@ std::unique_ptr<Checkpoints::Part> add_sentences(const RunContext& context, Trai
     for (const TypeId type : model.text_types)
       archive.add(model.types.name(type), model.nodes[type].sentence_vectors);
   };
+  context.reporter.stage("the pretrained encoder");
   context.checkpoints.restore("sentences", state);
   auto part = std::make_unique<Checkpoints::Part>(context.checkpoints, "sentences", state);
   encode_sentences(context, model);

@@ -31,6 +31,7 @@ constexpr double kMaxPairs = 80;
 struct Slot {
   explicit Slot(Backend& backend) : upload(backend) {}
 
+  TokenLists whole;  ///< the sequences before they are thinned out
   Staged<std::int32_t> offsets;
   Staged<std::int32_t> ids;
   Staged<std::int32_t> negatives;
@@ -126,10 +127,11 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
     std::vector<std::int32_t>& kept = slot.ids.host;
     kept.clear();
     slot.offsets.host.assign(1, 0);
-    for (Index i = step * per_step; i < std::min(sequences.count, (step + 1) * per_step); ++i) {
-      sequences.append(i, kept);
+    slot.whole.clear();
+    sequences.add(step * per_step, std::min(per_step, sequences.count - step * per_step), slot.whole);
+    for (Index i = 0; i < slot.whole.size(); ++i) {
       const auto thinned = [&](std::int32_t id) { return keep[id] < 1 && random.uniform() >= keep[id]; };
-      kept.erase(std::remove_if(kept.begin() + slot.offsets.host.back(), kept.end(), thinned), kept.end());
+      std::ranges::remove_copy_if(slot.whole[i], std::back_inserter(kept), thinned);
       end_sequence(slot.offsets.host, std::ssize(kept));
     }
     slot.negatives.host.resize((slot.offsets.host.size() - 1) * shared);
@@ -193,9 +195,9 @@ HostMatrix word2vec(const RunContext& context, const TokenLists& texts, Index wo
   Sequences sequences{.count = epochs * std::ssize(order),
                       .mean_length = static_cast<double>(texts.values.size()) / std::ssize(order),
                       .frequencies = std::vector<std::int64_t>(words),
-                      .append = [&](Index i, std::vector<std::int32_t>& out) {
-                        const auto text = texts[order[i % std::ssize(order)]];
-                        out.insert(out.end(), text.begin(), text.end());
+                      .add = [&](Index first, Index count, TokenLists& out) {
+                        for (Index i = first; i < first + count; ++i)
+                          out.add(texts[order[i % std::ssize(order)]]);
                       }};
   for (const std::int32_t word : texts.values) ++sequences.frequencies[word];
   return train_skip_gram(context, "word2vec", sequences, settings, key);

@@ -13,8 +13,8 @@ struct Sequences {
   Index count = 0;  ///< over all epochs
   double mean_length = 0;
   std::vector<std::int64_t> frequencies;  ///< of every id
-  /// Appends sequence number i. Called from several threads.
-  std::function<void(Index, std::vector<std::int32_t>&)> append;
+  /// Adds `count` sequences, from number `first` on, to the lists. Called from several threads.
+  std::function<void(Index first, Index count, TokenLists&)> add;
 };
 
 struct SkipGramSettings {

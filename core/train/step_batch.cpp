@@ -65,22 +65,29 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
   const RandomKey key = stream_key(config, Draws::dropout).fork(step);
   batch.content.fill(data_->content, nodes, static_cast<float>(config.text.word_dropout),
                      key.fork(Dropped::words));
-  if (config.model.objective == Objective::hsg_sr) weigh_pulls(config.model.gamma, batch);
-
-  Random random(key.fork(Dropped::free_vectors));
-  batch.free_rows.host.clear();
-  batch.free_nodes.host.clear();
-  for (std::int32_t row = 0; row < batch.rows(); ++row) {
-    if (config.model.objective == Objective::se_hsg && data_->content.has(nodes[row]) &&
-        random.uniform() >= config.model.free_share)
-      continue;
-    batch.free_rows.host.push_back(row);
-    batch.free_nodes.host.push_back(nodes[row]);
-  }
+  batch.content.list_uses();
 
   BatchUpload& upload = batch.upload;
+  const Index rows = upload.backend().is_host() ? std::ssize(nodes) : round_size(std::ssize(nodes));
+  batch.encoded_rows.host.assign(rows, -1);
+  for (std::int32_t i = 0; const std::int32_t row : batch.content.places.host)
+    batch.encoded_rows.host[row] = i++;
+  batch.free_nodes.host.assign(rows, -1);
+  Random random(key.fork(Dropped::free_vectors));
+  for (std::size_t row = 0; row < nodes.size(); ++row) {
+    if (config.model.objective != Objective::se_hsg || batch.encoded_rows.host[row] < 0 ||
+        random.uniform() < config.model.free_share)
+      batch.free_nodes.host[row] = nodes[row];
+  }
+  if (config.model.loss == Loss::softmax) {
+    batch.contexts.offsets.host.resize(rows + 1,
+                                       static_cast<std::int32_t>(batch.contexts.columns.host.size()));
+    batch.bias.host.resize(rows);
+  }
+  if (config.model.objective == Objective::hsg_sr) weigh_pulls(config.model.gamma, batch);
+
   batch.content.add_to(upload);
-  for (auto* array : {&batch.free_rows, &batch.free_nodes, &batch.triplets, &batch.type_offsets})
+  for (auto* array : {&batch.encoded_rows, &batch.free_nodes, &batch.triplets, &batch.type_offsets})
     upload.add(*array);
   for (auto* array : {&batch.pulls, &batch.bias}) upload.add(*array);
   upload.add(batch.contexts);

@@ -6,15 +6,15 @@
 
 namespace carl {
 
-/// A row is a place in sample.nodes.
+/// A row is a place in sample.nodes. For a GPU, rows that take no part follow, up to a round_size.
 struct StepBatch {
   explicit StepBatch(Backend& backend) : upload(backend) {}
 
   Batch sample;
   EncoderBatch content;
-  Staged<std::int32_t> free_rows;   ///< the rows that use their free vector
-  Staged<std::int32_t> free_nodes;  ///< and their nodes
-  Staged<float> pulls;              ///< hsg-sr: the regulariser's weight for each encoded row
+  Staged<std::int32_t> encoded_rows;  ///< for each row, its row of the encoder's output, or -1
+  Staged<std::int32_t> free_nodes;    ///< for each row, its node if it uses its free vector, or -1
+  Staged<float> pulls;                ///< hsg-sr: the regulariser's weight for each encoded row
 
   Staged<std::int32_t> triplets;
   StagedSparse contexts;
@@ -22,7 +22,7 @@ struct StepBatch {
   Staged<float> bias;
   BatchUpload upload;
 
-  [[nodiscard]] Index rows() const { return std::ssize(sample.nodes.ids()); }
+  [[nodiscard]] Index rows() const { return std::ssize(free_nodes.host); }
 };
 
 class StepSampler {

@@ -54,8 +54,7 @@ void StepLoop::run(const Walks& walks, const Stretch& stretch) {
 
   while (step_ < stretch.end) {
     StepBatch& batch = batches[stream.next()];
-    learner_->compute_gradients(batch);
-    learner_->update(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
+    learner_->step(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
     pacer.step_queued();
     texts_ += batch.content.size();
     ++step_;

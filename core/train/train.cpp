@@ -45,16 +45,19 @@ HostMatrix train_with_adam(const RunContext& context, TrainingData& data) {
   Model& model = data.model;
   Checkpoints& checkpoints = context.checkpoints;
   const auto initial = [&](Archive& archive) { archive_encoder(archive, model); };
+  context.reporter.stage("the word vectors");
   if (!checkpoints.restore("initial encoder", initial)) model.encoder = initial_encoder(context, data);
   const Checkpoints::Part part(checkpoints, "initial encoder", initial);
   if (model.vocabulary.size() > 0) checkpoints.rest("the word vectors");
   data.texts = {};
   data.given_words = {};
+  context.reporter.stage("the starting table");
   const Holdout holdout(data);
   Learner learner(context.backend, model.config, model.encoder,
                   checkpoints.holds(StepLoop::kPart)
                       ? Buffer<float>(context.backend, model.types.nodes(), model.config.model.dim)
                       : initial_table(context, data, model.encoder, holdout.edges()));
+  context.reporter.stage("training");
   run_schedule(context, data, holdout, learner);
   const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
   // Part of what the text encoder learned holds for the training texts alone.
@@ -76,6 +79,7 @@ HostMatrix train_free_vectors(const RunContext& context, TrainingData& data) {
     archive.add("losses", model.losses);
   };
   if (context.checkpoints.restore("trained", result)) return free;
+  if (model.config.uses_skip_gram()) context.reporter.stage("training");
   free = model.config.uses_skip_gram() ? train_on_walks(context, model) : train_with_adam(context, data);
   for (const HostMatrix* matrix : {&free, &model.encoder.words, &model.encoder.gru}) require_finite(*matrix);
   const Checkpoints::Part part(context.checkpoints, "trained", result);
@@ -88,7 +92,8 @@ void index_words(const Corpus& corpus, int threads, Model& model) {
   for (const TypeId type : model.text_types) {
     std::vector<NodeId> nodes(model.types.count(type));
     std::iota(nodes.begin(), nodes.end(), model.types.first(type));
-    model.indexes[type] = {WordIndex::of(model.nodes[type].names, threads), WordIndex::of(corpus, nodes)};
+    model.indexes[type] = {WordIndex::of(model.nodes[type].names, threads),
+                           WordIndex::of(corpus, nodes, threads)};
   }
 }
 
@@ -98,17 +103,26 @@ Model train_vectors(const RunContext& context, TrainingData& data) {
   Model& model = data.model;
 
   model.encoder.dim = model.config.model.dim;
+  if (model.config.text.gru() && model.vocabulary.size() > 0 &&
+      context.backend.gru_needs_fp32(model.encoder.dim)) {
+    context.reporter.note(fmt::format(
+        "The GRU uses tensor cores only at model.dim=128, so at {} it runs in fp32, which is slower",
+        model.encoder.dim));
+  }
 
   const auto saved_sentences = model.pretrained ? add_sentences(context, data) : nullptr;
   TrainedVectors parts;
   parts.free = train_free_vectors(context, data);
+  context.reporter.stage("encoding");
   parts.encoded =
       Encoder(context.backend, model.encoder).encode_all(data.content, context.progress("encoding"));
   data.content = {};
   require_finite(parts.encoded);
+  context.reporter.stage("the finish");
   finish(context, std::move(parts), model);
   require_finite(model.vectors);
   if (!data.outside.type_name.empty()) add_outside_works(std::move(data.outside), model);
+  context.reporter.stage("the word index");
   index_words(data.corpus, context.threads, model);
   return std::move(model);
 }
@@ -132,13 +146,14 @@ Model train_stand_in(const RunContext& context, const Model& model, Network past
   config.text.pretrained.clear();  // it takes the model's own
   Reporter quiet;
   OutsideWorks outside = std::exchange(past.outside, {});
-  TrainingData data = make_training_data(config, std::move(past), quiet);
+  TrainingData data = make_training_data(config, std::move(past), quiet, context.threads);
   if (!data.model.text_types.empty()) data.model.pretrained = model.pretrained;
   data.outside = std::move(outside);  // even with no works, so that the types are the model's
   return train_vectors({context.backend, context.threads, quiet}, data);
 }
 
 Scorers fit_scorers(const RunContext& context, const Model& model, const Corpus& corpus) {
+  context.reporter.stage("the ranking");
   Rehearsal rehearsal = make_rehearsal(model, corpus);
   context.reporter.note(
       rehearsal.start

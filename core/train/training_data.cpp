@@ -73,7 +73,7 @@ void report_free_nodes(const TrainingData& data, Reporter& reporter) {
   }
 }
 
-void add_text(const Corpus& corpus, TrainingData& data, Reporter& reporter) {
+void add_text(const Corpus& corpus, int threads, TrainingData& data, Reporter& reporter) {
   Model& model = data.model;
   Config& config = model.config;
   const bool reads_text = config.encodes() && config.text.encoder != TextEncoder::none;
@@ -83,8 +83,8 @@ void add_text(const Corpus& corpus, TrainingData& data, Reporter& reporter) {
     model.vocabulary =
         Vocabulary::of(corpus, std::min(config.words.min_texts, 1 + texts / 100), config.words.max_words);
   }
-  data.texts = model.vocabulary.translate(corpus);
-  data.content = text_content(model, data.texts);
+  data.texts = model.vocabulary.translate(corpus, threads);
+  data.content = text_content(model, data.texts, threads);
   for (TypeId type = 0; type < model.types.size(); ++type) {
     if (data.texts.offsets[model.types.end(type)] > data.texts.offsets[model.types.first(type)])
       model.text_types.push_back(type);
@@ -138,7 +138,8 @@ void choose_outside_works(Index min_citations, OutsideWorks& outside, Reporter& 
 
 }  // namespace
 
-TrainingData make_training_data(const Config& config, Network network, Reporter& reporter) {
+TrainingData make_training_data(const Config& config, Network network, Reporter& reporter, int threads) {
+  reporter.stage("the vocabulary");
   TrainingData data;
   Model& model = data.model;
   model.config = config;
@@ -147,11 +148,12 @@ TrainingData make_training_data(const Config& config, Network network, Reporter&
   const std::vector<MetaPath> metapaths = std::move(network.metapaths);
   static_cast<Topology&>(model) = std::move(network);
   choose_outside_works(config.ranking.outside_works, data.outside, reporter);
-  add_text(data.corpus, data, reporter);
+  add_text(data.corpus, threads, data, reporter);
   add_features(data, reporter);
   add_pretrained(data, reporter);
   report_free_nodes(data, reporter);
-  const Index walkers = choose_walks(metapaths, model, reporter);
+  reporter.stage("the walks");
+  const Index walkers = choose_walks(metapaths, model, threads, reporter);
   if (config.uses_skip_gram() && config.walks.length > SkipGramBatch::kMaxLength) {
     reporter.note(
         fmt::format("  skip-gram cuts them into pieces of at most {} nodes, and no context spans a cut",
@@ -171,9 +173,10 @@ TrainingData read_training_data(const Config& config, int threads, Reporter& rep
         "the settings take over 900 kB, which is the limit; with so many files, give shorter paths, or join "
         "the files with cat");
   }
+  reporter.stage("reading");
   for (const std::string& line : ignored_keys(config)) reporter.warn(line);
   const ReadOptions options{.threads = threads, .lists_outside_works = config.ranking.outside_works > 0};
-  return make_training_data(config, read_network(config.data, options, reporter), reporter);
+  return make_training_data(config, read_network(config.data, options, reporter), reporter, threads);
 }
 
 }  // namespace carl

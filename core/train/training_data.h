@@ -26,6 +26,6 @@ struct TrainingData {
 TrainingData read_training_data(const Config& config, int threads, Reporter& reporter);
 
 /// The same for a network that is already in memory.
-TrainingData make_training_data(const Config& config, Network network, Reporter& reporter);
+TrainingData make_training_data(const Config& config, Network network, Reporter& reporter, int threads = 1);
 
 }  // namespace carl

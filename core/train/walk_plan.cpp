@@ -117,7 +117,7 @@ void choose_half_life(Model& model, Reporter& reporter) {
 
 }  // namespace
 
-Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter) {
+Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter) {
   if (std::ranges::all_of(model.relations, [](const Relation& relation) { return relation.edges.empty(); })) {
     throw InputError(defaults.empty()
                          ? "the data has no edges to learn from: data.edges gives none"
@@ -125,7 +125,7 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
                            "or a citation of another");
   }
   Config::Walking& settings = model.config.walks;
-  const Graph graph(model.types, model.relations);
+  const Graph graph(model.types, model.relations, {}, threads);
   choose_hubs(graph, model);
   if (defaults.empty() && has_unfit_preset_paths(graph, model.config)) settings.metapaths.reset();
   if (settings.kind == WalkKind::random) {
@@ -159,15 +159,17 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter
   return walkers;
 }
 
-Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life) {
+Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life, int threads) {
   const Ages ages(model.relations);
-  return {model.types, model.relations, [&](int r, Index i) {
+  return {model.types, model.relations,
+          [&](int r, Index i) {
             if (!left_out.empty() && std::ranges::binary_search(left_out[r], i)) return 0.0F;
             return ages.weigh(model.relations[r].edges[i], half_life);
-          }};
+          },
+          threads};
 }
 
-WalkPlan::WalkPlan(const Model& model, const EdgeSet& left_out)
-    : graph(graph_without(model, left_out, model.half_life())), walks(make_walks(graph, model)) {}
+WalkPlan::WalkPlan(const Model& model, int threads, const EdgeSet& left_out)
+    : graph(graph_without(model, left_out, model.half_life(), threads)), walks(make_walks(graph, model)) {}
 
 }  // namespace carl

@@ -10,17 +10,17 @@ namespace carl {
 /// Resolves walks.hubs, walks.metapaths and walks.half_life, sets model.hubs, and returns the number of nodes
 /// that start walks. A meta-path of the user's that the network cannot follow is an InputError; a default one
 /// is dropped with a warning. With no `defaults`, they are derived from the network.
-Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, Reporter& reporter);
+Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter);
 
 /// For each relation, the edges to leave out, in rising order. May be empty.
 using EdgeSet = std::vector<std::vector<Index>>;
 
 /// The network without those edges, and with the others' weights halved for every `half_life` years of age.
-Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life);
+Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life, int threads);
 
 /// A graph weighted by age, and the walks over it, for a model that has been through choose_walks.
 struct WalkPlan {
-  explicit WalkPlan(const Model& model, const EdgeSet& left_out = {});
+  explicit WalkPlan(const Model& model, int threads = 1, const EdgeSet& left_out = {});
   WalkPlan(const WalkPlan&) = delete;
   WalkPlan& operator=(const WalkPlan&) = delete;
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "kernels/cpu/backend.h"
+#include "kernels/cpu/row_sum.h"
 
 namespace carl::cpu {
 namespace {
@@ -43,28 +44,51 @@ class Update {
   float variance_scale_;
 };
 
-}  // namespace
-
-void CpuBackend::adam(const AdamState& state, Input gradient, const AdamSettings& settings) {
-  const Update update(state, settings);
-  team().for_ranges(gradient.size(), Team::kGrain, [&](Index first, Index last) {
-    update.apply(first, gradient.data + first, last - first);
+/// A row's gradient is summed while the next rows come from memory, and is never stored.
+void update_rows(const Team& team, const AdamUpdate& task) {
+  constexpr Index kAhead = 2;  // rows, to cover the latency of main memory
+  const Update update(task.state, task.settings);
+  const Index cols = task.state.values.cols;
+  const std::int32_t* const rows = task.rows.data;
+  const SparseRows& spread = task.spread;
+  const auto term = [&](Index e) {
+    return Term{task.source.row(spread.columns.data[e]), spread.values.data[e]};
+  };
+  const Index grain = Team::rows_per_piece(cols);
+  team.for_each(divide_up(task.rows.size, grain), [&](Index piece, Scratch scratch) {
+    auto* const sum = scratch.take<float>(cols);
+    const Index first = piece * grain;
+    const Index last = std::min(first + grain, task.rows.size);
+    for (Index i = first - kAhead; i < last; ++i) {
+      if (i + kAhead < last && rows[i + kAhead] >= 0) {
+        for (const Output& table : {task.state.values, task.state.mean, task.state.variance})
+          prefetch(table.row(rows[i + kAhead]), cols);
+      }
+      if (i < first || rows[i] < 0) continue;
+      const bool given = i < task.gradient.rows;
+      if (given) std::copy_n(task.gradient.row(i), cols, sum);
+      if (!spread.offsets.empty()) {
+        sum_terms(spread.offsets.data[i], spread.offsets.data[i + 1], term, {sum, cols},
+                  given ? Write::add : Write::overwrite);
+      } else if (!given) {
+        std::fill_n(sum, cols, 0.0F);
+      }
+      update.apply(rows[i] * cols, sum, cols);
+    }
   });
 }
 
-void CpuBackend::lazy_adam(const AdamState& state, Indices rows, Input gradient,
-                           const AdamSettings& settings) {
-  constexpr Index kAhead = 2;  // rows, to cover the latency of main memory
-  const Update update(state, settings);
-  const Index cols = gradient.cols;
-  team().for_rows(rows.size, cols, [&](Index i) {
-    if (i + kAhead < rows.size) {
-      for (const Output& table : {state.values, state.mean, state.variance}) {
-        prefetch(table.row(rows.data[i + kAhead]), cols);
-      }
-    }
-    update.apply(rows.data[i] * cols, gradient.row(i), cols);
+void update_all(const Team& team, const AdamUpdate& task) {
+  const Update update(task.state, task.settings);
+  team.for_ranges(task.gradient.size(), Team::kGrain, [&](Index first, Index last) {
+    update.apply(first, task.gradient.data + first, last - first);
   });
+}
+
+}  // namespace
+
+void CpuBackend::adam(std::span<const AdamUpdate> updates) {
+  for (const AdamUpdate& task : updates) (task.lazy ? update_rows : update_all)(team(), task);
 }
 
 }  // namespace carl::cpu

@@ -8,12 +8,13 @@
 #include <vector>
 
 #include "kernels/backend.h"
+#include "kernels/cpu/narrow.h"
 #include "kernels/cpu/team.h"
 #include "kernels/host_memory.h"
 
 namespace carl::cpu {
 
-/// The GRU's backward pass calls this too, with scratch memory of its own in use.
+/// Other operations call this too, with scratch memory of their own in use.
 void multiply(Team team, Input left, Input right, Transpose transpose, Output out, Write write);
 
 class CpuBackend final : public Backend {
@@ -21,7 +22,7 @@ class CpuBackend final : public Backend {
   explicit CpuBackend(const BackendOptions& options) : own_(std::max(options.threads, 1)) {}
 
   [[nodiscard]] std::string description() const override {
-    return std::string("CPU (") + kInstructionSet + ", " + std::to_string(own_.size()) +
+    return std::string("CPU (") + kInstructionSet + narrow_name() + ", " + std::to_string(own_.size()) +
            (own_.size() == 1 ? " thread)" : " threads)");
   }
   [[nodiscard]] bool is_host() const override { return true; }
@@ -55,12 +56,12 @@ class CpuBackend final : public Backend {
   void multiply(Input left, Input right, Transpose transpose, Output out, Write write) override {
     cpu::multiply(team(), left, right, transpose, out, write);
   }
-  void gather_rows(Input table, Indices rows, Output out) override;
+  void join_rows(const JoinedRows& rows, Output out) override;
+  void join_rows_backward(const JoinedRows& rows, Input out_gradient,
+                          const JoinedGradients& gradients) override;
   void scatter_rows(Input in, Indices rows, Output table) override;
   void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) override;
   void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) override;
-  void normalise_rows(Input in, Output out) override;
-  void normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) override;
   void top_k(Input scores, Matrix<std::int32_t> columns, Output values) override;
 
   [[nodiscard]] std::size_t gru_workspace_bytes(const GruShape& shape, GruMode mode) const override;
@@ -72,8 +73,7 @@ class CpuBackend final : public Backend {
   void gaussian_loss(const GaussianLoss& task) override;
   void softmax_loss(const SoftmaxLoss& task) override;
   void skip_gram(const SkipGramBatch& batch) override;
-  void adam(const AdamState& state, Input gradient, const AdamSettings& settings) override;
-  void lazy_adam(const AdamState& state, Indices rows, Input gradient, const AdamSettings& settings) override;
+  void adam(std::span<const AdamUpdate> updates) override;
 
  private:
   static constexpr Index kBytesPerPiece = Index{1} << 20;

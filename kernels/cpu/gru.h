@@ -67,6 +67,7 @@ struct GruWorkspace {
     width = round_up(shape.dim, kPanel);
     take(input, 3 * width, shape.word_dim);
     take(recurrent, 3 * width, shape.dim);
+    take(vectors, shape.words, shape.word_dim);
     take(projected, shape.words, 3 * width);
     take(gates, training ? shape.tokens : 0, 3 * width);
     take(states, training ? shape.tokens : 0, width);
@@ -78,6 +79,7 @@ struct GruWorkspace {
   std::size_t bytes = 0;
   Output input;                ///< A, with each gate's rows padded
   Output recurrent;            ///< room for B, which each pass packs its own way
+  Output vectors;              ///< x for each word
   Output projected;            ///< A x + b for each word, and later its gradient
   Output gates;                ///< z, r and n for each slot, and later the gradients of their arguments
   Output states;               ///< h before each slot's step

@@ -33,7 +33,8 @@ class BackwardTile {
         reset_state_(zeros(scratch)),
         gates_{scratch.take<float>(kPending * skewed(3 * width_)), skewed(3 * width_)},
         states_(Panels::packed(scratch.take<float>(kPending * width_), kPending)),
-        reset_states_(Panels::packed(scratch.take<float>(kPending * width_), kPending)) {}
+        reset_states_(Panels::packed(scratch.take<float>(kPending * width_), kPending)),
+        scratch_(scratch) {}
 
   void run(Input out_gradient) {
     std::fill_n(sums_.data, space_.tile_gradients.cols, 0.0F);
@@ -76,8 +77,8 @@ class BackwardTile {
 
   /// out = this step's gradients of one gate * that gate's recurrent weights
   void multiply_gate(Index gate, Index texts, Block out, Write write) {
-    product(Left::plain(gates_.from(pending_, gate * width_)), weights_.from(gate * dim_, 0),
-            {texts, dim_, width_}, out, write, &lookahead_);
+    narrow_product(Left::plain(gates_.from(pending_, gate * width_)), scratch_, weights_.from(gate * dim_, 0),
+                   {texts, dim_, width_}, out, write, &lookahead_);
   }
 
   /// dz, dn, and the term g z.
@@ -130,9 +131,11 @@ class BackwardTile {
   }
 
   void add_pending() {
+    for (const Panels& panels : {states_, reset_states_}) narrow(panels, pending_, width_);
     for (Index gate = 0; gate < 3; ++gate) {
-      product(Left::transposed(gates_.from(0, gate * width_)), gate == 2 ? reset_states_ : states_,
-              {dim_, pending_, width_}, sums_.from(gate * dim_, 0), Write::add);
+      narrow_product(Left::transposed(gates_.from(0, gate * width_)), scratch_,
+                     gate == 2 ? reset_states_ : states_, {dim_, pending_, width_},
+                     sums_.from(gate * dim_, 0), Write::add);
     }
     pending_ = 0;
   }
@@ -155,6 +158,8 @@ class BackwardTile {
   Panels reset_states_;  ///< r * h
   Index pending_ = 0;
 
+  Scratch scratch_;  ///< what the blocks leave
+
   Lookahead lookahead_{GruTile::lines_per_tile(4)};  // 3 gates and the state
 };
 
@@ -174,11 +179,11 @@ void find_input_gradients(Team team, const GruBatch& batch, const GruWorkspace& 
                           const GruGradients& gradients) {
   const Index dim = batch.weights.recurrent.cols;
   const Output padded = team.scratch.matrix(3 * space.width, batch.words.cols);
-  multiply(team, space.projected, batch.words, Transpose::left, padded, Write::overwrite);
+  narrow_multiply(team, space.projected, space.vectors, Transpose::left, padded, Write::overwrite);
   for (Index gate = 0; gate < 3; ++gate) {
     std::copy_n(padded.row(gate * space.width), dim * padded.cols, gradients.weights.input.row(gate * dim));
   }
-  multiply(team, space.projected, space.input, Transpose::none, gradients.words, Write::overwrite);
+  narrow_multiply(team, space.projected, space.input, Transpose::none, gradients.words, Write::overwrite);
 }
 
 }  // namespace
@@ -195,9 +200,12 @@ void CpuBackend::gru_backward(const GruBatch& batch, Input out_gradient, const G
   }
   const GruWorkspace space(batch.shape(), batch.mode, batch.workspace.data);
   const Input recurrent = batch.weights.recurrent;
-  pack(recurrent, Panels::packed(space.recurrent.data, recurrent.rows));
+  const auto panels = Panels::packed(space.recurrent.data, recurrent.rows);
+  pack(recurrent, panels);
+  for (Index gate = 0; gate < 3; ++gate)
+    narrow(panels.from(gate * recurrent.cols, 0), recurrent.cols, space.width);
 
-  Groups words(team.scratch, batch.tokens.size, batch.words.rows);
+  Groups words(team.scratch, batch.tokens.size, batch.word_rows.size);
   team.for_each_beside(
       [&] { words.sort(team, space.words.data); }, space.tile_gradients.rows,
       [&](Index tile, Scratch scratch) { BackwardTile(batch, space, tile, scratch).run(out_gradient); });

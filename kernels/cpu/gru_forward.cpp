@@ -19,18 +19,19 @@ class ForwardTile {
         state_(zeros(scratch, width_)),
         reset_state_(zeros(scratch, width_)),
         total_(zeros(scratch, width_)),
-        gates_(zeros(scratch, 3 * width_)) {}
+        gates_(zeros(scratch, 3 * width_)),
+        scratch_(scratch) {}
 
   void run(Output out) {
     Index slot = tile_.first_slot();
     for (Index step = 0; step < tile_.steps(); ++step) {
       const Index texts = tile_.active(step);
       look_ahead(step, texts, slot);
-      product(Left::plain(state_), weights_, {texts, dim_, 2 * width_}, gates_, Write::overwrite,
-              &lookahead_);
+      narrow_product(Left::plain(state_), scratch_, weights_, {texts, dim_, 2 * width_}, gates_,
+                     Write::overwrite, &lookahead_);
       for (Index text = 0; text < texts; ++text) open_gates(text, projected(text, step), saved(text, slot));
-      product(Left::plain(reset_state_), weights_.from(0, 2 * width_), {texts, dim_, width_},
-              gates_.from(0, 2 * width_), Write::overwrite, &lookahead_);
+      narrow_product(Left::plain(reset_state_), scratch_, weights_.from(0, 2 * width_), {texts, dim_, width_},
+                     gates_.from(0, 2 * width_), Write::overwrite, &lookahead_);
       for (Index text = 0; text < texts; ++text) advance(text, projected(text, step), saved(text, slot));
       if (training_) {
         for (Index text = 0; text < texts; ++text) space_.words.data[slot + text] = tile_.word(text, step);
@@ -118,6 +119,7 @@ class ForwardTile {
   Block reset_state_;
   Block total_;  ///< of the states so far
   Block gates_;
+  Scratch scratch_;                                  ///< what the blocks leave
   Lookahead lookahead_{GruTile::lines_per_tile(7)};  // 3 gates in; 3 gates and the state out
 };
 
@@ -127,19 +129,20 @@ void prepare_weights(const Team& team, const GruWeights<const float>& weights, c
     const Input input = weights.input.slice(gate * dim, dim);
     const Output padded = space.input.slice(gate * space.width, space.width);
     std::fill(std::copy_n(input.data, input.size(), padded.data), padded.data + padded.size(), 0.0F);
-    pack_transposed(weights.recurrent.slice(gate * dim, dim),
-                    Panels::packed(space.recurrent.data, dim).from(0, gate * space.width));
+    const Panels panels = Panels::packed(space.recurrent.data, dim).from(0, gate * space.width);
+    pack_transposed(weights.recurrent.slice(gate * dim, dim), panels);
+    narrow(panels, dim, space.width);
   });
 }
 
 void project_words(const Team& team, const GruBatch& batch, const GruWorkspace& space) {
   const Index dim = batch.weights.recurrent.cols;
-  team.for_rows(batch.words.rows, 3 * space.width, [&](Index word) {
+  team.for_rows(space.vectors.rows, 3 * space.width, [&](Index word) {
     for (Index gate = 0; gate < 3; ++gate) {
       copy_padded(batch.weights.bias.data + gate * dim, dim, space.projected.row(word) + gate * space.width);
     }
   });
-  multiply(team, batch.words, space.input, Transpose::right, space.projected, Write::add);
+  narrow_multiply(team, space.vectors, space.input, Transpose::right, space.projected, Write::add);
 }
 
 }  // namespace
@@ -152,6 +155,7 @@ void CpuBackend::gru_forward(const GruBatch& batch, Output out) {
   const Team team = this->team();
   if (out.empty()) return;
   const GruWorkspace space(batch.shape(), batch.mode, batch.workspace.data);
+  join_rows({batch.words, batch.word_rows}, space.vectors);
   prepare_weights(team, batch.weights, space);
   project_words(team, batch, space);
   team.for_each(GruTile::count(out.rows),

@@ -1,23 +1,19 @@
 #include "kernels/cpu/memory.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <new>
+
+#include "kernels/huge_pages.h"
 
 namespace carl::cpu {
 
 void* allocate(std::size_t bytes) {
-  // Tables are read at random rows, where small pages would miss the TLB on nearly every one.
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   const bool huge = bytes >= kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : 256, std::max<std::size_t>(bytes, 1)) != 0) {
     throw std::bad_alloc();
   }
-#if defined(MADV_HUGEPAGE)
-  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);  // only advice: a refusal costs speed alone
-#endif
+  ask_for_huge_pages(memory, bytes);
   return memory;
 }
 

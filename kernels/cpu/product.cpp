@@ -1,48 +1,14 @@
 #include "kernels/cpu/product.h"
 
 #include <algorithm>
-#include <array>
+
+#include "kernels/cpu/tiles.h"
 
 namespace carl::cpu {
 namespace {
 
-/// Rows x kPanel values of the product, held in registers over the whole depth.
-template <Index Rows>
-[[gnu::always_inline]] inline void multiply_tile(Left left, const float* right, Index right_stride,
-                                                 Index depth, Block out, Write write) {
-  Vec low[Rows] = {};
-  Vec high[Rows] = {};
-#pragma GCC unroll 2
-  for (Index k = 0; k < depth; ++k) {
-    const Vec right_low = load(right + k * right_stride);
-    const Vec right_high = load(right + k * right_stride + kLanes);
-#pragma GCC unroll 6
-    for (Index i = 0; i < Rows; ++i) {
-      const float value = left.data[i * left.row_stride + k * left.depth_stride];
-      low[i] += value * right_low;
-      high[i] += value * right_high;
-    }
-  }
-#pragma GCC unroll 6
-  for (Index i = 0; i < Rows; ++i) {
-    float* const row = out.row(i);
-    store(row, write == Write::add ? low[i] + load(row) : low[i]);
-    store(row + kLanes, write == Write::add ? high[i] + load(row + kLanes) : high[i]);
-  }
-}
-
-/// The product for a number of rows that is a multiple of Rows. A panel serves every tile while it is in
-/// cache.
-template <Index Rows>
-void multiply_tiles(Left left, Panels right, ProductShape shape, Block out, Write write,
-                    Lookahead* lookahead) {
-  const float* panel = right.data;
-  for (Index col = 0; col < shape.cols; col += kPanel, panel += right.panel_stride) {
-    for (Index row = 0; row < shape.rows; row += Rows) {
-      if (lookahead != nullptr) lookahead->fetch_some();
-      multiply_tile<Rows>(left.from(row), panel, right.depth_stride, shape.depth, out.from(row, col), write);
-    }
-  }
+Vec multiply_add(Vec sum, const float* left, Vec right) {
+  return sum + *left * right;
 }
 
 /// Four lanes are the width that every instruction set shuffles cheaply.
@@ -63,19 +29,7 @@ void transpose_4x4(ConstBlock in, Block out) {
 
 void product(const Left& left, const Panels& right, const ProductShape& shape, Block out, Write write,
              Lookahead* lookahead) {
-  static constexpr std::array kByHeight{multiply_tiles<1>, multiply_tiles<2>, multiply_tiles<3>,
-                                        multiply_tiles<4>, multiply_tiles<5>, multiply_tiles<6>};
-  static_assert(kByHeight.size() == kTileRows);
-  if (shape.rows == 0) return;
-  // Heights differ by at most one, because a tile of under four rows cannot hide a multiply-add's latency.
-  const Index tiles = divide_up(shape.rows, kTileRows);
-  const Index height = divide_up(shape.rows, tiles);
-  const Index short_rows = (tiles * height - shape.rows) * (height - 1);
-  const Index tall_rows = shape.rows - short_rows;
-  kByHeight[height - 1](left, right, {tall_rows, shape.depth, shape.cols}, out, write, lookahead);
-  if (short_rows == 0) return;
-  kByHeight[height - 2](left.from(tall_rows), right, {short_rows, shape.depth, shape.cols},
-                        out.from(tall_rows, 0), write, lookahead);
+  tiled_product<multiply_add>(left, right, shape, out, write, lookahead);
 }
 
 void pack(Input in, const Panels& out) {

@@ -8,7 +8,6 @@
 #include <limits>
 
 #include "kernels/cpu/backend.h"
-#include "kernels/cpu/product.h"
 
 namespace carl::cpu {
 namespace {
@@ -60,8 +59,9 @@ class Softmax {
         Panels::packed(team.scratch.take<float>(round_up(keys_.rows, kPanel) * keys_.cols), keys_.cols);
     team.for_ranges(keys_.rows, kSquare, [&](Index first, Index last) {
       pack_transposed(keys_.slice(first, last - first), panels.from(0, first));
+      narrow(panels.from(0, first), keys_.cols, last - first);
     });
-    team.for_each(divide_up(queries.rows, kSquare) * across, [&](Index piece, Scratch) {
+    team.for_each(divide_up(queries.rows, kSquare) * across, [&](Index piece, Scratch scratch) {
       const Index i = piece / across * kSquare;
       const Index j = piece % across * kSquare;
       if (symmetric_ && j > i) return;
@@ -70,8 +70,8 @@ class Softmax {
       const bool mirrored = symmetric_ && j < i;
       Lookahead lookahead(kLinesPerTile);
       if (mirrored) look_ahead(lookahead, j, i, cols, rows);
-      product(Left::plain({queries.row(i), queries.cols}), panels.from(0, j), {rows, queries.cols, cols},
-              slopes_.from(i, j), Write::overwrite, &lookahead);
+      narrow_product(Left::plain({queries.row(i), queries.cols}), scratch, panels.from(0, j),
+                     {rows, queries.cols, cols}, slopes_.from(i, j), Write::overwrite, &lookahead);
       if (mirrored) transpose(slopes_.from(i, j), rows, cols, slopes_.from(j, i));
     });
   }
@@ -143,6 +143,7 @@ class Softmax {
     const auto panels = Panels::packed(team.scratch.take<float>(vectors.rows * width), vectors.rows);
     team.for_ranges(vectors.rows, kDepth, [&](Index first, Index last) {
       pack(vectors.slice(first, last - first), panels.from(first, 0));
+      narrow(panels.from(first, 0), last - first, width);
     });
     team.for_each(divide_up(out.rows, kStrip), [&](Index piece, Scratch scratch) {
       const Index first = piece * kStrip;
@@ -157,8 +158,8 @@ class Softmax {
         Lookahead lookahead(kLinesPerTile);
         if (side != Side::transposed) look_ahead(lookahead, first, next, rows, next_depth);
         if (side != Side::plain) look_ahead(lookahead, next, first, next_depth, rows);
-        product(slopes_block(side, first, k, shape, spare), panels.from(k, 0), shape, sums, Write::add,
-                &lookahead);
+        narrow_product(slopes_block(side, first, k, shape, spare), scratch, panels.from(k, 0), shape, sums,
+                       Write::add, &lookahead);
       }
       for (Index i = 0; i < rows; ++i) std::copy_n(sums.row(i), out.cols, out.row(first + i));
     });

@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "kernels/cpu/backend.h"
-#include "kernels/cpu/product.h"
 
 namespace carl::cpu {
 namespace {
@@ -37,6 +36,11 @@ struct Columns {
     for (Index t = 0; t < tokens; t += kPanel)
       transpose(panel(t), values, std::min(kPanel, tokens - t), rows.from(t, 0));
   }
+  /// The values can then only be multiplied.
+  void make_narrow() const {
+    for (Index first = 0; first < values; first += kDepth)
+      narrow(panels.from(first, 0), std::min(kDepth, values - first), padded);
+  }
   /// Replaces each register by change(its row, the register).
   template <class Change>
   void update(const Change& change) const {
@@ -55,15 +59,18 @@ struct Columns {
   Panels panels;
 };
 
-/// out = weights * in. A tile of weights stays in the first-level cache while every panel passes.
-void apply(ConstBlock weights, const Columns& in, const Columns& out, Write write) {
+/// out = weights * in, for a narrowed `in`. A tile of weights stays in the first-level cache while every
+/// panel passes.
+void apply(ConstBlock weights, const Columns& in, const Columns& out, Write write, Scratch scratch) {
   for (Index first = 0; first < in.values; first += kDepth) {
     const Index depth = std::min(kDepth, in.values - first);
     for (Index row = 0; row < out.values; row += kTileRows) {
       const Index rows = std::min(kTileRows, out.values - row);
+      Scratch rest = scratch;
+      const NarrowLeft tile = narrow(Left::plain(weights.from(row, first)), rows, depth, rest);
       for (Index token = 0; token < in.padded; token += kPanel) {
-        product(Left::plain(weights.from(row, first)), in.panels.from(first, token), {rows, depth, kPanel},
-                out.panel(token).from(row, 0), first == 0 ? write : Write::add);
+        narrow_product(tile, in.panels.from(first, token), {rows, depth, kPanel},
+                       out.panel(token).from(row, 0), first == 0 ? write : Write::add);
       }
     }
   }
@@ -104,9 +111,10 @@ void add_and_normalise(const Columns& x, const float* bias, const LayerNorm& nor
 void project(const Affine& affine, Input states, Block out, Scratch scratch) {
   const Columns x(scratch, states.cols, states.rows);
   x.read(block_of(states));
+  x.make_narrow();
   const Columns part(scratch, states.cols, states.rows);
   for (Index first = 0; first < affine.weights.rows; first += states.cols) {
-    apply(block_of(affine.weights).from(first, 0), x, part, Write::overwrite);
+    apply(block_of(affine.weights).from(first, 0), x, part, Write::overwrite, scratch);
     part.update([&](Index i, Vec value) { return value + affine.bias[first + i]; });
     part.write(out.from(0, first));
   }
@@ -142,17 +150,19 @@ void attend(Block head, Index tokens, const TransformerShape& shape, Scratch scr
     std::copy_n(head.row(t) + shape.dim, width, keys.row(t));
     std::copy_n(head.row(t) + 2 * shape.dim, width, values.row(t));
   }
+  const NarrowLeft narrow_keys = narrow(Left::plain(block_of(keys)), tokens, width, scratch);
+  const NarrowLeft narrow_values = narrow(Left::transposed(block_of(values)), width, tokens, scratch);
   const Columns scores(scratch, tokens, kPanel);
   Columns queries(scratch, width, kPanel);
   const Block panel = queries.panel(0);
   for (Index first = 0; first < tokens; first += kPanel) {
     queries.tokens = std::min(kPanel, tokens - first);
     queries.read(head.from(first, 0));
-    product(Left::plain(block_of(keys)), queries.panels, {tokens, width, kPanel}, scores.panel(0),
-            Write::overwrite);
+    narrow(queries.panels, width, kPanel);
+    narrow_product(narrow_keys, queries.panels, {tokens, width, kPanel}, scores.panel(0), Write::overwrite);
     const auto [low, high] = exponentiate(scores, 1 / std::sqrt(static_cast<float>(width)));
-    product(Left::transposed(block_of(values)), scores.panels, {width, tokens, kPanel}, panel,
-            Write::overwrite);
+    narrow(scores.panels, tokens, kPanel);
+    narrow_product(narrow_values, scores.panels, {width, tokens, kPanel}, panel, Write::overwrite);
     for (Index i = 0; i < width; ++i) {
       store(panel.row(i), load(panel.row(i)) * low);
       store(panel.row(i) + kLanes, load(panel.row(i) + kLanes) * high);
@@ -168,15 +178,18 @@ void finish_layer(const TransformerLayer& layer, ConstBlock attended, Output sta
   const Columns in(scratch, shape.dim, states.rows);
   sum.read(block_of(states));
   in.read(attended);
-  apply(block_of(layer.attention_out.weights), in, sum, Write::add);
+  in.make_narrow();
+  apply(block_of(layer.attention_out.weights), in, sum, Write::add, scratch);
   add_and_normalise(sum, layer.attention_out.bias, layer.after_attention, shape.epsilon);
   std::copy_n(sum.panels.data, sum.values * sum.padded, in.panels.data);
+  in.make_narrow();
   for (Index first = 0; first < shape.hidden; first += kDepth) {
     Scratch rest = scratch;
     const Columns hidden(rest, std::min(kDepth, shape.hidden - first), states.rows);
-    apply(block_of(layer.widen.weights).from(first, 0), in, hidden, Write::overwrite);
+    apply(block_of(layer.widen.weights).from(first, 0), in, hidden, Write::overwrite, rest);
     hidden.update([&](Index i, Vec value) { return gelu(value + layer.widen.bias[first + i]); });
-    apply(block_of(layer.narrow.weights).from(0, first), hidden, sum, Write::add);
+    hidden.make_narrow();
+    apply(block_of(layer.narrow.weights).from(0, first), hidden, sum, Write::add, rest);
   }
   add_and_normalise(sum, layer.narrow.bias, layer.after_network, shape.epsilon);
   sum.write({states.data, states.cols});

@@ -1,7 +1,8 @@
 # All but platform/ is also built for the CPU, by test/emulator.
 set(sources
-  adam.cu backend.cpp context.cpp gaussian_loss.cu gru.cu gru_float.cu gru_half.cu multiply.cpp random.cu
-  rows.cu segmented_sum.cu skip_gram.cu softmax_loss.cu sparse_rows.cu top_k.cu transformer.cu triplet_loss.cu)
+  adam.cu backend.cpp context.cpp gaussian_loss.cu gru.cu gru_float.cu gru_half.cu multiply.cpp queue.cpp
+  random.cu rows.cu segmented_sum.cu skip_gram.cu softmax_loss.cu sparse_rows.cu top_k.cu transformer.cu
+  triplet_loss.cu)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY CARL_CUDA_SOURCES ${sources})
 

@@ -11,58 +11,62 @@ namespace carl::cuda {
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(const BackendOptions& options) : context_(options) {
-    context_.device.record(event(0));
+    context_.queue.in_order().record(event(0));
   }
 
   [[nodiscard]] std::string description() const override {
-    return "CUDA (" + context_.device.card().name + (context_.tensor_cores ? ", half precision)" : ", fp32)");
+    return "CUDA (" + context_.queue.card().name + (context_.tensor_cores ? ", half precision)" : ", fp32)");
   }
   [[nodiscard]] bool is_host() const override { return false; }
 
-  [[nodiscard]] std::size_t free_bytes() const override { return context_.device.free_bytes(); }
+  [[nodiscard]] bool gru_needs_fp32(Index dim) const override;
+
+  [[nodiscard]] std::size_t free_bytes() const override { return context_.queue.free_bytes(); }
   void* allocate(std::size_t bytes, Memory kind) override {
-    return cuda::allocate(context_.device, bytes, kind);
+    return cuda::allocate(context_.queue, bytes, kind);
   }
   void release(void* memory, Memory kind) noexcept override {
-    if (memory != nullptr) context_.device.release(memory, kind);
+    if (memory != nullptr) context_.queue.release(memory, kind);
   }
   void upload(void* device, const void* host, std::size_t bytes) override {
-    if (bytes > 0) context_.device.upload(device, host, bytes);
+    if (bytes > 0) context_.queue.in_order().upload(device, host, bytes);
   }
   void download(void* host, const void* device, std::size_t bytes) override {
-    if (bytes > 0) context_.device.download(host, device, bytes);
+    if (bytes > 0) context_.queue.in_order().download(host, device, bytes);
   }
   void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0) context_.device.copy(to, from, bytes);
+    if (bytes > 0) context_.queue.in_order().copy(to, from, bytes);
   }
   void zero(void* device, std::size_t bytes) override {
-    if (bytes > 0) context_.device.zero(device, bytes);
+    if (bytes > 0) context_.queue.zero(device, bytes);
   }
 
   Mark mark() override {
-    context_.device.record(event(next_mark_));
+    context_.queue.in_order().record(event(next_mark_));
     return next_mark_++;
   }
   void wait(Mark mark) override {
     // Where a mark's event has been used again, the oldest one left is the nearest that follows it.
-    context_.device.wait(event(std::max(mark, oldest_mark())));
+    context_.queue.in_order().wait(event(std::max(mark, oldest_mark())));
   }
   double seconds_between(Mark first, Mark second) override {
     if (std::min(first, second) < oldest_mark() || std::max(first, second) >= next_mark_) {
       throw std::out_of_range("only the last 64 marks can be timed");
     }
     wait(std::max(first, second));
-    return context_.device.seconds_between(event(first), event(second));
+    return context_.queue.seconds_between(event(first), event(second));
   }
+
+  void run_step(const std::function<void()>& operations) override { context_.queue.run_step(operations); }
 
   void fill_uniform(Span<float> out, float bound, RandomKey key) override;
   void multiply(Input left, Input right, Transpose transpose, Output out, Write write) override;
-  void gather_rows(Input table, Indices rows, Output out) override;
+  void join_rows(const JoinedRows& rows, Output out) override;
+  void join_rows_backward(const JoinedRows& rows, Input out_gradient,
+                          const JoinedGradients& gradients) override;
   void scatter_rows(Input in, Indices rows, Output table) override;
   void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) override;
   void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) override;
-  void normalise_rows(Input in, Output out) override;
-  void normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) override;
   void top_k(Input scores, Matrix<std::int32_t> columns, Output values) override;
 
   [[nodiscard]] std::size_t gru_workspace_bytes(const GruShape& shape, GruMode mode) const override;
@@ -74,8 +78,7 @@ class CudaBackend final : public Backend {
   void gaussian_loss(const GaussianLoss& task) override;
   void softmax_loss(const SoftmaxLoss& task) override;
   void skip_gram(const SkipGramBatch& batch) override;
-  void adam(const AdamState& state, Input gradient, const AdamSettings& settings) override;
-  void lazy_adam(const AdamState& state, Indices rows, Input gradient, const AdamSettings& settings) override;
+  void adam(std::span<const AdamUpdate> updates) override;
 
  private:
   static int event(Mark mark) { return static_cast<int>(mark % Device::kEvents); }

@@ -21,43 +21,42 @@ int narrow(Index size) {
   return static_cast<int>(size);
 }
 
-void* allocate(Device& device, std::size_t bytes, Memory kind) {
-  if (void* const memory = device.try_allocate(std::max<std::size_t>(bytes, 1), kind)) return memory;
+void* allocate(Queue& queue, std::size_t bytes, Memory kind) {
+  if (void* const memory = queue.try_allocate(std::max<std::size_t>(bytes, 1), kind)) return memory;
   const std::string wanted = std::to_string(bytes) + " bytes wanted";
   if (kind == Memory::pinned) throw std::runtime_error("out of pinned host memory: " + wanted);
-  throw std::runtime_error("out of GPU memory on the " + device.card().name + ": " + wanted + ", " +
-                           std::to_string(device.free_bytes()) + " free");
+  throw std::runtime_error("out of GPU memory on the " + queue.card().name + ": " + wanted + ", " +
+                           std::to_string(queue.free_bytes()) + " free");
 }
 
 Scratch::~Scratch() {
-  if (memory_ != nullptr) device_.release(memory_, Memory::device);
+  if (memory_ != nullptr) queue_.release(memory_, Memory::device);
 }
 
 void* Scratch::reserve_bytes(std::size_t bytes) {
   if (bytes <= capacity_) return memory_;
   // Growing by a quarter more than is needed lets batches of slightly different sizes soon stop allocating.
   const std::size_t wanted = capacity_ == 0 ? bytes : bytes + bytes / 4;
-  if (memory_ != nullptr) device_.release(std::exchange(memory_, nullptr), Memory::device);
+  if (memory_ != nullptr) queue_.release(std::exchange(memory_, nullptr), Memory::device);
   capacity_ = 0;
-  memory_ = allocate(device_, wanted, Memory::device);
+  memory_ = allocate(queue_, wanted, Memory::device);
   capacity_ = wanted;
+  if (zeroed_) queue_.zero(memory_, wanted);
   return memory_;
 }
 
 Context::Context(const BackendOptions& options)
-    : tensor_cores(options.half_precision && device.card().architecture >= 80),
-      max_loss_blocks_(kLossBlocksPerMultiprocessor * device.card().multiprocessors),
+    : tensor_cores(options.half_precision && queue.card().architecture >= 80),
+      max_loss_blocks_(kLossBlocksPerMultiprocessor * queue.card().multiprocessors),
       block_sums_(loss_memory_.reserve<double>(max_loss_blocks_ + 1)),
-      finished_blocks_(reinterpret_cast<unsigned*>(block_sums_ + max_loss_blocks_)) {
-  device.zero(finished_blocks_, sizeof(unsigned));
-}
+      finished_blocks_(reinterpret_cast<unsigned*>(block_sums_ + max_loss_blocks_)) {}
 
 Index Context::loss_blocks(Index wanted) const {
   return std::min(wanted, max_loss_blocks_);
 }
 
 void Context::zero(Span<float> values) {
-  if (!values.empty()) device.zero(values.data, values.size * sizeof(float));
+  if (!values.empty()) queue.zero(values.data, values.size * sizeof(float));
 }
 
 }  // namespace carl::cuda

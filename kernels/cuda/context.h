@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "kernels/cuda/platform/device.h"
+#include "kernels/cuda/queue.h"
 
 namespace carl::cuda {
 
@@ -11,17 +11,18 @@ namespace carl::cuda {
 int narrow(Index size);
 
 /// Never null. Throws std::runtime_error, naming the bytes wanted and free.
-void* allocate(Device& device, std::size_t bytes, Memory kind);
+void* allocate(Queue& queue, std::size_t bytes, Memory kind);
 
 /// One reusable block of device memory. The stream orders its uses, so only growth waits for the device.
 class Scratch {
  public:
-  explicit Scratch(Device& device) : device_(device) {}
+  /// With `zeroed`, new memory holds zeros, and its users must leave it so.
+  explicit Scratch(Queue& queue, bool zeroed = false) : queue_(queue), zeroed_(zeroed) {}
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
 
-  /// Uninitialised, and valid until the next call.
+  /// Valid until the next call.
   template <class T>
   T* reserve(Index count) {
     return static_cast<T*>(reserve_bytes(count * sizeof(T)));
@@ -30,7 +31,8 @@ class Scratch {
  private:
   void* reserve_bytes(std::size_t bytes);
 
-  Device& device_;
+  Queue& queue_;
+  bool zeroed_;
   void* memory_ = nullptr;
   std::size_t capacity_ = 0;
 };
@@ -51,21 +53,21 @@ class Context {
   [[nodiscard]] LossSum loss_sum(double* total) const { return {total, block_sums_, finished_blocks_}; }
   void zero(Span<float> values);
 
-  Device device;
+  Queue queue;
   const bool tensor_cores;  ///< allowed by the options, and of sm_80 or later
 
-  Scratch matrix{device};  ///< logits, or skip-gram's gradients
+  Scratch matrix{queue};  ///< logits, or gradients
   // The stages of a segmented sum.
-  Scratch keys{device};
-  Scratch terms{device};
-  Scratch sorted_keys{device};
-  Scratch sorted_terms{device};
-  Scratch sort_storage{device};
-  Scratch segments{device};
-  Scratch run_sums{device};
+  Scratch keys{queue};
+  Scratch terms{queue};
+  Scratch sorted_keys{queue};
+  Scratch sorted_terms{queue};
+  Scratch sort_storage{queue};
+  Scratch run_sums{queue};
+  Scratch finished_runs{queue, true};
 
  private:
-  Scratch loss_memory_{device};
+  Scratch loss_memory_{queue, true};
   Index max_loss_blocks_;
   double* block_sums_;
   unsigned* finished_blocks_;

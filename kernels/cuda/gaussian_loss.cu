@@ -37,7 +37,7 @@ void CudaBackend::gaussian_loss(const GaussianLoss& task) {
   const Grid grid{"pull_together", context_.loss_blocks(divide_up(task.rows.size, kWarps)), kBlock,
                   sizeof(BlockReduction)};
   const auto run = [&](auto width) {
-    launch(context_.device, grid, pull_together<width>, task, context_.loss_sum(task.loss));
+    launch(context_.queue, grid, pull_together<width>, task, context_.loss_sum(task.loss));
   };
   with_width(run, task.vectors, task.encoded, task.vectors_gradient, task.encoded_gradient);
 }

@@ -1,7 +1,7 @@
 // The GRU around its recurrence: the choice of precision, and the way from gate gradients to weight
 // gradients.
 //
-//   dB = [dz dr]^T h and dn^T (r * h)     two products over all tokens
+//   dB = [dz dr]^T h and dn^T (r * h)     over all tokens
 //   dP = each word's sum of [dz dr dn]    a segmented sum
 //   dA = dP^T x,  dx = dP A,  db = the sum of dP's rows
 #include <stdexcept>
@@ -22,25 +22,29 @@ constexpr int kStrip = 8;
 constexpr int kStripRows = 64;
 constexpr int kStripThreads = kStrip * kStripRows;
 
-/// A thread lists one token under its word. `unscale` may be null.
-__global__ void list_tokens(Indices tokens, const float* unscale, TermList list) {
-  const Index token = global_thread();
-  if (token >= tokens.size) return;
-  list.keys[token] = tokens.data[token];
-  list.terms[token] = {static_cast<std::int32_t>(token), unscale != nullptr ? *unscale : 1};
-}
+/// What is left of the gradients once the products are done.
+struct Leftovers {
+  Input projected_gradient;
+  Input words_gradient;  ///< with its spare rows
+  Input products;        ///< HalfWorkspace::products; empty in fp32
+  const float* unscale;
+};
 
-/// A block sums a strip of dP's columns into db. To save a launch, the blocks also unscale dB.
-__global__ void __launch_bounds__(kStripThreads)
-    finish_gradients(Input projected_gradient, const float* unscale, GruWeights<float> gradients) {
-  if (unscale != nullptr) {
-    const float factor = *unscale;
-    const Index size = gradients.recurrent.rows * gradients.recurrent.cols;
-    for (Index i = global_thread(); i < size; i += Index{gridDim.x} * kStripThreads) {
-      gradients.recurrent.data[i] *= factor;
-    }
+/// A block sums a strip of dP's columns into db. To save launches, the blocks also copy dx, and take dB from
+/// the products.
+__global__ void __launch_bounds__(kStripThreads) finish_gradients(Leftovers left, GruGradients gradients) {
+  const Index stride = Index{gridDim.x} * kStripThreads;
+  const Index dim = gradients.weights.recurrent.cols;
+  for (Index i = global_thread(); i < left.products.rows * dim; i += stride) {
+    const Index row = i / dim;
+    gradients.weights.recurrent.data[i] =
+        *left.unscale * row_of(left.products, row)[(row < kN * dim ? 0 : dim) + i % dim];
   }
+#pragma unroll 8
+  for (Index i = global_thread(); i < gradients.words.rows * gradients.words.cols; i += stride)
+    gradients.words.data[i] = left.words_gradient.data[i];
 
+  const Input projected_gradient = left.projected_gradient;
   const Index column = Index{blockIdx.x} * kStrip + thread_index() % kStrip;
   const bool has_column = column < projected_gradient.cols;
   float sum = 0;
@@ -55,44 +59,49 @@ __global__ void __launch_bounds__(kStripThreads)
   __syncthreads();
   if (thread_index() >= kStrip || !has_column) return;
   for (int row = 1; row < kStripRows; ++row) sum += sums[row * kStrip + thread_index()];
-  gradients.bias.data[column] = sum;
+  gradients.weights.bias.data[column] = sum;
+}
+
+template <class T>
+Factor saved_vectors(const Activations<T>& saved, Vector first, int count) {
+  const Index dim = saved.tokens.cols / kSavedVectors;
+  return {saved.tokens, first * dim, count * dim};
+}
+
+Leftovers multiply_tokens(Context& context, const FloatWorkspace& workspace, Output recurrent) {
+  const Activations<float>& saved = workspace.saved;
+  const Index dim = recurrent.cols;
+  multiply(context, saved_vectors(saved, kZ, 2), saved_vectors(saved, kState, 1), Transpose::left,
+           recurrent.slice(0, 2 * dim), Write::overwrite);
+  multiply(context, saved_vectors(saved, kN, 1), saved_vectors(saved, kResetState, 1), Transpose::left,
+           recurrent.slice(2 * dim, dim), Write::overwrite);
+  return {saved.projected_gradient, saved.words_gradient, {}, nullptr};
+}
+
+/// On tensor cores, reading the tokens costs more than the arithmetic. So one product serves, though half of
+/// it is not needed.
+Leftovers multiply_tokens(Context& context, const HalfWorkspace& workspace, Output /*recurrent*/) {
+  const Activations<Half>& saved = workspace.saved;
+  multiply(context, saved_vectors(saved, kZ, kGates), saved_vectors(saved, kState, 2), Transpose::left,
+           workspace.products, Write::overwrite, GemmKind::half_factors);
+  return {saved.projected_gradient, saved.words_gradient, workspace.products, workspace.unscale};
 }
 
 template <class T>
 void write_gradients(Context& context, const GruBatch& batch, const Activations<T>& saved,
-                     const float* unscale, const GruGradients& gradients) {
-  constexpr bool kIsHalf = std::is_same_v<T, Half>;
-  constexpr GemmKind kOverTokens = kIsHalf ? GemmKind::half_factors : GemmKind::fp32;
-  constexpr GemmKind kOverWords = kIsHalf ? GemmKind::tf32 : GemmKind::fp32;
-  const Output recurrent = gradients.weights.recurrent;
-  const Index dim = recurrent.cols;
-  const auto vectors = [&](Vector first, int count) {
-    return Factor(saved.tokens, first * dim, count * dim);
-  };
-  multiply(context, vectors(kZ, 2), vectors(kState, 1), Transpose::left, recurrent.slice(0, 2 * dim),
-           Write::overwrite, kOverTokens);
-  multiply(context, vectors(kN, 1), vectors(kResetState, 1), Transpose::left, recurrent.slice(2 * dim, dim),
-           Write::overwrite, kOverTokens);
-
+                     const Leftovers& left, const GruGradients& gradients) {
+  constexpr GemmKind kKind = std::is_same_v<T, Half> ? GemmKind::tf32 : GemmKind::fp32;
   const Output projected = saved.projected_gradient;
-  const TermList list = reserve_terms(context, batch.tokens.size);
-  launch(context.device, thread_each("list_tokens", list.count), list_tokens, batch.tokens, unscale, list);
-  sum_terms(context, sort_terms(context, list, projected.rows), Matrix<const T>(saved.tokens), projected, {});
-
-  multiply(context, projected, batch.words, Transpose::left, gradients.weights.input, Write::overwrite,
-           kOverWords);
-  multiply(context, projected, batch.weights.input, Transpose::none, gradients.words, Write::overwrite,
-           kOverWords);
+  sum_terms(context, GroupedTerms{batch.use_offsets, batch.uses, nullptr, left.unscale},
+            Matrix<const T>(saved.tokens), projected, Write::overwrite);
+  multiply(context, projected, saved.words, Transpose::left, gradients.weights.input, Write::overwrite,
+           kKind);
+  if (!gradients.words.empty())
+    multiply(context, projected, batch.weights.input, Transpose::none, saved.words_gradient, Write::overwrite,
+             kKind);
   const Grid strips{"finish_gradients", divide_up(projected.cols, kStrip), kStripThreads,
                     kStripThreads * sizeof(float)};
-  launch(context.device, strips, finish_gradients, projected, unscale, gradients.weights);
-}
-
-const float* unscale_of(const FloatWorkspace& /*workspace*/) {
-  return nullptr;
-}
-const float* unscale_of(const HalfWorkspace& workspace) {
-  return workspace.unscale;
+  launch(context.queue, strips, finish_gradients, left, gradients);
 }
 
 /// Calls `body` with the workspace of the recurrence that suits the card and the shape.
@@ -125,6 +134,10 @@ void with_workspace(const Context& context, const GruBatch& batch, Body body) {
 
 }  // namespace
 
+bool CudaBackend::gru_needs_fp32(Index dim) const {
+  return context_.tensor_cores && dim != HalfWorkspace::kDim;
+}
+
 std::size_t CudaBackend::gru_workspace_bytes(const GruShape& shape, GruMode mode) const {
   return workspace_bytes(context_, shape, mode);
 }
@@ -151,7 +164,8 @@ void CudaBackend::gru_backward(const GruBatch& batch, Input out_gradient, const 
   }
   with_workspace(context_, batch, [&](const auto& workspace) {
     run_backward(context_, batch, workspace, out_gradient);
-    write_gradients(context_, batch, workspace.saved, unscale_of(workspace), gradients);
+    write_gradients(context_, batch, workspace.saved,
+                    multiply_tokens(context_, workspace, gradients.weights.recurrent), gradients);
   });
 }
 

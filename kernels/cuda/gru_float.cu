@@ -18,10 +18,14 @@ constexpr int kSmallDim = 256;
 template <int Texts>
 constexpr int kMaxThreads = Texts == 8 ? kSmallDim : FloatWorkspace::kMaxDim;
 
-/// A thread owns a value of the result, so that the forward pass reads neighbouring weights.
-__global__ void transpose(Input in, Output out) {
+/// Gathers the words, and transposes B so that the forward pass reads neighbouring weights. A thread owns a
+/// value of each.
+__global__ void prepare_inputs(GruBatch batch, FloatWorkspace workspace) {
   const Index i = global_thread();
-  if (i < in.rows * in.cols) out.data[i] = row_of(in, i % out.cols)[i / out.cols];
+  const Output out = workspace.transposed;
+  if (i < out.rows * out.cols) out.data[i] = row_of(batch.weights.recurrent, i % out.cols)[i / out.cols];
+  gather_word_value(batch, workspace.saved.words, i);
+  clear_spare_tokens(batch, workspace.saved.tokens);
 }
 
 /// sums[gate] += the sum over k < dim of weights[k * stride + gate * dim] * vectors[k].
@@ -185,23 +189,23 @@ void with_tiles(const char* kernel, const GruShape& shape, int vectors, Body bod
 
 FloatWorkspace::FloatWorkspace(Carver& carver, const GruShape& shape, GruMode mode)
     : saved(carver, shape, mode),
-      projected(carver.take<float>(shape.words, kGates * shape.dim)),
+      projected(carver.take<float>(saved.words.rows, kGates * shape.dim)),
       transposed(carver.take<float>(shape.dim, kGates * shape.dim)) {}
 
 void run_forward(Context& context, const GruBatch& batch, const FloatWorkspace& workspace, Output out) {
-  multiply(context, batch.words, batch.weights.input, Transpose::right, workspace.projected,
-           Write::overwrite);
-  launch(context.device, thread_each("transpose", workspace.transposed.size()), transpose,
-         batch.weights.recurrent, workspace.transposed);
+  const Output words = workspace.saved.words;
+  launch(context.queue, thread_each("prepare_inputs", std::max(workspace.transposed.size(), words.size())),
+         prepare_inputs, batch, workspace);
+  multiply(context, words, batch.weights.input, Transpose::right, workspace.projected, Write::overwrite);
   with_tiles("float_forward", batch.shape(), 2, [&](auto texts, const Grid& grid) {
-    launch(context.device, grid, float_forward<texts>, batch, workspace, out);
+    launch(context.queue, grid, float_forward<texts>, batch, workspace, out);
   });
 }
 
 void run_backward(Context& context, const GruBatch& batch, const FloatWorkspace& workspace,
                   Input out_gradient) {
   with_tiles("float_backward", batch.shape(), 3, [&](auto texts, const Grid& grid) {
-    launch(context.device, grid, float_backward<texts>, batch, workspace.saved.tokens, out_gradient);
+    launch(context.queue, grid, float_backward<texts>, batch, workspace.saved.tokens, out_gradient);
   });
 }
 

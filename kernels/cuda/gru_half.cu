@@ -24,18 +24,21 @@ constexpr int kStateOperand = 0;
 constexpr int kResetOperand = 1;
 constexpr int kStagedState = kN;
 
-/// A thread rounds two values. The workspace's padding has room for the partner of an odd last one.
-__device__ void round_pair(Input in, Matrix<Half> out, Index pair) {
-  const Index size = in.rows * in.cols;
-  const Index i = 2 * pair;
-  if (i < size) store(out.data + i, to_halves(in.data[i], i + 1 < size ? in.data[i + 1] : 0));
+/// A thread rounds two values, which `value(i)` gives. The workspace's padding has room for the partner of an
+/// odd last one.
+template <class Value>
+__device__ void round_pair(Matrix<Half> out, Value value) {
+  const Index size = out.rows * out.cols;
+  const Index i = 2 * global_thread();
+  if (i < size) store(out.data + i, to_halves(value(i), i + 1 < size ? value(i + 1) : 0));
 }
 
-/// Rounds the words and A, and lays out B and B^T: a block for each row of the fragments.
+/// Gathers and rounds the words, rounds A, and lays out B and B^T: a block for each row of the fragments.
 __global__ void __launch_bounds__(kThreads) round_inputs(GruBatch batch, HalfWorkspace workspace) {
   if (global_thread() == 0) *workspace.largest_gradient = 0;
-  round_pair(batch.words, workspace.words, global_thread());
-  round_pair(batch.weights.input, workspace.input, global_thread());
+  round_pair(workspace.words, [&](Index i) { return gather_word_value(batch, workspace.saved.words, i); });
+  round_pair(workspace.input, [&](Index i) { return batch.weights.input.data[i]; });
+  clear_spare_tokens(batch, workspace.saved.tokens);
   if (blockIdx.x >= workspace.fragments.rows) return;
   const int matrix = static_cast<int>(blockIdx.x) / kFragments;
   const float* const gate = batch.weights.recurrent.data + matrix % kGates * kDim * kDim;
@@ -351,30 +354,31 @@ void with_tiles(const char* kernel, const Card& card, Index texts, Body body) {
 
 HalfWorkspace::HalfWorkspace(Carver& carver, const GruShape& shape, GruMode mode)
     : saved(carver, shape, mode),
-      last_states(carver.take<Half>(mode == GruMode::training ? shape.texts : 0, kDim)),
-      words(carver.take<Half>(shape.words, shape.word_dim)),
+      products(carver.take<float>(mode == GruMode::training ? kGates * kDim : 0, 2 * kDim)),
+      words(carver.take<Half>(saved.words.rows, shape.word_dim)),
       input(carver.take<Half>(kGates * kDim, shape.word_dim)),
-      projected(carver.take<Half>(shape.words, kGates * kDim)),
+      projected(carver.take<Half>(saved.words.rows, kGates * kDim)),
       fragments(carver.take<HalfPairs<4>>(2 * kGates * kFragments, kThreads)),
       largest_gradient(carver.take<std::uint32_t>(1, 1).data),
-      unscale(carver.take<float>(1, 1).data) {}
+      unscale(carver.take<float>(1, 1).data),
+      last_states(carver.take<Half>(mode == GruMode::training ? shape.texts : 0, kDim)) {}
 
 void run_forward(Context& context, const GruBatch& batch, const HalfWorkspace& workspace, Output out) {
   const Index values = std::max(workspace.words.size(), workspace.input.size());
   const Index blocks = std::max(divide_up(values, 2 * kThreads), workspace.fragments.rows);
-  launch(context.device, {"round_inputs", blocks, kThreads}, round_inputs, batch, workspace);
+  launch(context.queue, {"round_inputs", blocks, kThreads}, round_inputs, batch, workspace);
   multiply(context, workspace.words, workspace.input, Transpose::right, workspace.projected);
-  with_tiles("half_forward", context.device.card(), out.rows, [&](auto texts, const Grid& grid) {
-    launch(context.device, grid, half_forward<texts>, batch, workspace, out);
+  with_tiles("half_forward", context.queue.card(), out.rows, [&](auto texts, const Grid& grid) {
+    launch(context.queue, grid, half_forward<texts>, batch, workspace, out);
   });
 }
 
 void run_backward(Context& context, const GruBatch& batch, const HalfWorkspace& workspace,
                   Input out_gradient) {
-  launch(context.device, warp_each("find_largest_gradient", out_gradient.rows), find_largest_gradient,
+  launch(context.queue, warp_each("find_largest_gradient", out_gradient.rows), find_largest_gradient,
          batch.offsets, out_gradient, workspace.largest_gradient);
-  with_tiles("half_backward", context.device.card(), out_gradient.rows, [&](auto texts, const Grid& grid) {
-    launch(context.device, grid, half_backward<texts>, batch.offsets, workspace, out_gradient);
+  with_tiles("half_backward", context.queue.card(), out_gradient.rows, [&](auto texts, const Grid& grid) {
+    launch(context.queue, grid, half_backward<texts>, batch.offsets, workspace, out_gradient);
   });
 }
 

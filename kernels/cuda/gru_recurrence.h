@@ -45,16 +45,23 @@ enum Vector { kZ, kR, kN, kState, kResetState };
 constexpr int kGates = 3;
 constexpr int kSavedVectors = 5;
 
-/// What training adds to a workspace; empty in inference.
+/// What both recurrences keep. Counts of words and tokens go through round_size, and the added rows hold
+/// zeros, so that the products of similar batches are the same calls.
 template <class T>
 struct Activations {
   Activations(Carver& carver, const GruShape& shape, GruMode mode)
-      : tokens(carver.take<T>(mode == GruMode::training ? shape.tokens : 0, kSavedVectors * shape.dim)),
+      : words(carver.take<float>(round_size(shape.words), shape.word_dim)),
+        tokens(carver.take<T>(mode == GruMode::training ? round_size(shape.tokens) : 0,
+                              kSavedVectors * shape.dim)),
         projected_gradient(
-            carver.take<float>(mode == GruMode::training ? shape.words : 0, kGates * shape.dim)) {}
+            carver.take<float>(mode == GruMode::training ? words.rows : 0, kGates * shape.dim)),
+        words_gradient(carver.take<float>(projected_gradient.rows, shape.word_dim)) {}
 
+  Output words;  ///< x
+  // The rest is empty in inference.
   Matrix<T> tokens;
   Output projected_gradient;  ///< for each word, the sum of its tokens' gate gradients
+  Output words_gradient;
 };
 
 /// The fp32 recurrence, for any card.
@@ -79,13 +86,16 @@ struct HalfWorkspace {
   HalfWorkspace(Carver& carver, const GruShape& shape, GruMode mode);
 
   Activations<Half> saved;
-  Matrix<Half> last_states;         ///< h after each text; empty in inference
+  Output products;                  ///< [dz dr dn]^T [h, r * h], of which dB is a half
   Matrix<Half> words;               ///< x
   Matrix<Half> input;               ///< A
   Matrix<Half> projected;           ///< A x for each word
   Matrix<HalfPairs<4>> fragments;   ///< B and then B^T, as the threads of a block hold them
   std::uint32_t* largest_gradient;  ///< the bits of the largest magnitude in out_gradient
   float* unscale;                   ///< the factor that turns the saved gate gradients into true ones
+  /// h after each text; empty in inference. It comes last, so that the count of texts moves no factor of a
+  /// product.
+  Matrix<Half> last_states;
 };
 
 void run_forward(Context& context, const GruBatch& batch, const HalfWorkspace& workspace, Output out);

@@ -1,7 +1,8 @@
-// Where a text's tokens lie, for the kernels of both recurrences.
+// Where a text's tokens and words lie, for the kernels of both recurrences.
 #pragma once
 
-#include "kernels/cuda/platform/primitives.h"
+#include "kernels/cuda/gru_recurrence.h"
+#include "kernels/cuda/indexing.h"
 
 namespace carl::cuda {
 
@@ -18,5 +19,22 @@ struct Text {
   /// One token's share of the mean.
   [[nodiscard]] __device__ float share() const { return length > 0 ? 1 / static_cast<float>(length) : 0; }
 };
+
+/// Gathers value i of the batch's words, if there is one, and returns it.
+__device__ inline float gather_word_value(const GruBatch& batch, Output words, Index i) {
+  const Index row = i / words.cols;
+  const float value =
+      row < batch.word_rows.size ? row_of(batch.words, batch.word_rows.data[row])[i % words.cols] : 0;
+  if (row < words.rows) words.data[i] = value;
+  return value;
+}
+
+/// The whole launch zeroes the rows that follow the batch's tokens.
+template <class T>
+__device__ void clear_spare_tokens(const GruBatch& batch, Matrix<T> tokens) {
+  for (Index i = batch.tokens.size * tokens.cols + global_thread(); i < tokens.rows * tokens.cols;
+       i += Index{gridDim.x} * blockDim.x)
+    tokens.data[i] = T{};
+}
 
 }  // namespace carl::cuda

@@ -19,7 +19,7 @@ __global__ void draw_uniform(Span<float> out, float bound, RandomKey key) {
 
 void CudaBackend::fill_uniform(Span<float> out, float bound, RandomKey key) {
   if (out.empty()) return;
-  launch(context_.device, thread_each("draw_uniform", divide_up(out.size, 4)), draw_uniform, out, bound, key);
+  launch(context_.queue, thread_each("draw_uniform", divide_up(out.size, 4)), draw_uniform, out, bound, key);
 }
 
 }  // namespace carl::cuda

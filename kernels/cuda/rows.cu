@@ -7,14 +7,80 @@
 namespace carl::cuda {
 namespace {
 
+/// The terms of one joined row. Null stands for zeros.
+struct Terms {
+  const float* first;
+  const float* second;
+
+  __device__ Terms(const JoinedRows& rows, Index i)
+      : first(rows.first_rows.size == 0 ? row_of(rows.first, i)
+                                        : row_or_null(rows.first, rows.first_rows, i)),
+        second(row_or_null(rows.second, rows.second_rows, i)) {}
+
+  __device__ static const float* row_or_null(Input matrix, Indices rows, Index i) {
+    return i < rows.size && rows.data[i] >= 0 ? row_of(matrix, rows.data[i]) : nullptr;
+  }
+
+  template <int Width>
+  [[nodiscard]] __device__ Floats<Width> sum(Index column) const {
+    Floats<Width> x = first != nullptr ? load<Floats<Width>>(first + column) : Floats<Width>{};
+    if (second != nullptr) add_scaled(x, 1, load<Floats<Width>>(second + column));
+    return x;
+  }
+};
+
+__device__ float inverse_length(float lane_squares) {
+  return 1 / sqrtf(warp_reduce(lane_squares) + JoinedRows::kLengthFloor);
+}
+
 template <int Width>
-__global__ void gather(Input table, Indices rows, Output out) {
+__global__ void join(JoinedRows rows, Output out) {
   const Index i = global_warp();
-  if (i >= rows.size) return;
-  const float* const from = row_of(table, rows.data[i]);
+  if (i >= out.rows) return;
+  const Terms terms(rows, i);
+  float inverse = 1;
+  if (rows.unit) {
+    float squares = 0;
+#pragma unroll 1
+    for (Index j = Width * lane_index(); j < out.cols; j += Width * kWarp) {
+      const auto x = terms.sum<Width>(j);
+      add_dot(squares, x, x);
+    }
+    inverse = inverse_length(squares);
+  }
 #pragma unroll 1
   for (Index j = Width * lane_index(); j < out.cols; j += Width * kWarp) {
-    store(row_of(out, i) + j, load<Floats<Width>>(from + j));
+    store(row_of(out, i) + j, scaled(inverse, terms.sum<Width>(j)));
+  }
+}
+
+template <int Width>
+__global__ void join_backward(JoinedRows rows, Input out_gradient, JoinedGradients gradients) {
+  const Index i = global_warp();
+  if (i >= out_gradient.rows) return;
+  const Terms terms(rows, i);
+  const float* const g = row_of(out_gradient, i);
+  float inverse = 1;
+  float along = 0;  // u . g
+  if (rows.unit) {
+    float squares = 0;
+#pragma unroll 1
+    for (Index j = Width * lane_index(); j < out_gradient.cols; j += Width * kWarp) {
+      const auto x = terms.sum<Width>(j);
+      add_dot(squares, x, x);
+      add_dot(along, x, load<Floats<Width>>(g + j));
+    }
+    inverse = inverse_length(squares);
+    along = inverse * warp_reduce(along);
+  }
+  const Index copy = gradients.first.rows > 0 ? rows.first_rows.data[i] : -1;
+#pragma unroll 1
+  for (Index j = Width * lane_index(); j < out_gradient.cols; j += Width * kWarp) {
+    auto across = load<Floats<Width>>(g + j);
+    if (rows.unit) add_scaled(across, -along, scaled(inverse, terms.sum<Width>(j)));
+    across = scaled(inverse, across);
+    store(row_of(gradients.sums, i) + j, across);
+    if (copy >= 0) store(row_of(gradients.first, copy) + j, across);
   }
 }
 
@@ -31,76 +97,29 @@ __global__ void scatter(Input in, Indices rows, Output table) {
   }
 }
 
-template <int Width>
-__device__ float warp_dot(const float* a, const float* b, Index size) {
-  float sum = 0;
-#pragma unroll 1
-  for (Index j = Width * lane_index(); j < size; j += Width * kWarp) {
-    add_dot(sum, load<Floats<Width>>(a + j), load<Floats<Width>>(b + j));
-  }
-  return warp_reduce(sum);
-}
-
-template <int Width>
-__device__ float inverse_length(const float* x, Index size) {
-  return 1 / sqrtf(warp_dot<Width>(x, x, size) + Backend::kLengthFloor);
-}
-
-template <int Width>
-__global__ void normalise(Input in, Output out) {
-  const Index i = global_warp();
-  if (i >= in.rows) return;
-  const float* const x = row_of(in, i);
-  const float inverse = inverse_length<Width>(x, in.cols);
-#pragma unroll 1
-  for (Index j = Width * lane_index(); j < in.cols; j += Width * kWarp) {
-    store(row_of(out, i) + j, scaled(inverse, load<Floats<Width>>(x + j)));
-  }
-}
-
-template <int Width>
-__global__ void normalise_backward(Input in, Input out_gradient, Output in_gradient) {
-  const Index i = global_warp();
-  if (i >= in.rows) return;
-  const float* const x = row_of(in, i);
-  const float* const g = row_of(out_gradient, i);
-  const float inverse = inverse_length<Width>(x, in.cols);
-  const float along = inverse * warp_dot<Width>(x, g, in.cols);  // u . g
-#pragma unroll 1
-  for (Index j = Width * lane_index(); j < in.cols; j += Width * kWarp) {
-    auto across = load<Floats<Width>>(g + j);
-    add_scaled(across, -along, scaled(inverse, load<Floats<Width>>(x + j)));
-    store(row_of(in_gradient, i) + j, scaled(inverse, across));
-  }
-}
-
 }  // namespace
 
-void CudaBackend::gather_rows(Input table, Indices rows, Output out) {
+void CudaBackend::join_rows(const JoinedRows& rows, Output out) {
   if (out.empty()) return;
-  const Grid grid = warp_each("gather", rows.size);
-  with_width([&](auto width) { launch(context_.device, grid, gather<width>, table, rows, out); }, table, out);
+  const Grid grid = warp_each("join", out.rows);
+  with_width([&](auto width) { launch(context_.queue, grid, join<width>, rows, out); }, rows.first,
+             rows.second, out);
+}
+
+void CudaBackend::join_rows_backward(const JoinedRows& rows, Input out_gradient,
+                                     const JoinedGradients& gradients) {
+  if (out_gradient.empty()) return;
+  const Grid grid = warp_each("join_backward", out_gradient.rows);
+  const auto run = [&](auto width) {
+    launch(context_.queue, grid, join_backward<width>, rows, out_gradient, gradients);
+  };
+  with_width(run, rows.first, rows.second, out_gradient, gradients.sums, gradients.first);
 }
 
 void CudaBackend::scatter_rows(Input in, Indices rows, Output table) {
   if (in.empty()) return;
   const Grid grid = warp_each("scatter", rows.size);
-  with_width([&](auto width) { launch(context_.device, grid, scatter<width>, in, rows, table); }, in, table);
-}
-
-void CudaBackend::normalise_rows(Input in, Output out) {
-  if (in.empty()) return;
-  const Grid grid = warp_each("normalise", in.rows);
-  with_width([&](auto width) { launch(context_.device, grid, normalise<width>, in, out); }, in, out);
-}
-
-void CudaBackend::normalise_rows_backward(Input in, Input out_gradient, Output in_gradient) {
-  if (in.empty()) return;
-  const Grid grid = warp_each("normalise_backward", in.rows);
-  const auto run = [&](auto width) {
-    launch(context_.device, grid, normalise_backward<width>, in, out_gradient, in_gradient);
-  };
-  with_width(run, in, out_gradient, in_gradient);
+  with_width([&](auto width) { launch(context_.queue, grid, scatter<width>, in, rows, table); }, in, table);
 }
 
 }  // namespace carl::cuda

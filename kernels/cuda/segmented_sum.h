@@ -1,6 +1,6 @@
 // Sums of weighted rows, grouped by a key: how every gradient reaches a row that many places share, in a
-// fixed order and with no float atomics. A kernel lists the terms, a stable sort groups them, and sum_terms
-// adds them up.
+// fixed order and with no float atomics. Either the host has grouped the terms, or a kernel lists them and a
+// stable sort groups them.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +25,15 @@ struct TermList {
   [[nodiscard]] TermList slice(Index first, Index size) const { return {keys + first, terms + first, size}; }
 };
 
+/// Terms that the host has grouped: row i of the output gets those from offsets[i] to offsets[i + 1] - 1, and
+/// any further rows get none.
+struct GroupedTerms {
+  Indices offsets;
+  Indices rows;
+  const float* weights = nullptr;  ///< one a term; null for ones
+  const float* scale = nullptr;    ///< one factor for all of them; may be null
+};
+
 /// Room for a kernel to fill, valid until the next call.
 TermList reserve_terms(Context& context, Index count);
 
@@ -39,10 +48,12 @@ struct SumOptions {
 };
 
 /// out[key] = the sum of that key's terms, for a list in order of its keys. Adding costs time by the number
-/// of terms, however many rows `out` has. Columns of `source` beyond those of `out` are ignored.
+/// of terms, however many rows `out` has.
 void sum_terms(Context& context, const TermList& sorted, Input source, Output out, const SumOptions& options);
+/// Columns of `source` beyond those of `out` are ignored.
+void sum_terms(Context& context, const GroupedTerms& terms, Input source, Output out, Write write);
 /// The same from halves. The rows of both matrices must be aligned to four values.
-void sum_terms(Context& context, const TermList& sorted, Matrix<const Half> source, Output out,
-               const SumOptions& options);
+void sum_terms(Context& context, const GroupedTerms& terms, Matrix<const Half> source, Output out,
+               Write write);
 
 }  // namespace carl::cuda

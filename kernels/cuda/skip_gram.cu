@@ -229,8 +229,7 @@ void CudaBackend::skip_gram(const SkipGramBatch& batch) {
   const TermList list = reserve_terms(context_, centres + targets);
   const Index dim = batch.centres.cols;
   const Output gradients{context_.matrix.reserve<float>(list.count * dim), list.count, dim};
-  launch(context_.device,
-         {"differentiate_sequences", context_.loss_blocks(sequences), kBlock, sizeof(Shared)},
+  launch(context_.queue, {"differentiate_sequences", context_.loss_blocks(sequences), kBlock, sizeof(Shared)},
          differentiate_sequences, batch, gradients, list, context_.loss_sum(batch.loss));
 
   // One sort serves both tables. The sums stay apart, as the tables may be the same.

@@ -105,7 +105,7 @@ void CudaBackend::softmax_loss(const SoftmaxLoss& task) {
     cuda::multiply(context_, queries, keys, Transpose::right, scores, Write::overwrite, kind);
     const Grid grid{"differentiate_scores", context_.loss_blocks(queries.rows), kBlock,
                     sizeof(BlockReduction)};
-    launch(context_.device, grid, differentiate_scores, task, scores, first, own_keys,
+    launch(context_.queue, grid, differentiate_scores, task, scores, first, own_keys,
            context_.loss_sum(task.loss));
     cuda::multiply(context_, scores, queries, Transpose::left, keys_gradient,
                    first == 0 ? Write::overwrite : Write::add, kind);

@@ -102,7 +102,7 @@ __global__ void __launch_bounds__(kBlock)
 
 void CudaBackend::top_k(Input scores, Matrix<std::int32_t> columns, Output values) {
   if (columns.empty()) return;
-  launch(context_.device, {"select_best", scores.rows, kBlock, sizeof(Shared)}, select_best, scores, columns,
+  launch(context_.queue, {"select_best", scores.rows, kBlock, sizeof(Shared)}, select_best, scores, columns,
          values);
 }
 

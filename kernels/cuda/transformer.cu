@@ -110,10 +110,10 @@ __global__ void add_and_normalise(Output x, const float* bias, LayerNorm norm, f
 }
 
 template <int Width>
-void launch_attention(Device& device, const Attention& task, Index heads) {
+void launch_attention(Queue& queue, const Attention& task, Index heads) {
   const Grid grid{"attend", (task.offsets.size - 1) * task.blocks_per_text, kQueries,
                   sizeof(float) * 2 * kKeys * Width, heads};
-  launch(device, grid, attend<Width>, task);
+  launch(queue, grid, attend<Width>, task);
 }
 
 }  // namespace
@@ -132,7 +132,7 @@ void CudaBackend::transformer_layer(const TransformerLayer& layer, const TokenBa
   };
   const auto add_to_states = [&](const Affine& affine, Input in, const LayerNorm& norm) {
     apply(affine, in, states, Write::add);
-    launch(context_.device, warp_each("add_and_normalise", states.rows), add_and_normalise, states,
+    launch(context_.queue, warp_each("add_and_normalise", states.rows), add_and_normalise, states,
            affine.bias, norm, shape.epsilon);
   };
 
@@ -144,11 +144,11 @@ void CudaBackend::transformer_layer(const TransformerLayer& layer, const TokenBa
                        shape.dim / shape.heads,
                        attended};
   constexpr int kWidest = TransformerShape::kWidestHead;
-  (task.width <= kWidest / 2 ? launch_attention<kWidest / 2> : launch_attention<kWidest>)(context_.device,
+  (task.width <= kWidest / 2 ? launch_attention<kWidest / 2> : launch_attention<kWidest>)(context_.queue,
                                                                                           task, shape.heads);
   add_to_states(layer.attention_out, attended, layer.after_attention);
   apply(layer.widen, states, hidden, Write::overwrite);
-  launch(context_.device, warp_each("activate", hidden.rows), activate, hidden, layer.widen.bias);
+  launch(context_.queue, warp_each("activate", hidden.rows), activate, hidden, layer.widen.bias);
   add_to_states(layer.narrow, hidden, layer.after_network);
 }
 

@@ -20,6 +20,11 @@ template <int Width>
 __global__ void __launch_bounds__(kBlock) score_triplets(TripletLoss task, TermList list, LossSum loss) {
   const int member = thread_index() % kTeam;
   const Index count = task.triplets.rows;
+  // The list's spare places sort after every row.
+  for (Index i = kTerms * count + global_thread(); i < list.count; i += Index{gridDim.x} * kBlock) {
+    list.keys[i] = static_cast<std::uint32_t>(task.vectors.rows);
+    list.terms[i] = {};
+  }
   double sum = 0;
   for (Index first = Index{blockIdx.x} * kTeams; first < count; first += Index{gridDim.x} * kTeams) {
     const Index i = first + thread_index() / kTeam;
@@ -55,16 +60,18 @@ __global__ void __launch_bounds__(kBlock) score_triplets(TripletLoss task, TermL
 }  // namespace
 
 void CudaBackend::triplet_loss(const TripletLoss& task) {
-  const TermList list = reserve_terms(context_, kTerms * task.triplets.rows);
+  const Index terms = kTerms * task.triplets.rows;
+  const TermList list = reserve_terms(context_, round_size(terms));
   if (list.count > 0) {
     const Grid grid{"score_triplets", context_.loss_blocks(divide_up(task.triplets.rows, kTeams)), kBlock,
                     sizeof(BlockReduction)};
     const auto run = [&](auto width) {
-      launch(context_.device, grid, score_triplets<width>, task, list, context_.loss_sum(task.loss));
+      launch(context_.queue, grid, score_triplets<width>, task, list, context_.loss_sum(task.loss));
     };
     with_width(run, task.vectors);
   }
-  sum_terms(context_, sort_terms(context_, list, task.vectors.rows), task.vectors, task.gradient, {});
+  sum_terms(context_, sort_terms(context_, list, task.vectors.rows + 1).slice(0, terms), task.vectors,
+            task.gradient, {});
 }
 
 }  // namespace carl::cuda

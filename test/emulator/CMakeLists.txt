@@ -18,6 +18,10 @@ target_include_directories(carl_test_emulator BEFORE PRIVATE include)
 target_link_libraries(carl_test_emulator PRIVATE carl_emulator carl_test_main)
 carl_add_test(emulator COMMAND carl_test_emulator)
 
+add_executable(carl_test_step_counts step_counts_test.cpp $<TARGET_OBJECTS:carl_backend_cuda_emulated>)
+target_link_libraries(carl_test_step_counts PRIVATE carl_emulator carl_test_support)
+carl_add_test(step_counts COMMAND carl_test_step_counts)
+
 # Cases aimed at the CUDA back end's own thresholds, with the references and checks of test/kernels.
 add_executable(carl_test_cuda cuda_test.cpp
   "$<FILTER:$<TARGET_OBJECTS:carl_test_kernels>,EXCLUDE,_test\\.cpp|/unity_>")

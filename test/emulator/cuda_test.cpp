@@ -108,7 +108,8 @@ TEST_CASE("States that are held for long keep their gradients", "[gru]") {
 
 TEST_CASE("Segments of any length and place are summed exactly", "[sparse]") {
   // Small whole numbers add exactly in any order, so one lost or repeated term shows.
-  const Ids lengths{32, 1, 31, 64, 0, 384, 512, 33, 1023, 63, 511, 513, 2, 1100, 50000, 5};
+  const Ids lengths{32,  1, 31,   64,    0, 384, 512, 33,  1023, 63, 511,
+                    513, 2, 1100, 50000, 5, 65,  65,  127, 0,    129};
   const Index dim = GENERATE(4, 35);
   const bool add = GENERATE(false, true);
   CAPTURE(dim, add);

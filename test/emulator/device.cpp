@@ -1,6 +1,7 @@
 // The CUDA runtime's part of a Device. Work is done before each call returns.
 #include "kernels/cuda/platform/device.h"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
@@ -11,11 +12,22 @@
 #include <string_view>
 #include <vector>
 
+#include "test/emulator/stream.h"
 #include "test/emulator/threads.h"
 
 namespace carl::cuda {
+
+struct StepGraph {
+  /// An empty one stands for the next launch.
+  std::vector<std::function<void()>> operations;
+  std::vector<const void*> kernels;
+};
+
 namespace {
 
+StepGraph* capturing = nullptr;  ///< only the thread that drives the card uses it
+
+using emulator::counts;
 using emulator::Fault;
 using emulator::lock_card;
 using emulator::require_device_memory;
@@ -30,6 +42,21 @@ Card choose_card() {
   throw Fault("CARL_EMULATED_CARD must be sm_75 or sm_86");
 }
 
+void refuse_in_capture() {
+  if (capturing != nullptr) throw Fault("a capture met a call that cannot be part of a graph");
+}
+
+void count_transfer() {
+  refuse_in_capture();
+  ++counts().operations;
+  ++counts().calls;
+}
+
+void run_launch(const Launch& task, const Card& card) {
+  const auto lock = lock_card();
+  emulator::run_grid(task.grid, card, *static_cast<const std::function<void()>*>(task.storage.get()));
+}
+
 }  // namespace
 
 struct Device::State {
@@ -41,6 +68,7 @@ struct Device::State {
   struct Event {
     std::chrono::steady_clock::time_point time;
     std::size_t uploads_before;
+    Index operations_before;
   };
 
   void finish_uploads(std::size_t count) {
@@ -81,6 +109,7 @@ void Device::release(void* memory, Memory kind) noexcept try {
   const auto lock = lock_card();
   state_->finish_uploads(state_->started_uploads());
   emulator::release(memory, kind);
+  ++counts().waits;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "emulator: %s\n", error.what());
   std::abort();
@@ -88,6 +117,7 @@ void Device::release(void* memory, Memory kind) noexcept try {
 
 void Device::upload(void* device, const void* host, std::size_t bytes) {
   const auto lock = lock_card();
+  count_transfer();
   require_device_memory(device, bytes, "an upload's destination");
   if (emulator::is_allocated(host, 1, Memory::device)) throw Fault("an upload's source is device memory");
   std::memcpy(device, host, bytes);
@@ -99,6 +129,8 @@ void Device::upload(void* device, const void* host, std::size_t bytes) {
 
 void Device::download(void* host, const void* device, std::size_t bytes) {
   const auto lock = lock_card();
+  count_transfer();
+  ++counts().waits;
   require_device_memory(device, bytes, "a download's source");
   if (emulator::is_allocated(host, 1, Memory::device))
     throw Fault("a download's destination is device memory");
@@ -108,6 +140,7 @@ void Device::download(void* host, const void* device, std::size_t bytes) {
 
 void Device::copy(void* to, const void* from, std::size_t bytes) {
   const auto lock = lock_card();
+  count_transfer();
   require_device_memory(to, bytes, "a copy's destination");
   require_device_memory(from, bytes, "a copy's source");
   if (emulator::overlap(to, bytes, from, bytes)) throw Fault("a copy overlaps its source");
@@ -115,28 +148,71 @@ void Device::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 void Device::zero(void* device, std::size_t bytes) {
-  const auto lock = lock_card();
-  require_device_memory(device, bytes, "memory to zero");
-  std::memset(device, 0, bytes);
+  emulator::submit([=] {
+    const auto lock = lock_card();
+    require_device_memory(device, bytes, "memory to zero");
+    std::memset(device, 0, bytes);
+  });
 }
 
 void Device::record(int event) {
   const auto lock = lock_card();
-  state_->events.at(event) = {std::chrono::steady_clock::now(), state_->started_uploads()};
+  refuse_in_capture();
+  state_->events.at(event) = {std::chrono::steady_clock::now(), state_->started_uploads(),
+                              counts().operations};
 }
 
 void Device::wait(int event) {
   const auto lock = lock_card();
+  refuse_in_capture();
   state_->finish_uploads(state_->recorded(event).uploads_before);
+  if (state_->recorded(event).operations_before == counts().operations) ++counts().waits;
 }
 
 double Device::seconds_between(int first, int second) const {
   return std::chrono::duration<double>(state_->recorded(second).time - state_->recorded(first).time).count();
 }
 
-void Device::launch(const Grid& grid, const void* kernel, void** /*arguments*/) {
-  const auto lock = lock_card();
-  emulator::run_grid(grid, card_, *static_cast<const std::function<void()>*>(kernel));
+void Device::launch(const Launch& task) {
+  if (capturing == nullptr) return emulator::submit([&] { run_launch(task, card_); });
+  capturing->operations.emplace_back();
+  capturing->kernels.push_back(task.kernel);
+}
+
+std::shared_ptr<StepGraph> Device::capture(const std::function<void()>& operations) {
+  refuse_in_capture();
+  auto graph = std::make_shared<StepGraph>();
+  const std::unique_ptr<StepGraph, void (*)(StepGraph*)> until_the_end(
+      capturing = graph.get(), [](StepGraph*) { capturing = nullptr; });
+  operations();
+  ++counts().captures;
+  return graph;
+}
+
+void Device::replay(StepGraph& graph, std::span<const Launch> launches) {
+  refuse_in_capture();
+  if (!std::ranges::equal(graph.kernels, launches, {}, {}, &Launch::kernel))
+    throw Fault("a graph was replayed with other kernels");
+  ++counts().calls;
+  counts().operations += std::ssize(graph.operations);
+  auto next = launches.begin();
+  for (const auto& operation : graph.operations) operation ? operation() : run_launch(*next++, card_);
 }
 
 }  // namespace carl::cuda
+
+namespace carl::emulator {
+
+Counts& counts() {
+  static Counts all;
+  return all;
+}
+
+void submit(const std::function<void()>& operation) {
+  if (cuda::capturing != nullptr) return cuda::capturing->operations.push_back(operation);
+  ++counts().operations;
+  ++counts().calls;
+  operation();
+}
+
+}  // namespace carl::emulator

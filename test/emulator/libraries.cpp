@@ -8,6 +8,7 @@
 #include "kernels/cuda/platform/device.h"
 #include "test/emulator/half.h"
 #include "test/emulator/memory.h"
+#include "test/emulator/stream.h"
 
 namespace carl::cuda {
 namespace {
@@ -44,9 +45,7 @@ std::vector<float> read_factor(const Gemm& product, const void* data, bool trans
   return values;
 }
 
-}  // namespace
-
-void Device::gemm(const Gemm& product) {
+void run_gemm(const Gemm& product) {
   const auto lock = emulator::lock_card();
   const Index m = product.m;
   const Index n = product.n;
@@ -89,15 +88,15 @@ void Device::gemm(const Gemm& product) {
   }
 }
 
-std::size_t Device::sort_storage_bytes(const PairSort& pairs) const {
+std::size_t storage_bytes(const PairSort& pairs) {
   return 256 + pairs.count * (sizeof(*pairs.keys) + sizeof(*pairs.values));
 }
 
-void Device::sort(const PairSort& pairs, Span<std::byte> storage) {
+void run_sort(const PairSort& pairs, Span<std::byte> storage) {
+  ++emulator::counts().sorts;
   const auto lock = emulator::lock_card();
   if (pairs.bits < 1 || pairs.bits > 32) throw Fault("sort: the range of bits is invalid");
-  if (static_cast<std::size_t>(storage.size) < sort_storage_bytes(pairs))
-    throw Fault("sort: too little storage");
+  if (static_cast<std::size_t>(storage.size) < storage_bytes(pairs)) throw Fault("sort: too little storage");
   require_device_memory(storage.data, storage.size, "sort: the storage");
   const auto check_arrays = [&](const auto* in, const auto* out) {
     const std::size_t bytes = pairs.count * sizeof(*in);
@@ -116,6 +115,20 @@ void Device::sort(const PairSort& pairs, Span<std::byte> storage) {
     pairs.sorted_keys[i] = pairs.keys[order[i]];
     std::memcpy(pairs.sorted_values + i, pairs.values + order[i], sizeof(*pairs.values));
   }
+}
+
+}  // namespace
+
+void Device::gemm(const Gemm& product) {
+  emulator::submit([=] { run_gemm(product); });
+}
+
+std::size_t Device::sort_storage_bytes(const PairSort& pairs) const {
+  return storage_bytes(pairs);
+}
+
+void Device::sort(const PairSort& pairs, Span<std::byte> storage) {
+  emulator::submit([=] { run_sort(pairs, storage); });
 }
 
 }  // namespace carl::cuda

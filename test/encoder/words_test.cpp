@@ -1,4 +1,7 @@
 #include <cmath>
+#include <numeric>
+#include <set>
+#include <tuple>
 
 #include "encoder/encoder_batch.h"
 #include "encoder/spectral.h"
@@ -77,6 +80,7 @@ TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bag
   EncoderBatch batch;
   const float dropout = GENERATE(0.0F, 0.8F);
   batch.fill(content, nodes, dropout, {2});
+  batch.list_uses();
   if (dropout == 0) {
     CHECK(batch.places.host == std::vector<std::int32_t>{1, 3, 6, 5, 4, 0, 2});
     CHECK(batch.longest == 74);
@@ -95,6 +99,63 @@ TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bag
     for (int i = batch.bags.offsets.host[row]; i < batch.bags.offsets.host[row + 1]; ++i)
       squares += std::pow(batch.bags.values.host[i], 2);
     CHECK(squares == Approx(1));
+  }
+}
+
+TEST_CASE("an encoder batch drops words by its key's draws, and lists every use of each word") {
+  const auto seed = GENERATE(range(0U, 5U));
+  Random random(RandomKey{seed});
+  TokenLists texts;
+  for (int text = 0; text < 60; ++text) {
+    for (std::uint32_t left = random.below(90); left > 0; --left)
+      texts.values.push_back(static_cast<std::int32_t>(random.below(3000 >> (text % 9))));
+    texts.end_list();
+  }
+  const Content content{
+      cut(texts, 30), make_bags(texts, {Words(3000), std::vector<float>(3000, 1)}, 100), {}};
+  std::vector<NodeId> nodes(60);
+  std::iota(nodes.begin(), nodes.end(), kFirstNode);
+  EncoderBatch batch;
+  for (const RandomKey key : {RandomKey{7}, RandomKey{seed}}) {  // the first leaves nothing behind
+    batch.fill(content, nodes, 0.3F, key);
+    batch.list_uses();
+  }
+  const std::vector<std::int32_t>& words = batch.words.host;
+  CHECK(std::set(words.begin(), words.end()).size() == words.size());
+
+  Random draws(RandomKey{seed});
+  TokenLists kept;
+  for (const NodeId node : nodes) {
+    for (int i = 0; const std::int32_t word : content.sequences[node]) {
+      if (i++ == 0 || draws.uniform() >= 0.3F) kept.values.push_back(word);
+    }
+    kept.end_list();
+  }
+  std::set<std::tuple<std::int32_t, std::int32_t, float>> by_row;
+  for (std::int32_t row = 0; row < batch.size(); ++row) {
+    const auto tokens =
+        std::span(batch.tokens.host)
+            .subspan(batch.offsets.host[row], batch.offsets.host[row + 1] - batch.offsets.host[row]);
+    CHECK(std::ranges::equal(tokens, kept[batch.places.host[row]], {},
+                             [&](std::int32_t token) { return words[token]; }));
+    for (int i = batch.bags.offsets.host[row]; i < batch.bags.offsets.host[row + 1]; ++i)
+      by_row.emplace(row, batch.bags.columns.host[i], batch.bags.values.host[i]);
+  }
+
+  decltype(by_row) by_word;
+  const StagedSparse& transposed = batch.bags_by_word;
+  REQUIRE(transposed.offsets.host.size() == words.size() + 1);
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    for (int i = transposed.offsets.host[word]; i < transposed.offsets.host[word + 1]; ++i)
+      by_word.emplace(transposed.columns.host[i], words[word], transposed.values.host[i]);
+  }
+  CHECK((by_word == by_row));
+  REQUIRE(std::ssize(batch.use_offsets.host) == batch.sequence_words + 1);
+  CHECK(std::set(batch.uses.host.begin(), batch.uses.host.begin() + batch.use_offsets.host.back()).size() ==
+        batch.tokens.host.size());
+  for (std::int32_t word = 0; word < batch.sequence_words; ++word) {
+    for (int i = batch.use_offsets.host[word]; i < batch.use_offsets.host[word + 1]; ++i)
+      REQUIRE(batch.tokens.host[batch.uses.host[i]] == word);
   }
 }
 

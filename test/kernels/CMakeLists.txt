@@ -10,7 +10,7 @@ carl_sources(carl_test_kernels
 target_link_libraries(carl_test_kernels PRIVATE carl_test_harness)
 
 # LLVM's OpenMP leaks when it resizes a team that it keeps, so it keeps none.
-foreach(module cpu cpu_avx2 cpu_avx512)
+foreach(module cpu cpu_avx2 cpu_avx512 cpu_bf16 cpu_avx512_bf16)
   if(TARGET carl_backend_${module})
     carl_add_test(kernels_${module} COMMAND carl_test_kernels
       ENVIRONMENT CARL_TEST_BACKEND=${module} KMP_HOT_TEAMS_MAX_LEVEL=0)

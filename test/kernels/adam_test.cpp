@@ -27,6 +27,33 @@ TEST_CASE("Adam handles awkward shapes", "[adam]") {
   check_against_reference(make_adam(count, dim, lazy));
 }
 
+TEST_CASE("Lazy Adam adds a sparse product to a short gradient, and skips the rows -1", "[adam]") {
+  const Index dim = GENERATE(33, 128);
+  const Index given = GENERATE(0, 70, 150);
+  CAPTURE(dim, given);
+  Draw draw(given);
+  AdamCase test = make_adam(150, dim, true);
+  Ids rows = draw.distinct_ids(150, test.values.rows);
+  rows[0] = rows[129] = rows[149] = -1;
+  test.rows = rows;
+  test.gradient = draw.table(given, dim);
+  if (GENERATE(false, true)) {
+    Ids lengths = draw.lengths(150, 0, 5);
+    lengths[1] = 200;
+    const Ids offsets = offsets_of(lengths);
+    test.spread = {offsets, draw.ids(offsets.back(), 20), draw.table(offsets.back(), 1)};
+    test.source = draw.table(20, dim);
+  }
+  test.copies = 2;
+  check_repeats(test);
+}
+
+TEST_CASE("One call updates any number of matrices", "[adam]") {
+  AdamCase test = make_adam(7, GENERATE(33, 128), GENERATE(false, true));
+  test.copies = GENERATE(4, 5, 9);
+  check_against_reference(test);
+}
+
 TEST_CASE("Adam corrects its bias at any step", "[adam]") {
   AdamCase test = make_adam(5, 33, GENERATE(false, true));
   test.settings.step = GENERATE(Index{1}, Index{2}, Index{1000}, Index{1} << 33);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "test/kernels/device.h"
 
@@ -48,20 +49,23 @@ Results SpreadRowsCase::run(Device& device) const {
   return {{"out", device.get(out)}};
 }
 
-Results GatherScatterCase::run(Device& device) const {
+Results ScatterCase::run(Device& device) const {
   const Output stored = device.put(table);
-  const Output gathered = device.poisoned(std::ssize(rows), table.cols);
-  device.backend.gather_rows(stored, device.put(rows), gathered);
-  if (in) device.backend.scatter_rows(device.put(*in), device.put(rows), stored);
-  return {{"gathered", device.get(gathered)}, {"table", device.get(stored)}};
+  device.backend.scatter_rows(device.put(in), device.put(rows), stored);
+  return {{"table", device.get(stored)}};
 }
 
-Results NormaliseCase::run(Device& device) const {
-  const Output out = poisoned_like(device, in);
-  const Output gradient = poisoned_like(device, in);
-  device.backend.normalise_rows(device.put(in), out);
-  device.backend.normalise_rows_backward(device.put(in), device.put(out_gradient), gradient);
-  return {{"out", device.get(out)}, {"in gradient", device.get(gradient)}};
+Results JoinCase::run(Device& device) const {
+  const JoinedRows rows{device.put(first), device.put(first_rows), device.put(second),
+                        device.put(second_rows), unit};
+  const Output out = poisoned_like(device, out_gradient);
+  const JoinedGradients gradients{poisoned_like(device, out_gradient),
+                                  device.put(Table(first_rows.empty() ? 0 : first.rows, first.cols))};
+  device.backend.join_rows(rows, out);
+  device.backend.join_rows_backward(rows, device.put(out_gradient), gradients);
+  return {{"out", device.get(out)},
+          {"sums gradient", device.get(gradients.sums)},
+          {"first gradient", device.get(gradients.first)}};
 }
 
 Results TransformerCase::run(Device& device) const {
@@ -80,12 +84,18 @@ Results TopKCase::run(Device& device) const {
 }
 
 Results AdamCase::run(Device& device) const {
-  const AdamState state{device.put(values), device.put(mean), device.put(variance)};
-  if (rows) {
-    device.backend.lazy_adam(state, device.put(*rows), device.put(gradient), settings);
-  } else {
-    device.backend.adam(state, device.put(gradient), settings);
+  std::vector<AdamUpdate> updates(copies);
+  for (AdamUpdate& update : updates) {
+    update = {{device.put(values), device.put(mean), device.put(variance)},
+              settings,
+              device.put(gradient),
+              rows.has_value(),
+              device.put(rows.value_or(Ids{})),
+              spread ? device.put(*spread) : SparseRows{},
+              device.put(source)};
   }
+  device.backend.adam(updates);
+  const AdamState& state = updates.back().state;
   return {{"values", device.get(state.values)},
           {"mean", device.get(state.mean)},
           {"variance", device.get(state.variance)}};
@@ -106,10 +116,27 @@ GruCase make_gru(Ids lengths, Index dim, Index word_dim, Index words, std::uint6
 }
 
 Results GruCase::run(Device& device) const {
+  // The words lie backwards in their table, between rows that must not be read.
+  Table table(2 * words.rows, words.cols, kNan);
+  Ids word_rows;
+  Ids use_offsets{0};
+  Ids uses(tokens.size());
+  std::iota(uses.begin(), uses.end(), 0);
+  const auto word_at = [&](std::int32_t token) { return tokens[token]; };
+  std::ranges::stable_sort(uses, {}, word_at);
+  for (std::int32_t word = 0; word < words.rows; ++word) {
+    word_rows.push_back(static_cast<std::int32_t>(table.rows - 1 - Index{2} * word));
+    for (Index j = 0; j < words.cols; ++j) table(word_rows.back(), j) = words(word, j);
+    use_offsets.push_back(
+        static_cast<std::int32_t>(std::ranges::upper_bound(uses, word, {}, word_at) - uses.begin()));
+  }
   GruBatch batch{.weights = {device.put(input), device.put(recurrent), device.put(bias).flat()},
-                 .words = device.put(words),
+                 .words = device.put(table),
+                 .word_rows = device.put(word_rows),
                  .offsets = device.put(offsets),
                  .tokens = device.put(tokens),
+                 .use_offsets = device.put(use_offsets),
+                 .uses = device.put(uses),
                  .longest = offsets.size() > 1 ? offsets[1] : 0,
                  .mode = mode};
   batch.workspace = device.workspace(device.backend.gru_workspace_bytes(batch.shape(), mode));

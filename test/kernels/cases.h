@@ -55,11 +55,10 @@ struct SpreadRowsCase : WritingCase {
   [[nodiscard]] Results run(Device& device) const override;
 };
 
-/// Gathers the rows, and then scatters `in` to the same ones.
-struct GatherScatterCase : Case {
+struct ScatterCase : Case {
   Table table;
   Ids rows;
-  std::optional<Table> in;  ///< only for distinct rows
+  Table in;
 
   [[nodiscard]] Results reference() const override;
   [[nodiscard]] Results run(Device& device) const override;
@@ -75,8 +74,13 @@ struct TransformerCase : Case {
   [[nodiscard]] Results run(Device& device) const override;
 };
 
-struct NormaliseCase : Case {
-  Table in;
+/// Both passes. The gradient of `first` starts as zeros, and is found only if there are first_rows.
+struct JoinCase : Case {
+  Table first;
+  Ids first_rows;
+  Table second;
+  Ids second_rows;
+  bool unit = false;
   Table out_gradient;
 
   [[nodiscard]] Results reference() const override;
@@ -97,6 +101,9 @@ struct AdamCase : Case {
   Table variance;
   Table gradient;
   std::optional<Ids> rows;  ///< for lazy Adam
+  std::optional<Sparse> spread;
+  Table source;
+  int copies = 1;  ///< that one call updates; the results are of the last
   AdamSettings settings;
 
   [[nodiscard]] Results reference() const override;

@@ -32,7 +32,7 @@ std::string module_under_test() {
   const std::string module = module_under_test();
   if (module == "cuda" && !has_gpu_driver()) {
     std::puts("SKIPPED: no NVIDIA driver is installed");
-  } else if (module.starts_with("cpu_avx") && std::ranges::count(cpu_modules(), module) == 0) {
+  } else if (module.starts_with("cpu_avx") && std::ranges::count(cpu_modules(true), module) == 0) {
     std::printf("SKIPPED: this processor lacks the instructions of %s\n", module.c_str());
   } else {
     return;
@@ -53,10 +53,15 @@ Backend& backend() {
 }
 
 bool half_precision() {
-  return environment("CARL_TEST_HALF", "0") == "1";
+  return environment("CARL_TEST_HALF", "0") == "1" || is_bf16();
+}
+
+bool is_bf16() {
+  return module_under_test().ends_with("_bf16");
 }
 
 Tolerance product_tolerance() {
+  if (is_bf16()) return {1.5e-2, 1e-6};  // it has three bits fewer than fp16
   return half_precision() ? Tolerance{5e-3, 1e-6} : Tolerance{2e-5, 1e-7};
 }
 

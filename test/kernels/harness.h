@@ -20,7 +20,9 @@ std::unique_ptr<Backend> make_backend(int threads = 1);
 /// One such back end, with one thread, for the whole process.
 Backend& backend();
 
+/// Whether the factors of products are rounded: on tensor cores, or by a module for bf16.
 bool half_precision();
+bool is_bf16();
 
 /// Arrays agree if the root mean square of the error is at most absolute + relative * that of the expected
 /// values, and no single error is over ten times its share of that. NaN agrees with nothing.

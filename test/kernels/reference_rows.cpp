@@ -43,26 +43,28 @@ Results SpreadRowsCase::reference() const {
   return {{"out", out}};
 }
 
-Results GatherScatterCase::reference() const {
-  Table gathered(std::ssize(rows), table.cols);
+Results ScatterCase::reference() const {
   Table scattered = table;
-  for (Index i = 0; i < gathered.rows; ++i) {
-    add_row(gathered, i, 1, table, rows[i]);
-    if (in) add_row(scattered, rows[i], 1, *in, i);
-  }
-  return {{"gathered", gathered}, {"table", scattered}};
+  for (Index i = 0; i < in.rows; ++i) add_row(scattered, rows[i], 1, in, i);
+  return {{"table", scattered}};
 }
 
-Results NormaliseCase::reference() const {
-  Table out = zeros_like(in);
-  Table gradient = zeros_like(in);
-  for (Index i = 0; i < in.rows; ++i) {
-    const double length = std::sqrt(dot(in, i, in, i) + Backend::kLengthFloor);
-    add_row(out, i, 1 / length, in, i);
+Results JoinCase::reference() const {
+  Table sums = zeros_like(out_gradient);
+  Table out = sums;
+  Table gradient = sums;
+  Table first_gradient(first_rows.empty() ? 0 : first.rows, first.cols);
+  for (Index i = 0; i < sums.rows; ++i) {
+    const Index first_row = first_rows.empty() ? i : first_rows[i];
+    if (first_row >= 0) add_row(sums, i, 1, first, first_row);
+    if (!second_rows.empty() && second_rows[i] >= 0) add_row(sums, i, 1, second, second_rows[i]);
+    const double length = unit ? std::sqrt(dot(sums, i, sums, i) + JoinedRows::kLengthFloor) : 1;
+    add_row(out, i, 1 / length, sums, i);
     add_row(gradient, i, 1 / length, out_gradient, i);
-    add_row(gradient, i, -dot(out, i, out_gradient, i) / length, out, i);
+    if (unit) add_row(gradient, i, -dot(out, i, out_gradient, i) / length, out, i);
+    if (!first_rows.empty() && first_row >= 0) add_row(first_gradient, first_row, 1, gradient, i);
   }
-  return {{"out", out}, {"in gradient", gradient}};
+  return {{"out", out}, {"sums gradient", gradient}, {"first gradient", first_gradient}};
 }
 
 Results TopKCase::reference() const {
@@ -89,10 +91,16 @@ Results AdamCase::reference() const {
   Table p = values;
   Table m = mean;
   Table v = variance;
-  for (Index i = 0; i < gradient.rows; ++i) {
+  SumRowsCase whole;
+  whole.sparse = spread.value_or(Sparse{{0}, {}, Table()});
+  whole.table = source;
+  whole.start = Table(rows ? std::ssize(*rows) : gradient.rows, values.cols);
+  std::ranges::copy(gradient.values, whole.start->values.begin());
+  const Table sums = whole.reference().at("out");
+  for (Index i = 0; i < sums.rows; ++i) {
     const Index row = rows ? (*rows)[i] : i;
-    for (Index j = 0; j < gradient.cols; ++j) {
-      const double g = gradient(i, j);
+    for (Index j = 0; j < sums.cols && row >= 0; ++j) {
+      const double g = sums(i, j);
       m(row, j) = beta1 * m(row, j) + (1 - beta1) * g;
       v(row, j) = beta2 * v(row, j) + (1 - beta2) * g * g;
       p(row, j) = (1 - rate * settings.decay) * p(row, j) -

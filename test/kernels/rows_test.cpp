@@ -1,4 +1,4 @@
-// Gathering, scattering, normalising and top-k.
+// Joining, scattering and top-k.
 #include <cmath>
 #include <limits>
 
@@ -8,20 +8,31 @@
 namespace carl::test {
 namespace {
 
-GatherScatterCase make_gather_scatter(Index count, Index dim) {
+ScatterCase make_scatter(Index count, Index dim) {
   Draw draw(count + dim);
-  GatherScatterCase test;
+  ScatterCase test;
   test.table = draw.table(count + 9, dim);
   test.rows = draw.distinct_ids(count, count + 9);
   test.in = draw.table(count, dim);
   return test;
 }
 
-NormaliseCase make_normalise(Index rows, Index dim) {
+/// Of every six rows, two lack their first term, and three their second; so one lacks both.
+JoinCase make_join(Index rows, Index dim, bool unit = true) {
   Draw draw(rows + dim);
-  NormaliseCase test;
-  test.in = draw.table(rows, dim, 3.0);
+  JoinCase test;
+  test.first = draw.table(rows + 9, dim, 3.0);
+  test.second = draw.table(5, dim);
+  test.first_rows = draw.distinct_ids(rows, rows + 9);
+  test.second_rows = draw.ids(rows, 5);
+  test.unit = unit;
   test.out_gradient = draw.table(rows, dim);
+  for (Index i = 0; i < rows; ++i) {
+    if (i % 3 == 2) test.first_rows[i] = -1;
+    if (i % 2 == 1) test.second_rows[i] = -1;
+    // At a length of zero, a gradient is a million times as large, and would drown the others.
+    if (i % 6 == 5) std::fill_n(&test.out_gradient(i), dim, 0x1p-20);
+  }
   return test;
 }
 
@@ -32,52 +43,47 @@ TopKCase make_top_k(Index rows, Index cols, Index k) {
   return test;
 }
 
-TEST_CASE("Gather and scatter handle awkward shapes", "[rows]") {
+TEST_CASE("Scattering handles awkward shapes", "[rows]") {
   const Index count = GENERATE(0, 1, 31, 33);
   const Index dim = GENERATE(1, 31, 33, 128);
   CAPTURE(count, dim);
-  check_against_reference(make_gather_scatter(count, dim), {1e-7});
+  check_against_reference(make_scatter(count, dim), {1e-7});
 }
 
-TEST_CASE("Gather copies one row many times, exactly", "[rows]") {
-  GatherScatterCase test = make_gather_scatter(5, 33);
-  test.rows = Ids(40, 3);
-  test.in.reset();
+TEST_CASE("A join of one term copies its rows exactly, in order or by number", "[rows]") {
+  JoinCase test = make_join(5, 33, false);
+  test.second_rows.clear();
+  if (GENERATE(false, true)) test.first_rows.clear();
   check_against_reference(test, kExact);
 }
 
-TEST_CASE("The reference normalisation's gradient matches finite differences", "[rows][reference]") {
-  NormaliseCase test = make_normalise(3, 5);
-  check_gradient(test.reference().at("in gradient"), test.in,
+TEST_CASE("The reference join's gradient matches finite differences", "[rows][reference]") {
+  JoinCase test = make_join(5, 5, GENERATE(false, true));
+  check_gradient(test.reference().at("first gradient"), test.first,
                  [&] { return inner(test.reference().at("out"), test.out_gradient); });
 }
 
-TEST_CASE("Normalisation handles awkward shapes", "[rows]") {
+TEST_CASE("Joining handles awkward shapes", "[rows]") {
   const Index rows = GENERATE(0, 1, 31, 33);
   const Index dim = GENERATE(1, 2, 31, 33, 128, 256);
-  CAPTURE(rows, dim);
+  const bool unit = GENERATE(false, true);
+  CAPTURE(rows, dim, unit);
   // With one column, the gradient is what rounding leaves of two equal terms.
-  check_against_reference(make_normalise(rows, dim), dim == 1 ? Tolerance{1e-5, 1e-5} : kSinglePrecision);
-}
-
-TEST_CASE("A row of zeros normalises to zeros", "[rows]") {
-  NormaliseCase test = make_normalise(2, 33);
-  test.in = Table(2, 33);
-  check_against_reference(test);
+  check_against_reference(make_join(rows, dim, unit), dim == 1 ? Tolerance{1e-5, 1e-5} : kSinglePrecision);
 }
 
 TEST_CASE("Operations on rows pass NaN on", "[rows]") {
-  GatherScatterCase moved = make_gather_scatter(3, 33);
-  moved.table(moved.rows[1], 32) = kNan;
+  ScatterCase moved = make_scatter(3, 33);
+  moved.in(1, 32) = kNan;
   check_passes_nan(moved);
-  NormaliseCase normalised = make_normalise(3, 33);
-  normalised.in(1, 32) = kNan;
-  check_passes_nan(normalised);
+  JoinCase joined = make_join(3, 33);
+  joined.first(joined.first_rows[1], 32) = kNan;
+  check_passes_nan(joined);
 }
 
 TEST_CASE("Operations on rows repeat", "[rows]") {
-  check_repeats(make_gather_scatter(400, 100));
-  check_repeats(make_normalise(400, 100));
+  check_repeats(make_scatter(400, 100));
+  check_repeats(make_join(400, 100));
   check_repeats(make_top_k(12, 3000, 10), kExact);
 }
 

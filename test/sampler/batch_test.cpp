@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "sampler/stream.h"
 #include "test/sampler/networks.h"
@@ -48,6 +49,16 @@ TEST_CASE_METHOD(Fixture, "the first pass counts every place on the walks") {
   }
   CHECK(visits.places == places);
   CHECK(visits.walks_through == through);
+}
+
+TEST_CASE_METHOD(Fixture, "a walk is the same beside any others") {
+  const Walks biased(graph, {random_route(graph)}, {.length = 9, .per_node = 50, .p = 4, .q = 0.5}, {7});
+  for (const Walks* const kind : {&std::as_const(walks), &biased}) {
+    WalkList list;
+    kind->list(kind->size() - 70, 150, list);
+    REQUIRE(list.size() == 150);
+    for (Index i = 0; i < 150; ++i) CHECK(std::ranges::equal(list[i], walk(*kind, kind->size() - 70 + i)));
+  }
 }
 
 TEST_CASE_METHOD(Fixture, "triplets hold each pair in the window, with negatives of the context's type") {

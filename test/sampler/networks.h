@@ -26,9 +26,9 @@ struct SmallNetwork {
 };
 
 inline std::vector<NodeId> walk(const Walks& walks, Index number) {
-  std::vector<NodeId> nodes;
-  walks.append(number, nodes);
-  return nodes;
+  WalkList list;
+  walks.list(number, 1, list);
+  return list.nodes;
 }
 
 }  // namespace carl::test

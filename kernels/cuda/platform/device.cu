@@ -42,6 +42,41 @@ Card open_card() {
           properties.sharedMemPerBlockOptin};
 }
 
+/// Lets the kernel have its shared memory too.
+cudaKernelNodeParams parameters_of(const Launch& task) {
+  constexpr Index kLimit = std::numeric_limits<int>::max();
+  const Grid& grid = task.grid;
+  if (grid.blocks > kLimit || grid.slabs > kLimit) check(cudaErrorInvalidConfiguration, grid.kernel);
+  if (grid.shared_bytes > kDefaultSharedBytes) {
+    check(cudaFuncSetAttribute(task.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(grid.shared_bytes)),
+          grid.kernel);
+  }
+  cudaKernelNodeParams parameters{};
+  parameters.func = const_cast<void*>(task.kernel);
+  parameters.gridDim = dim3(grid.blocks, grid.slabs);
+  parameters.blockDim = dim3(grid.threads);
+  parameters.sharedMemBytes = static_cast<unsigned>(grid.shared_bytes);
+  parameters.kernelParams = const_cast<void**>(task.arguments.data());
+  return parameters;
+}
+
+/// The node that a capture has just added.
+cudaGraphNode_t newest_node(cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  const cudaGraphNode_t* nodes = nullptr;
+  std::size_t count = 0;
+#if CUDART_VERSION >= 13000
+  const cudaGraphEdgeData* edges = nullptr;
+  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &edges, &count),
+        "capturing a step");
+#else
+  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &count), "capturing a step");
+#endif
+  if (count != 1) check(cudaErrorStreamCaptureInvalidated, "capturing a step");
+  return nodes[0];
+}
+
 }  // namespace
 
 Device::Device() : state_(std::make_unique<State>()), card_(open_card()) {
@@ -82,6 +117,7 @@ std::size_t Device::free_bytes() const {
 }
 
 void* Device::try_allocate(std::size_t bytes, Memory kind) {
+  const std::scoped_lock lock(state_->capture_or_memory);
   void* memory = nullptr;
   const cudaError_t status =
       kind == Memory::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
@@ -94,6 +130,7 @@ void* Device::try_allocate(std::size_t bytes, Memory kind) {
 }
 
 void Device::release(void* memory, Memory kind) noexcept {
+  const std::scoped_lock lock(state_->capture_or_memory);
   // A kernel's fault is sticky, so the next checked call reports what is ignored here.
   cudaStreamSynchronize(state_->stream.get());
   if (kind == Memory::device) {
@@ -155,17 +192,47 @@ void Device::gemm(const Gemm& product) {
         "a matrix product");
 }
 
-void Device::launch(const Grid& grid, const void* kernel, void** arguments) {
-  constexpr Index kLimit = std::numeric_limits<int>::max();
-  if (grid.blocks > kLimit || grid.slabs > kLimit) check(cudaErrorInvalidConfiguration, grid.kernel);
-  if (grid.shared_bytes > kDefaultSharedBytes) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(grid.shared_bytes)),
-          grid.kernel);
+void Device::launch(const Launch& task) {
+  const cudaKernelNodeParams given = parameters_of(task);
+  check(cudaLaunchKernel(given.func, given.gridDim, given.blockDim, given.kernelParams, given.sharedMemBytes,
+                         state_->stream.get()),
+        task.grid.kernel);
+  if (state_->capturing != nullptr) state_->capturing->launches.push_back(newest_node(state_->stream.get()));
+}
+
+std::shared_ptr<StepGraph> Device::capture(const std::function<void()>& operations) {
+  const std::scoped_lock lock(state_->capture_or_memory);
+  auto step = std::make_shared<StepGraph>();
+  const auto end_capture = [&] {
+    state_->capturing = nullptr;
+    cudaGraph_t graph = nullptr;
+    const cudaError_t status = cudaStreamEndCapture(state_->stream.get(), &graph);
+    step->graph.reset(graph);
+    return status;
+  };
+  check(cudaStreamBeginCapture(state_->stream.get(), cudaStreamCaptureModeRelaxed), "capturing a step");
+  state_->capturing = step.get();
+  try {
+    operations();
+  } catch (...) {
+    end_capture();
+    throw;
   }
-  check(cudaLaunchKernel(kernel, dim3(grid.blocks, grid.slabs), dim3(grid.threads), arguments,
-                         grid.shared_bytes, state_->stream.get()),
-        grid.kernel);
+  check(end_capture(), "capturing a step");
+  cudaGraphExec_t ready = nullptr;
+  check(cudaGraphInstantiate(&ready, step->graph.get()), "preparing a step's graph");
+  step->ready.reset(ready);
+  return step;
+}
+
+void Device::replay(StepGraph& graph, std::span<const Launch> launches) {
+  // A change acts only on later runs, so the last one may still be in progress.
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const cudaKernelNodeParams parameters = parameters_of(launches[i]);
+    check(cudaGraphExecKernelNodeSetParams(graph.ready.get(), graph.launches.at(i), &parameters),
+          launches[i].grid.kernel);
+  }
+  check(cudaGraphLaunch(graph.ready.get(), state_->stream.get()), "a step's graph");
 }
 
 }  // namespace carl::cuda

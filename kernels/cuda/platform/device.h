@@ -4,8 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "kernels/backend.h"
 
@@ -64,6 +67,17 @@ struct Grid {
   Index slabs = 1;  ///< gridDim.y
 };
 
+/// A kernel with its arguments. Use launch() in primitives.h.
+struct Launch {
+  Grid grid;
+  const void* kernel;
+  std::vector<void*> arguments;   ///< the address of each
+  std::shared_ptr<void> storage;  ///< holds them
+};
+
+/// A CUDA graph, ready to run.
+struct StepGraph;
+
 class Device {
  public:
   static constexpr int kEvents = 64;
@@ -93,8 +107,12 @@ class Device {
   void gemm(const Gemm& product);
   [[nodiscard]] std::size_t sort_storage_bytes(const PairSort& pairs) const;
   void sort(const PairSort& pairs, Span<std::byte> storage);
-  /// `arguments` points to each of the kernel's parameters. Use launch() in primitives.h.
-  void launch(const Grid& grid, const void* kernel, void** arguments);
+  void launch(const Launch& task);
+
+  /// Takes down the launches, products, sorts and zeroings that `operations` makes, and runs none of them.
+  std::shared_ptr<StepGraph> capture(const std::function<void()>& operations);
+  /// Runs a graph, with these grids and arguments for its launches. Their kernels must be the same.
+  void replay(StepGraph& graph, std::span<const Launch> launches);
 
  private:
   struct State;

@@ -1,5 +1,6 @@
-// All that kernels ask of the hardware, beyond threadIdx and its kin, __syncthreads, __threadfence and
-// integer atomics. The emulator builds the same kernels against its own version of this header.
+// All that kernels ask of the hardware, beyond threadIdx and its kin, __syncthreads, __syncwarp,
+// __threadfence and integer atomics. The emulator builds the same kernels against its own version of this
+// header.
 //
 // Warp-wide primitives need all 32 lanes. In their layouts, g = lane / 4 and t = lane % 4.
 #pragma once
@@ -7,6 +8,7 @@
 #include <curand_philox4x32_x.h>
 
 #include <cstddef>
+#include <tuple>
 #include <type_traits>
 
 #include "kernels/cuda/platform/device.h"
@@ -21,11 +23,13 @@
 
 namespace carl::cuda {
 
-template <class... Parameters>
-void launch(Device& device, const Grid& grid, void (*kernel)(Parameters...),
+/// `target` is a Device or a Queue.
+template <class Target, class... Parameters>
+void launch(Target& target, const Grid& grid, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {
-  void* pointers[] = {static_cast<void*>(&arguments)...};
-  device.launch(grid, reinterpret_cast<const void*>(kernel), pointers);
+  const auto storage = std::make_shared<std::tuple<Parameters...>>(arguments...);
+  const auto addresses = [](auto&... each) { return std::vector<void*>{&each...}; };
+  target.launch({grid, reinterpret_cast<const void*>(kernel), std::apply(addresses, *storage), storage});
 }
 
 /// The block's Grid::shared_bytes, uninitialised.

@@ -6,9 +6,11 @@
 
 #include <array>
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "kernels/cuda/platform/device.h"
 
@@ -28,12 +30,20 @@ inline void check(cublasStatus_t status, const char* action) {
 struct Destroy {
   void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
   void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+  void operator()(cudaGraph_t graph) const { cudaGraphDestroy(graph); }
+  void operator()(cudaGraphExec_t graph) const { cudaGraphExecDestroy(graph); }
   void operator()(cublasHandle_t blas) const { cublasDestroy(blas); }
   void operator()(void* memory) const { cudaFree(memory); }
 };
 
 template <class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy>;
+
+struct StepGraph {
+  Owned<cudaGraph_t> graph;  ///< owns the nodes
+  Owned<cudaGraphExec_t> ready;
+  std::vector<cudaGraphNode_t> launches;
+};
 
 struct Device::State {
   Owned<cudaStream_t> stream;
@@ -43,6 +53,9 @@ struct Device::State {
   /// Most cards' drivers copy a pageable source aside before they return. One that shares the host's page
   /// tables need not.
   bool reads_pageable_memory = false;
+  StepGraph* capturing = nullptr;
+  /// Another thread's wait for the stream, as in a release, would break a capture.
+  std::mutex capture_or_memory;
 };
 
 }  // namespace carl::cuda

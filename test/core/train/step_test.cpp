@@ -60,32 +60,39 @@ struct Rig {
     const StepSampler sampler(data, plan.walks, 1);
     StepBatch warm_up(*host);
     sampler.fill(0, warm_up);
-    first.compute_gradients(warm_up);
-    first.update(warm_up, 0, 3);
+    first.step(warm_up, 0, 3);
     learner.emplace(device, data.model.config, first.encoder().download(),
                     to_device(device, first.table().download()));
     sampler.fill(1, batch);
   }
 
   double loss() {
-    learner->compute_gradients(batch);
+    updates = learner->find_updates(batch, 1, 1);
     return learner->take_loss();
-  }
-
-  /// Each trained parameter, with the rows that its gradient is for; none stands for all.
-  std::vector<std::pair<const Parameter*, std::vector<std::int32_t>>> parameters() {
-    std::vector<std::pair<const Parameter*, std::vector<std::int32_t>>> all{
-        {&learner->table(), batch.free_nodes.host}};
-    if (!learner->encoder().words().gradient().empty())
-      all.emplace_back(&learner->encoder().words(), batch.content.words.host);
-    for (const Parameter* dense : learner->encoder().dense_parameters())
-      all.emplace_back(dense, std::vector<std::int32_t>{});
-    return all;
   }
 
   StepBatch batch;
   std::optional<Learner> learner;
+  std::vector<AdamUpdate> updates;  ///< of the last loss
 };
+
+/// An update's gradient, with a row for every row of its matrix.
+HostMatrix whole_gradient(Backend& device, const AdamUpdate& update) {
+  HostMatrix rows = to_host(device, update.gradient);
+  if (!update.lazy) return rows;
+  const Index cols = update.state.values.cols;
+  rows.values.resize(update.rows.size * cols);
+  const Buffer<float> sums(device, rows.values, cols);
+  if (!update.spread.offsets.empty())
+    device.sum_rows(update.spread, update.source, sums.matrix(), Write::add);
+  rows = to_host(device, sums.matrix());
+  HostMatrix whole = HostMatrix::zeros(update.state.values.rows, cols);
+  for (Index i = 0; const std::int32_t row : download(device, update.rows)) {
+    if (row >= 0) whole.set_row(row, rows.row(i));
+    ++i;
+  }
+  return whole;
+}
 
 }  // namespace
 
@@ -96,12 +103,12 @@ TEST_CASE("the gradient of every objective matches finite differences", "[differ
   Backend& device = backend();
   Rig rig(device, data);
   rig.loss();
-  const auto parameters = rig.parameters();
-  CHECK(parameters.size() == (variant.features ? 4 : data.model.config.encodes() ? 2 : 1));
-  for (const auto& [parameter, rows] : parameters) {
+  CHECK(rig.updates.size() == (variant.features ? 4 : data.model.config.encodes() ? 2 : 1));
+  for (std::size_t number = 0; number < rig.updates.size(); ++number) {
     rig.loss();
-    const HostMatrix values = parameter->download();
-    const HostMatrix gradient = to_host(device, parameter->gradient());
+    const Output target = rig.updates[number].state.values;
+    const HostMatrix values = to_host(device, target);
+    const HostMatrix gradient = whole_gradient(device, rig.updates[number]);
     // Along the gradient and along a random direction: the first has a slope well above rounding, and the
     // second would show any part of the true gradient that is missing.
     const double length = std::sqrt(
@@ -113,13 +120,13 @@ TEST_CASE("the gradient of every objective matches finite differences", "[differ
       double slope = 0;
       for (Index row = 0; row < gradient.rows; ++row) {
         for (Index col = 0; col < gradient.cols; ++col) {
-          float& move = direction.row(rows.empty() ? row : rows[row])[col];
+          float& move = direction.row(row)[col];
           move = gradient.row(row)[col] / length +
                  noise * (2 * random.uniform() - 1) / std::sqrt(gradient.values.size());
           slope += move * gradient.row(row)[col];
         }
       }
-      const auto loss_at = [&, target = parameter->values()](float distance) {
+      const auto loss_at = [&](float distance) {
         std::vector<float> moved = values.values;
         for (std::size_t i = 0; i < moved.size(); ++i) moved[i] += distance * direction.values[i];
         device.upload(target.data, moved.data(), moved.size() * sizeof(float));
@@ -168,14 +175,13 @@ TEST_CASE("a whole step gives the CPU's loss, gradients and weights", "[against_
   Rig actual(backend(), data);
   const Tolerance tolerance{half_precision() ? 1e-2 : 1e-4, 0};
   CHECK(actual.loss() == Approx(expected.loss()).epsilon(tolerance.relative / 10));
-  for (Rig* rig : {&actual, &expected}) rig->learner->update(rig->batch, 1, 1);
-  const auto ours = actual.parameters();
-  const auto theirs = expected.parameters();
-  REQUIRE(ours.size() == theirs.size());
-  for (std::size_t i = 0; i < ours.size(); ++i) {
-    check_close(to_host(backend(), ours[i].first->gradient()).values,
-                to_host(*host, theirs[i].first->gradient()).values, tolerance);
+  REQUIRE(actual.updates.size() == expected.updates.size());
+  for (std::size_t i = 0; i < actual.updates.size(); ++i) {
+    check_close(whole_gradient(backend(), actual.updates[i]).values,
+                whole_gradient(*host, expected.updates[i]).values, tolerance);
   }
+  backend().adam(actual.updates);
+  host->adam(expected.updates);
   // Adam's first move follows a gradient's sign, which rounding may flip where it is tiny. The loss hardly
   // depends on those weights.
   CHECK(actual.loss() == Approx(expected.loss()).epsilon(tolerance.relative));

@@ -105,7 +105,7 @@ TEST_CASE("held-out edges leave the walks, and no node loses its last") {
   const Holdout holdout(data);
   REQUIRE(holdout.usable());
   CHECK(holdout.edges()[2].empty());  // venues are hubs
-  const WalkPlan without(model, holdout.edges());
+  const WalkPlan without(model, 1, holdout.edges());
   for (const Index i : holdout.edges()[0]) {
     const Edge& edge = model.relations[0].edges[i];
     CHECK_FALSE(without.graph.linked(model.types.node(0, edge.from), model.types.node(1, edge.to)));

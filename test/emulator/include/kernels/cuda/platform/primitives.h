@@ -23,6 +23,9 @@
 inline void __syncthreads(const std::source_location& place = std::source_location::current()) {
   carl::emulator::barrier(place);
 }
+inline void __syncwarp() {
+  carl::emulator::warp_wide([](std::span<void* const, carl::cuda::kWarp> /*lanes*/) {}, nullptr);
+}
 inline void __threadfence() {}
 inline unsigned __float_as_uint(float value) {
   return std::bit_cast<unsigned>(value);
@@ -50,13 +53,15 @@ inline unsigned atomicInc(unsigned* address, unsigned limit) {
 
 namespace carl::cuda {
 
-/// To the emulator's Device::launch, a kernel is a std::function with its arguments bound.
-template <class... Parameters>
-void launch(Device& device, const Grid& grid, void (*kernel)(Parameters...),
+/// To the emulator's Device::launch, the storage is a std::function with the arguments bound.
+template <class Target, class... Parameters>
+void launch(Target& target, const Grid& grid, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {
   static_assert((std::is_trivially_copyable_v<Parameters> && ...) && (sizeof(Parameters) + ... + 0) <= 4096);
-  const std::function<void()> bound = [&] { kernel(arguments...); };
-  device.launch(grid, &bound, nullptr);
+  target.launch(
+      {grid, reinterpret_cast<const void*>(kernel), {}, std::make_shared<std::function<void()>>([=] {
+         kernel(arguments...);
+       })});
 }
 
 template <class T>

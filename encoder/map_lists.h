@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+
+#include "encoder/ragged.h"
+#include "kernels/huge_pages.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+
+/// A list for each of the texts, with at most `most` values in all. Threads call add(begin, end, lists),
+/// which adds those of a range of texts.
+template <class T, class Add>
+Ragged<T> map_lists(const TokenLists& texts, Index most, int threads, const Add& add) {
+  constexpr Index kTextsPerPiece = 512;
+  Ragged<T> all;
+  reserve_huge(all.values, most);
+  // A few pieces at a time, so that their memory is used again.
+  std::vector<Ragged<T>> pieces(Index{4} * threads);
+  for (Index first = 0; first < texts.size(); first = all.size()) {
+    const Index count = std::min(texts.size() - first, std::ssize(pieces) * kTextsPerPiece);
+    parallel_for(count, kTextsPerPiece, threads, [&](Index begin, Index end) {
+      // Neighbouring pieces share a cache line, so each is filled apart.
+      Ragged<T> own = std::move(pieces[begin / kTextsPerPiece]);
+      own.clear();
+      add(first + begin, first + end, own);
+      pieces[begin / kTextsPerPiece] = std::move(own);
+    });
+    for (const Ragged<T>& piece : std::span(pieces).first(divide_up(count, kTextsPerPiece))) {
+      for (Index i = 0; i < piece.size(); ++i) all.add(piece[i]);
+    }
+  }
+  return all;
+}
+
+}  // namespace carl

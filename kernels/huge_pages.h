@@ -1,0 +1,37 @@
+// Large tables are read at random places, where small pages would miss the TLB nearly every time. Huge pages
+// are also far quicker to take from the system.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace carl {
+
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+/// For memory that has not been written yet. It is only advice: a refusal costs speed alone.
+inline void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+  if (bytes >= skipped + kHugePage)
+    madvise(static_cast<char*>(memory) + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
+
+template <class T>
+void reserve_huge(std::vector<T>& values, std::size_t count) {
+  values.reserve(count);
+  ask_for_huge_pages(values.data(), count * sizeof(T));
+}
+
+template <class T>
+std::vector<T> huge_vector(std::size_t count) {
+  std::vector<T> values;
+  reserve_huge(values, count);
+  values.resize(count);
+  return values;
+}
+
+}  // namespace carl

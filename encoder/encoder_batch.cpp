@@ -11,12 +11,7 @@ namespace {
 
 /// Texts fetched ahead of their use, to cover the latency of main memory.
 constexpr Index kTextsAhead = 4;
-
-template <class T>
-void prefetch_list(std::span<const T> list) {
-  constexpr std::size_t kPerLine = 64 / sizeof(T);
-  for (std::size_t i = 0; i < list.size(); i += kPerLine) __builtin_prefetch(&list[i]);
-}
+constexpr std::size_t kWordsPerLine = 16;
 
 /// A number for each of these words, which is zero between uses. A vocabulary is small enough for an array,
 /// which is quicker than a hash map, and one for each thread stays in its cache.
@@ -30,45 +25,12 @@ std::span<std::int32_t> zeros_by_word(std::span<const std::int32_t> words) {
 
 }  // namespace
 
-/// The draws of Random(key), made many at a time so that their multiplications overlap.
-class EncoderBatch::Dropout {
- public:
-  Dropout(float chance, RandomKey key)
-      : key_(key), least_kept_(static_cast<std::uint32_t>(std::ceil(chance * 0x1p24F))) {}
-
-  /// 1 for each word to keep, and 0 for the others. Valid until the next call.
-  const std::uint8_t* draw(Index count) {
-    constexpr Index kLeastDraws = 1024;
-    if (used_ + count > std::ssize(keeps_)) {
-      keeps_.erase(keeps_.begin(), keeps_.begin() + std::exchange(used_, 0));
-      const Index first = std::ssize(keeps_);
-      keeps_.resize(first + round_up(count - first, kLeastDraws), 1);
-      if (least_kept_ > 0) fill(std::span(keeps_).subspan(first));
-    }
-    return keeps_.data() + std::exchange(used_, used_ + count);
-  }
-
- private:
-  void fill(std::span<std::uint8_t> keeps) {
-    const Index first = std::exchange(next_block_, next_block_ + std::ssize(keeps) / 4);
-    // Copies, since a store of a byte could otherwise change any member.
-    const RandomKey key = key_;
-    const std::uint32_t least = least_kept_;
-    for (Index i = 0; i < std::ssize(keeps) / 4; ++i) {
-      const PhiloxBlock words = key.block(first + i);
-      for (Index j = 0; j < 4; ++j) keeps[4 * i + j] = words[j] >> 8 >= least ? 1 : 0;
-    }
-  }
-
-  RandomKey key_;
-  std::uint32_t least_kept_;  ///< of the 24 bits that unit_float reads
-  Index next_block_ = 0;
-  std::vector<std::uint8_t> keeps_;
-  Index used_ = 0;
-};
-
 void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, float word_dropout,
                         RandomKey key) {
+  for (const NodeId node : nodes) {
+    __builtin_prefetch(&content.sequences.offsets[node]);
+    __builtin_prefetch(&content.bags.offsets[node]);
+  }
   places.host.clear();
   for (std::int32_t place = 0; place < std::ssize(nodes); ++place) {
     if (content.has(nodes[place])) places.host.push_back(place);
@@ -79,7 +41,7 @@ void EncoderBatch::fill(const Content& content, std::span<const NodeId> nodes, f
   add_features(content, nodes);
   use_offsets.host.clear();
   uses.host.clear();
-  bags_by_word.clear();
+  bags_by_word.offsets.host.clear();
 }
 
 /// Puts the places in order too.
@@ -90,7 +52,8 @@ void EncoderBatch::add_sequences(const Content& content, std::span<const NodeId>
   kept_.values.resize(most);
   Index count = 0;
   for (Index i = 0; i < std::ssize(nodes); ++i) {
-    if (i + kTextsAhead < std::ssize(nodes)) prefetch_list(content.sequences[nodes[i + kTextsAhead]]);
+    const auto ahead = content.sequences[nodes[std::min(i + kTextsAhead, std::ssize(nodes) - 1)]];
+    for (std::size_t j = 0; j < ahead.size(); j += kWordsPerLine) __builtin_prefetch(&ahead[j]);
     if (const auto text = content.sequences[nodes[i]]; !text.empty()) {
       kept_.values[count++] = text.front();  // so that no sequence is left empty
       const std::uint8_t* keep = dropout.draw(std::ssize(text) - 1);
@@ -103,13 +66,17 @@ void EncoderBatch::add_sequences(const Content& content, std::span<const NodeId>
   }
   kept_.values.resize(count);
   const auto length = [&](std::int32_t place) { return std::ssize(kept_[place]); };
-  if (count > 0) std::ranges::stable_sort(places.host, std::greater{}, length);
-  longest = places.host.empty() ? 0 : length(places.host.front());
+  longest = 0;
+  for (const std::int32_t place : places.host) longest = std::max(longest, length(place));
+  places.host = grouped(
+                    longest + 1, places.host, [&](std::int32_t place) { return longest - length(place); },
+                    std::identity{})
+                    .values;
 
   offsets.host.assign(1, 0);
   tokens.host.resize(count);
   words.host.resize(count);
-  offsets.host.reserve(places.host.size() + 1);
+
   const std::span<std::int32_t> numbers = zeros_by_word(kept_.values);  // a word's place, counted from 1
   std::int32_t distinct = 0;
   std::int32_t done = 0;
@@ -135,7 +102,9 @@ void EncoderBatch::add_bags(const Content& content, std::span<const NodeId> node
   bags.columns.host.resize(most);
   bags.values.host.resize(most);
   for (Index row = 0; row < size(); ++row) {
-    if (row + kTextsAhead < size()) prefetch_list(bag_of(row + kTextsAhead));
+    // A later bag is fetched word by word, as asking for all of it at once would stall.
+    const auto ahead = bag_of(std::min(row + kTextsAhead, size() - 1));
+    const WeightedWord* fetched = ahead.data();
     const std::int32_t first = bags.offsets.host.back();
     std::int32_t* const columns = bags.columns.host.data() + first;
     float* const values = bags.values.host.data() + first;
@@ -144,6 +113,8 @@ void EncoderBatch::add_bags(const Content& content, std::span<const NodeId> node
       std::int32_t kept = 0;
       float sum = 0;
       for (const auto [word, weight] : bag_of(row)) {
+        __builtin_prefetch(fetched);
+        fetched += fetched != ahead.data() + ahead.size() ? 1 : 0;
         const std::int32_t keeps = keep();
         columns[kept] = word;
         values[kept] = weight;
@@ -180,7 +151,6 @@ void EncoderBatch::add_features(const Content& content, std::span<const NodeId> 
   }
 }
 
-/// Two counting sorts.
 void EncoderBatch::list_uses() {
   use_offsets.host.assign(sequence_words + 2, 0);
   for (const std::int32_t word : tokens.host) ++use_offsets.host[word + 2];
@@ -189,42 +159,47 @@ void EncoderBatch::list_uses() {
   for (std::int32_t token = 0; const std::int32_t word : tokens.host)
     uses.host[use_offsets.host[word + 1]++] = token++;
   use_offsets.host.pop_back();
+  transpose_bags();
+}
 
-  const std::vector<std::int32_t>& columns = bags.columns.host;
+/// A counting sort by word.
+void EncoderBatch::transpose_bags() {
+  const std::span<const std::int32_t> columns = bags.columns.host;
+  const std::span<const float> values = bags.values.host;
   const std::span<std::int32_t> numbers = zeros_by_word(columns);  // a word's count, and then its next entry
-  std::vector<std::uint64_t> present(divide_up(std::ssize(numbers), 64));
-  std::vector<std::int32_t>& starts = bags_by_word.offsets.host;
-  words.host.reserve(words.host.size() + columns.size());
-  starts.reserve(words.host.capacity() + 1);
-  bags_by_word.columns.host.resize(columns.size());
-  bags_by_word.values.host.resize(columns.size());
-  // Entries go to random places. Side by side and in memory that the thread keeps, that misses the cache
-  // less.
-  thread_local std::vector<std::pair<std::int32_t, float>> entries;
-  entries.resize(std::max(entries.size(), columns.size()));
+  std::vector<std::uint64_t> unlisted(divide_up(std::ssize(numbers), 64));  // a bit for each word
   for (const std::int32_t word : columns) {
     ++numbers[word];
-    present[word >> 6] |= std::uint64_t{1} << (word & 63);
+    unlisted[word >> 6] |= std::uint64_t{1} << (word & 63);
   }
-  const auto make_room = [&](std::int32_t word) {
-    starts.push_back(starts.back() + std::exchange(numbers[word], starts.back()));
-  };
-  for (const std::int32_t word : words.host) {
-    make_room(word);
-    present[word >> 6] &= ~(std::uint64_t{1} << (word & 63));
-  }
-  for (std::int32_t first = 0; std::uint64_t bits : present) {
-    for (; bits != 0; bits &= bits - 1) make_room(words.host.emplace_back(first + std::countr_zero(bits)));
+  for (const std::int32_t word : words.host) unlisted[word >> 6] &= ~(std::uint64_t{1} << (word & 63));
+  for (std::int32_t first = 0; std::uint64_t bits : unlisted) {
+    for (; bits != 0; bits &= bits - 1) words.host.push_back(first + std::countr_zero(bits));
     first += 64;
   }
-  for (std::int32_t row = 0; row < size(); ++row) {
-    for (Index i = bags.offsets.host[row], end = bags.offsets.host[row + 1]; i < end; ++i) {
-      entries[numbers[columns[i]]++] = {row, bags.values.host[i]};
-    }
+  bags_by_word.offsets.host.resize(words.host.size() + 1);
+  auto next_end = bags_by_word.offsets.host.begin() + 1;
+  for (std::int32_t end = 0; const std::int32_t word : words.host)
+    *next_end++ = end += std::exchange(numbers[word], end);
+
+  // Entries go to random places. As one number each, in memory that the thread keeps, they miss the cache
+  // less.
+  thread_local std::vector<std::uint64_t> kept;
+  kept.resize(std::max(kept.size(), columns.size()));
+  const std::span entries(kept.data(), columns.size());
+  for (Index row = 0; row < size(); ++row) {
+    for (Index i = bags.offsets.host[row], end = bags.offsets.host[row + 1]; i < end; ++i)
+      entries[numbers[columns[i]]++] =
+          static_cast<std::uint64_t>(row) << 32 | std::bit_cast<std::uint32_t>(values[i]);
   }
-  for (std::size_t i = 0; i < columns.size(); ++i)
-    std::tie(bags_by_word.columns.host[i], bags_by_word.values.host[i]) = entries[i];
   for (const std::int32_t word : words.host) numbers[word] = 0;
+  bags_by_word.columns.host.resize(entries.size());
+  bags_by_word.values.host.resize(entries.size());
+  std::ranges::transform(entries, bags_by_word.columns.host.begin(),
+                         [](std::uint64_t entry) { return static_cast<std::int32_t>(entry >> 32); });
+  std::ranges::transform(entries, bags_by_word.values.host.begin(), [](std::uint64_t entry) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(entry));
+  });
 }
 
 void EncoderBatch::add_to(BatchUpload& upload) {

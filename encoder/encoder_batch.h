@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "encoder/content.h"
+#include "encoder/dropout.h"
 #include "kernels/batch_upload.h"
 
 namespace carl {
@@ -44,11 +45,10 @@ class EncoderBatch {
   StagedSparse bags_by_word;  ///< the transpose of `bags`, with a row for each of `words`
 
  private:
-  class Dropout;
-
   void add_sequences(const Content& content, std::span<const NodeId> nodes, Dropout& dropout);
   void add_bags(const Content& content, std::span<const NodeId> nodes, Dropout& dropout);
   void add_features(const Content& content, std::span<const NodeId> nodes);
+  void transpose_bags();
 
   TokenLists kept_;  ///< the sequences after dropout
 };

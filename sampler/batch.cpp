@@ -1,5 +1,6 @@
 #include "sampler/batch.h"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -26,6 +27,19 @@ int place_of(std::uint64_t visit) {
   return static_cast<int>(static_cast<std::uint32_t>(visit));
 }
 
+/// A stable radix sort. With comparisons, the mispredicted branches would cost as much as the walks.
+void sort_by_node(Index nodes, std::vector<std::uint64_t>& visits) {
+  constexpr int kBits = 8;
+  std::vector<std::uint64_t> sorted(visits.size());
+  for (int shift = 0; (nodes - 1) >> shift > 0; shift += kBits, visits.swap(sorted)) {
+    const auto digit = [=](std::uint64_t visit) { return visit >> (32 + shift) & ((1 << kBits) - 1); };
+    std::array<std::int32_t, (1 << kBits) + 1> next{};
+    for (const std::uint64_t visit : visits) ++next[digit(visit) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (const std::uint64_t visit : visits) sorted[next[digit(visit)]++] = visit;
+  }
+}
+
 }  // namespace
 
 BatchSampler::BatchSampler(const Walks& walks, const Visits& visits, BatchSettings settings, RandomKey key)
@@ -50,7 +64,7 @@ void BatchSampler::sample_walks(Index step, Batch& batch) const {
   batch.visits.resize(nodes.size());
   for (std::size_t place = 0; place < nodes.size(); ++place)
     batch.visits[place] = std::uint64_t{static_cast<std::uint32_t>(nodes[place])} << 32 | place;
-  std::ranges::sort(batch.visits);
+  sort_by_node(walks_->graph().types().nodes(), batch.visits);
   batch.nodes.clear();
   batch.walk_rows.resize(nodes.size());
   for (const std::uint64_t visit : batch.visits)

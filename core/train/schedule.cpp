@@ -18,8 +18,10 @@ constexpr Index kMinWindow = 50;
 constexpr double kMinLossGain = 0.02;  // of its logarithm
 /// The held-out edges are scored this many times in a run that reaches the automatic cap.
 constexpr Index kChecks = 25;
-/// The score of a few thousand edges wanders by about this much once training has nothing to add.
-constexpr double kMinScoreGain = 0.001;
+/// The score of a few thousand edges wanders by about this much once training has nothing to add. A smaller
+/// gain is doubtful, and counts only if it took few steps: at most one for each kGainPerStep.
+constexpr double kScoreNoise = 0.001;
+constexpr double kGainPerStep = 1e-6;
 
 /// Tells when a score, of which higher is better, has stopped rising.
 class Plateau {
@@ -79,7 +81,7 @@ void until_level_score(const RunContext& context, const TrainingData& data, cons
   const WalkPlan plan(data.model, context.threads, holdout.edges());
   // Spaced by the size of the network, so that a generous cap does not put off the stop.
   const Index interval = latest_turn(automatic_steps(plan.walks.round_size(), config)) / kChecks;
-  Plateau plateau(config.train.patience, kMinScoreGain);
+  Plateau plateau(config.train.patience, std::min(kScoreNoise, kGainPerStep * interval));
   Index next_check = std::min(interval, end);
   double score = 0;
   const Checkpoints::Part part = context.checkpoints.resume("level score", [&](Archive& archive) {

@@ -17,7 +17,6 @@ Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_wor
       train_words_(train_words && !weights.words.empty()),
       words_(to_device(backend, weights.words)),
       gru_(to_device(backend, weights.gru)),
-
       scratch_(backend),
       output_(backend),
       gru_workspace_(backend) {

@@ -30,8 +30,8 @@ class Encoder {
 
   /// One row for each of batch.places; valid until the next call. The batch must have been sent.
   Input forward(const EncoderBatch& batch, GruMode mode);
-  /// Follows a forward pass in training mode, over a batch whose uses are listed. `gradient` must last until
-  /// the updates are done, as the bags' share of it is summed by word only then.
+  /// Follows a forward pass in training mode, over a batch that is prepared for this. `gradient` must last
+  /// until the updates are done, as the bags' share of it is summed by word only then.
   void backward(const EncoderBatch& batch, Input gradient);
   /// One for each trained parameter, after a backward pass.
   std::vector<AdamUpdate> updates(const EncoderBatch& batch, const AdamSettings& for_words,

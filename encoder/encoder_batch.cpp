@@ -13,8 +13,9 @@ namespace {
 constexpr Index kTextsAhead = 4;
 constexpr std::size_t kWordsPerLine = 16;
 
-/// A number for each of these words, which is zero between uses. A vocabulary is small enough for an array,
-/// which is quicker than a hash map, and one for each thread stays in its cache.
+/// A number for each of these words, which is zero between uses; so nothing may throw while it is in use. A
+/// vocabulary is small enough for an array, which is quicker than a hash map, and one for each thread stays
+/// in its cache.
 std::span<std::int32_t> zeros_by_word(std::span<const std::int32_t> words) {
   thread_local std::vector<std::int32_t> numbers;
   std::int32_t largest = -1;
@@ -76,6 +77,7 @@ void EncoderBatch::add_sequences(const Content& content, std::span<const NodeId>
   offsets.host.assign(1, 0);
   tokens.host.resize(count);
   words.host.resize(count);
+  offsets.host.reserve(places.host.size() + 1);
 
   const std::span<std::int32_t> numbers = zeros_by_word(kept_.values);  // a word's place, counted from 1
   std::int32_t distinct = 0;
@@ -159,13 +161,20 @@ void EncoderBatch::list_uses() {
   for (std::int32_t token = 0; const std::int32_t word : tokens.host)
     uses.host[use_offsets.host[word + 1]++] = token++;
   use_offsets.host.pop_back();
-  transpose_bags();
 }
 
 /// A counting sort by word.
 void EncoderBatch::transpose_bags() {
   const std::span<const std::int32_t> columns = bags.columns.host;
   const std::span<const float> values = bags.values.host;
+  // Entries go to random places. As one number each, in memory that the thread keeps, they miss the cache
+  // less.
+  thread_local std::vector<std::uint64_t> kept;
+  kept.resize(std::max(kept.size(), columns.size()));
+  const std::span entries(kept.data(), columns.size());
+  words.host.reserve(sequence_words + columns.size());
+  bags_by_word.offsets.host.reserve(sequence_words + columns.size() + 1);
+
   const std::span<std::int32_t> numbers = zeros_by_word(columns);  // a word's count, and then its next entry
   std::vector<std::uint64_t> unlisted(divide_up(std::ssize(numbers), 64));  // a bit for each word
   for (const std::int32_t word : columns) {
@@ -182,11 +191,6 @@ void EncoderBatch::transpose_bags() {
   for (std::int32_t end = 0; const std::int32_t word : words.host)
     *next_end++ = end += std::exchange(numbers[word], end);
 
-  // Entries go to random places. As one number each, in memory that the thread keeps, they miss the cache
-  // less.
-  thread_local std::vector<std::uint64_t> kept;
-  kept.resize(std::max(kept.size(), columns.size()));
-  const std::span entries(kept.data(), columns.size());
   for (Index row = 0; row < size(); ++row) {
     for (Index i = bags.offsets.host[row], end = bags.offsets.host[row + 1]; i < end; ++i)
       entries[numbers[columns[i]]++] =

@@ -20,8 +20,9 @@ class EncoderBatch {
   /// Takes those of `nodes` that have content. Each word of a sequence or a bag is left out with the chance
   /// `word_dropout`.
   void fill(const Content& content, std::span<const NodeId> nodes, float word_dropout, RandomKey key);
-  /// Adds what a backward pass needs, to a batch that has just been filled: each word's uses, and the bags'
-  /// words.
+  /// For a backward pass, over a batch that has just been filled: adds the bags' words, and bags_by_word.
+  void transpose_bags();
+  /// What that pass needs on a GPU too.
   void list_uses();
   void add_to(BatchUpload& upload);
   [[nodiscard]] Index size() const { return std::ssize(places.host); }
@@ -30,8 +31,8 @@ class EncoderBatch {
 
   /// For each row of the encoder's output, its place in `nodes`. Longer sequences come first.
   Staged<std::int32_t> places;
-  /// Rows of the vocabulary: those of the sequences, and after list_uses() the others of the bags, in rising
-  /// order.
+  /// Rows of the vocabulary: those of the sequences, and after transpose_bags() the others of the bags, in
+  /// rising order.
   Staged<std::int32_t> words;
   Index sequence_words = 0;
   Staged<std::int32_t> offsets;
@@ -48,7 +49,6 @@ class EncoderBatch {
   void add_sequences(const Content& content, std::span<const NodeId> nodes, Dropout& dropout);
   void add_bags(const Content& content, std::span<const NodeId> nodes, Dropout& dropout);
   void add_features(const Content& content, std::span<const NodeId> nodes);
-  void transpose_bags();
 
   TokenLists kept_;  ///< the sequences after dropout
 };

@@ -48,7 +48,7 @@ struct GruBatch {
   Indices word_rows;  ///< the batch's distinct words in it; A x + b is computed once for each
   Indices offsets;    ///< text i is tokens[offsets[i]] to tokens[offsets[i + 1] - 1]; offsets[0] is 0
   Indices tokens;     ///< places in `word_rows`
-  /// In training, the reverse of `tokens`, which saves a GPU a sort: word i is at the places
+  /// For a backward pass on a GPU, the reverse of `tokens`, which saves it a sort: word i is at the places
   /// uses[use_offsets[i]] to uses[use_offsets[i + 1] - 1], in rising order.
   Indices use_offsets;
   Indices uses;

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 #include <typeinfo>
@@ -63,6 +64,8 @@ std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOp
   const auto prefix = engine_file().parent_path().parent_path();
   const auto file = prefix / "lib" / "carl" / (module + ".so");
   if (!std::filesystem::exists(file)) throw std::runtime_error("this build has no " + module + " back end");
+  if (module.starts_with("cpu_avx") && std::ranges::count(cpu_modules(true), module) == 0)
+    throw std::runtime_error("this processor lacks the instructions of the " + module + " back end");
   // Never closed: the back end's code and its exceptions may be needed until the program ends.
   void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* const entry = library != nullptr ? dlsym(library, "carl_create_backend") : nullptr;

@@ -83,7 +83,9 @@ class Batch:
             self.pairs = self.triplets[0] * self.rows + self.triplets[1:]
         else:
             # Each distinct word is looked up once, so that its gradient is one row.
-            self.words, places = torch.cat([tokens.to(device), part("bag_columns")]).unique(return_inverse=True)
+            self.words, places = torch.cat([tokens.to(device), part("bag_columns")]).unique(
+                return_inverse=True
+            )
             tokens, self.bag_words = places[: len(tokens)].cpu(), places[len(tokens) :]
             self.bag_starts, self.bag_weights = part("bag_offsets")[:-1], part("bag_values")
             self.centres = torch.repeat_interleave(part("context_offsets").diff())
@@ -164,7 +166,9 @@ def step_task(folder: Path, device: str, count: int, preset: str) -> Prepare:
 
         def loss_of(batch: Batch) -> Tensor:
             if preset == "paper":
-                return batch.triplet_loss(batch.vectors(batch.texts.encode(gru, words), table, sparse), scoring)
+                return batch.triplet_loss(
+                    batch.vectors(batch.texts.encode(gru, words), table, sparse), scoring
+                )
             own = embedding(batch.words, words, sparse=sparse)
             bags = embedding_bag(
                 batch.bag_words, own, batch.bag_starts, mode="sum", per_sample_weights=batch.bag_weights
@@ -221,7 +225,9 @@ def race(prepare: Prepare, choices: list[list[str]], batches: list[int], device:
                 continue
             took = time.perf_counter() - start
             if not (results[-1] - results[0]).norm() <= 0.02 * results[0].norm():
-                sys.exit(f"the setting {setting} disagrees with the first")
+                if setting[0] == best[0]:
+                    sys.exit(f"the setting {setting} disagrees with the first")
+                continue  # a lower precision that is too coarse for this work
             hopeless = device == "cpu" and took > 3 * min(trials.values(), default=took)
             trials[setting] = took if hopeless else min(sample(run, [0], device, seconds / 5, 2))
         best = min(trials, key=trials.__getitem__)
@@ -269,7 +275,13 @@ def main() -> None:
         choices = [precisions(device), LAYOUTS, ["sparse", "fused"]]
         if arguments.task == "paper":
             choices.append(["rows", "gram"])
-        race(step_task(folder, device, count, arguments.task), choices, list(range(count)), device, arguments.seconds)
+        race(
+            step_task(folder, device, count, arguments.task),
+            choices,
+            list(range(count)),
+            device,
+            arguments.seconds,
+        )
 
 
 if __name__ == "__main__":

@@ -65,10 +65,12 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
   const RandomKey key = stream_key(config, Draws::dropout).fork(step);
   batch.content.fill(data_->content, nodes, static_cast<float>(config.text.word_dropout),
                      key.fork(Dropped::words));
-  batch.content.list_uses();
-
+  batch.content.transpose_bags();
   BatchUpload& upload = batch.upload;
-  const Index rows = upload.backend().is_host() ? std::ssize(nodes) : round_size(std::ssize(nodes));
+  const bool for_gpu = !upload.backend().is_host();
+  if (for_gpu) batch.content.list_uses();
+
+  const Index rows = for_gpu ? round_size(std::ssize(nodes)) : std::ssize(nodes);
   batch.encoded_rows.host.assign(rows, -1);
   for (std::int32_t i = 0; const std::int32_t row : batch.content.places.host)
     batch.encoded_rows.host[row] = i++;

@@ -6,7 +6,7 @@
 namespace carl::cuda {
 namespace {
 
-/// A run needs a few dozen. More come from buffers that have moved, or from products that never repeat.
+/// A run needs a few dozen. Where products hardly ever repeat, steps with further signatures get no graph.
 constexpr std::size_t kMaxSignatures = 256;
 
 enum class Kind { launch, gemm, sort, zero };
@@ -61,9 +61,12 @@ void Queue::flush() {
   const auto call_all = [&] {
     for (const auto& call : held.calls) call(held);
   };
-  if (graphs_.size() >= kMaxSignatures) graphs_.clear();
-  const auto [entry, is_new] = graphs_.try_emplace(held.signature);
-  if (is_new) return call_all();
+  if (memory_was_freed_.exchange(false)) graphs_.clear();
+  const auto entry = graphs_.find(held.signature);
+  if (entry == graphs_.end()) {
+    if (graphs_.size() < kMaxSignatures) graphs_.try_emplace(held.signature);
+    return call_all();
+  }
   if (!entry->second) entry->second = capture(call_all);
   replay(*entry->second, held.launches);
 }
@@ -88,6 +91,7 @@ void Queue::release(void* memory, Memory kind) noexcept {
     held_ = {};
     failure_ = std::current_exception();
   }
+  memory_was_freed_ = true;
   Device::release(memory, kind);
 }
 

@@ -54,6 +54,8 @@ class Queue : private Device {
   void flush();
 
   std::atomic<std::thread::id> stepping_;
+  /// A graph must not outlive memory that it names, even if the address is given out again.
+  std::atomic<bool> memory_was_freed_ = false;
   Held held_;
   std::exception_ptr failure_;  ///< of a flush that could not throw
   /// Null until a signature comes for the second time, since making a graph costs several steps' launches.

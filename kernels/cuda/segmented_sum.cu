@@ -172,7 +172,7 @@ __global__ void __launch_bounds__(kBlock, 2) sum_segments(Sum<T> task, List list
     for (int term = run * kRun; term <= last;) {
       const Segment segment = list.around(term);
       if (segment.is_long()) add_part<Width>(task, list, segment, run, column);
-      term = std::max(segment.end, last);
+      term = std::max(segment.end, std::max(term + 1, last));
     }
     return;
   }

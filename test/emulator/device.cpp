@@ -49,7 +49,7 @@ void refuse_in_capture() {
 void count_transfer() {
   refuse_in_capture();
   ++counts().operations;
-  ++counts().calls;
+  ++counts().submissions;
 }
 
 void run_launch(const Launch& task, const Card& card) {
@@ -193,7 +193,7 @@ void Device::replay(StepGraph& graph, std::span<const Launch> launches) {
   refuse_in_capture();
   if (!std::ranges::equal(graph.kernels, launches, {}, {}, &Launch::kernel))
     throw Fault("a graph was replayed with other kernels");
-  ++counts().calls;
+  ++counts().submissions;
   counts().operations += std::ssize(graph.operations);
   auto next = launches.begin();
   for (const auto& operation : graph.operations) operation ? operation() : run_launch(*next++, card_);
@@ -211,7 +211,7 @@ Counts& counts() {
 void submit(const std::function<void()>& operation) {
   if (cuda::capturing != nullptr) return cuda::capturing->operations.push_back(operation);
   ++counts().operations;
-  ++counts().calls;
+  ++counts().submissions;
   operation();
 }
 

@@ -61,7 +61,7 @@ TEST_CASE(
   stepper.round();
   CHECK(counts().operations <= 20 * Stepper::kBatches);
   CHECK(counts().sorts == (preset == "paper" ? Stepper::kBatches : 0));
-  CHECK(counts().calls == 2 * Stepper::kBatches);
+  CHECK(counts().submissions == 2 * Stepper::kBatches);
   CHECK(counts().captures == 0);
   CHECK(counts().waits == 0);
   stepper.learner->take_loss();

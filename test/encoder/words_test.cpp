@@ -80,7 +80,7 @@ TEST_CASE("an encoder batch sorts its texts, lists each word once, and keeps bag
   EncoderBatch batch;
   const float dropout = GENERATE(0.0F, 0.8F);
   batch.fill(content, nodes, dropout, {2});
-  batch.list_uses();
+  batch.transpose_bags();
   if (dropout == 0) {
     CHECK(batch.places.host == std::vector<std::int32_t>{1, 3, 6, 5, 4, 0, 2});
     CHECK(batch.longest == 74);
@@ -118,6 +118,7 @@ TEST_CASE("an encoder batch drops words by its key's draws, and lists every use 
   EncoderBatch batch;
   for (const RandomKey key : {RandomKey{7}, RandomKey{seed}}) {  // the first leaves nothing behind
     batch.fill(content, nodes, 0.3F, key);
+    batch.transpose_bags();
     batch.list_uses();
   }
   const std::vector<std::int32_t>& words = batch.words.host;

@@ -26,6 +26,15 @@ TEST_CASE("A missing module is an error that names it", "[backend]") {
   CHECK_THROWS_WITH(load_backend("abacus", {}), Contains("abacus"));
 }
 
+TEST_CASE("A module that the processor cannot run is an error, and bf16 is loaded only if asked for",
+          "[backend]") {
+  for (const char* const module : {"cpu_avx2", "cpu_avx512", "cpu_avx512_bf16"}) {
+    if (std::ranges::count(cpu_modules(true), module) == 0)
+      CHECK_THROWS_WITH(load_backend(module, {}), Contains(module));
+  }
+  CHECK_FALSE(cpu_modules().front().ends_with("bf16"));
+}
+
 TEST_CASE("Allocations are aligned", "[backend]") {
   const Buffer<std::byte> buffer(backend(), GENERATE(1, 33, 3 << 20), 1,
                                  GENERATE(Memory::device, Memory::pinned));

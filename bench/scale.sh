@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures how load time, peak memory and the time of a step grow from a tenth of AMiner-II's size to all of it,
-# on synthetic papers with --preset paper, and prints JSON. On a GPU it also times a whole run, from the file to
-# the saved model, with one walk from every node.
+# on synthetic papers with --preset paper, and prints JSON. On a GPU it also times a whole run of the default preset,
+# from the file to the saved model, and gives the share of its training that waited for the sampler.
 #
 #   bench/scale.sh [--device cpu|cuda] [--threads N] [--papers N] [--steps N] [--whole-run]
 #
@@ -31,8 +31,8 @@ meter=()
 # Runs carl_train on the current papers, and prints its seconds.
 train() {
   local start=$EPOCHREALTIME
-  "${meter[@]}" "$build/bin/carl_train" --preset paper --papers "$work/papers.jsonl" --out "$work/model" \
-    --device "$device" --threads "$threads" --set train.stop=never "$@" >"$work/log" || exit
+  "${meter[@]}" "$build/bin/carl_train" --papers "$work/papers.jsonl" --out "$work/model" \
+    --device "$device" --threads "$threads" "$@" >"$work/log" || exit
   awk "BEGIN { printf \"%.3f\", $EPOCHREALTIME - $start }"
   rm -rf "$work/model"
 }
@@ -46,14 +46,17 @@ load=() memory=() step=() sizes=($((papers / 10)) "$papers")
 for i in 0 1; do
   echo "${sizes[i]} papers" >&2
   "$build/bin/carl_synth" --preset aminer-2 --papers "${sizes[i]}" >"$work/papers.jsonl"
-  load[i]=$(train --dry-run)
-  train --set "train.max_steps=$steps" >/dev/null
+  load[i]=$(train --preset paper --dry-run)
+  train --preset paper --set train.stop=never --set "train.max_steps=$steps" >/dev/null
   seconds=$(trained seconds "$work/log")
   step[i]=$(ratio "$seconds" "$(trained steps "$work/log")")
   memory[i]=$(ratio "$(cat "$work/kilobytes" 2>/dev/null)" 976.5625)
 done
-whole=null
-if $whole_run; then whole=$(train --set walks.per_node=1 --set train.epochs=1); fi
+whole=null waiting=null
+if $whole_run; then
+  whole=$(train)
+  waiting=$(sed -n 's/^Trained .* \([0-9.]*\)% of the time waiting.*/\1/p' "$work/log")
+fi
 
 figures() {
   printf '{"papers": %s, "load_seconds": %s, "peak_megabytes": %s, "step_seconds": %s}' \
@@ -65,5 +68,5 @@ cat <<JSON
  "full": $(figures 1),
  "ratios": {"load": $(ratio "${load[1]}" "${load[0]}"), "memory": $(ratio "${memory[1]}" "${memory[0]}"),
             "step": $(ratio "${step[1]}" "${step[0]}")},
- "whole_run_seconds": $whole}
+ "whole_run_seconds": $whole, "whole_run_waiting_percent": $waiting}
 JSON

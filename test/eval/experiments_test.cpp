@@ -247,7 +247,7 @@ TEST_CASE_METHOD(Experiment,
                              "' && bin/carl_eval compare --papers papers.jsonl --split 2007 --tasks cold "
                              "--methods fast --seeds 1 --out out "
                              "--set train.max_steps=2 --set model.dim=4 --set train.walks_per_step=2 --set "
-                             "walks.hubs=[] >output 2>&1 " +
+                             "walks.hubs=[] --set train.cpu_precision=fp32 >output 2>&1 " +
                              flags;
     REQUIRE(std::system(line.c_str()) == 0);  // NOLINT(bugprone-command-processor)
     return read_file(*this / "output");

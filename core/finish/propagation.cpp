@@ -41,14 +41,12 @@ void sweep(const NodeTypes& types, const Route& route, int threads, HostMatrix& 
     // The ends of an edge within the type would only swap their vectors, unless each kept half of its own.
     const float kept = std::ranges::count(plain, type, &Route::Move::next) > 0 ? 1 : 0.01F;
     HostMatrix next = HostMatrix::zeros(types.count(type), vectors.cols);
-    parallel_for(next.rows, kRowsPerPiece, threads, [&](Index begin, Index end) {
-      for (auto row = static_cast<Row>(begin); row < end; ++row) {
-        const NodeId node = types.node(type, row);
-        for (const Route::Move& move : plain) add_neighbours(*move.edges, node, vectors, next.row(row));
-        set_length(next.row(row));
-        add_scaled(next.row(row), kept, vectors.row(node));
-        set_length(next.row(row));
-      }
+    parallel_each<Row>(next.rows, threads, [&](Row row) {
+      const NodeId node = types.node(type, row);
+      for (const Route::Move& move : plain) add_neighbours(*move.edges, node, vectors, next.row(row));
+      set_length(next.row(row));
+      add_scaled(next.row(row), kept, vectors.row(node));
+      set_length(next.row(row));
     });
     std::ranges::copy(next.values, vectors.row(types.first(type)).begin());
   }

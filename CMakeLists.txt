@@ -1,10 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(carl VERSION 0.6.0 LANGUAGES CXX)
+project(carl VERSION 0.7.0 LANGUAGES CXX)
 
 option(CARL_CUDA "Build the CUDA back end, if nvcc is found" ON)
+option(CARL_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(CARL_TESTS "Build the tests" ON)
 option(CARL_UNITY "Compile each folder as one unit; OFF makes a whole build slower and a small change quicker" ON)
 option(CARL_WERROR "Treat compiler warnings as errors" OFF)
+set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for the tests and the benchmarks")
 set(CARL_SANITIZE "" CACHE STRING "address (with undefined behaviour) or thread")
 
 include(cmake/Settings.cmake)

@@ -10,7 +10,8 @@ add_executable(carl_bench)
 carl_sources(carl_bench carl_bench.cpp check.cpp gru.cpp losses.cpp peers.cpp report.cpp roofs.cpp rows.cpp
   second_thread.cpp sentences.cpp skip_gram.cpp step.cpp suite.cpp)
 target_link_libraries(carl_bench PRIVATE carl_bench_references carl_bench_timing carl_command)
-add_dependencies(carl_product carl_bench)
+add_custom_target(carl_product) # what `./run build` builds
+add_dependencies(carl_product carl_installed carl_bench)
 # What is timed lies in the libraries and the back ends, so these are built for a quick compile.
 foreach(target carl_bench carl_bench_references)
   target_compile_options(${target} PRIVATE -O1)
@@ -32,4 +33,9 @@ if(TARGET carl_backend_cuda)
       carl_bench_timing carl_core ${CARL_CUDNN_LIBRARY} CUDA::cudart_static)
     add_dependencies(carl_product carl_peer_cudnn)
   endif()
+endif()
+
+if(CARL_PYTHON)
+  add_executable(carl_bench_query library_query.cpp)
+  target_link_libraries(carl_bench_query PRIVATE carl)
 endif()

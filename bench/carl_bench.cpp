@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "bench/suite.h"
+#include "core/api/arguments.h"
 #include "kernels/error.h"
 #include "kernels/loader.h"
 #include "tools/command.h"
@@ -30,8 +31,7 @@ std::vector<std::string> names() {
 }
 
 struct Arguments {
-  Device device = Device::automatic;
-  Index threads = 1;
+  Hardware hardware;
   std::string module, papers, encoder, onnx;
   std::vector<std::string> only, pythons;
   std::optional<double> peer_seconds;
@@ -52,12 +52,11 @@ void run(Arguments arguments) {
     throw InputError("`sentences` and --onnx need --encoder");
   if (arguments.peers && arguments.pythons.empty()) arguments.pythons = {"python3"};
 
-  const BackendOptions options{static_cast<int>(arguments.threads), !arguments.fp32,
-                               !arguments.fp32 && bf16_can_be_faster()};
+  const auto [device, threads] = Processors(arguments.hardware);
+  const BackendOptions options{threads, !arguments.fp32, !arguments.fp32 && bf16_can_be_faster()};
   Reporter quiet;
-  const std::unique_ptr<Backend> backend = arguments.module.empty()
-                                               ? open_device(arguments.device, options, quiet)
-                                               : load_backend(arguments.module, options);
+  const std::unique_ptr<Backend> backend = arguments.module.empty() ? open_device(device, options, quiet)
+                                                                    : load_backend(arguments.module, options);
   const Shapes full = backend->is_host() ? Shapes::cpu() : Shapes::gpu();
   Suite suite(*backend, arguments.module.empty() ? cpu_modules(options.bf16).front() : arguments.module,
               options.threads, arguments.quick ? Shapes::quick() : full, arguments.papers, arguments.pythons,
@@ -84,7 +83,7 @@ void run(Arguments arguments) {
 int main(int argc, char** argv) {
   carl::bench::Arguments arguments;
   carl::Command command("carl_bench", "Checks and times the kernels, the sampler and whole training steps.");
-  command.add_device_flags(arguments.device, arguments.threads);
+  command.add_device_flags(arguments.hardware);
   command.add("--module", "NAME", arguments.module,
               "A back-end module, such as cpu_avx2, in place of --device");
   command.add("--fp32", arguments.fp32, "Keeps a GPU off its tensor cores, and a CPU off bf16");

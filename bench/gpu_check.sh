@@ -51,7 +51,7 @@ print(*(lib for root in nvidia.__path__ for lib in glob.glob(root + "/*/lib")), 
 export LD_LIBRARY_PATH=${libraries:+$libraries:}${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/usr/local/cuda/lib64
 PATH=$PATH:/usr/local/cuda/bin
 
-"$bin/carl_synth" --papers "$short_papers" >"$work/synthetic.jsonl"
+"$bin/carl_synth" --preset aminer-2 --papers "$short_papers" --authors $((short_papers * 3 / 4)) --venues 16 >"$work/synthetic.jsonl"
 short_run=("$bin/carl_train" --preset paper --papers "$work/synthetic.jsonl" --set train.stop=never "${short[@]}")
 "${short_run[@]}" --device "$device" --dry-run >"$work/probe" 2>&1 ||
   fail "no usable GPU; --rehearse runs without one. $(tail -n 1 "$work/probe")" 2

@@ -1,4 +1,4 @@
-# ./run installs these on Debian and Ubuntu.
+# `./run install` installs these on Debian and Ubuntu.
 find_package(CLI11 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(date REQUIRED)

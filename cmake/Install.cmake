@@ -1,26 +1,43 @@
-# `cmake --install`, and the packages of `cpack`.
+# `cmake --install`, the packages of `cpack`, and the contents of the Python wheel.
 #
 # The folder is lib on every system, since the commands and the library find the back ends at ../lib/carl from
 # themselves. So an installation may be moved.
 include(CMakePackageConfigHelpers)
 
-add_dependencies(carl_product carl)
-install(TARGETS carl_train carl_infer carl_search carl_assign carl_eval carl_export carl_synth DESTINATION bin)
+set(modules "")
 foreach(module cpu cpu_avx2 cpu_avx512 cpu_avx512_bf16 cuda)
   if(TARGET carl_backend_${module})
-    set_target_properties(carl_backend_${module} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for cuBLAS
-    install(TARGETS carl_backend_${module} DESTINATION lib/carl)
+    list(APPEND modules carl_backend_${module})
   endif()
 endforeach()
+set_target_properties(${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for cuBLAS
+add_custom_target(carl_installed)
+add_dependencies(carl_installed carl ${CARL_COMMANDS} ${modules})
 
-install(TARGETS carl EXPORT carl LIBRARY DESTINATION lib PUBLIC_HEADER DESTINATION include/carl
-  INCLUDES DESTINATION include)
+install(TARGETS ${CARL_COMMANDS} DESTINATION bin)
+install(TARGETS ${modules} DESTINATION lib/carl)
+install(TARGETS carl EXPORT carl LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(FILES core/api/carl.h DESTINATION include/carl)
+install(FILES core/run/reporter.h DESTINATION include/carl/core/run)
+install(FILES kernels/error.h DESTINATION include/carl/kernels)
 install(EXPORT carl NAMESPACE carl:: FILE carlConfig.cmake DESTINATION lib/cmake/carl)
 write_basic_package_version_file(carlConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/carlConfigVersion.cmake DESTINATION lib/cmake/carl)
 
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/carl)
 install(DIRECTORY docs examples DESTINATION share/doc/carl USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+
+if(CARL_PYTHON)
+  set(only_python COMPONENT python EXCLUDE_FROM_ALL)
+  install(DIRECTORY tools/python/carl DESTINATION . ${only_python} PATTERN __pycache__ EXCLUDE)
+  install(FILES tools/python/carl_commands.py DESTINATION . ${only_python})
+  install(TARGETS carl_python DESTINATION carl ${only_python})
+  install(TARGETS ${CARL_COMMANDS} DESTINATION carl/bin ${only_python})
+  install(TARGETS ${modules} DESTINATION carl/lib/carl ${only_python})
+  install(TARGETS carl LIBRARY DESTINATION carl/lib ${only_python} NAMELINK_SKIP)
+  install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_CURRENT_LIST_DIR}/self_contain.sh\"
+    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/carl\")" ${only_python})
+endif()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The CARL developers")

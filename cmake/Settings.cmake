@@ -18,6 +18,10 @@ if(CARL_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
+# Every command links the whole interface, and keeps what it calls.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections>)
+add_link_options($<HOST_LINK:LINKER:--gc-sections>)
+
 set(CARL_WHOLE_LINK LINKER:--no-undefined)
 if(CARL_SANITIZE)
   string(REPLACE address address,undefined checks ${CARL_SANITIZE})
@@ -37,8 +41,7 @@ function(carl_sources target)
 endfunction()
 
 # carl_add_backend(NAME SOURCES...) makes the target carl_backend_NAME: a module that the programs in bin/
-# find as ../lib/carl/NAME.so. Building `carl_backends` builds every module.
-add_custom_target(carl_backends)
+# find as ../lib/carl/NAME.so.
 function(carl_add_backend name)
   add_library(carl_backend_${name} MODULE ${ARGN})
   set_target_properties(carl_backend_${name} PROPERTIES
@@ -47,5 +50,4 @@ function(carl_add_backend name)
   # built for one instruction set never stands in for another's.
   target_link_options(carl_backend_${name} PRIVATE
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/backend.map ${CARL_WHOLE_LINK})
-  add_dependencies(carl_backends carl_backend_${name})
 endfunction()

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "sampler/interruption.h"
+
 namespace carl {
 namespace {
 
@@ -80,6 +82,7 @@ HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes
   EncoderBatch batch;
   BatchUpload upload(*backend_);
   for (Index first = 0; first < vectors.rows; first += kNodesPerBatch) {
+    allow_interruption();
     if (progress) progress(static_cast<double>(first) / vectors.rows);
     batch.fill(content, nodes.subspan(first, std::min(kNodesPerBatch, vectors.rows - first)), 0, {});
     batch.add_to(upload);

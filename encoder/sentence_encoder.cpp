@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "sampler/interruption.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -113,6 +114,7 @@ HostMatrix SentenceEncoder::encode(std::span<const std::string> texts,
   const Index step = backend_->is_host() ? Index{64} * threads_ : 4096;
   HostMatrix vectors = HostMatrix::zeros(std::ssize(texts), dim());
   for (Index first = 0; first < vectors.rows; first += step) {
+    allow_interruption();
     if (progress) progress(static_cast<double>(first) / vectors.rows);
     const HostMatrix part = encode(tokenise(texts.subspan(first, std::min(step, vectors.rows - first))));
     std::ranges::copy(part.values, vectors.row(first).begin());

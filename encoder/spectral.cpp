@@ -4,6 +4,7 @@
 
 #include "kernels/batch_upload.h"
 #include "kernels/eigen_view.h"
+#include "sampler/interruption.h"
 
 namespace carl {
 namespace {
@@ -81,6 +82,7 @@ HostMatrix svd_word_vectors(Backend& backend, const Bags& bags, Index words, Ind
   const Buffer<float> texts(backend, matrix.device().rows(), dim + kOversampling);
   backend.sum_rows(matrix.device(), basis.matrix(), texts.matrix(), Write::overwrite);
   for (int iteration = 0; iteration < kIterations; ++iteration) {
+    allow_interruption();
     // Made orthonormal on both sides: one Gram matrix of both products would span more than fp32 can hold.
     backend.spread_rows(matrix.device(), orthonormal_columns(backend, texts.matrix()).matrix(),
                         basis.matrix(), Write::overwrite);

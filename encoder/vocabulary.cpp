@@ -35,11 +35,13 @@ Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words
 }
 
 TokenLists Vocabulary::translate(const Corpus& corpus, int threads) const {
-  const auto theirs = places_of<std::int32_t>(corpus.words);
-  std::vector<std::int32_t> ours(corpus.words.size(), -1);
-  for (std::int32_t word = 0; word < size(); ++word) {
-    if (const auto found = theirs.find(words[word]); found != theirs.end()) ours[found->second] = word;
-  }
+  return Translator(*this)(corpus, threads);
+}
+
+TokenLists Translator::operator()(const Corpus& corpus, int threads) const {
+  std::vector<std::int32_t> ours(corpus.words.size());
+  std::ranges::transform(corpus.words, ours.begin(),
+                         [&](std::string_view word) { return value_or(numbers_, word, -1); });
 
   const auto add = [&](Index begin, Index end, TokenLists& texts) {
     for (Index text = begin; text < end; ++text) {

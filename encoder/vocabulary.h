@@ -16,8 +16,20 @@ struct Vocabulary {
 
   /// At most `max_words` of the words that are in at least `min_texts` texts.
   static Vocabulary of(const Corpus& corpus, Index min_texts, Index max_words);
-  /// The corpus's texts in this vocabulary's numbers, without the words that it lacks.
+  /// Once; a Translator is for many corpora.
   [[nodiscard]] TokenLists translate(const Corpus& corpus, int threads = 1) const;
+};
+
+/// Gives a corpus's texts in a vocabulary's numbers, without the words that it lacks.
+class Translator {
+ public:
+  /// The vocabulary must outlive this.
+  explicit Translator(const Vocabulary& vocabulary) : numbers_(places_of<std::int32_t>(vocabulary.words)) {}
+
+  TokenLists operator()(const Corpus& corpus, int threads = 1) const;
+
+ private:
+  TextMap<std::int32_t, std::string_view> numbers_;
 };
 
 }  // namespace carl

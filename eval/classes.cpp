@@ -140,14 +140,16 @@ void add_f1(const ClassTask& task, int threads, const std::function<F1(const Cla
   }
 }
 
-/// A model, or a folder of TYPE.npy and TYPE.ids.
 class VectorFolder {
  public:
-  explicit VectorFolder(std::filesystem::path path) : path_(std::move(path)) {
+  explicit VectorFolder(const ClassedVectors& source) : path_(source.path), model_(source.model) {
+    if (model_ != nullptr) return;
     if (!std::filesystem::is_directory(path_))
       throw InputError(fmt::format("{} is not a folder; give a model, or a folder of TYPE.npy and TYPE.ids",
                                    path_.string()));
-    if (is_model_folder(path_)) model_ = load_model(path_);
+    if (!is_model_folder(path_)) return;
+    loaded_ = std::make_unique<Model>(load_model(path_));
+    model_ = loaded_.get();
   }
 
   /// At unit length, in the order of the labels.
@@ -162,7 +164,7 @@ class VectorFolder {
       }
       for (const Row row : rows) vectors.add_row(all.row(first + row));
     };
-    if (model_) {
+    if (model_ != nullptr) {
       KnownNodes known(*model_);
       std::vector<Row> rows(labels.ids.size());
       std::ranges::transform(labels.ids, rows.begin(),
@@ -186,12 +188,13 @@ class VectorFolder {
   }
 
   std::filesystem::path path_;
-  std::optional<Model> model_;
+  std::unique_ptr<Model> loaded_;
+  const Model* model_;
 };
 
 }  // namespace
 
-Results score_classes(const std::vector<std::string>& folders, const ClassTest& test, int threads,
+Results score_classes(std::span<const ClassedVectors> sources, const ClassTest& test, int threads,
                       Reporter& reporter) {
   Results results{"The classes in " + test.labels.path.string()};
   std::vector<ClassTask> tasks;
@@ -205,9 +208,9 @@ Results score_classes(const std::vector<std::string>& folders, const ClassTest& 
   const auto add_entry = [&](const std::string& label) -> Scores& {
     return results.entries.emplace_back(Entry{label, "", "", {Run{.seed = test.seed}}}).runs.front().scores;
   };
-  for (const std::string& path : folders) {
-    const VectorFolder folder(path);
-    Scores& scores = add_entry(path);
+  for (const ClassedVectors& source : sources) {
+    const VectorFolder folder(source);
+    Scores& scores = add_entry(source.path);
     for (const ClassTask& task : tasks) {
       const Labels& labels = task.labels;
       const HostMatrix vectors = folder.vectors_of(labels, test.labels.path);

@@ -1,6 +1,7 @@
 // How well vectors tell the classes of nodes apart: classification and clustering.
 #pragma once
 
+#include "core/model/model.h"
 #include "eval/labels.h"
 #include "eval/results.h"
 
@@ -12,8 +13,14 @@ struct ClassTest {
   Index seed = 0;
 };
 
-/// Each folder is a model, or holds TYPE.npy and TYPE.ids. Throws InputError for a node with no vector.
-Results score_classes(const std::vector<std::string>& folders, const ClassTest& test, int threads,
+/// A model in memory and its name, or else a folder: a model, or TYPE.npy and TYPE.ids.
+struct ClassedVectors {
+  std::string path;
+  const Model* model = nullptr;
+};
+
+/// Throws InputError for a node with no vector.
+Results score_classes(std::span<const ClassedVectors> sources, const ClassTest& test, int threads,
                       Reporter& reporter);
 
 }  // namespace carl::eval

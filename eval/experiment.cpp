@@ -117,6 +117,17 @@ void gather_notes(Results& results) {
     results.notes.push_back(fmt::format("{}: {}.", fmt::join(about, ", "), note));
 }
 
+/// `model` is the one that gave the vectors, if one did.
+Results score_beside_popularity(const Machine& machine, const Setup& setup, const TestSet& test,
+                                const std::string& name, const Vectors& vectors, const Model* model) {
+  Results results = describe("The scores of " + name, setup, test);
+  results.entries = {{"vectors", "", "", {score_vectors(vectors, test, machine.threads)}},
+                     popularity(test, machine.threads)};
+  if (model != nullptr) score_lists(machine, *model, test, results.entries.front().runs.front());
+  gather_notes(results);
+  return results;
+}
+
 }  // namespace
 
 TestSet read_test_set(const Setup& setup, int threads, Reporter& reporter) {
@@ -130,13 +141,15 @@ Results score_folders(const Machine& machine, const Setup& setup, const VectorFo
         folders.past.string()));
   }
   const TestSet test = read_test_set(setup, machine.threads, machine.reporter);
-  Results results = describe("The scores of " + folders.past.string(), setup, test);
   const Vectors vectors = read_vectors(machine, folders, test, setup.placement);
-  results.entries = {{"vectors", "", "", {score_vectors(vectors, test, machine.threads)}},
-                     popularity(test, machine.threads)};
-  if (vectors.model) score_lists(machine, *vectors.model, test, results.entries.front().runs.front());
-  gather_notes(results);
-  return results;
+  return score_beside_popularity(machine, setup, test, folders.past, vectors,
+                                 vectors.model ? &*vectors.model : nullptr);
+}
+
+Results score_model(const Machine& machine, const Setup& setup, const Model& model, const std::string& name) {
+  const TestSet test = read_test_set(setup, machine.threads, machine.reporter);
+  return score_beside_popularity(machine, setup, test, name,
+                                 vectors_of(machine, model, name, test, setup.placement), &model);
 }
 
 Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, Index seeds,

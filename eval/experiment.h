@@ -19,6 +19,9 @@ TestSet read_test_set(const Setup& setup, int threads, Reporter& reporter);
 /// Scores vectors, with popularity beside them.
 Results score_folders(const Machine& machine, const Setup& setup, const VectorFolders& folders);
 
+/// The same for a model in memory. `name` is for the title and for messages.
+Results score_model(const Machine& machine, const Setup& setup, const Model& model, const std::string& name);
+
 /// Trains each trial with `seeds` seeds, from train.seed on, in `folder`/runs, and scores it.
 Results run_plan(const Machine& machine, const Setup& setup, const Plan& plan, Index seeds,
                  const std::filesystem::path& folder);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,9 +28,10 @@ struct Labels {
 
 struct LabelFile {
   std::filesystem::path path;
-  std::string type;        ///< of the rows to use; empty for all that the column `type` names
-  std::string column;      ///< of the classes; empty for `class` or `label`
-  bool with_parts = true;  ///< whether to read a column of parts
+  std::string type;                       ///< of the rows to use; empty for all that the column `type` names
+  std::string column;                     ///< of the classes; empty for `class` or `label`
+  bool with_parts = true;                 ///< whether to read a column of parts
+  std::optional<std::string_view> bytes;  ///< in place of the file's
 };
 
 /// Throws InputError for a row that cannot be used, and for a type with too few or too many classes.

@@ -7,7 +7,8 @@
 namespace carl {
 
 /// Calls work(begin, end) for the pieces [0, grain), [grain, 2 grain), ... of [0, count), which do not depend
-/// on the number of threads. Rethrows the exception of the earliest piece that threw.
+/// on the number of threads. Rethrows the exception of the earliest piece that threw, and may skip those
+/// after it.
 void parallel_for(Index count, Index grain, int threads, const std::function<void(Index, Index)>& work);
 
 /// Calls work(i) for each i in [0, count), where each is about the work of one vector.

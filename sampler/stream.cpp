@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "sampler/interruption.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -47,6 +48,7 @@ void Stream::work() {
 }
 
 int Stream::next() {
+  allow_interruption();
   const auto start = std::chrono::steady_clock::now();
   std::unique_lock lock(mutex_);
   const Index number = served_++;

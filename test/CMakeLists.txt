@@ -1,6 +1,5 @@
 find_package(Catch2 REQUIRED)
 set(CARL_SKIP_CODE 77)
-set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for the tests; they skip without it")
 
 set(CARL_GPU_MODULES cuda_emulated)
 if(TARGET carl_backend_cuda)

@@ -1,10 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "core/assign/submissions.h"
-#include "core/read/read_network.h"
-#include "core/search/searcher.h"
-#include "core/store/model_store.h"
+#include "core/io/strings.h"
 #include "tools/console.h"
 #include "tools/hits.h"
 #include "tools/node_lists.h"
@@ -14,39 +11,15 @@
 namespace carl {
 namespace {
 
-/// What the flags say, and a request may say otherwise.
-struct Choices {
-  std::string type, since, before, rank;
-  Index k = 10;
-  Index min_links = 0;
-  bool exclude_linked = false;
-  std::optional<std::vector<std::string>> among;
-  std::vector<std::string> unlike;
-
-  [[nodiscard]] bool filters() const {
-    return !since.empty() || !before.empty() || min_links > 0 || exclude_linked || among || !unlike.empty();
-  }
-  [[nodiscard]] SearchOptions options(Searcher& searcher, TypeId result_type, bool reasons) const {
-    SearchOptions options{
-        result_type, k, {.min_links = min_links, .exclude_linked = exclude_linked}, {}, reasons};
-    if (!since.empty()) options.filters.since = time_given("since", since);
-    if (!before.empty()) options.filters.before = time_given("before", before);
-    if (among) options.filters.among = searcher.find_candidates(result_type, *among);
-    if (!rank.empty()) options.rank = rank_named(rank);
-    return options;
-  }
-};
-
 struct Arguments {
-  std::string model, nodes_file, text, pairs, among;
+  std::string model, nodes_file, text, pairs, among, since, before;
   std::vector<std::string> nodes;
   RecordFlags records;
-  Choices choices;
-  Index threads = available_threads();
+  Engine::Search search;  ///< a request may say otherwise
+  Hardware hardware;
   bool details = false;
   bool json = false;
   bool serve = false;
-  bool anonymous = false;
 
   /// Scripts rely on three columns for a node or a text.
   [[nodiscard]] Detail detail() const {
@@ -56,47 +29,37 @@ struct Arguments {
   }
 };
 
-Json reply_to(ModelIndex& index, const std::string& label, const Answer& answer) {
-  if (!answer.fault.empty()) return {{"query", label}, {"error", answer.fault}};
-  return {{"query", label},
-          {"results", json_array(answer.matches, [&](const Hit& hit) { return json_of(index, hit); })}};
+void set_time(std::string_view name, const std::optional<std::string>& text, std::optional<double>& time) {
+  if (text) time = text->empty() ? std::nullopt : std::optional(time_given(name, *text));
 }
 
-Json json_of_pair(ModelIndex& index, NodeId first, const Hit& hit) {
-  Json json{{"query", NodeView(index, first).key()}};
-  json.update(json_of(index, hit));
+Json reply_to(const Engine::Results& results) {
+  if (!results.fault.empty()) return {{"query", results.query}, {"error", results.fault}};
+  return {{"query", results.query}, {"results", json_array(results.hits, json_of)}};
+}
+
+Json json_of_pair(const Engine::Hit& hit) {
+  Json json{{"query", hit.query}};
+  json.update(json_of(hit));
   return json;
 }
 
-Json answer_pairs(Searcher& searcher, const Choices& choices,
-                  std::span<const std::array<std::string, 2>> typed) {
-  std::vector<std::pair<NodeId, NodeId>> pairs;
-  for (const auto& [first, second] : typed) {
-    const NodeId from = searcher.queries().find(first);
-    pairs.emplace_back(from, searcher.queries().find(second));
-  }
-  Json results = Json::array();
-  for (const Hit& hit : searcher.score_pairs(pairs, Choices{.rank = choices.rank}.options(searcher, 0, true)))
-    results.push_back(json_of_pair(searcher.index(), pairs[results.size()].first, hit));
-  return {{"results", std::move(results)}};
-}
-
-Json answer_request(Searcher& searcher, const Config::Data& data, Choices choices, Request& request,
+Json answer_request(const Engine& engine, const Dataset& settings, Engine::Search search, Request& request,
                     Reporter& notes) try {
-  const Model& model = searcher.index().model();
-  choices.rank = request.text("rank").value_or(choices.rank);
+  search.rank = request.text("rank").value_or(search.rank);
   if (const auto pairs = request.pairs("pairs")) {
     request.check_rest();
-    return answer_pairs(searcher, choices, *pairs);
+    return {
+        {"results", json_array(engine.score_pairs(*pairs, search.rank, true, &notes).hits, json_of_pair)}};
   }
-  choices.type = request.text("type").value_or(choices.type);
-  choices.k = request.whole("k", 1).value_or(choices.k);
-  choices.min_links = request.whole("min_links", 0).value_or(choices.min_links);
-  choices.since = request.scalar("since").value_or(choices.since);
-  choices.before = request.scalar("before").value_or(choices.before);
-  choices.exclude_linked = request.flag("exclude_linked").value_or(choices.exclude_linked);
-  choices.unlike = request.texts("unlike").value_or(choices.unlike);
-  if (auto among = request.list("among")) choices.among = std::move(among);
+  search.type = request.text("type").value_or(search.type);
+  search.k = request.whole("k", 1).value_or(search.k);
+  search.min_links = request.whole("min_links", 0).value_or(search.min_links);
+  set_time("since", request.scalar("since"), search.since);
+  set_time("before", request.scalar("before"), search.before);
+  search.exclude_linked = request.flag("exclude_linked").value_or(search.exclude_linked);
+  search.unlike = request.texts("unlike").value_or(search.unlike);
+  if (auto among = request.list("among")) search.among = std::move(among);
   const auto nodes = request.texts("node");
   const auto text = request.text("text");
   const auto given = request.new_nodes();
@@ -106,121 +69,86 @@ Json answer_request(Searcher& searcher, const Config::Data& data, Choices choice
       (papers && std::ranges::count(*papers, '\n') != 1) || (given && given->size() != 1))
     throw InputError(R"(give exactly one "node", "text", "paper" or "new", or else "pairs")");
 
-  QueryMaker& queries = searcher.queries();
-  Query query = nodes  ? queries.of_nodes(queries.find(*nodes))
-                : text ? queries.of_text(*text, choices.type)
-                       : queries
-                             .of_records(given ? network_of(model, *given)
-                                               : parse_papers(searcher.index().known(), data, *papers))
-                             .front();
-  queries.add_unlike(queries.find(choices.unlike), query);
-  const Answer answer =
-      searcher.search(query, choices.options(searcher, searcher.result_type(query, choices.type), true));
-  for (const std::string& line : answer.notes) notes.note(line);
-  return reply_to(searcher.index(), query.label, answer);
-} catch (const NoSingleMatch& error) {
-  const auto candidate = [&](NodeId node) { return json_of(NodeView(searcher.index(), node)); };
-  return {{"error", error.what()}, {"candidates", json_array(error.candidates(), candidate)}};
+  Engine::Results results;
+  if (nodes) {
+    results = engine.search_nodes(*nodes, search, &notes);
+  } else if (text) {
+    results = engine.search_text(*text, search, &notes);
+  } else {
+    engine.search_records(
+        records_of(given, papers, settings), search,
+        [&](Engine::Results found) { results = std::move(found); }, &notes);
+  }
+  if (!results.fault.empty()) throw InputError(results.fault);
+  for (const std::string& line : results.notes) notes.note(line);
+  return reply_to(results);
+} catch (const Engine::UnknownNode& error) {
+  return {{"error", error.what()}, {"candidates", json_array(*error.candidates, json_of_node)}};
 }
 
-void print(const Arguments& arguments, ModelIndex& index, const Query& query, const Answer& answer,
-           Reporter& reporter) {
+void print(const Arguments& arguments, const Engine::Results& results, Reporter& reporter) {
   if (arguments.json) {
-    Json reply = reply_to(index, query.label, answer);
-    reply["notes"] = answer.notes;
+    Json reply = reply_to(results);
+    reply["notes"] = results.notes;
     return fmt::print("{}\n", json_text(reply));
   }
-  if (!answer.fault.empty()) reporter.warn(answer.fault);
-  for (const std::string& line : answer.notes) reporter.note(fmt::format("{}: {}", query.label, line));
-  const std::string label = arguments.records.given() ? printable(query.label) + '\t' : "";
+  if (!results.fault.empty()) reporter.warn(results.fault);
+  for (const std::string& line : results.notes) reporter.note(fmt::format("{}: {}", results.query, line));
+  const std::string label = arguments.records.given() ? printable(results.query) + '\t' : "";
   const Detail detail = arguments.detail();
-  for (const Hit& hit : answer.matches) fmt::print("{}{}\n", label, text_of(index, hit, detail));
+  for (const Engine::Hit& hit : results.hits) fmt::print("{}{}\n", label, text_of(hit, detail));
   std::fflush(stdout);
 }
 
-void print_pairs(const Arguments& arguments, const RunContext& context, Searcher& searcher) {
-  if (arguments.choices.filters())
+void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& reporter) {
+  const Engine::Search& search = arguments.search;
+  if (search.since || search.before || search.min_links > 0 || search.exclude_linked || search.among ||
+      !search.unlike.empty())
     throw InputError("--pairs scores every pair of its file, and takes no filter");
-  ModelIndex& index = searcher.index();
-  const auto pairs = read_pairs(arguments.pairs, index.model().types, searcher.queries(), context.reporter);
-  const SearchOptions options = arguments.choices.options(searcher, 0, arguments.details || arguments.json);
+  const auto pairs = read_pairs(arguments.pairs, engine, reporter);
   const Detail detail = arguments.detail();
-  for (std::size_t i = 0; const Hit& hit : searcher.score_pairs(pairs, options)) {
-    const NodeId first = pairs[i++].first;
-    fmt::print("{}\n", arguments.json
-                           ? json_text(json_of_pair(index, first, hit))
-                           : printable(NodeView(index, first).key()) + '\t' + text_of(index, hit, detail));
-  }
+  for (const Engine::Hit& hit : engine.score_pairs(pairs, search.rank, search.details, &reporter).hits)
+    fmt::print("{}\n", arguments.json ? json_text(json_of_pair(hit))
+                                      : printable(hit.query) + '\t' + text_of(hit, detail));
 }
 
-std::vector<Query> queries_of(const Arguments& arguments, const RunContext& context, Searcher& searcher) {
-  const Model& model = searcher.index().model();
-  QueryMaker& maker = searcher.queries();
-  SeedNodes seeds{maker.find(arguments.nodes), maker.find(arguments.choices.unlike)};
-  if (!arguments.nodes_file.empty()) read_seeds(arguments.nodes_file, maker, seeds);
-  std::vector<Query> queries;
-  if (arguments.records.given()) {
-    const Config::Data data = arguments.records.settings(model, context.reporter);
-    const ReadOptions options{
-        .threads = context.threads, .known = &searcher.index().known(), .submissions = true};
-    queries = maker.of_records(read_network(data, options, context.reporter), data.features);
-  } else if (arguments.nodes.empty() && arguments.nodes_file.empty()) {
-    queries = {maker.of_text(arguments.text, arguments.choices.type)};
-  } else {
-    queries = {maker.of_nodes(seeds.like)};
-  }
-  for (Query& query : queries) maker.add_unlike(seeds.unlike, query);
-  return queries;
-}
-
-/// Without its authors, a submission would get them as its reviewers.
-void require_authors(const Model& model, std::span<const Query> queries, TypeId type) {
-  if (model.types.name(type) != kAuthorType) return;
-  std::vector<std::string> bare;
-  for (const Query& query : queries) {
-    const auto& named = query.seeds.front().named;
-    if (query.type() != type && std::ranges::count(named, type, &std::pair<TypeId, Named>::first) == 0)
-      bare.push_back(query.label);
-  }
-  refuse_unread_authors(bare, queries.size());
-}
-
-void search_once(const Arguments& arguments, const RunContext& context, const Model& model) {
-  Searcher searcher(context, model);
-  if (!arguments.pairs.empty()) return print_pairs(arguments, context, searcher);
-  const Choices& choices = arguments.choices;
-  const std::vector<Query> queries = queries_of(arguments, context, searcher);
-  if (choices.type.empty() && queries.front().type() != queries.back().type())
-    throw InputError("the records are of several types; give --type, for the type of the results");
-  const TypeId type = searcher.result_type(queries.front(), choices.type);
-  if (arguments.records.given() && choices.exclude_linked && !arguments.anonymous)
-    require_authors(model, queries, type);
+void search_each_record(const Arguments& arguments, const Engine& engine, const Dataset& records,
+                        Reporter& reporter) {
+  Index queries = 0;
   Index unanswered = 0;
-  searcher.search(queries, choices.options(searcher, type, arguments.details || arguments.json),
-                  [&](const Query& query, const Answer& answer) {
-                    print(arguments, searcher.index(), query, answer, context.reporter);
-                    unanswered += answer.fault.empty() ? 0 : 1;
-                  });
+  const auto visit = [&](const Engine::Results& results) {
+    print(arguments, results, reporter);
+    ++queries;
+    unanswered += results.fault.empty() ? 0 : 1;
+  };
+  engine.search_records({records}, arguments.search, visit, &reporter);
   if (unanswered > 0)
-    throw InputError(fmt::format("{} of the {} queries could not be answered", unanswered, queries.size()));
+    throw InputError(fmt::format("{} of the {} queries could not be answered", unanswered, queries));
 }
 
 void run(Arguments arguments) {
-  arguments.records.check();
-  if (!arguments.choices.rank.empty()) rank_named(arguments.choices.rank);
-  if (!arguments.among.empty()) arguments.choices.among = read_candidates(arguments.among);
-  const Model model = load_model(arguments.model);
-  const auto threads = static_cast<int>(arguments.threads);
+  const Dataset records = arguments.records.dataset();
+  Engine::Search& search = arguments.search;
+  search.details = arguments.details || arguments.json || arguments.serve;
+  search.anonymous |= arguments.serve;
+  set_time("since", arguments.since, search.since);
+  set_time("before", arguments.before, search.before);
+  if (!arguments.among.empty()) search.among = read_candidates(arguments.among);
+  const Engine engine(arguments.model, arguments.hardware);
   Console console(stderr);
-  Notes notes;
-  const auto backend = open_device(Device::cpu, {threads}, notes);
-  if (!arguments.serve) return search_once(arguments, {*backend, threads, console}, model);
-
-  const Config::Data data = arguments.records.settings(model, console);
-  Searcher searcher({*backend, threads, notes}, model);
-  searcher.prepare();
-  serve(notes,
-        [&](Request& request) { return answer_request(searcher, data, arguments.choices, request, notes); });
+  if (arguments.serve) {
+    engine.prepare_to_search(records, search.rank, &console);
+    Notes notes;
+    return serve(notes,
+                 [&](Request& request) { return answer_request(engine, records, search, request, notes); });
+  }
+  if (!arguments.pairs.empty()) return print_pairs(arguments, engine, console);
+  if (arguments.records.given()) return search_each_record(arguments, engine, records, console);
+  if (arguments.nodes.empty() && arguments.nodes_file.empty())
+    return print(arguments, engine.search_text(arguments.text, search, &console), console);
+  if (!arguments.nodes_file.empty())
+    read_seeds(arguments.nodes_file, engine, console, arguments.nodes, search.unlike);
+  print(arguments, engine.search_nodes(arguments.nodes, search, &console), console);
 }
 
 }  // namespace
@@ -229,7 +157,7 @@ void run(Arguments arguments) {
 int main(int argc, char** argv) {
   constexpr carl::Index kMany = 1'000'000'000;
   carl::Arguments arguments;
-  carl::Choices& choices = arguments.choices;
+  carl::Engine::Search& search = arguments.search;
   carl::Command command("carl_search", "Prints the nodes that best answer a node, a text or new papers.");
   command.add("model", "MODEL", arguments.model, "A folder from carl_train");
   command.require("model");
@@ -243,25 +171,25 @@ int main(int argc, char** argv) {
   command.add("--serve", arguments.serve,
               "Answers JSON lines on standard input; the flags are their defaults");
   command.require_one_of({"--node", "--nodes", "--text", "--papers", "--data", "--pairs", "--serve"});
-  command.add_repeated("--unlike", "TYPE:ID", choices.unlike,
+  command.add_repeated("--unlike", "TYPE:ID", search.unlike,
                        "A node that results are to be unlike; may be repeated");
-  command.add("--type", "TYPE", choices.type, "The type of the results; by default, that of the query");
-  command.add("-k", choices.k, 1, kMany, "How many results; 10 by default");
-  command.add("--rank", "NAME", choices.rank,
+  command.add("--type", "TYPE", search.type, "The type of the results; by default, that of the query");
+  command.add("-k", search.k, 1, kMany, "How many results; 10 by default");
+  command.add("--rank", "NAME", search.rank,
               "learned, by vectors, words and graph together, or cosine, for the exact nearest vectors");
   command.add("--among", "FILE", arguments.among, "Only these candidates: one id or name a line");
-  command.add("--min-links", choices.min_links, 0, kMany,
+  command.add("--min-links", search.min_links, 0, kMany,
               "Only nodes with this many edges, such as an author's papers");
-  command.add("--since", "YEAR", choices.since, "Only nodes that were active in this year or later");
-  command.add("--before", "YEAR", choices.before, "Only nodes that were active before this year");
-  command.add("--exclude-linked", choices.exclude_linked,
+  command.add("--since", "YEAR", arguments.since, "Only nodes that were active in this year or later");
+  command.add("--before", "YEAR", arguments.before, "Only nodes that were active before this year");
+  command.add("--exclude-linked", search.exclude_linked,
               "Leaves out what the query is linked to: for a submission, its authors and their co-authors");
-  command.add("--anonymous", arguments.anonymous,
+  command.add("--anonymous", search.anonymous,
               "With --exclude-linked, accepts submissions that name no author");
   command.add(
       "--details", arguments.details,
       "Adds each result's links, last year and reason, and a paper's authors, venue, DOI and citations");
   command.add("--json", arguments.json, "Prints one JSON object a query");
-  command.add("--threads", arguments.threads, 1, 1024, "Every core by default");
+  command.add_threads_flag(arguments.hardware);
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

@@ -1,14 +1,7 @@
 #include <fmt/format.h>
 
-#include "core/config/backend_options.h"
-#include "core/io/json.h"
-#include "core/resume/checkpoint_file.h"
-#include "core/store/destination.h"
-#include "core/store/lost_nodes.h"
-#include "core/store/model_lock.h"
-#include "core/train/memory_need.h"
-#include "core/train/train.h"
-#include "kernels/error.h"
+#include <mutex>
+
 #include "tools/command.h"
 #include "tools/console.h"
 #include "tools/stop_signals.h"
@@ -17,81 +10,40 @@ namespace carl {
 namespace {
 
 struct Arguments {
-  std::string config, out, preset, seed, encoder;
-  std::vector<std::string> papers, assignments;
-  Device device = Device::automatic;
-  Index threads = 1;
-  std::optional<double> checkpoint_every;
-  bool resume = false;
-  bool force = false;
+  Training training;
+  Hardware hardware;
+  std::string seed;
   bool dry_run = false;
   bool list_keys = false;
 };
 
-std::unique_ptr<Backend> open_backend(const Arguments& arguments, const Config& config, Reporter& reporter) {
-  return open_device(arguments.device, backend_options(config, static_cast<int>(arguments.threads)),
-                     reporter);
-}
-
-void train_model(const Arguments& arguments, const Config& config, CheckpointFile& checkpoints,
-                 Console& console) {
-  const auto threads = static_cast<int>(arguments.threads);
-  const auto backend = open_backend(arguments, config, console);
-  TrainingData data = read_training_data(config, threads, console);
-  checkpoints.migrate(data, config, *backend, threads);
-  if (!checkpoints.begin(data, *backend, arguments.resume))
-    return console.note(
-        fmt::format("This run has finished already; its model is {}", config.output.string()));
-  if (!arguments.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
-  const Model model = train({*backend, threads, console, checkpoints}, std::move(data));
-  console.stage("saving");
-  checkpoints.end(model, threads);
-  console.report_stages();
-  console.note(fmt::format("Wrote the model to {}", config.output.string()));
-}
-
-void train_or_stop(const Arguments& arguments, const Config& config, Console& console) {
-  std::optional<ModelLock> lock(config.output);
-  CheckpointFile checkpoints(config.output, arguments.checkpoint_every, console);
+void train_or_stop(Trainer& trainer, const Console& console) {
   std::mutex stopping;
   const auto stop = [&](const StopSignals& signals) {
     const std::scoped_lock only_one_thread(stopping);
-    lock.reset();
     console.last_words(
-        checkpoints.position().empty()
-            ? "Stopped, with nothing new saved. Run the same command with --resume to go on"
-            : fmt::format("Stopped, with {} saved at {}. Run the same command with --resume to go on",
-                          checkpoints.path().string(), checkpoints.position()));
+        fmt::format("Stopped, with {}. Run the same command with --resume to go on", trainer.give_up()));
     signals.end_process();
   };
   const StopSignals signals([&](const StopSignals& self) {
-    if (checkpoints.request_stop()) stop(self);
+    if (trainer.request_stop()) stop(self);
   });
   try {
-    train_model(arguments, config, checkpoints, console);
+    trainer.run();
   } catch (const Stopped&) {
     stop(signals);
   }
 }
 
 void run(Arguments arguments) {
-  if (arguments.list_keys) return fmt::print("{}", config_reference());
-  if (!arguments.seed.empty()) arguments.assignments.push_back("train.seed=" + arguments.seed);
-  if (!arguments.encoder.empty())
-    arguments.assignments.push_back("text.pretrained=" + json_text(arguments.encoder));
-  Config config = load_config({arguments.config, arguments.preset, arguments.assignments});
-  if (!arguments.papers.empty()) config.data.papers.assign(arguments.papers.begin(), arguments.papers.end());
-  if (!arguments.out.empty()) config.output = arguments.out;
-  if (!config.output.empty()) {
-    check_model_destination(config.output);
-  } else if (!arguments.dry_run) {
-    throw InputError("there is nowhere to write the model; give --out FOLDER, or `output` in a config");
-  }
-
+  if (arguments.list_keys) return fmt::print("{}", list_keys());
+  if (!arguments.seed.empty()) arguments.training.data.settings.push_back("train.seed=" + arguments.seed);
   Console console(stdout);
-  if (!arguments.dry_run) return train_or_stop(arguments, config, console);
-  const auto backend = open_backend(arguments, config, console);
-  report_memory(*backend, read_training_data(config, static_cast<int>(arguments.threads), console), console);
+  Trainer trainer(arguments.training, arguments.hardware, &console);
+  if (arguments.dry_run) return trainer.dry_run();
+  if (trainer.out().empty())
+    throw InputError("there is nowhere to write the model; give --out FOLDER, or `output` in a config");
+  train_or_stop(trainer, console);
 }
 
 }  // namespace
@@ -99,26 +51,27 @@ void run(Arguments arguments) {
 
 int main(int argc, char** argv) {
   carl::Arguments arguments;
+  carl::Training& training = arguments.training;
   carl::Command command("carl_train",
                         "Learns a vector for every node of a network, and writes a model folder.");
-  command.add("config", "CONFIG.yaml", arguments.config, "Settings; the flags override them");
+  command.add("config", "CONFIG.yaml", training.data.config, "Settings; the flags override them");
   command.add(
-      "--papers", "FILE", arguments.papers,
+      "--papers", "FILE", training.data.papers,
       "Papers as a database or a reference manager exports them, or as CSV, .xlsx or JSON; plain or gzip");
-  command.add("--out", "MODEL", arguments.out, "The folder to write");
-  command.add("--preset", "NAME", arguments.preset,
+  command.add("--out", "MODEL", training.out, "The folder to write");
+  command.add("--preset", "NAME", training.preset,
               "default, fast, paper, deepwalk, node2vec, metapath2vec or line");
-  command.add_repeated("--set", "KEY=VALUE", arguments.assignments, "Sets a config key; may be repeated");
+  command.add_repeated("--set", "KEY=VALUE", training.data.settings, "Sets a config key; may be repeated");
   command.add("--seed", "N", arguments.seed, "Short for --set train.seed=N");
-  command.add("--encoder", "NAME", arguments.encoder,
+  command.add("--encoder", "NAME", training.encoder,
               "Adds a pretrained sentence encoder: a folder, or a hub's name such as "
               "sentence-transformers/all-MiniLM-L6-v2");
-  command.add_device_flags(arguments.device, arguments.threads);
-  command.add("--resume", arguments.resume,
+  command.add_device_flags(arguments.hardware);
+  command.add("--resume", training.resume,
               "Goes on from MODEL.checkpoint, and refuses other data or settings");
-  command.add_seconds("--checkpoint-every", arguments.checkpoint_every,
+  command.add_seconds("--checkpoint-every", training.checkpoint_every,
                       "The time between checkpoints, or 0 for no periodic ones; about a minute by default");
-  command.add("--force", arguments.force,
+  command.add("--force", training.force,
               "Replaces an extended model even if nodes that were added to it are lost");
   command.add("--dry-run", arguments.dry_run,
               "Reads and checks the input, prints its summary and the memory needed, and stops");

@@ -6,16 +6,14 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <csignal>
-#include <map>
 
 #include "core/io/strings.h"
-#include "kernels/error.h"
 
 namespace carl {
 
 Command::Command(const std::string& name, const std::string& description)
     : app_(std::make_unique<CLI::App>(description, name)) {
-  app_->set_version_flag("--version", "CARL " CARL_VERSION);
+  app_->set_version_flag("--version", "CARL " + version());
 }
 
 Command::~Command() = default;
@@ -38,6 +36,14 @@ void Command::add(const std::string& name, Index& value, Index min, Index max, c
   app_->add_option(name, value, help)->check(CLI::Range(min, max).description(""))->type_name("N");
 }
 
+void Command::add(const std::string& name, std::optional<Index>& value, Index min, Index max,
+                  const std::string& help) {
+  app_->add_option_function<Index>(
+          name, [&value](Index given) { value = given; }, help)
+      ->check(CLI::Range(min, max).description(""))
+      ->type_name("N");
+}
+
 void Command::add_seconds(const std::string& name, std::optional<double>& seconds, const std::string& help) {
   const auto take = [name, &seconds](double value) {
     if (!std::isfinite(value) || value < 0) throw CLI::ValidationError(name, "the seconds must be 0 or more");
@@ -51,19 +57,21 @@ void Command::add_repeated(const std::string& name, const std::string& value_nam
   app_->add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
 }
 
-void Command::add_device_flags(Device& device, Index& threads) {
-  static const std::map<std::string, Device> kDevices{{"auto", Device::automatic},
-                                                      {"cpu", Device::cpu},
-                                                      {"cuda", Device::cuda},
-                                                      {"emulator", Device::emulator}};
-  app_->add_option_function<std::string>(
-          "--device", [&device](const std::string& name) { device = kDevices.at(name); },
-          "Where to compute; auto takes a GPU if there is one, and emulator is for tests")
-      ->transform(CLI::IsMember(kDevices, CLI::ignore_case))
+void Command::add_threads_flag(Hardware& hardware) {
+  app_->add_option_function<Index>(
+          "--threads", [&hardware](Index threads) { hardware.threads = static_cast<int>(threads); },
+          "Threads on the CPU; every core by default. Results do not depend on it")
+      ->check(CLI::Range(Index{1}, Index{1024}).description(""))
+      ->type_name("N");
+}
+
+void Command::add_device_flags(Hardware& hardware) {
+  app_->add_option("--device", hardware.device,
+                   "Where to compute; auto takes a GPU if there is one, and emulator is for tests")
+      ->transform(
+          CLI::IsMember(std::vector<std::string>{"auto", "cpu", "cuda", "emulator"}, CLI::ignore_case))
       ->type_name("");
-  threads = available_threads();
-  add("--threads", threads, 1, 1024,
-      "Threads on the CPU; every core by default. Results do not depend on it");
+  add_threads_flag(hardware);
 }
 
 void Command::require(const std::string& name) {

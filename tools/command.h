@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/run/device.h"
+#include "core/api/carl.h"
+#include "kernels/view.h"
 
 namespace CLI {
 class App;
@@ -31,12 +32,15 @@ class Command {
   void add(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
            const std::string& help);
   void add(const std::string& name, Index& value, Index min, Index max, const std::string& help);
+  void add(const std::string& name, std::optional<Index>& value, Index min, Index max,
+           const std::string& help);
   void add_seconds(const std::string& name, std::optional<double>& seconds, const std::string& help);
   /// Takes one value each time that it is given.
   void add_repeated(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
                     const std::string& help);
+  void add_threads_flag(Hardware& hardware);
   /// --device and --threads.
-  void add_device_flags(Device& device, Index& threads);
+  void add_device_flags(Hardware& hardware);
   void require(const std::string& name);
   void require_one_of(std::vector<std::string> names);
 

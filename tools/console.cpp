@@ -36,10 +36,7 @@ void Console::warn(const std::string& line) {
 
 void Console::stage(const std::string& name) {
   stages_.emplace_back(name, std::chrono::steady_clock::now());
-}
-
-void Console::report_stages() {
-  stage("");
+  if (!name.empty()) return;
   const auto seconds = [&](std::size_t first, std::size_t end) {
     return std::chrono::duration<double>(stages_[end].second - stages_[first].second).count();
   };

@@ -19,9 +19,9 @@ class Console : public Reporter {
   void note(const std::string& line) override;
   void warn(const std::string& line) override;
   void progress(const std::string& stage, double fraction, const std::string& detail) override;
+  /// When the last stage ends, notes the seconds of each.
   void stage(const std::string& name) override;
-  /// Ends the last stage, and notes the seconds of each.
-  void report_stages();
+
   /// A line on standard error, in place of any bar. Unlike the rest, it may be called from any thread.
   void last_words(const std::string& line) const;
 

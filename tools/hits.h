@@ -1,14 +1,14 @@
 // How carl_search shows a result.
 #pragma once
 
+#include "core/api/carl.h"
 #include "core/io/json.h"
-#include "core/search/finder.h"
-#include "core/search/query.h"
 
 namespace carl {
 
-Json json_of(const NodeView& view);
-Json json_of(ModelIndex& index, const Hit& hit);
+/// What is known of a node apart from any query.
+Json json_of_node(const Engine::Hit& hit);
+Json json_of(const Engine::Hit& hit);
 
 enum class Detail {
   none,     ///< the score, the node and its name
@@ -17,6 +17,6 @@ enum class Detail {
   lines     ///< the same, with those two on lines of their own
 };
 /// With tabs between the columns, and no line feed at the end.
-std::string text_of(ModelIndex& index, const Hit& hit, Detail detail);
+std::string text_of(const Engine::Hit& hit, Detail detail);
 
 }  // namespace carl

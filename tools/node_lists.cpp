@@ -4,6 +4,7 @@
 
 #include "core/io/strings.h"
 #include "core/io/table.h"
+#include "sampler/schema.h"
 
 namespace carl {
 namespace {
@@ -26,18 +27,20 @@ std::vector<std::string> read_candidates(const std::string& path) {
   return entries;
 }
 
-void read_seeds(const std::string& path, QueryMaker& queries, SeedNodes& seeds) {
+void read_seeds(const std::string& path, const Engine& engine, Reporter& reporter,
+                std::vector<std::string>& like, std::vector<std::string>& unlike) {
   read_entries(path, [&](std::string_view entry) {
-    const bool unlike = entry.starts_with('-');
-    (unlike ? seeds.unlike : seeds.like)
-        .push_back(queries.find(std::string(trim(entry.substr(unlike ? 1 : 0)))));
+    const bool minus = entry.starts_with('-');
+    (minus ? unlike : like)
+        .push_back(engine.find(std::string(trim(entry.substr(minus ? 1 : 0))), &reporter).node);
   });
 }
 
-std::vector<std::pair<NodeId, NodeId>> read_pairs(const std::string& path, const NodeTypes& types,
-                                                  QueryMaker& queries, Reporter& reporter) {
+std::vector<std::pair<std::string, std::string>> read_pairs(const std::string& path, const Engine& engine,
+                                                            Reporter& reporter) {
+  const std::vector<std::string> types = engine.types();
   const auto is_type = [&](const std::string& cell) {
-    return std::ranges::any_of(types.names(), [&](const std::string& name) { return same_name(name, cell); });
+    return std::ranges::any_of(types, [&](const std::string& name) { return same_name(name, cell); });
   };
   const auto is_node = [&](const std::string& cell) {
     return cell.find(':') != std::string::npos && is_type(cell.substr(0, cell.find(':')));
@@ -51,17 +54,17 @@ std::vector<std::pair<NodeId, NodeId>> read_pairs(const std::string& path, const
   if (!header)
     throw InputError(fmt::format(
         "{}: no line has two nodes as TYPE:ID, and none names the types of two columns, as '{},{}' would",
-        path, types.name(0), types.names().back()));
+        path, types.front(), types.back()));
   if (header->lines_above > 0)
     reporter.note(fmt::format("{}: the pairs start at line {}, and what is above is not used", path,
                               header->lines_above + 1));
 
-  std::vector<std::pair<NodeId, NodeId>> pairs;
+  std::vector<std::pair<std::string, std::string>> pairs;
   std::array<std::string, 2> prefixes;
   const auto add = [&](std::string_view first, std::string_view second, Index line) {
     try {
-      const NodeId from = queries.find(prefixes[0] + std::string(first));
-      pairs.emplace_back(from, queries.find(prefixes[1] + std::string(second)));
+      std::string from = engine.find(prefixes[0] + std::string(first), &reporter).node;
+      pairs.emplace_back(std::move(from), engine.find(prefixes[1] + std::string(second), &reporter).node);
     } catch (const InputError& error) {
       throw error_at(path, line, error.what());
     }

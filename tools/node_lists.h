@@ -1,21 +1,21 @@
 // The files in which users list nodes for carl_search.
 #pragma once
 
-#include "core/search/queries.h"
+#include "core/api/carl.h"
 
 namespace carl {
 
 /// One id or name a line.
 std::vector<std::string> read_candidates(const std::string& path);
 
-struct SeedNodes {
-  std::vector<NodeId> like, unlike;
-};
+// These two give each node as TYPE:ID.
+
 /// One TYPE:ID or TYPE:NAME a line, after a minus sign for a node that results are to be unlike.
-void read_seeds(const std::string& path, QueryMaker& queries, SeedNodes& seeds);
+void read_seeds(const std::string& path, const Engine& engine, Reporter& reporter,
+                std::vector<std::string>& like, std::vector<std::string>& unlike);
 
 /// A table whose first two columns hold TYPE:ID or TYPE:NAME or, under a header of two types, ids or names.
-std::vector<std::pair<NodeId, NodeId>> read_pairs(const std::string& path, const NodeTypes& types,
-                                                  QueryMaker& queries, Reporter& reporter);
+std::vector<std::pair<std::string, std::string>> read_pairs(const std::string& path, const Engine& engine,
+                                                            Reporter& reporter);
 
 }  // namespace carl

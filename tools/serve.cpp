@@ -6,7 +6,6 @@
 #include <cstdio>
 
 #include "core/io/text_file.h"
-#include "core/io/times.h"
 
 namespace carl {
 
@@ -117,30 +116,30 @@ std::optional<std::vector<std::string>> Request::texts(const std::string& name) 
   return std::vector<std::string>(value->begin(), value->end());
 }
 
-std::optional<std::vector<std::array<std::string, 2>>> Request::pairs(const std::string& name) {
+std::optional<std::vector<std::pair<std::string, std::string>>> Request::pairs(const std::string& name) {
   const auto value = fields_->take(name, "a list of pairs of strings", [](const Parsed& it) {
     return is_list_of(it, [](const Parsed& pair) {
       return pair.is_array() && pair.size() == 2 && pair[0].is_string() && pair[1].is_string();
     });
   });
   if (!value) return {};
-  std::vector<std::array<std::string, 2>> pairs;
-  for (const Parsed& pair : *value) pairs.push_back({pair[0], pair[1]});
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const Parsed& pair : *value) pairs.emplace_back(pair[0], pair[1]);
   return pairs;
 }
 
-std::optional<std::vector<GivenNode>> Request::new_nodes() {
+std::optional<std::vector<Engine::NewNode>> Request::new_nodes() {
   auto value = fields_->take("new", "an object or a list of them",
                              [](const Parsed& it) { return it.is_object() || is_list_of(it, is_object); });
   if (!value) return {};
-  std::vector<GivenNode> nodes;
+  std::vector<Engine::NewNode> nodes;
   for (Parsed& object : value->is_array() ? std::move(*value) : Parsed::array({std::move(*value)})) {
     Fields fields{std::move(object), {}};
     Request record(fields);
-    GivenNode& node =
-        nodes.emplace_back(GivenNode{record.text("type").value_or(""), record.scalar("id").value_or(""),
-                                     record.scalar("name").value_or(""), record.text("text").value_or("")});
-    if (const auto time = record.scalar("time")) node.time = round_down(time_given("time", *time));
+    Engine::NewNode& node = nodes.emplace_back(
+        Engine::NewNode{record.text("type").value_or(""), record.scalar("id").value_or(""),
+                        record.scalar("name").value_or(""), record.text("text").value_or("")});
+    if (const auto time = record.scalar("time")) node.time = time_given("time", *time);
     Fields edges{fields.take("edges", "an object with a list of ids for each relation", is_object)
                      .value_or(Parsed::object())};
     while (!edges.object.empty()) {
@@ -185,9 +184,14 @@ void Request::check_rest() const {
   }
 }
 
-double time_given(std::string_view name, const std::string& text) {
-  if (const std::optional<double> time = parse_time(text)) return *time;
-  throw InputError(fmt::format("{} must be a year or a date as YYYY-MM-DD, not '{:.40}'", name, text));
+Engine::Records records_of(std::optional<std::vector<Engine::NewNode>> nodes,
+                           const std::optional<std::string>& papers, const Dataset& settings) {
+  if (papers)
+    return {{.settings = settings.settings, .papers = {"request"}, .in_memory = {{"request", *papers}}},
+            {},
+            true};
+  if (!nodes || nodes->empty()) throw InputError("give at least one new node");
+  return {.nodes = std::move(*nodes)};
 }
 
 void serve(Notes& notes, const std::function<Json(Request&)>& answer) {

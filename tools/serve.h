@@ -1,15 +1,14 @@
 // Answers JSON lines on standard input. docs/serving.md describes the requests.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/api/carl.h"
 #include "core/io/json.h"
-#include "core/read/given_nodes.h"
-#include "core/run/reporter.h"
+#include "kernels/view.h"
 
 namespace carl {
 
@@ -28,9 +27,9 @@ class Request {
   std::optional<std::vector<std::string>> list(const std::string& name);
   /// A list of strings, or one string as such a list.
   std::optional<std::vector<std::string>> texts(const std::string& name);
-  std::optional<std::vector<std::array<std::string, 2>>> pairs(const std::string& name);
+  std::optional<std::vector<std::pair<std::string, std::string>>> pairs(const std::string& name);
   /// The field "new": an object or a list of them.
-  std::optional<std::vector<GivenNode>> new_nodes();
+  std::optional<std::vector<Engine::NewNode>> new_nodes();
   /// As JSON lines: the field "paper", the field "papers" or, if the request is itself a paper's record, all
   /// that has not been asked for. So this is asked last.
   std::optional<std::string> papers();
@@ -41,8 +40,10 @@ class Request {
   Fields* fields_;
 };
 
-/// A year or a date. Throws InputError, which names the field or flag, for anything else.
-double time_given(std::string_view name, const std::string& text);
+/// The records of a request: its nodes, or else its papers, which must outlive them and are read with these
+/// settings.
+Engine::Records records_of(std::optional<std::vector<Engine::NewNode>> nodes,
+                           const std::optional<std::string>& papers, const Dataset& settings);
 
 /// Writes and flushes one line for each that it reads, until the input ends. `answer` gives the reply's
 /// object. The request's "id" and the notes are added, and an exception becomes an "error".

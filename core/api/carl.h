@@ -1,23 +1,140 @@
-// CARL as a library: load a model from carl_train, embed new text and papers, and search.
+// CARL as a library: train or load a model, embed new nodes, search, assign reviewers, map and evaluate. The
+// commands and the Python package are written on it, and docs/library.md introduces it.
 //
 //   find_package(carl REQUIRED)
 //   target_link_libraries(app PRIVATE carl::carl)
 //
-// It runs on the CPU, and needs C++17. Every function throws std::runtime_error, with a message for the user,
-// on bad input. Threads may share an Engine; their calls take turns.
+// It needs C++17. Bad input throws InputError, and other failures a std::runtime_error, each with a message
+// for the user. A function that takes a Reporter gives it notes, warnings and progress, on the caller's
+// thread. A field with no comment means what the command's flag of that name does.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "core/run/reporter.h"
+#include "kernels/error.h"
+
+#pragma GCC visibility push(default)
 namespace carl {
 
-class [[gnu::visibility("default")]] Engine {
+/// Such as "0.7.0".
+std::string version();
+/// A year or a date, in years. The error for anything else calls it `name`.
+double time_given(std::string_view name, const std::string& text);
+
+struct Hardware {
+  std::string device = "auto";  ///< or cpu or cuda; searches and assignments always use the CPU
+  int threads = 0;              ///< 0 for every core
+};
+
+/// Data and settings. Later members override earlier ones.
+struct Dataset {
+  std::string config{};                 ///< a YAML file
+  std::vector<std::string> settings{};  ///< KEY=VALUE
+  std::vector<std::string> papers{};    ///< files
+  /// Bytes that stand for the files of these names, wherever papers, a table, aliases, labels or a
+  /// conference's files are named. They must outlive the call.
+  std::map<std::string, std::string_view> in_memory{};
+};
+
+struct Inference {
+  std::string method = "peers";
+  std::string out{};  ///< a folder for TYPE.npy, TYPE.ids and merges.tsv, if they are wanted
+};
+
+/// One round of reviewing. See carl_assign.
+struct Conference {
+  Dataset submissions;
+  std::string reviewers;
+  std::vector<std::string> conflicts{}, bids{};
+  std::int64_t per_paper = 3;
+  std::int64_t max_load = 0;  ///< 0 for even loads
+  std::optional<double> coauthors_since{};
+  bool anonymous = false;
+  std::string format{};
+  std::string out{};  ///< a folder for the command's files, if they are wanted
+};
+
+struct Reviewing {
+  struct Review {
+    std::string paper, title, reviewer, email;
+    float score = 0;
+    std::string reason;
+  };
+  struct Barred {
+    std::string paper, reviewer, cause, detail;
+  };
+
+  std::vector<Review> reviews;    ///< by submission, and each one's best reviewer first
+  std::vector<Barred> conflicts;  ///< one for each cause
+  std::vector<std::string> papers, reviewers;
+  std::vector<float> scores;  ///< a row for each paper and a column for each reviewer; -inf for a conflict
+  std::vector<std::string> summary;
+  std::string report;  ///< an HTML page
+};
+
+struct MapOptions {
+  /// Finding neighbours takes time in proportion to the square of this, and the page grows by 250 bytes a
+  /// point.
+  static constexpr std::int64_t kMostPoints = 200'000;
+
+  std::vector<std::string> types{};  ///< by default, all but outside references
+  std::int64_t max_points = 50'000;
+  std::int64_t seed = 0;
+};
+
+struct MapPage {
+  struct Point {
+    std::string type, id, name;
+    float x = 0, y = 0;
+    int cluster = 0;
+  };
+
+  std::string html;
+  std::vector<std::string> summary;
+  std::vector<Point> points;
+  std::vector<std::vector<std::string>> clusters;  ///< each one's top terms
+};
+
+/// Where to write. An empty path is not written.
+struct Exports {
+  std::string word2vec{}, projector{}, map{};
+  MapOptions options{};  ///< its types apply to all three
+};
+
+/// A test on later or held-out edges. See carl_eval.
+struct EdgeTest {
+  Dataset data;                   ///< from before and after the split
+  std::optional<double> split{};  ///< a year
+  std::int64_t hold_out = 0;      ///< a percentage; with neither, 10
+  std::vector<std::string> tasks{}, relations{};
+  std::int64_t seed = 0;
+  std::string method = "peers";
+};
+
+/// A test of classes and clusters. See carl_eval classes.
+struct LabelTest {
+  std::string labels;
+  std::string type{}, column{};
+  std::int64_t train = 0;  ///< a percentage; 0 for the table's own parts, or else 10
+  std::int64_t seed = 0;
+  std::map<std::string, std::string_view> in_memory{};  ///< as in Dataset
+};
+
+struct ScoreSheet {
+  std::string table, json;
+};
+
+/// A trained model, which never changes. Threads may share one; their searches and embeddings take turns.
+class Engine {
  public:
   struct Node {
     std::string type;
@@ -35,6 +152,21 @@ class [[gnu::visibility("default")]] Engine {
     std::map<std::string, std::vector<std::string>> edges;  ///< by relation, the ids at the other end
   };
 
+  /// What is new to the model: the nodes, if there are any, and otherwise the data. Only the keys of `data`
+  /// may be set, and papers are read with the model's columns unless others are given.
+  struct Records {
+    Dataset data{};
+    std::vector<NewNode> nodes{};
+    bool quiet = false;  ///< whether reading them gives no summary
+  };
+
+  /// Of one type.
+  struct Vectors {
+    std::string type;
+    std::vector<std::string> ids;
+    std::vector<float> values;  ///< a row for each id
+  };
+
   struct Named {
     std::string node;  ///< TYPE:ID
     std::string name;
@@ -44,6 +176,9 @@ class [[gnu::visibility("default")]] Engine {
     std::vector<std::string> words;  ///< of the query, which the result has, or its closest nodes have
     std::vector<Named> closest;      ///< its neighbours that are most like the query: an author's papers
     std::vector<Named> shared;       ///< what both it and the query are linked to: co-authors, references
+
+    /// All three on one line.
+    [[nodiscard]] std::string text() const;
   };
 
   struct Hit {
@@ -55,15 +190,25 @@ class [[gnu::visibility("default")]] Engine {
     std::optional<int> last_year;
     float score = 0;  ///< by which the results are ordered
     Reason reason{};
-    // The rest describes a document, such as a paper.
-    std::map<std::string, std::vector<std::string>>
-        linked{};  ///< names, under "authors", "venue" and the like
+    // These four describe a document, such as a paper.
+    std::map<std::string, std::vector<std::string>> linked{};  ///< names, under "authors", "venue" and so on
     std::optional<int> year{};
     std::string doi{};
     std::optional<std::int64_t> citations{};
+    std::string description{};          ///< the four on one line
+    std::vector<std::string> single{};  ///< the labels in `linked` that never have two names, such as "venue"
+    std::string linked_to{};            ///< what `links` counts: a type, or "link"
+    std::string query{};                ///< TYPE:ID of what it answers, or "text"
   };
 
-  /// As the flags of carl_search.
+  /// For a name that fits no node, or several. The message lists the candidates too.
+  struct UnknownNode : InputError {
+    UnknownNode(const std::string& message, std::vector<Hit> nodes)
+        : InputError(message), candidates(std::make_shared<std::vector<Hit>>(std::move(nodes))) {}
+
+    std::shared_ptr<const std::vector<Hit>> candidates;
+  };
+
   struct Search {
     std::string type;  ///< of the results; if empty, that of the query
     std::int64_t k = 10;
@@ -74,47 +219,185 @@ class [[gnu::visibility("default")]] Engine {
     std::optional<double> before{};     ///< a year
     std::vector<std::string> unlike{};  ///< nodes that results are to be unlike
     std::string rank{};                 ///< "learned" or "cosine"; if empty, the model's own
+    bool anonymous = false;             ///< for search_records
+    bool details = true;                ///< whether hits have reasons and descriptions, which take time
   };
 
   struct Results {
-    std::vector<Hit> hits;           ///< best first
-    std::vector<std::string> notes;  ///< of what a name was taken for, and what was left out
+    std::vector<Hit> hits;  ///< best first
+    /// Of what was left out. With no Reporter, what that would be told comes first.
+    std::vector<std::string> notes;
+    std::string query{};
+    std::string fault{};  ///< from search_records: why this record has no answer
   };
 
-  /// Loads a model folder. With `threads` at 0, it uses every core.
+  struct State;
+
+  /// Loads a model folder, to run on the CPU. With `threads` at 0, it uses every core.
   explicit Engine(const std::string& folder, int threads = 0);
+  Engine(const std::string& folder, const Hardware& hardware);
+  explicit Engine(std::unique_ptr<State> state);
   Engine(Engine&& other) noexcept;
   Engine& operator=(Engine&& other) noexcept;
   ~Engine();
 
+  /// The folder appears whole or not at all. Unless `force`, it refuses to replace a model whose nodes would
+  /// be lost, as carl_train does for a model that it trains, and carl_infer for one that it has loaded.
+  void save(const std::string& folder, bool force = false) const;
+
   [[nodiscard]] std::int64_t dimensions() const;
   [[nodiscard]] std::vector<std::string> types() const;
-  /// The vector of TYPE:ID or TYPE:NAME.
-  [[nodiscard]] std::vector<float> vector_of(const std::string& node) const;
+  [[nodiscard]] const std::vector<std::string>& ids(const std::string& type) const;
+  /// A node with no name of its own has its id.
+  [[nodiscard]] std::vector<std::string> names(const std::string& type) const;
+  /// The model's own memory, with a row for each id.
+  [[nodiscard]] const float* vectors(const std::string& type) const;
+  /// The columns and ends of the tables that it was trained on, under keys such as data.nodes.film.text.
+  [[nodiscard]] std::map<std::string, std::vector<std::string>> table_settings() const;
+  /// The node of TYPE:ID or TYPE:NAME. This, and every function that takes such a name, throws UnknownNode.
+  [[nodiscard]] Named find(const std::string& node, Reporter* reporter = nullptr) const;
+  [[nodiscard]] std::vector<float> vector_of(const std::string& node, Reporter* reporter = nullptr) const;
+
+  /// These do now what the first search, or the first embedding, would wait for, and check the options that
+  /// will come with it.
+  void prepare_to_search(const Dataset& records = {}, const std::string& rank = "",
+                         Reporter* reporter = nullptr) const;
+  void prepare_to_embed(const Dataset& records = {}, const Inference& inference = {},
+                        Reporter* reporter = nullptr) const;
 
   /// The vector of a new node with this text.
   [[nodiscard]] std::vector<float> embed_text(const std::string& text) const;
+  /// The same for a type, which may be empty, and with the files of Inference::out. The id is "text".
+  [[nodiscard]] Vectors embed_text(const std::string& text, const std::string& type,
+                                   const Inference& inference, Reporter* reporter = nullptr) const;
+  /// A row for each text. One in which the model knows no word gets zeros, and a warning.
+  [[nodiscard]] std::vector<float> embed_texts(const std::vector<std::string>& texts,
+                                               const std::string& type = "",
+                                               Reporter* reporter = nullptr) const;
   /// The new papers, authors and venues of these records, which are in any format that carl_train reads.
   [[nodiscard]] std::vector<Node> embed_papers(const std::string& records) const;
   /// These nodes, and any other new ones that their edges name.
   [[nodiscard]] std::vector<Node> embed_new(const std::vector<NewNode>& nodes) const;
+  /// For each type of the records, and first for those with text or features.
+  [[nodiscard]] std::vector<Vectors> embed(const Records& records, const Inference& inference = {},
+                                           Reporter* reporter = nullptr) const;
+  /// A copy of the model, with the new nodes and edges too.
+  [[nodiscard]] Engine extended(const Records& records, const std::string& method = "peers",
+                                Reporter* reporter = nullptr) const;
 
   [[nodiscard]] Results search_node(const std::string& node, const Search& search) const;
   /// For what is like all of these nodes.
-  [[nodiscard]] Results search_nodes(const std::vector<std::string>& nodes, const Search& search) const;
-  [[nodiscard]] Results search_text(const std::string& text, const Search& search) const;
+  [[nodiscard]] Results search_nodes(const std::vector<std::string>& nodes, const Search& search,
+                                     Reporter* reporter = nullptr) const;
+  [[nodiscard]] Results search_text(const std::string& text, const Search& search,
+                                    Reporter* reporter = nullptr) const;
   /// For the record of one new paper, such as a JSON object.
   [[nodiscard]] Results search_paper(const std::string& record, const Search& search) const;
   [[nodiscard]] Results search_new(const NewNode& node, const Search& search) const;
+  /// Calls `visit`, which must not use this Engine, with the results of each record in turn.
+  void search_records(const Records& records, const Search& search, const std::function<void(Results)>& visit,
+                      Reporter* reporter = nullptr) const;
   /// The nearest by cosine, as a vector has no words or edges. Needs search.type.
-  [[nodiscard]] Results search_vector(const std::vector<float>& vector, const Search& search) const;
+  [[nodiscard]] Results search_vector(const std::vector<float>& vector, const Search& search,
+                                      Reporter* reporter = nullptr) const;
   /// For each pair, its second node as a result for the first.
   [[nodiscard]] Results score_pairs(const std::vector<std::pair<std::string, std::string>>& pairs,
-                                    const std::string& rank = "") const;
+                                    const std::string& rank = "", bool details = true,
+                                    Reporter* reporter = nullptr) const;
+
+  [[nodiscard]] Reviewing assign(const Conference& conference, Reporter* reporter = nullptr) const;
+  [[nodiscard]] MapPage map(const MapOptions& options = {}, Reporter* reporter = nullptr) const;
+  /// Writes every file or none.
+  void write(const Exports& exports, Reporter* reporter = nullptr) const;
+  /// Refuses a model that has seen the test.
+  [[nodiscard]] ScoreSheet evaluate(const EdgeTest& test, Reporter* reporter = nullptr) const;
+  [[nodiscard]] ScoreSheet evaluate(const LabelTest& test, Reporter* reporter = nullptr) const;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+/// carl_infer --extend. It holds the lock of `to` from before it loads `from`, so two runs on one model lose
+/// neither's nodes, and it keeps only one copy of the model in memory.
+void extend_folder(const std::string& from, const std::string& to, const Engine::Records& records,
+                   const Inference& inference, bool force, const Hardware& hardware = {},
+                   Reporter* reporter = nullptr);
+
+struct Training {
+  Dataset data;
+  std::string preset{};
+
+  std::string encoder{};
+  /// A model folder, beside which checkpoints are kept. With none here or in the config, nothing is written.
+  std::string out{};
+  bool resume = false;
+  bool force = false;
+  std::optional<double> checkpoint_every{};  ///< seconds
+};
+
+/// One run of training, which another thread can stop.
+class Trainer {
+ public:
+  /// Checks the settings and the model's folder. Bytes in memory and the reporter must outlive this.
+  explicit Trainer(const Training& training, const Hardware& hardware = {}, Reporter* reporter = nullptr);
+  Trainer(const Trainer&) = delete;
+  Trainer& operator=(const Trainer&) = delete;
+  ~Trainer();
+
+  /// The model's folder, or an empty string.
+  [[nodiscard]] std::string out() const;
+  /// Reads the data, and reports its summary and the memory that training will need.
+  void dry_run();
+  /// Call it once. If Reporter::poll stops it, a checkpoint is saved first.
+  Engine run();
+
+  /// For any thread. True if the run will write no more, so that the process may end at once. Otherwise `run`
+  /// will soon save a checkpoint and throw Stopped, or finish.
+  bool request_stop();
+  /// After such a stop: releases the folder, and says what was saved.
+  std::string give_up();
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
+/// The Markdown tables of all config keys and presets.
+std::string list_keys();
+
+/// Folders of TYPE.npy and TYPE.ids, or models. The last two may be empty.
+struct ScoredFolders {
+  std::string vectors, new_nodes{}, new_authors{};
+};
+
+/// Training and scoring several models, in `out`. What is finished there is not done again.
+struct Experiment {
+  std::string out;
+  std::vector<std::string> methods{};  ///< to compare, if no key is varied
+  std::vector<std::string> vary{};     ///< KEY=VALUE,VALUE...
+  std::string preset{};                ///< that is varied
+  std::int64_t seeds = 3;
+};
+
+// The verbs of carl_eval.
+ScoreSheet evaluate_folders(const ScoredFolders& folders, const EdgeTest& test, const Hardware& hardware = {},
+                            Reporter* reporter = nullptr);
+ScoreSheet evaluate_folders(const std::vector<std::string>& folders, const LabelTest& test,
+                            const Hardware& hardware = {}, Reporter* reporter = nullptr);
+void write_split(const EdgeTest& test, const std::string& out, const Hardware& hardware = {},
+                 Reporter* reporter = nullptr);
+/// Also writes compare.json and compare.html, or sweep.json and sweep.html.
+ScoreSheet run_experiment(const Experiment& experiment, const EdgeTest& test, const Hardware& hardware = {},
+                          Reporter* reporter = nullptr);
+
+/// See carl_synth. A count that is not given follows from the preset.
+struct Synthesis {
+  std::string preset = "demo";
+  std::optional<std::int64_t> papers{}, authors{}, venues{};
+  std::int64_t seed = 0;
+};
+/// Calls `visit` with each paper of a synthetic bibliography, as one line of JSON.
+void synthetic_papers(const Synthesis& synthesis, const std::function<void(const std::string&)>& visit);
+
 }  // namespace carl
+#pragma GCC visibility pop

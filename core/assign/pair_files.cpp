@@ -261,7 +261,7 @@ class PairReader {
 
 void read_pair_file(const std::filesystem::path& path, PairFile kind, const Config::Data& data,
                     Reporter& reporter, Round& round) {
-  TextFile file(path, Encoding{data.encoding});
+  TextFile file = data.open(path);
   refuse_other_formats(file);
   BadRecords bad(data.skip_bad);
   PairReader reader(kind, round);

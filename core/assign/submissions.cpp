@@ -66,7 +66,7 @@ void read_submissions(const Config::Data& data, KnownNodes& known, Reporter& rep
         merge_into(first, paper);
       }
     };
-    TextFile file(path, Encoding{data.encoding});
+    TextFile file = data.open(path);
     read_papers({file, bad, reporter, add, {data.columns, true}, is_person});
   }
   for (std::size_t place = 0; Paper& paper : papers) {

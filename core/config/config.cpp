@@ -162,11 +162,18 @@ Config from_preset(const std::string& name) {
 
 }  // namespace config
 
+TextFile Config::Data::open(const Path& file) const {
+  if (const auto held = in_memory.find(file); held != in_memory.end()) return {file, held->second};
+  return TextFile(file, Encoding{encoding});
+}
+
 Config load_config(const ConfigSources& sources) {
   std::vector<config::Layer> layers;
   if (!sources.file.empty()) layers.emplace_back(config::read_yaml_map(sources.file), sources.file);
   for (const std::string& text : sources.assignments) layers.emplace_back(config::parse_assignment(text), "");
-  return config::combine(layers, sources.preset);
+  Config result = config::combine(layers, sources.preset);
+  result.data.in_memory = sources.in_memory;
+  return result;
 }
 
 Config parse_config(std::string_view yaml) {

@@ -5,12 +5,18 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/io/times.h"
 #include "sampler/route.h"
 
 namespace carl {
+
+class TextFile;
+
+/// Bytes that stand for the files of these names. They are borrowed.
+using MemoryFiles = std::map<std::filesystem::path, std::string_view>;
 
 enum class Objective { se_hsg, hsg_sr, hsg, skip_gram, line };
 enum class Loss { triplet, softmax };
@@ -64,6 +70,10 @@ struct Config {
     bool require_abstract{};
     bool skip_bad{};
     std::map<std::string, Path> features;
+    MemoryFiles in_memory;  ///< no key, and no part of a model
+
+    /// One of the data's files, in its encoding.
+    [[nodiscard]] TextFile open(const Path& file) const;
   } data;
 
   struct Model {
@@ -174,6 +184,7 @@ struct ConfigSources {
   std::filesystem::path file;            ///< YAML; may be empty
   std::string preset;                    ///< replaces the file's preset, not its keys; may be empty
   std::vector<std::string> assignments;  ///< key=value
+  MemoryFiles in_memory;
 };
 
 /// Throws InputError, with the file and line, for an unknown key or a bad value.

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/run/reporter.h"
+#include "kernels/view.h"
 
 namespace carl {
 

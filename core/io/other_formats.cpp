@@ -20,12 +20,13 @@ struct OtherFormat {
 
 constexpr std::string_view kUnpack = "unpack it, or pack it with gzip";
 constexpr std::string_view kConvert = "convert it to CSV";
+constexpr std::string_view kThroughPython = "convert it to CSV, or give it as a data frame in Python";
 constexpr std::string_view kExport = "export the records as RIS, BibTeX or CSV";
 
 constexpr auto kBinaryFormats = std::to_array<OtherFormat>({
     {"\xD0\xCF\x11\xE0", "an old Excel workbook (.xls), or one with a password", "save it as .xlsx or CSV"},
-    {"PAR1\x15", "Parquet", kConvert},
-    {"ARROW1\0"sv, "Arrow or Feather", kConvert},
+    {"PAR1\x15", "Parquet", kThroughPython},
+    {"ARROW1\0"sv, "Arrow or Feather", kThroughPython},
     {"SQLite format 3\0"sv, "an SQLite database", "export a table as CSV"},
     {"\x89HDF", "HDF5", kConvert},
     {"\x93NUMPY", "a NumPy array", kConvert},

@@ -13,6 +13,7 @@
 #include "core/io/input_file.h"
 #include "core/io/workbook.h"
 #include "core/run/reporter.h"
+#include "sampler/interruption.h"
 
 namespace carl {
 
@@ -42,6 +43,7 @@ class TextFile::Decoder {
   /// Appends the next piece of text; false once there is none.
   bool append(std::string& text) {
     if (ended_) return false;
+    allow_interruption();
     const std::string_view bytes = from_.isNull() ? start() : next_bytes();
     const char* source = bytes.empty() ? "" : bytes.data();
     const std::size_t kept = text.size();

@@ -73,6 +73,7 @@ VectorsByType collect(const Model& model, const NewRecords& records, const Encod
 Embedder::Embedder(const RunContext& context, ModelIndex& index)
     : context_(context),
       index_(&index),
+      translate_(index.model().vocabulary),
       encoder_(context.backend, index.model().encoder),
       placer_(context, index) {}
 
@@ -99,7 +100,7 @@ void Embedder::add_sentences(Features sentences, Content& content) const {
 Content Embedder::content_of(NewRecords& records, const FeatureFiles& features) {
   const Model& model = index_->model();
   const Network& fresh = records.fresh;
-  Content content = new_content(model, fresh, features, context_.reporter);
+  Content content = new_content(model, fresh, translate_(fresh.corpus), features, context_.reporter);
   if (model.pretrained) {
     for (TypeId type = 0; type < fresh.types.size(); ++type) {
       const NodeSet& nodes = fresh.nodes[type];
@@ -182,27 +183,40 @@ Embedding Embedder::embed_records(const Network& fresh, const FeatureFiles& feat
 }
 
 std::vector<float> Embedder::embed_text(const std::string& text, TypeId type) {
-  std::vector<float> vector = text_vectors(text, type).vector;
+  std::vector<float> vector = text_vectors({&text, 1}, type).vectors.values;
   if (inverse_length(vector) == 0)
     throw InputError("the text has no word that the model knows well enough to give it a vector");
   return vector;
 }
 
-Embedder::TextVectors Embedder::text_vectors(const std::string& text, TypeId type) {
+Embedder::TextVectors Embedder::text_vectors(std::span<const std::string> texts, TypeId type) {
   const Model& model = index_->model();
-  CorpusBuilder builder(1);
-  builder.add(text);
+  CorpusBuilder builder(context_.threads);
+  builder.add_all(texts);
   const Corpus corpus = std::move(builder).finish();
-  Content content = new_content(model, corpus);
-  TextVectors found{std::vector<float>(model.vectors.cols), {}};
+  Content content = new_content(model, translate_(corpus));
+  TextVectors found{HostMatrix::zeros(std::ssize(texts), model.vectors.cols), {}};
   if (model.pretrained && !corpus.words.empty()) {
-    HostMatrix sentence = sentence_vectors({&text, 1});
-    found.sentence = sentence.values;
-    add_sentences({std::move(sentence), {0}}, content);
+    found.sentences = sentence_vectors(texts);
+    for (Index text = 0; text < std::ssize(texts); ++text) {
+      if (corpus.texts[text].empty()) std::ranges::fill(found.sentences.row(text), 0);
+    }
+    NodeTypes one_type;
+    one_type.add("text", std::ssize(texts));
+    add_sentences(sentence_features(one_type, [&](TypeId) -> const HostMatrix& { return found.sentences; }),
+                  content);
   }
-  if (!content.has(kFirstNode)) return found;
-  found.vector = encoder_.encode(content, std::vector{kFirstNode}).values;
-  finish_new_node(model, type, std::vector<float>(found.vector.size()), 1, found.vector);
+  std::vector<NodeId> known;
+  for (NodeId text{}; text < std::ssize(texts); ++text) {
+    if (content.has(text)) known.push_back(text);
+  }
+  HostMatrix encoded =
+      encoder_.encode(content, known, known.size() > 1 ? context_.progress("encoding") : nullptr);
+  const std::vector<float> no_neighbours(encoded.cols);
+  for (Index i = 0; i < encoded.rows; ++i) {
+    finish_new_node(model, type, no_neighbours, 1, encoded.row(i));
+    std::ranges::copy(encoded.row(i), found.vectors.row(known[i]).begin());
+  }
   return found;
 }
 

@@ -30,13 +30,14 @@ class Embedder {
                   Placement method = Placement::peers);
   /// Only the nodes with records; the others keep zeros.
   Embedding embed_records(const Network& fresh, const FeatureFiles& features = {});
+  /// A row for each text.
   struct TextVectors {
-    std::vector<float> vector;    ///< zero if the encoder knows no word of the text
-    std::vector<float> sentence;  ///< empty in a model with no pretrained encoder
+    HostMatrix vectors;    ///< zero where the encoder knows no word of the text
+    HostMatrix sentences;  ///< empty in a model with no pretrained encoder, and zero for a text with no word
   };
-  /// Those of a new node with this text and no edges.
-  TextVectors text_vectors(const std::string& text, TypeId type);
-  /// Its vector alone. Throws InputError where that is zero.
+  /// Those of new nodes with these texts and no edges.
+  TextVectors text_vectors(std::span<const std::string> texts, TypeId type);
+  /// The vector of one. Throws InputError where that is zero.
   std::vector<float> embed_text(const std::string& text, TypeId type);
 
   /// Reads the pretrained encoder now, if the model has one, so that no text waits for it.
@@ -53,6 +54,7 @@ class Embedder {
 
   RunContext context_;
   ModelIndex* index_;
+  Translator translate_;
   Encoder encoder_;
   std::optional<SentenceEncoder> sentence_encoder_;
   Placer placer_;

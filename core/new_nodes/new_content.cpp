@@ -8,12 +8,6 @@
 namespace carl {
 namespace {
 
-Content without_features(const Model& model, const TokenLists& texts) {
-  Content content = text_content(model, texts);
-  content.features.assign(model.features.size(), {{}, std::vector<std::int32_t>(texts.size(), -1)});
-  return content;
-}
-
 void add_features(const Model& model, const Network& fresh, const FeatureFiles& files, Reporter& reporter,
                   Content& content) {
   for (const auto& [name, path] : files) {
@@ -56,17 +50,19 @@ void warn_of_missing_features(const Model& model, const Network& fresh, const Co
 
 }  // namespace
 
-Content new_content(const Model& model, const Corpus& corpus) {
-  return without_features(model, model.vocabulary.translate(corpus));
+Content new_content(const Model& model, const TokenLists& texts) {
+  Content content = text_content(model, texts);
+  content.features.assign(model.features.size(), {{}, std::vector<std::int32_t>(texts.size(), -1)});
+  return content;
 }
 
-Content new_content(const Model& model, const Network& fresh, const FeatureFiles& files, Reporter& reporter) {
-  const TokenLists texts = model.vocabulary.translate(fresh.corpus);
+Content new_content(const Model& model, const Network& fresh, const TokenLists& texts,
+                    const FeatureFiles& files, Reporter& reporter) {
   if (const std::size_t all = fresh.corpus.texts.values.size(); all > texts.values.size()) {
     reporter.note(fmt::format("  {} of {} tokens are not used: the model does not know their words",
                               all - texts.values.size(), all));
   }
-  Content content = without_features(model, texts);
+  Content content = new_content(model, texts);
   add_features(model, fresh, files, reporter, content);
   warn_of_missing_features(model, fresh, content, reporter);
   return content;

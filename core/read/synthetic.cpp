@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/read/synthetic_prose.h"
 #include "kernels/error.h"
 #include "sampler/alias_table.h"
 
@@ -20,7 +21,7 @@ constexpr float kTopicWords = 0.35F;  // their share of an abstract
 constexpr double kMedianAbstract = 130;
 constexpr double kMeanReferences = 6;
 
-/// The commonest words are English, so that a demo can be read; the rest are made of syllables.
+/// The commonest words are English, so that a test can ask for them; the rest are made of syllables.
 using WordList = std::array<std::string_view, 12>;
 constexpr WordList kShared{"the", "of",  "and",  "we",     "in",      "a",
                            "to",  "for", "with", "method", "results", "study"};
@@ -80,8 +81,8 @@ class Generator {
  public:
   Generator(const SyntheticSize& size, std::uint64_t seed)
       : size_(size), random_(RandomKey{seed}), shared_(shared_words(size), 0, &kShared) {
-    const auto topics =
-        static_cast<int>(std::clamp<Index>(std::llround(std::sqrt(size.papers) / 5.5), 2, 200));
+    const auto topics = static_cast<int>(
+        std::clamp<Index>(std::llround(std::sqrt(size.papers) / 5.5), 2, size.readable ? kProseTopics : 200));
     const Index own_words = std::max<Index>(24, shared_words(size) / topics / 2);
     for (int t = 0; t < topics; ++t) {
       topics_.push_back(
@@ -92,20 +93,20 @@ class Generator {
   int make(Index number, Paper& paper) {
     const auto topic = static_cast<int>(below(std::ssize(topics_)));
     paper = {.id = paper_id(number), .year = kFirstYear + static_cast<int>(number * kYears / size_.papers)};
-    paper.title = text(topic, 4 + below(7), 1);
-    const double normal =
-        std::sqrt(-2 * std::log(1 - random_.uniform())) * std::cos(2 * std::numbers::pi * random_.uniform());
-    paper.abstract = text(topic, std::llround(kMedianAbstract * std::exp(0.45 * normal)), kTopicWords);
+    if (!size_.readable) write_words(topic, paper);
 
     const Index new_authors = debuts(size_.authors, number);
     const Index authors = std::max<Index>(new_authors, 1 + below(3) + below(3));
-    for (const std::int32_t author : members(&Topic::authors, topic, authors, new_authors, authors_)) {
-      paper.authors.push_back({fmt::format("Author {}", author), ""});
-    }
+    const Urn team = members(&Topic::authors, topic, authors, new_authors, authors_);
+    for (const std::int32_t author : team) paper.authors.push_back({fmt::format("Author {}", author), ""});
+    if (size_.readable) write_prose(topic, team.empty() ? 0 : team.front(), random_, paper);
     // Venues all make their debut with the first papers.
     for (const std::int32_t venue :
          members(&Topic::venues, topic, 1, number < size_.venues ? 1 : 0, venues_)) {
-      paper.venue = {fmt::format("Synthetic venue {}", venue), ""};
+      if (venue == std::ssize(venue_names_))
+        venue_names_.push_back(
+            fmt::format("Synthetic {} {}", size_.readable ? field_of(topic) : "venue", venue));
+      paper.venue = {venue_names_[venue], ""};
     }
     const auto references = static_cast<Index>(-(kMeanReferences + 0.5) * std::log(1 - random_.uniform()));
     std::int32_t none = 0;
@@ -138,6 +139,13 @@ class Generator {
     return words;
   }
 
+  void write_words(int topic, Paper& paper) {
+    paper.title = text(topic, 4 + below(7), 1);
+    const double normal =
+        std::sqrt(-2 * std::log(1 - random_.uniform())) * std::cos(2 * std::numbers::pi * random_.uniform());
+    paper.abstract = text(topic, std::llround(kMedianAbstract * std::exp(0.45 * normal)), kTopicWords);
+  }
+
   /// Up to `count` distinct members, of which `fresh` are numbered from `next` and the rest come from urns.
   Urn members(Urn Topic::* urn, int topic, Index count, Index fresh, std::int32_t& next) {
     Urn& own = topics_[topic].*urn;
@@ -157,6 +165,7 @@ class Generator {
   Random random_;
   Lexicon shared_;
   std::vector<Topic> topics_;
+  std::vector<std::string> venue_names_;
   std::int32_t authors_ = 0;
   std::int32_t venues_ = 0;
 };

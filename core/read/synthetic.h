@@ -17,6 +17,7 @@ struct SyntheticSize {
   Index papers = 2000;
   Index authors = 1500;
   Index venues = 16;
+  bool readable = false;  ///< whether the text is English, from a few patterns, in place of Zipf's words
 
   static SyntheticSize aminer_2() { return {483'449, 571'693, 492}; }
 };

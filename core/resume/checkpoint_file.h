@@ -7,14 +7,9 @@
 
 #include "core/resume/checkpoint_format.h"
 #include "core/resume/run_key.h"
+#include "kernels/error.h"
 
 namespace carl {
-
-/// What a run throws to end, once it was asked to stop and has saved what it could.
-class Stopped : public std::runtime_error {
- public:
-  Stopped() : std::runtime_error("the run was stopped") {}
-};
 
 /// For the holder of the model folder's lock. A checkpoint that cannot be written is a warning.
 class CheckpointFile : public Checkpoints {

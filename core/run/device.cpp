@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <omp.h>
+#include <pthread.h>
 
 #include "kernels/error.h"
 #include "kernels/loader.h"
+#include "sampler/schema.h"
 
 namespace carl {
 namespace {
@@ -16,8 +18,22 @@ std::unique_ptr<Backend> open_gpu(const BackendOptions& options) {
 
 }  // namespace
 
+Device device_named(const std::string& name) {
+  for (int device = 0; const char* known : {"auto", "cpu", "cuda", "emulator"}) {
+    if (same_name(name, known)) return static_cast<Device>(device);
+    ++device;
+  }
+  throw InputError(fmt::format("--device must be auto, cpu or cuda, not '{:.40}'", name));
+}
+
 int available_threads() {
   return omp_get_max_threads();
+}
+
+void prepare_for_forks() {
+  // The forking thread ends its team, and each process starts another when it needs one.
+  [[maybe_unused]] static const int once =
+      pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
 }
 
 std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, Reporter& reporter) {

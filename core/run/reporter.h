@@ -1,9 +1,9 @@
+// Installed with carl.h, so it includes nothing of ours.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
-
-#include "kernels/view.h"
 
 namespace carl {
 
@@ -16,11 +16,15 @@ class Reporter {
   /// A fraction of 1 ends the stage.
   virtual void progress(const std::string& /*stage*/, double /*fraction*/, const std::string& /*detail*/) {}
 
-  /// The work from now until the next call counts towards this stage's time.
+  /// The work from now until the next call counts towards this stage's time. An empty name ends the last.
   virtual void stage(const std::string& /*name*/) {}
 
+  /// The public interface calls this many times a second during long work, on the caller's thread. To stop
+  /// the work, throw something that is no std::runtime_error.
+  virtual void poll() {}
+
   /// An indented line of a summary, such as "  3 papers have no year". A count of zero gives no line.
-  void note_count(Index count, const std::string& what) {
+  void note_count(std::int64_t count, const std::string& what) {
     if (count > 0) note("  " + std::to_string(count) + ' ' + what);
   }
 };

@@ -90,8 +90,9 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
 
 Query QueryMaker::of_text(const std::string& text, const std::string& requested_type) {
   const TypeId type = text_type(index_->model(), requested_type);
-  auto [vector, sentence] = embedder().text_vectors(text, type);
-  Query query{"text", {{.type = type, .vector = std::move(vector), .sentence = std::move(sentence)}}};
+  auto [vectors, sentences] = embedder().text_vectors({&text, 1}, type);
+  Query query{"text",
+              {{.type = type, .vector = std::move(vectors.values), .sentence = std::move(sentences.values)}}};
   add_words(words_of(text), query);
   if (query.seeds.front().is_blank()) {
     throw InputError(fmt::format("the text has no word that the model knows{}",

@@ -219,6 +219,12 @@ auto identity(const fs::path& folder) {
   return std::tuple(status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
+std::string text_if_any(const fs::path& file) try {
+  return read_whole_file(file);
+} catch (const InputError&) {
+  return {};
+}
+
 }  // namespace
 
 Model load_model(const fs::path& folder) {
@@ -236,14 +242,20 @@ Model load_model(const fs::path& folder) {
   throw InputError(fmt::format("the model in {} keeps being replaced while it is read", folder.string()));
 }
 
-std::string model_origin(const fs::path& folder) {
-  try {
-    std::string origin = read_whole_file(folder / "state/origin.txt");
-    verify_checksums(folder);
-    return origin;
-  } catch (const InputError&) {
-    return {};
-  }
+std::string model_origin(const fs::path& folder) try {
+  std::string origin = stated_origin(folder);
+  if (!origin.empty()) verify_checksums(folder);
+  return origin;
+} catch (const InputError&) {
+  return {};
+}
+
+std::string stated_origin(const fs::path& folder) {
+  return text_if_any(folder / "state/origin.txt");
+}
+
+std::string model_stamp(const fs::path& folder) {
+  return text_if_any(folder / kChecksumList);
 }
 
 }  // namespace carl

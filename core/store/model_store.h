@@ -24,5 +24,10 @@ Model load_model(const std::filesystem::path& folder);
 
 /// What save_model was given as `origin`; empty unless the folder holds a model that is whole.
 std::string model_origin(const std::filesystem::path& folder);
+/// The same without that check, for a model that has just been loaded or saved.
+std::string stated_origin(const std::filesystem::path& folder);
+
+/// Differs between folders whose models differ. Empty for a model of format 1, and where there is none.
+std::string model_stamp(const std::filesystem::path& folder);
 
 }  // namespace carl

@@ -143,6 +143,7 @@ TrainingData make_training_data(const Config& config, Network network, Reporter&
   TrainingData data;
   Model& model = data.model;
   model.config = config;
+  model.config.data.in_memory.clear();
   data.corpus = std::move(network.corpus);
   data.outside = std::move(network.outside);
   const std::vector<MetaPath> metapaths = std::move(network.metapaths);

@@ -22,7 +22,9 @@ function(carl_add_bf16_backend name)
 endfunction()
 
 carl_add_cpu_backend(cpu)
-carl_add_bf16_backend(cpu) # the stand-in, for tests
+if(CARL_TESTS)
+  carl_add_bf16_backend(cpu) # a stand-in for the instructions
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   carl_add_cpu_backend(cpu_avx2 -march=x86-64-v3)
   carl_add_cpu_backend(cpu_avx512 -march=x86-64-v4)

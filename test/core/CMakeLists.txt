@@ -38,7 +38,8 @@ endforeach()
 
 carl_add_test(hub COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pretrained/hub_test.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-set(examples ${CMAKE_CURRENT_SOURCE_DIR}/api/examples.sh)
-carl_add_test(python_example COMMAND ${examples} python ${PROJECT_BINARY_DIR})
-carl_add_test(installed COMMAND ${examples} installed ${PROJECT_BINARY_DIR}
-  ENVIRONMENT CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+if(NOT CARL_SANITIZE) # such a build needs the sanitizer's library
+  carl_add_test(archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api/examples.sh ${PROJECT_BINARY_DIR}
+    ENVIRONMENT CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CXX=${CMAKE_CXX_COMPILER})
+  set_property(TEST archive APPEND PROPERTY ENVIRONMENT TMPDIR=${PROJECT_BINARY_DIR}) # it runs programs there
+endif()

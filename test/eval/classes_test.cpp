@@ -102,8 +102,8 @@ TEST_CASE_METHOD(Shops, "classes tells good vectors from noise") {
   const std::string labels =
       parts ? table("id,class,part\n", "s{},c{},{}\n") : table("id,class\n", "s{},c{}\n");
   Reporter quiet;
-  const Results results =
-      score_classes({*this / "good", *this / "noise"}, {{write("labels", labels), "shop"}}, 2, quiet);
+  const Results results = score_classes(std::vector<ClassedVectors>{{*this / "good"}, {*this / "noise"}},
+                                        {{write("labels", labels), "shop"}}, 2, quiet);
   CHECK(results.measures.front().questions == (parts ? 60 : 81));
   for (const Measure& measure : results.measures) {
     CHECK(results.entries[0].runs[0].scores.at(measure.key()) == Approx(1));
@@ -167,10 +167,10 @@ TEST_CASE("the default reaches its targets on the public networks with classes",
   const auto backend = cpu(2);
   constexpr int kSeeds = 3;
   Config config = load_config({real_data("classes/" + name + "/carl.yaml"), "", {"ranking.weights=none"}});
-  std::vector<std::string> models;
+  std::vector<ClassedVectors> models;
   for (; config.train.seed < kSeeds; ++config.train.seed) {
     save_model(train({*backend, 2, quiet}, read_training_data(config, 2, quiet)),
-               models.emplace_back(folder / std::to_string(config.train.seed)));
+               models.emplace_back(ClassedVectors{folder / std::to_string(config.train.seed)}).path);
   }
   const Results results =
       score_classes(models, {{real_data("classes/" + name + "/labels.tsv.gz")}}, 2, quiet);

@@ -86,21 +86,25 @@ void encoder(std::string_view bytes) {
     require(token >= 0 && token < model.tokens.rows, "a token has a row");
 }
 
+void check_tables(Config::Data data, std::string_view bytes) {
+  data.in_memory = {{"a", bytes}, {"b", bytes}};
+  Reporter quiet;
+  check(read_tables(data, {}, quiet));
+}
+
 void network_tables(std::string_view bytes) {
   static const Config config = parse_config(R"(data:
   skip_bad: true
   since: 1000
   nodes: {film: {file: a, id: film, name: title, text: [title, text], time: time}}
   edges: {cast: {file: b, from: film, to: actor, weight: weight, time: time}})");
-  Reporter quiet;
-  check(parse_tables(config.data, bytes, quiet));
+  check_tables(config.data, bytes);
 }
 
 void edge_list(std::string_view bytes) {
   static const Config config =
       parse_config("data: {skip_bad: true, edges: {link: {file: a, from: node, to: node}}}");
-  Reporter quiet;
-  check(parse_tables(config.data, bytes, quiet));
+  check_tables(config.data, bytes);
 }
 
 /// No mutation would get past an archive's checksums, so any other input is taken for the parts of a

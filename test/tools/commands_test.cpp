@@ -17,7 +17,8 @@ const std::string kTrain =
 TEST_CASE_METHOD(Shell, "synthesise, train, infer and search") {
   REQUIRE(run("carl_synth --papers 300 --authors 200 --venues 3") == 0);
   write("papers.jsonl", out);
-  REQUIRE(run(kTrain + " --dry-run") == 0);
+  CHECK_THAT(out, Contains("galaxy redshift") && Contains("(synthetic-299)"));
+  REQUIRE(run(kTrain + " --dry-run --set text.bag_tokens=8") == 0);
   CHECK_THAT(out, Contains("300 papers, 200 authors, 3 venues") && Contains("texts are cut to") &&
                       Contains("Running on CPU") && Contains("no GPU"));
   CHECK_FALSE(fs::exists(*this / "model"));

@@ -16,7 +16,7 @@ Aliases::Aliases(const Config::Data& data, std::span<const Alias> stored) : path
 }
 
 void Aliases::read(const Config::Data& data) {
-  TextFile file(path_, Encoding{data.encoding});
+  TextFile file = data.open(path_);
   refuse_other_formats(file);
   const auto header = find_header(file, [](const TableHeader& h) { return h.find("alias") && h.find("id"); });
   if (!header) throw error_at(path_, 1, "a table of aliases needs a header with the columns alias and id");

@@ -339,12 +339,13 @@ Network read_bibliography(const Config::Data& data, const ReadOptions& options, 
   Network network = [&] {
     Builder builder(data, options, reporter);
     for (const std::filesystem::path& path : data.papers) {
-      TextFile file(path, Encoding{data.encoding});
+      TextFile file = data.open(path);
       builder.read(file);
     }
     return std::move(builder).finish();
   }();
-  malloc_trim(0);  // the records' memory lies between strings that stay, and training could not use it
+  // The records' memory lies between strings that stay, and training could not use it.
+  if (options.known == nullptr) malloc_trim(0);
   return network;
 }
 

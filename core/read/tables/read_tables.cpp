@@ -40,8 +40,9 @@ bool has_times(const Config::Data& data) {
   return std::ranges::any_of(data.nodes, timed) || std::ranges::any_of(data.edges, timed);
 }
 
-Network read(const Config::Data& data, const ReadOptions& options, Reporter& reporter,
-             const std::function<TextFile(const std::filesystem::path&)>& open) {
+}  // namespace
+
+Network read_tables(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
   BadRecords bad(data.skip_bad);
   const tables::Reading reading{tables::TimeSpan(data), bad, reporter};
   if (reading.span.limited() && !has_times(data) && options.known == nullptr)
@@ -53,12 +54,12 @@ Network read(const Config::Data& data, const ReadOptions& options, Reporter& rep
                                lists.begin());
   };
   for (const auto& [type, table] : data.nodes) {
-    TextFile file = open(table.file);
+    TextFile file = data.open(table.file);
     lists[type_of(type)].read(file, table, reading);
   }
   Network network;
   for (const auto& [name, table] : data.edges) {
-    TextFile file = open(table.file);
+    TextFile file = data.open(table.file);
     const TypeId from = type_of(table.from);
     const TypeId to = type_of(table.to);
     network.relations.push_back(
@@ -81,17 +82,6 @@ Network read(const Config::Data& data, const ReadOptions& options, Reporter& rep
                                             : "the tables have no nodes");
   }
   return network;
-}
-
-}  // namespace
-
-Network read_tables(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
-  return read(data, options, reporter,
-              [&](const std::filesystem::path& path) { return TextFile(path, Encoding{data.encoding}); });
-}
-
-Network parse_tables(const Config::Data& data, std::string_view bytes, Reporter& reporter) {
-  return read(data, {}, reporter, [&](const std::filesystem::path& path) { return TextFile(path, bytes); });
 }
 
 }  // namespace carl

@@ -1,8 +1,6 @@
 // Node and edge tables to a network. docs/tables.md has the rules.
 #pragma once
 
-#include <string_view>
-
 #include "core/config/config.h"
 #include "core/read/known.h"
 #include "core/run/reporter.h"
@@ -13,8 +11,5 @@ namespace carl {
 /// data.since and data.before leaves no trace. Reports what was read and what was left out. Throws InputError
 /// for bad input, and if no node is left.
 Network read_tables(const Config::Data& data, const ReadOptions& options, Reporter& reporter);
-
-/// The same, with `bytes` as the content of every file.
-Network parse_tables(const Config::Data& data, std::string_view bytes, Reporter& reporter);
 
 }  // namespace carl

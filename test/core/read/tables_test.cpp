@@ -209,10 +209,11 @@ TEST_CASE_METHOD(Tables, "new records may name the model's nodes, and nodes with
 }
 
 TEST_CASE("one table in memory can give both nodes and edges") {
-  const Config config = parse_config(
+  Config config = parse_config(
       "data: {nodes: {n: {file: x}}, edges: {r: {file: x, from: n, to: tag, columns: [id, tag]}}}");
   Reporter quiet;
-  CHECK(table_outline(parse_tables(config.data, "id,tag\na,t\nb,\n", quiet)) == "n: a b |\ntag: t\nr: a>t\n");
+  config.data.in_memory = {{"x", "id,tag\na,t\nb,\n"}};
+  CHECK(table_outline(read_tables(config.data, {}, quiet)) == "n: a b |\ntag: t\nr: a>t\n");
 }
 
 TEST_CASE_METHOD(Tables, "networks of any shape train under every preset, and load again") {

@@ -1,0 +1,74 @@
+"""Times the same searches from Python and from C++, in alternate rounds, and keeps each query's best time.
+
+usage: python_query.py MODEL [--threads N] [--rounds N] [--program build/bin/carl_bench_query]
+"""
+
+import argparse
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+
+import carl
+
+Question = tuple[str, str, str]  # text or node, the type of the results, the query
+EACH = 100
+
+
+def questions_of(model: carl.Model) -> dict[str, list[Question]]:
+    random = np.random.default_rng(0)
+    titles = [" ".join(title.split()) for title in random.choice(model.names("paper"), EACH)]
+    papers, authors = (
+        [f"{of}:{one}" for one in random.choice(model.ids(of), EACH)] for of in ("paper", "author")
+    )
+    return {
+        "a title's papers": [("text", "paper", title) for title in titles],
+        "a title's authors": [("text", "author", title) for title in titles],
+        "a paper's papers": [("node", "paper", paper) for paper in papers],
+        "an author's authors": [("node", "author", author) for author in authors],
+    }
+
+
+def in_python(model: carl.Model, questions: list[Question], read: bool) -> list[float]:
+    seconds = []
+    for kind, of, query in questions * 2:
+        start = time.perf_counter()
+        rows = model.search(query, type=of) if kind == "text" else model.search(node=query, type=of)
+        if read:
+            [(row["name"], row["score"], row["reason"]) for row in rows]
+        del rows
+        seconds.append(time.perf_counter() - start)
+    return seconds[len(questions) :]
+
+
+def in_cpp(command: list[str], questions: list[Question]) -> list[float]:
+    lines = "".join("\t".join(question) + "\n" for question in questions)
+    return [float(line) for line in subprocess.check_output(command, input=lines, encoding="utf-8").split()]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("--threads", type=int, default=0)
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--program", default=str(Path(__file__).parents[1] / "build/bin/carl_bench_query"))
+    arguments = parser.parse_args()
+    model = carl.load(arguments.model, threads=arguments.threads)
+    command = [arguments.program, arguments.model, str(arguments.threads)]
+    print(f"{'microseconds a query':22}{'C++':>8}{'Python':>8}{'ratio':>7}{'reading the rows too':>22}")
+    for name, questions in questions_of(model).items():
+        rounds = [
+            (
+                in_cpp(command, questions),
+                in_python(model, questions, False),
+                in_python(model, questions, True),
+            )
+            for _ in range(arguments.rounds)
+        ]
+        cpp, python, read = 1e6 * np.min(rounds, axis=0).mean(axis=1)
+        print(f"{name:22}{cpp:8.0f}{python:8.0f}{python / cpp:7.3f}{read / cpp:22.3f}")
+
+
+if __name__ == "__main__":
+    main()

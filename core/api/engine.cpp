@@ -1,0 +1,97 @@
+// Loading and saving a model, and what it holds.
+#include "core/api/state.h"
+#include "core/store/destination.h"
+#include "core/store/model_lock.h"
+
+namespace carl {
+
+std::string version() {
+  return CARL_VERSION;
+}
+
+Engine::Engine(const std::string& folder, int threads)
+    : Engine(folder, Hardware{"cpu", std::max(threads, 0)}) {}
+Engine::Engine(const std::string& folder, const Hardware& hardware) {
+  prepare_for_forks();
+  state_ = State::load(folder, Processors(hardware));
+}
+Engine::Engine(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Engine::Engine(Engine&& other) noexcept = default;
+Engine& Engine::operator=(Engine&& other) noexcept = default;
+Engine::~Engine() = default;
+
+void Engine::save(const std::string& folder, bool force) const {
+  if (folder.empty()) throw InputError("the name of the model's folder is empty");
+  check_model_destination(folder);
+  const ModelLock lock(folder);
+  if (!force) state_->guard(folder);
+  state_->write(folder);
+}
+
+std::int64_t Engine::dimensions() const {
+  return state_->model.vectors.cols;
+}
+
+std::vector<std::string> Engine::types() const {
+  return state_->model.types.names();
+}
+
+const std::vector<std::string>& Engine::ids(const std::string& type) const {
+  return state_->model.nodes[state_->model.types.find(type)].ids;
+}
+
+std::vector<std::string> Engine::names(const std::string& type) const {
+  const Model& model = state_->model;
+  const TypeId number = model.types.find(type);
+  std::vector<std::string> all;
+  for (NodeId node = model.types.first(number); node < model.types.end(number); ++node)
+    all.push_back(name_of(model, node));
+  return all;
+}
+
+const float* Engine::vectors(const std::string& type) const {
+  const Model& model = state_->model;
+  return model.vectors.slice(model.types.first(model.types.find(type)), 0).data();
+}
+
+std::map<std::string, std::vector<std::string>> Engine::table_settings() const {
+  std::map<std::string, std::vector<std::string>> settings;
+  const auto add = [&](const std::string& key, std::vector<std::string> names) {
+    std::erase(names, "");
+    if (!names.empty()) settings["data." + key] = std::move(names);
+  };
+  const Config::Data& data = state_->model.config.data;
+  for (const auto& [type, table] : data.nodes) {
+    add("nodes." + type + ".id", {table.id});
+    add("nodes." + type + ".name", {table.name});
+    add("nodes." + type + ".text", table.text);
+    add("nodes." + type + ".time", {table.time});
+  }
+  for (const auto& [relation, table] : data.edges) {
+    add("edges." + relation + ".from", {table.from});
+    add("edges." + relation + ".to", {table.to});
+    add("edges." + relation + ".columns", table.columns);
+    add("edges." + relation + ".weight", {table.weight});
+    add("edges." + relation + ".time", {table.time});
+  }
+  return settings;
+}
+
+Engine::Named Engine::find(const std::string& node, Reporter* reporter) const {
+  Named found;
+  state_->in_turn(Call(reporter), [&](Session& session) {
+    const NodeView view(session.searcher().index(), session.searcher().queries().find(node));
+    found = {view.key(), std::string(view.name)};
+  });
+  return found;
+}
+
+std::vector<float> Engine::vector_of(const std::string& node, Reporter* reporter) const {
+  std::span<const float> vector;
+  state_->in_turn(Call(reporter), [&](Session& session) {
+    vector = std::as_const(state_->model.vectors).row(session.searcher().queries().find(node));
+  });
+  return {vector.begin(), vector.end()};
+}
+
+}  // namespace carl

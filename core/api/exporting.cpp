@@ -1,0 +1,91 @@
+// The map, and files of vectors for other programs.
+#include <fmt/format.h>
+
+#include "core/api/state.h"
+#include "core/export/staged_files.h"
+#include "core/export/vector_files.h"
+#include "core/map/map_page.h"
+
+namespace carl {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In the model's order, and each once.
+std::vector<TypeId> find_types(const Model& model, const std::vector<std::string>& names) {
+  const NodeTypes& types = model.types;
+  std::vector<bool> wanted(types.size(), names.empty());
+  if (model.outside) wanted[*model.outside] = false;  // they may far outnumber the rest
+  for (const std::string& name : names) wanted[types.find(name)] = true;
+  std::vector<TypeId> found;
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (wanted[type]) found.push_back(type);
+  }
+  return found;
+}
+
+}  // namespace
+
+MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
+  const Call call(reporter);
+  const Model& model = state_->model;
+  const MapSettings settings{within("--max-points", options.max_points, 1, MapOptions::kMostPoints),
+                             within("--seed", options.seed, 0)};
+  const auto [device, threads] = state_->processors;
+  Reporter quiet;
+  const auto backend = open_device(device, {.threads = threads, .half_precision = false}, quiet);
+  const Map map =
+      make_map({*backend, threads, call.reporter()}, model, find_types(model, options.types), settings);
+
+  MapPage page{map_page(model, map, state_->lineage.title), remarks_on(model, map), {}, map.clusters.labels};
+  page.summary.insert(page.summary.begin(), describe_points(model, map));
+  for (std::size_t point = 0; point < map.nodes.size(); ++point) {
+    const NodeId node = map.nodes[point];
+    page.points.push_back({model.types.name(model.types.type_of(node)), id_of(model, node),
+                           name_of(model, node), map.positions[point].x, map.positions[point].y,
+                           map.clusters.partition.part_of[point]});
+  }
+  return page;
+}
+
+void Engine::write(const Exports& exports, Reporter* reporter) const {
+  const Call call(reporter);
+  if (exports.word2vec.empty() && exports.projector.empty() && exports.map.empty())
+    throw InputError("give at least one of --word2vec, --projector, --map");
+  // A destination that cannot be written is refused before any work.
+  StagedFiles files;
+  const auto stage = [&](const fs::path& output, const fs::path& name = {}) {
+    return output.empty() ? output : files.add(name.empty() ? output : output / name);
+  };
+  const fs::path word2vec = stage(exports.word2vec);
+  const ProjectorFiles projector{stage(exports.projector, "vectors.tsv"),
+                                 stage(exports.projector, "metadata.tsv"),
+                                 stage(exports.projector, "projector_config.pbtxt")};
+  const fs::path html = stage(exports.map);
+
+  const Model& model = state_->model;
+  const std::vector<TypeId> types = find_types(model, exports.options.types);
+  Index count = 0;
+  for (const TypeId type : types) count += model.types.count(type);
+  const std::string vectors = fmt::format("{} vectors of {} dimensions", count, model.vectors.cols);
+
+  std::vector<std::string> summary;
+  if (!word2vec.empty()) {
+    write_word2vec(model, types, word2vec);
+    summary.push_back(fmt::format("Wrote {}: {}", exports.word2vec, vectors));
+  }
+  if (!exports.projector.empty()) {
+    write_projector(model, types, projector);
+    summary.push_back(fmt::format("Wrote {}: {}", exports.projector, vectors));
+  }
+  if (!html.empty()) {
+    const MapPage page = map(exports.options, reporter);
+    write_file(html, {page.html});
+    summary.push_back(fmt::format("Wrote {}: {}", exports.map, page.summary.front()));
+    summary.insert(summary.end(), page.summary.begin() + 1, page.summary.end());
+  }
+  files.commit();
+  for (const std::string& line : summary) call.reporter().note(line);
+}
+
+}  // namespace carl

@@ -1,0 +1,36 @@
+"""Vectors for the nodes of a network with text, and search among them.
+
+    import carl
+
+    model = carl.train(papers=frame, preset="fast")
+    model.search(text="graph layout", type="author").to_pandas()
+
+Bad input raises `InputError`. Warnings have the category `CarlWarning`, and notes go to the logger "carl".
+"""
+
+from . import _native
+from ._errors import CarlWarning, InputError, UnknownNode
+from ._functions import compare, load, synthetic_papers, train
+from ._inputs import Edges, Nodes
+from ._model import Model, Vectors
+from ._reports import Assignment, Evaluation, Map
+from ._rows import Rows
+
+__version__ = _native.version()
+__all__ = [
+    "Assignment",
+    "CarlWarning",
+    "Edges",
+    "Evaluation",
+    "InputError",
+    "Map",
+    "Model",
+    "Nodes",
+    "Rows",
+    "UnknownNode",
+    "Vectors",
+    "compare",
+    "load",
+    "synthetic_papers",
+    "train",
+]

@@ -1,0 +1,18 @@
+from collections.abc import Sequence
+from typing import Any
+
+
+class InputError(ValueError):
+    """A fault in the data, the settings or the query. The message says where, and what to change."""
+
+
+class UnknownNode(InputError):
+    """A name that fits no node, or several. `candidates` has a row for each node that may have been meant."""
+
+    def __init__(self, message: str, candidates: Sequence[dict[str, Any]] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)
+
+
+class CarlWarning(UserWarning):
+    """Something that was skipped, or that may not be what you meant."""

@@ -1,0 +1,137 @@
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from . import _native
+from ._inputs import (
+    Edges,
+    Inputs,
+    Names,
+    Nodes,
+    Path,
+    Settings,
+    Table,
+    Time,
+    names_of,
+    path_or_empty,
+    time_of,
+)
+from ._model import Model
+from ._reports import Evaluation
+from ._tables import plain
+from ._watcher import Progress, Watcher
+
+
+def train(
+    papers: Table | None = None,
+    *,
+    nodes: Mapping[str, Nodes | Table] | None = None,
+    edges: Mapping[str, Edges | Table] | None = None,
+    aliases: Table | None = None,
+    config: Path | None = None,
+    preset: str = "",
+    settings: Settings | None = None,
+    seed: int | None = None,
+    encoder: Path | None = None,
+    out: Path | None = None,
+    resume: bool = False,
+    force: bool = False,
+    device: str = "auto",
+    threads: int = 0,
+    progress: Progress = True,
+) -> Model:
+    """Learns a vector for every node, as `carl_train` does, and returns the model.
+
+    A table is a path, a pandas, Polars or Arrow table, a list of dicts or a dict of lists.
+
+    Args:
+        papers: A bibliography, as a table or a list of tables. A path may be any export that the command
+            reads.
+        nodes: For any other network, by type, a `Nodes`. A bare table is read by those of its columns that
+            are named "id", "name", "text" and "time".
+        edges: By relation, an `Edges`. A bare table's first two columns are named after the types of its
+            ends, and it may have the columns "weight" and "time".
+        aliases: A table that joins or parts authors, venues and papers.
+        config: A YAML file of data and settings, which the other arguments override.
+        preset: "default", "fast" (best on a CPU), "paper", "deepwalk", "node2vec", "metapath2vec" or "line".
+        settings: Config keys, such as {"model.dim": 64, "data.before": 2020}.
+        seed: Decides every random draw.
+        encoder: Adds a pretrained sentence encoder: a folder, or a name on the Hugging Face hub.
+        out: A folder to save the model in. Training then keeps checkpoints, and saves one at Ctrl-C.
+        resume: Goes on from the checkpoint beside `out`, and refuses other data or settings.
+        force: Replaces an extended model at `out` even if nodes that were added to it are lost.
+        device: "auto" takes a GPU if there is one. Or "cpu", or "cuda".
+        threads: 0 for every core. The result does not depend on it.
+        progress: False for no bar, or a function of the stage, its finished fraction and a detail.
+    """
+    inputs = Inputs(papers, nodes, edges, config, settings)
+    if aliases is not None:
+        inputs.set("data.aliases", inputs.add_table(aliases, "<aliases>"))
+    if seed is not None:
+        inputs.set("train.seed", seed)
+    hardware = _native.Hardware(device, threads)
+    with Watcher(progress, inputs) as watcher:
+        engine = _native.train(
+            inputs, preset, path_or_empty(encoder), path_or_empty(out), resume, force, hardware, watcher
+        )
+    return Model(engine, progress, watcher.notes)
+
+
+def load(folder: Path, *, device: str = "auto", threads: int = 0, progress: Progress = True) -> Model:
+    """Opens a model that `Model.save` or a command wrote. Searches use the CPU, whatever the `device`."""
+    return Model(_native.load(os.fspath(folder), _native.Hardware(device, threads)), progress)
+
+
+def compare(
+    papers: Table | None = None,
+    *,
+    nodes: Mapping[str, Nodes | Table] | None = None,
+    edges: Mapping[str, Edges | Table] | None = None,
+    config: Path | None = None,
+    settings: Settings | None = None,
+    split: Time | None = None,
+    hold_out: int = 0,
+    methods: Names | None = None,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    preset: str = "",
+    seeds: int = 3,
+    tasks: Names | None = None,
+    relations: Names | None = None,
+    test_seed: int = 0,
+    out: Path | None = None,
+    device: str = "auto",
+    threads: int = 0,
+    progress: Progress = True,
+) -> Evaluation:
+    """Trains several models and scores them, as `carl_eval compare` and `carl_eval sweep` do.
+
+    The data is given as to `train`. Each model learns from what is before `split` or, with none, from all but
+    `hold_out` percent of the edges. Give `methods`, such as ["fast", "deepwalk", "popularity"], or else
+    values with which to `vary` the `preset`, such as {"model.dim": [32, 64]}. Each is trained with `seeds`
+    seeds. `out` keeps the models and an HTML report, and what is finished there is not done again.
+    """
+    inputs = Inputs(papers, nodes, edges, config, settings)
+    test = _native.EdgeTest(
+        time_of("split", split), hold_out, names_of(tasks), names_of(relations), test_seed, "peers"
+    )
+    sweeps = [f"{key}={','.join(map(_value_text, values))}" for key, values in (vary or {}).items()]
+    hardware = _native.Hardware(device, threads)
+    with tempfile.TemporaryDirectory() as scratch, Watcher(progress, inputs) as watcher:
+        folder = path_or_empty(out) or scratch
+        return Evaluation(
+            _native.run_experiment(
+                inputs, test, folder, names_of(methods), sweeps, preset, seeds, hardware, watcher
+            )
+        )
+
+
+def _value_text(given: object) -> str:
+    value = plain(given)
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def synthetic_papers(count: int = 2000, *, seed: int = 0) -> list[dict[str, Any]]:
+    """A synthetic bibliography to try things on, oldest paper first, as `carl_synth` prints it."""
+    return [json.loads(line) for line in _native.synthetic_papers(count, seed)]

@@ -1,0 +1,376 @@
+import os
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._errors import InputError
+from ._inputs import (
+    Edges,
+    Inputs,
+    Names,
+    NewNodes,
+    Nodes,
+    Path,
+    Settings,
+    Table,
+    Time,
+    is_path,
+    names_of,
+    path_or_empty,
+    time_of,
+)
+from ._reports import Assignment, Evaluation, Map
+from ._rows import Rows
+from ._tables import columns_of, is_frame, is_list, plain, values_of
+from ._watcher import Progress, Watcher
+
+_HIT = ("query", "score", "name", "node", "type", "id", "links", "last_year", "cosine", "reason")
+_HEADLINE = ("score", "name", "last_year", "reason")
+_HEADLINE_OF_SEVERAL = ("query", *_HEADLINE)
+
+
+class Vectors(NamedTuple):
+    """The ids of some nodes of one type, and a float32 row for each."""
+
+    ids: list[str]
+    vectors: NDArray[np.float32]
+
+
+class Model:
+    """A trained model, from `carl.train` or `carl.load`. Threads may share one.
+
+    A node is named as "TYPE:ID" or "TYPE:NAME". New records are given as to `carl.train`, and are read with
+    the columns of training unless others are named; their `settings` may hold only keys of `data`. They may
+    also be `new`, a dict or a list of them, each with a "type" and any of "id", "name", "text", "time" and
+    "edges" (for each relation, the ids at the other end).
+
+    `notes` is the summary of its training or last extension. `progress` is as in `carl.train`, and may be
+    set.
+    """
+
+    def __init__(self, engine: _native.Engine, progress: Progress, notes: Sequence[str] = ()) -> None:
+        self._engine = engine
+        self._ids: dict[str, NDArray[np.object_]] = {}
+        self._extending = threading.Lock()
+        self.progress = progress
+        self.notes = list(notes)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{len(self.vectors(type_)):,} {type_}" for type_ in self.types)
+        return f"<carl.Model of {counts}; {self.dimensions} dimensions>"
+
+    @property
+    def dimensions(self) -> int:
+        """The length of every vector."""
+        return self._engine.dimensions()
+
+    @property
+    def types(self) -> list[str]:
+        """The types of its nodes."""
+        return self._engine.types()
+
+    def vectors(self, type: str) -> NDArray[np.float32]:
+        """A row for each node of the type. It is the model's own memory, and so is read-only.
+
+        It stays valid, and unchanged, when the model is extended or deleted. Compare vectors by cosine.
+        """
+        return self._engine.vectors(type)
+
+    def ids(self, type: str) -> NDArray[np.object_]:
+        """The id of each row of `vectors(type)`, as a read-only array of strings that is made once."""
+        made = self._ids  # before the engine, which `extend` replaces first
+        if type not in made:
+            ids = np.array(self._engine.ids(type), dtype=object)
+            ids.flags.writeable = False
+            made[type] = ids
+        return made[type]
+
+    def names(self, type: str) -> NDArray[np.object_]:
+        """The name or title of each row of `vectors(type)`."""
+        return np.array(self._engine.names(type), dtype=object)
+
+    def vector(self, node: str) -> NDArray[np.float32]:
+        """The vector of one node, such as "author:jane roe"."""
+        with Watcher(self.progress) as watcher:
+            return self._engine.vector_of(node, watcher).ravel()
+
+    def save(self, folder: Path, *, force: bool = False) -> None:
+        """Writes a folder for `carl.load` and the commands. It appears whole or not at all.
+
+        Unless `force`, it refuses to replace another model whose added nodes would be lost.
+        """
+        self._engine.save(os.fspath(folder), force)
+
+    def search(
+        self,
+        text: str | None = None,
+        *,
+        node: Names | None = None,
+        vector: ArrayLike | None = None,
+        papers: Table | None = None,
+        nodes: Mapping[str, Nodes | Table] | None = None,
+        edges: Mapping[str, Edges | Table] | None = None,
+        new: NewNodes | None = None,
+        settings: Settings | None = None,
+        type: str = "",
+        k: int = 10,
+        rank: str = "",
+        unlike: Names | None = None,
+        among: Names | None = None,
+        min_links: int = 0,
+        since: Time | None = None,
+        before: Time | None = None,
+        exclude_linked: bool = False,
+        anonymous: bool = False,
+        details: bool = False,
+    ) -> Rows:
+        """The `k` nodes that best answer a query, with their scores and reasons.
+
+        The query is a `text`, one `node` or several together, a `vector`, or each of some new records in
+        turn. The results have the query's type, unless `type` names another. `rank` is "learned" or "cosine".
+        `details` adds the parts of each reason, as the lists "words", "closest" and "shared".
+
+        They are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges, and
+        active `since` and `before` a year or date. `exclude_linked` leaves out what the query is linked to:
+        for a submission, its authors and their co-authors. It then refuses one with no author, unless
+        `anonymous`.
+        """
+        records = not (papers is nodes is edges is new is None)
+        if (text is not None) + (node is not None) + (vector is not None) + records != 1:
+            raise InputError("give exactly one of text, node, vector, and new records such as papers")
+        if k < 1:
+            raise InputError(f"k must be at least 1, not {k}")
+        options = _native.Search(
+            type,
+            k,
+            None if among is None else names_of(among),
+            min_links,
+            None if since is None else time_of("since", since),
+            exclude_linked,
+            None if before is None else time_of("before", before),
+            () if unlike is None else names_of(unlike),
+            rank,
+            anonymous,
+        )
+        if records:
+            return self._search_each(self._records(papers, nodes, edges, new, settings), options, details)
+        with Watcher(self.progress) as watcher:
+            if text is not None:
+                found = self._engine.search_text(text, options, details, watcher)
+            elif node is not None:
+                found = self._engine.search_nodes(
+                    [node] if isinstance(node, str) else names_of(node), options, details, watcher
+                )
+            else:
+                found = self._engine.search_vector(
+                    np.ravel(np.asarray(vector, float)).tolist(), options, details, watcher
+                )
+            for line in found[1]:
+                watcher.note(line)
+        return Rows(found[0], _HIT, watcher.notes, _HEADLINE)
+
+    def _search_each(self, inputs: Inputs, options: _native.Search, details: bool) -> Rows:
+        rows: list[dict[str, Any]] = []
+        with Watcher(self.progress, inputs) as watcher:
+            answers = self._engine.search_records(inputs, options, details, watcher)
+            if all(fault for *_, fault in answers):
+                raise InputError(answers[0][-1])
+            for hits, notes, query, fault in answers:
+                rows += hits
+                for line in notes:
+                    watcher.note(f"{query}: {line}")
+                if fault:
+                    watcher.warn(fault)
+        return Rows(rows, _HIT, watcher.notes, _HEADLINE_OF_SEVERAL)
+
+    def score_pairs(
+        self, pairs: Iterable[tuple[str, str]] | Table, *, rank: str = "", details: bool = False
+    ) -> Rows:
+        """Scores the second node of each pair as a result for the first, and keeps their order.
+
+        `pairs` may be a table of two columns. If those are named after types, they hold plain ids or names.
+        """
+        if is_frame(pairs) or isinstance(pairs, Mapping):
+            types = [type_.lower() for type_ in self.types]
+            columns = list(columns_of(pairs, "<pairs>").items())[:2]
+            ends = (
+                [f"{name}:" * (name.lower() in types) + str(plain(one)) for one in ids]
+                for name, ids in columns
+            )
+            pairs = zip(*ends, strict=True)
+        elif is_path(pairs):
+            raise TypeError("give the pairs themselves, or a data frame of them, and not a file")
+        with Watcher(self.progress) as watcher:
+            found = self._engine.score_pairs(
+                [(first, second) for first, second in pairs], rank, details, watcher
+            )
+        return Rows(found[0], _HIT, watcher.notes, _HEADLINE_OF_SEVERAL)
+
+    def embed(self, texts: str | Iterable[str], *, type: str = "") -> NDArray[np.float32]:
+        """The vector of a new node with this text, or a row for each of several texts.
+
+        Among several, one in which the model knows no word gets zeros, and a warning. `type` says what the
+        texts are, where several types have text.
+        """
+        if is_frame(texts) or isinstance(texts, Mapping):
+            raise TypeError("embed takes texts, such as one column; for whole records, use infer(papers=...)")
+        with Watcher(self.progress) as watcher:
+            if isinstance(texts, str):
+                return self._engine.embed_text(texts, type, watcher).ravel()
+            given = [plain(text) for text in values_of(texts)]
+            if any(isinstance(text, (list, dict)) for text in given):
+                raise TypeError("embed takes texts; for whole records, use infer(papers=...)")
+            return self._engine.embed_texts(
+                ["" if text is None else str(text) for text in given], type, watcher
+            )
+
+    def infer(
+        self,
+        papers: Table | None = None,
+        *,
+        nodes: Mapping[str, Nodes | Table] | None = None,
+        edges: Mapping[str, Edges | Table] | None = None,
+        new: NewNodes | None = None,
+        settings: Settings | None = None,
+        method: str = "peers",
+    ) -> dict[str, Vectors]:
+        """By type, the vectors of new records and of the new nodes that they name. The model does not change.
+
+        `method` places the nodes without text: "peers", "walks" or "mean".
+        """
+        inputs = self._records(papers, nodes, edges, new, settings)
+        with Watcher(self.progress, inputs) as watcher:
+            found = self._engine.embed(inputs, method, watcher)
+        return {type_: Vectors(ids, vectors) for type_, ids, vectors in found}
+
+    def extend(
+        self,
+        papers: Table | None = None,
+        *,
+        nodes: Mapping[str, Nodes | Table] | None = None,
+        edges: Mapping[str, Edges | Table] | None = None,
+        new: NewNodes | None = None,
+        settings: Settings | None = None,
+        method: str = "peers",
+    ) -> "Model":
+        """Adds new records to this model, in memory and without training, and returns it. See `infer`.
+
+        No old vector changes. If it fails or is interrupted, the model stays as it was.
+        """
+        inputs = self._records(papers, nodes, edges, new, settings)
+        with self._extending, Watcher(self.progress, inputs) as watcher:
+            self._engine = self._engine.extended(inputs, method, watcher)
+            self._ids = {}
+            self.notes = watcher.notes
+        return self
+
+    def assign(
+        self,
+        papers: Table,
+        reviewers: Table | Iterable[str],
+        *,
+        per_paper: int = 3,
+        max_load: int | None = None,
+        conflicts: Table | None = None,
+        bids: Table | None = None,
+        coauthors_since: Time | None = None,
+        anonymous: bool = False,
+        settings: Settings | None = None,
+        out: Path | None = None,
+        format: str = "",
+    ) -> Assignment:
+        """Gives each submission `per_paper` reviewers, with no conflict of interest, as `carl_assign` does.
+
+        `reviewers` is a list of names or ids, or a table. `conflicts` and `bids` are tables of a paper and a
+        reviewer. The loads are even, unless `max_load` only bounds them. With `out`, the command's files are
+        written there too, among them the upload in a conference system's `format`.
+        """
+        inputs = Inputs(papers, settings=settings)
+        if is_list(reviewers) and not is_frame(reviewers):
+            reviewers = values_of(reviewers)
+        names = isinstance(reviewers, list) and not any(isinstance(one, Mapping) for one in reviewers)
+        committee = (inputs.add_lines if names else inputs.add_table)(reviewers, "<reviewers>")
+        if max_load is not None and max_load < 1:
+            raise InputError(f"max_load must be at least 1, not {max_load}")
+        with Watcher(self.progress, inputs) as watcher:
+            found = self._engine.assign(
+                inputs,
+                committee,
+                inputs.add_tables(conflicts, "conflicts"),
+                inputs.add_tables(bids, "bids"),
+                per_paper,
+                max_load or 0,
+                time_of("coauthors_since", coauthors_since),
+                anonymous,
+                format,
+                path_or_empty(out),
+                watcher,
+            )
+        return Assignment(found, watcher.notes)
+
+    def map(self, types: Names | None = None, *, max_points: int = 50_000, seed: int = 0) -> Map:
+        """A map of the nodes, in labelled clusters. With more than `max_points`, it shows a sample."""
+        with Watcher(self.progress) as watcher:
+            return Map(self._engine.map(names_of(types), max_points, seed, watcher))
+
+    def export(
+        self, *, word2vec: Path | None = None, projector: Path | None = None, types: Names | None = None
+    ) -> None:
+        """Writes the vectors as a file of word2vec text, or as a folder for the TensorBoard projector."""
+        with Watcher(self.progress) as watcher:
+            self._engine.write(path_or_empty(word2vec), path_or_empty(projector), names_of(types), watcher)
+
+    def evaluate(
+        self,
+        papers: Table | None = None,
+        *,
+        nodes: Mapping[str, Nodes | Table] | None = None,
+        edges: Mapping[str, Edges | Table] | None = None,
+        config: Path | None = None,
+        settings: Settings | None = None,
+        split: Time | None = None,
+        hold_out: int = 0,
+        tasks: Names | None = None,
+        relations: Names | None = None,
+        seed: int = 0,
+        method: str = "peers",
+    ) -> Evaluation:
+        """Scores the model on the data from `split` on, beside simple baselines, as `carl_eval score` does.
+
+        Give all the data, from before and after the split. A model that has seen the test is refused, so
+        train it with `settings={"data.before": split}`. `carl.compare` does both steps.
+        """
+        inputs = Inputs(papers, nodes, edges, config, settings, trained=self._engine.table_settings())
+        test = _native.EdgeTest(
+            time_of("split", split), hold_out, names_of(tasks), names_of(relations), seed, method
+        )
+        with Watcher(self.progress, inputs) as watcher:
+            return Evaluation(self._engine.evaluate_edges(inputs, test, watcher))
+
+    def evaluate_classes(
+        self, labels: Table, *, type: str = "", column: str = "", train: int = 0, seed: int = 0
+    ) -> Evaluation:
+        """Classifies and clusters nodes by their vectors, as `carl_eval classes` does.
+
+        `labels` has the columns "id" and "class" (or `column`), and "type" unless that is given. `train` is
+        the percentage of each class to train on; by default, the table's column "part" decides, or else it is
+        10.
+        """
+        inputs = Inputs()
+        file = inputs.add_table(labels, "<labels>")
+        with Watcher(self.progress, inputs) as watcher:
+            return Evaluation(self._engine.evaluate_labels(inputs, file, type, column, train, seed, watcher))
+
+    def _records(
+        self,
+        papers: Table | None,
+        nodes: Mapping[str, Nodes | Table] | None,
+        edges: Mapping[str, Edges | Table] | None,
+        new: NewNodes | None,
+        settings: Settings | None,
+    ) -> Inputs:
+        return Inputs(papers, nodes, edges, None, settings, new, self._engine.table_settings())

@@ -1,0 +1,135 @@
+"""The public C++ interface, as tools/python/module.cpp binds it. core/api/carl.h describes it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._inputs import Inputs
+from ._watcher import Watcher
+
+Matrix: TypeAlias = NDArray[np.float32]
+Results: TypeAlias = tuple[list[dict[str, Any]], list[str], str, str]  # hits, notes, query, fault
+ScoreSheet: TypeAlias = tuple[str, str]  # table, JSON
+Reviewing: TypeAlias = tuple[
+    list[tuple[str, str, float, str, str, str]],
+    list[tuple[str, str, str, str]],
+    list[str],
+    list[str],
+    Matrix,
+    list[str],
+    str,
+]
+MapPage: TypeAlias = tuple[str, list[str], list[tuple[str, str, str, float, float, int]], list[list[str]]]
+
+class Hardware:
+    def __init__(self, device: str, threads: int) -> None: ...
+
+class NewNode:
+    def __init__(
+        self, type: str, id: str, name: str, text: str, time: float | None, edges: Mapping[str, Sequence[str]]
+    ) -> None: ...
+
+class Search:
+    def __init__(
+        self,
+        type: str,
+        k: int,
+        among: Sequence[str] | None,
+        min_links: int,
+        since: float | None,
+        exclude_linked: bool,
+        before: float | None,
+        unlike: Sequence[str],
+        rank: str,
+        anonymous: bool,
+    ) -> None: ...
+
+class EdgeTest:
+    def __init__(
+        self,
+        split: float | None,
+        hold_out: int,
+        tasks: Sequence[str],
+        relations: Sequence[str],
+        seed: int,
+        method: str,
+    ) -> None: ...
+
+class Engine:
+    def dimensions(self) -> int: ...
+    def types(self) -> list[str]: ...
+    def table_settings(self) -> dict[str, list[str]]: ...
+    def ids(self, type: str, /) -> list[str]: ...
+    def names(self, type: str, /) -> list[str]: ...
+    def vectors(self, type: str, /) -> Matrix: ...
+    def vector_of(self, node: str, watcher: Watcher, /) -> Matrix: ...
+    def save(self, folder: str, force: bool, /) -> None: ...
+    def embed_text(self, text: str, type: str, watcher: Watcher, /) -> Matrix: ...
+    def embed_texts(self, texts: Sequence[str], type: str, watcher: Watcher, /) -> Matrix: ...
+    def embed(
+        self, inputs: Inputs, method: str, watcher: Watcher, /
+    ) -> list[tuple[str, list[str], Matrix]]: ...
+    def extended(self, inputs: Inputs, method: str, watcher: Watcher, /) -> Engine: ...
+    def search_text(self, text: str, search: Search, details: bool, watcher: Watcher, /) -> Results: ...
+    def search_nodes(
+        self, nodes: Sequence[str], search: Search, details: bool, watcher: Watcher, /
+    ) -> Results: ...
+    def search_vector(
+        self, vector: Sequence[float], search: Search, details: bool, watcher: Watcher, /
+    ) -> Results: ...
+    def search_records(
+        self, inputs: Inputs, search: Search, details: bool, watcher: Watcher, /
+    ) -> list[Results]: ...
+    def score_pairs(
+        self, pairs: Sequence[tuple[str, str]], rank: str, details: bool, watcher: Watcher, /
+    ) -> Results: ...
+    def assign(
+        self,
+        inputs: Inputs,
+        reviewers: str,
+        conflicts: Sequence[str],
+        bids: Sequence[str],
+        per_paper: int,
+        max_load: int,
+        coauthors_since: float | None,
+        anonymous: bool,
+        format: str,
+        out: str,
+        watcher: Watcher,
+    ) -> Reviewing: ...
+    def map(self, types: Sequence[str], max_points: int, seed: int, watcher: Watcher, /) -> MapPage: ...
+    def write(self, word2vec: str, projector: str, types: Sequence[str], watcher: Watcher, /) -> None: ...
+    def evaluate_edges(self, inputs: Inputs, test: EdgeTest, watcher: Watcher, /) -> ScoreSheet: ...
+    def evaluate_labels(
+        self, inputs: Inputs, labels: str, type: str, column: str, train: int, seed: int, watcher: Watcher, /
+    ) -> ScoreSheet: ...
+
+def version() -> str: ...
+def time_given(name: str, text: str, /) -> float: ...
+def load(folder: str, hardware: Hardware, /) -> Engine: ...
+def train(
+    inputs: Inputs,
+    preset: str,
+    encoder: str,
+    out: str,
+    resume: bool,
+    force: bool,
+    hardware: Hardware,
+    watcher: Watcher,
+    /,
+) -> Engine: ...
+def run_experiment(
+    inputs: Inputs,
+    test: EdgeTest,
+    out: str,
+    methods: Sequence[str],
+    vary: Sequence[str],
+    preset: str,
+    seeds: int,
+    hardware: Hardware,
+    watcher: Watcher,
+    /,
+) -> ScoreSheet: ...
+def synthetic_papers(papers: int, seed: int, /) -> list[str]: ...

@@ -1,0 +1,93 @@
+"""What an assignment, a map and an evaluation give."""
+
+import html
+import json
+import pathlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._inputs import Path
+from ._rows import Rows
+
+
+def _named(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> Iterable[dict[str, Any]]:
+    return (dict(zip(columns, row, strict=True)) for row in rows)
+
+
+class Assignment(Rows):
+    """A row for each review, with its paper, reviewer, score, email, title and reason.
+
+    `conflicts` has a row for each pair and cause that was ruled out. `scores` has a row for each of `papers`
+    and a column for each of `reviewers`, with -inf for a conflict. `report` is the HTML of the chair's
+    report.
+    """
+
+    def __init__(self, found: "_native.Reviewing", notes: Sequence[str]) -> None:
+        reviews, conflicts, papers, reviewers, scores, summary, report = found
+        columns = ("paper", "reviewer", "score", "email", "title", "reason")
+        headline = ("title", "reviewer", "score", "reason")
+        super().__init__(_named(reviews, columns), columns, [*notes, *summary], headline)
+        causes = ("paper", "reviewer", "cause", "detail")
+        self.conflicts = Rows(_named(conflicts, causes), causes)
+        self.papers: list[str] = papers
+        self.reviewers: list[str] = reviewers
+        self.scores: NDArray[np.float32] = scores
+        self.report: str = report
+
+
+class Map:
+    """A map of a model's nodes. As the last value of a notebook's cell, it shows there.
+
+    `html` is the whole page, which needs no network. `points` has each node's type, id, name, x, y, cluster,
+    and the cluster's label.
+    """
+
+    def __init__(self, found: "_native.MapPage") -> None:
+        page, summary, points, clusters = found
+        labels = [", ".join(terms) for terms in clusters]
+        columns = ("type", "id", "name", "x", "y", "cluster", "label")
+        self.html: str = page
+        self.points = Rows(
+            _named(((*point, labels[point[-1]]) for point in points), columns), columns, summary
+        )
+
+    def save(self, path: Path) -> None:
+        """Writes the page, to open in a browser."""
+        pathlib.Path(path).write_text(self.html, encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"<carl.Map of {self.points.notes[0]}>"
+
+    def _repr_html_(self) -> str:
+        frame = 'title="Map" sandbox="allow-scripts" style="width:100%;height:680px;border:0"'
+        return f'<iframe {frame} srcdoc="{html.escape(self.html)}"></iframe>'
+
+
+class Evaluation(Rows):
+    """A row for each measure, with its number of questions, and a column for each method.
+
+    It prints as `carl_eval` does. `details` holds all that the command's JSON does, such as each seed's
+    scores.
+    """
+
+    def __init__(self, sheet: tuple[str, str]) -> None:
+        self._table = sheet[0]
+        self.details: dict[str, Any] = json.loads(sheet[1])
+        rows = [
+            {"measure": measure, "questions": count}
+            | {_heading(entry): entry["scores"][measure] for entry in part["entries"]}
+            for part in (self.details["lists"] or {}, self.details)
+            for measure, count in part.get("questions", {}).items()
+        ]
+        super().__init__(rows, ("measure", "questions"), self.details["notes"])
+
+    def __repr__(self) -> str:
+        return self._table
+
+
+def _heading(entry: dict[str, Any]) -> str:
+    return f"{entry['key']}={entry['label']}" if entry["key"] else str(entry["label"])

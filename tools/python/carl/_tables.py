@@ -1,0 +1,151 @@
+"""Tables in memory, as the text of a file. The engine's readers then treat both alike."""
+
+import csv
+import datetime
+import io
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ._errors import InputError
+
+Columns = dict[str, list[Any]]
+
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+def plain(value: object) -> object:
+    """The value in JSON's terms, with None for every way of saying that there is none."""
+    if value is None or isinstance(value, (str, bool)):
+        return value
+    if isinstance(value, int):
+        return value if abs(value) < 2**63 else str(value)
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return None if math.isnan(value) else str(value)
+        # A gap turns a column of whole numbers into floats.
+        return int(value) if value.is_integer() and abs(value) < 2**53 else value
+    if isinstance(value, Mapping):
+        return {str(key): item for key, given in value.items() if (item := plain(given)) is not None}
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return [plain(item) for item in value]
+    if isinstance(value, (set, frozenset)):
+        return sorted(map(plain, value), key=str)
+    if isinstance(value, np.generic):
+        return plain((value.astype("datetime64[us]") if isinstance(value, np.datetime64) else value).item())
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, datetime.date):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    return str(value)
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
+
+
+def is_frame(value: object) -> bool:
+    """Whether it is a table of pandas, Polars or Arrow, none of which this package imports."""
+    return any(hasattr(type(value), name) for name in ("columns", "read_all"))
+
+
+def values_of(column: Any) -> list[Any]:  # noqa: ANN401
+    """A list, an array, or a column of any of the three libraries."""
+    return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
+
+
+def _named_columns(table: Any) -> Iterable[tuple[object, Any]]:  # noqa: ANN401
+    kind = type(table)
+    if hasattr(kind, "read_all"):  # Arrow's stream
+        return _named_columns(table.read_all())
+    if hasattr(kind, "collect"):  # Polars' lazy frame
+        return _named_columns(table.collect())
+    if hasattr(kind, "column_names"):
+        return zip(table.column_names, table.columns, strict=True)
+    if hasattr(kind, "get_columns"):
+        return ((column.name, column.to_list()) for column in table.get_columns())
+    if hasattr(kind, "reset_index"):
+        levels = [name for name in table.index.names if name is not None and name not in table.columns]
+        return list((table.reset_index(levels) if levels else table).items())
+    if isinstance(table, Mapping) and all(map(is_list, table.values())):
+        return table.items()
+    if is_list(table):
+        rows = list(table)
+        if all(isinstance(row, Mapping) for row in rows):
+            names = dict.fromkeys(name for row in rows for name in row)
+            return ((name, [row.get(name) for row in rows]) for name in names)
+    raise TypeError(
+        f"a table is a path, a data frame, a list of dicts or a dict of lists, not this {kind.__name__}"
+    )
+
+
+def label(column: object) -> str:
+    """A column's name. The engine would take a number for the column's place."""
+    return f"column {column}" if str(column).isdigit() or column == "" else str(column)
+
+
+def columns_of(table: object, name: str) -> Columns:
+    columns: Columns = {}
+    for column, values in _named_columns(table):
+        if label(column) in columns:
+            raise InputError(f"{name}: two columns are named '{column}'")
+        columns[label(column)] = values_of(values)
+    if len({len(values) for values in columns.values()}) > 1:
+        raise InputError(f"{name}: the columns differ in length")
+    if not columns:
+        raise InputError(f"{name}: the table is empty")
+    return columns
+
+
+def find_column(columns: Iterable[str], wanted: object) -> str | None:
+    """As in a file's header, letter case, spaces and punctuation do not matter."""
+
+    def loose(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.casefold())
+
+    alike = [name for name in columns if loose(name) == loose(label(wanted)) or name == wanted]
+    return label(wanted) if label(wanted) in alike else alike[0] if len(alike) == 1 else None
+
+
+def is_nested(columns: Columns) -> bool:
+    return any(
+        is_list(value) or isinstance(value, Mapping) for values in columns.values() for value in values
+    )
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")  # the engine then names the row
+
+
+def _cell(given: object) -> str:
+    value = plain(given)
+    if isinstance(value, list):
+        return "; ".join(map(_cell, value))
+    # The engine reads a vertical tab as a line break in a cell, so each row keeps to one line.
+    return "" if value is None else _LINE_BREAK.sub("\v", str(value))
+
+
+def as_csv(columns: Columns) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows(zip(*(map(_cell, values) for values in columns.values()), strict=True))
+    return _encoded(text.getvalue())
+
+
+def as_lines(texts: Iterable[object]) -> bytes:
+    return _encoded("".join(_cell(text) + "\n" for text in texts))
+
+
+def as_json_lines(records: Iterable[Mapping[Any, object]]) -> bytes:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return b"".join(
+        _encoded(encode({str(key): plain(value) for key, value in record.items()}) + "\n")
+        for record in records
+    )

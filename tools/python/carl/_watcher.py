@@ -1,0 +1,83 @@
+"""Takes one call's notes, warnings and progress from the engine."""
+
+import logging
+import shutil
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from types import FrameType, TracebackType
+from typing import TypeAlias
+
+from ._errors import CarlWarning, InputError
+from ._inputs import Inputs
+
+Progress: TypeAlias = bool | Callable[[str, float, str], object]
+"""True for a bar on standard error, False for none, or a function of the stage, its fraction and a detail."""
+
+_log = logging.getLogger("carl")
+
+
+def _users_level() -> int:
+    """The stack level, for the function that calls this, of the first caller outside the package."""
+    frame: FrameType | None = sys._getframe(1)
+    level = 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    return level
+
+
+class Watcher:
+    """A context, which clears the bar as it ends, and makes messages speak of a table's rows."""
+
+    __slots__ = ("_inputs", "_progress", "_shown_at", "_width", "notes")
+
+    def __init__(self, progress: Progress, inputs: Inputs | None = None) -> None:
+        self.notes: list[str] = []
+        self._progress = progress
+        self._inputs = inputs
+        self._width = 0  # of the bar that is showing
+        self._shown_at = time.monotonic()
+
+    def __enter__(self) -> "Watcher":
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        if self._width:
+            self._clear()
+        if error is not None and self._inputs and isinstance(error, InputError):
+            error.args = (self._inputs.with_rows(str(error)),)
+
+    def note(self, line: str) -> None:
+        self.notes.append(line)
+        if _log.isEnabledFor(logging.INFO):
+            self._clear()
+            _log.info("%s", line)
+
+    def warn(self, line: str) -> None:
+        self._clear()
+        self.notes.append(self._inputs.with_rows(line) if self._inputs else line)
+        warnings.warn(self.notes[-1], CarlWarning, stacklevel=_users_level())
+
+    def progress(self, stage: str, fraction: float, detail: str) -> None:
+        if callable(self._progress):
+            self._progress(stage, fraction, detail)
+            return
+        if not self._progress or sys.stderr is None:
+            return
+        live = sys.stderr.isatty() or "ipykernel" in sys.modules
+        if not self._width and time.monotonic() - self._shown_at < (0.2 if live else 5):
+            return
+        bar = f"{stage} [{'#' * int(20 * fraction):.<20}] {fraction:4.0%} {detail}".rstrip()
+        if live:
+            bar = bar[: shutil.get_terminal_size((120, 1)).columns - 1]
+            print(f"\r{bar:{self._width}}", end="", file=sys.stderr, flush=True)
+            self._width = len(bar)
+        else:
+            print(bar, file=sys.stderr, flush=True)
+            self._shown_at = time.monotonic()
+
+    def _clear(self) -> None:
+        if self._width:
+            print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0

@@ -31,13 +31,15 @@ if(CARL_SANITIZE)
 endif()
 
 # carl_sources(TARGET FILE...) adds files that are compiled, and linted, as one unit, since most of a small file's
-# time goes to the standard headers. So their private names must differ.
+# time goes to the standard templates. So their private names must differ. The unit is the folder, or CARL_UNIT.
 function(carl_sources target)
-  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  if(NOT CARL_UNIT)
+    get_filename_component(CARL_UNIT ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  endif()
   target_sources(${target} PRIVATE ${ARGN})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CARL_UNITY} UNITY_BUILD_MODE GROUP
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${folder})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${CARL_UNIT})
 endfunction()
 
 # carl_add_backend(NAME SOURCES...) makes the target carl_backend_NAME: a module that the programs in bin/

@@ -4,7 +4,17 @@ target_link_libraries(carl_core
   PRIVATE csv::csv CURL::libcurl date::date ICU::i18n ICU::uc lemon::lemon OpenMP::OpenMP_CXX OpenSSL::Crypto psl::psl
           pugixml::pugixml simdjson::simdjson yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
 
+function(carl_add_unit CARL_UNIT)
+  foreach(part ${ARGN})
+    add_subdirectory(${part})
+  endforeach()
+endfunction()
+
 # A folder may use only the folders before it. .ci/includes.py checks that.
-foreach(part run io config pretrained model read store finish new_nodes search train resume assign export map api)
-  add_subdirectory(${part})
-endforeach()
+carl_add_unit(basics run io config pretrained model)
+carl_add_unit(reading read)
+carl_add_unit(answering store finish new_nodes search)
+carl_add_unit(training train resume)
+carl_add_unit(assigning assign)
+carl_add_unit(exporting export map)
+add_subdirectory(api)

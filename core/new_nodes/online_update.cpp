@@ -18,7 +18,7 @@ constexpr float kTolerance = 0.01F;
 constexpr int kMaxPasses = 100;
 /// Over the contexts' mean squared length, so that it suits vectors of any scale. A high rate fits the noise
 /// of the few negatives.
-constexpr float kRate = 0.02F;
+constexpr float kUpdateRate = 0.02F;
 
 std::vector<Route> followable_routes(const Graph& graph, const Model& model, const Network& fresh) {
   const Config::Walking& settings = model.config.walks;
@@ -132,7 +132,7 @@ void OnlineUpdate::fit(NodeId node, std::span<float> vector) const {
 
   std::vector<float> change(vector.size());
   for (int pass = 1; pass <= kMaxPasses && !examples.empty(); ++pass) {
-    const float rate = kRate * examples.size() / squares / pass;
+    const float rate = kUpdateRate * examples.size() / squares / pass;
     std::ranges::copy(vector, change.begin());
     for (const auto& [theirs, scale, is_context] : examples)
       add_scaled(vector, -rate * scale * triplet_slope(scale * dot(theirs, vector), is_context), theirs);

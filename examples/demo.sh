@@ -21,6 +21,6 @@ step "Two reviewers for each of six submissions, from a committee of 60, with no
 tail -n 6 synthetic.jsonl >submissions.jsonl
 seq -f 'Author %g' 100 159 >committee.txt
 carl_assign model --papers submissions.jsonl --reviewers committee.txt --per-paper 2 --out round 2>assigning.txt
-printf '\n'
-cut -d , -f 2,3,5- round/assignment.csv
+awk -F , 'NR > 1 { if ($1 != paper) print "\n" $5; paper = $1; split($0, part, "\""); print "  " $2 ": " part[2] }' \
+  round/assignment.csv
 printf '\nAll of this is in %s\n' "$1"

@@ -67,7 +67,6 @@ def main(folder: str, port: str = "8000") -> None:
             self.wfile.write(body)
 
     with ThreadingHTTPServer(("127.0.0.1", int(port)), Handler) as server:
-        server.daemon_threads = False  # Ctrl-C then waits for the searches that are under way
         print(f"Serving {model} at http://127.0.0.1:{server.server_port}", flush=True)
         with contextlib.suppress(KeyboardInterrupt):
             server.serve_forever()

@@ -87,6 +87,7 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
 }
 
 void print(const Arguments& arguments, const Engine::Results& results, Reporter& reporter) {
+  if (isatty(STDOUT_FILENO) != 0) reporter.progress("", 1, "");  // clears any bar
   if (arguments.json) {
     Json reply = reply_to(results);
     reply["notes"] = results.notes;

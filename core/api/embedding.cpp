@@ -99,6 +99,7 @@ void with_embedding(Engine::State& state, const Call& call, const Engine::Record
                     const Inference& inference, const std::function<void(Embedding&)>& use,
                     const fs::path& new_model = {}) {
   const Placement method = placement_named(inference.method);
+  check_out(state.model, {}, inference.out, new_model);  // before the wait for the records
   state.in_turn(call, [&](Session& session) {
     Embedder& embedder = session.embedder();
     const auto [network, features] = session.read(records, false);

@@ -57,6 +57,9 @@ void answer_each(Searcher& searcher, std::vector<Query> queries, const Engine::S
     for (const Hit& match : answer.matches)
       results.hits.push_back(scored_hit(searcher.index(), query.label, match, search.details));
     visit(std::move(results));
+    if (queries.size() > 1)
+      call.reporter().progress("searching", static_cast<double>(&query - queries.data() + 1) / queries.size(),
+                               "");
   });
 }
 
@@ -183,10 +186,12 @@ Engine::Results Engine::score_pairs(const std::vector<std::pair<std::string, std
     Searcher& searcher = session.searcher();
     std::vector<std::pair<NodeId, NodeId>> nodes;
     for (const auto& [first, second] : pairs) {
+      allow_interruption();
       const NodeId from = searcher.queries().find(first);
       nodes.emplace_back(from, searcher.queries().find(second));
     }
     for (const carl::Hit& match : searcher.score_pairs(nodes, ranked_by(rank, details))) {
+      allow_interruption();
       const NodeView first(searcher.index(), nodes[results.hits.size()].first);
       results.hits.push_back(scored_hit(searcher.index(), first.key(), match, details));
     }

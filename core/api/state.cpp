@@ -49,7 +49,7 @@ std::unique_ptr<Engine::State> Engine::State::load(const std::string& folder, co
 }
 
 void Engine::State::in_turn(const Call& call, const std::function<void(Session&)>& work) {
-  const std::scoped_lock lock(turn);
+  const std::scoped_lock lock(turns);
   Session& ours = session ? *session : session.emplace(model, processors);
   ours.report_to(call.reporter());
   try {

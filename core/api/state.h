@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/api/arguments.h"
+#include "core/api/turns.h"
 #include "core/search/searcher.h"
 #include "core/store/lost_nodes.h"
 
@@ -67,7 +68,8 @@ struct [[gnu::visibility("hidden")]] Engine::State {
   Model model;
   Lineage lineage;  ///< only its stamp changes, under `stamping`
   Processors processors;
-  std::mutex turn, stamping;
+  Turns turns;
+  std::mutex stamping;
   std::optional<Session> session;
 };
 

@@ -29,8 +29,7 @@ bool write_scores(const Round& round, const Outcome& outcome, const std::filesys
     std::ranges::sort(members, {}, [&](int member) { return std::pair(-row[member], member); });
     const std::string id = safe_csv_cell(round.papers[paper].id);
     std::string lines;
-    for (const int member : members)
-      fmt::format_to(std::back_inserter(lines), "{},{},{:.6f}\n", id, labels[member], row[member]);
+    for (const int member : members) lines += fmt::format("{},{},{:.6f}\n", id, labels[member], row[member]);
     file.write(lines);
   }
   file.flush();

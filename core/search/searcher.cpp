@@ -9,6 +9,7 @@
 #include "core/model/vector_math.h"
 #include "core/search/linked.h"
 #include "core/search/reasons.h"
+#include "sampler/interruption.h"
 
 namespace carl {
 namespace {
@@ -248,6 +249,7 @@ std::vector<Hit> Searcher::score_pairs(std::span<const std::pair<NodeId, NodeId>
   if (!learned && !options.reasons) return hits;
   ranker_.examine(queries, [&](Index query, std::span<Evidence> evidence) {
     for (const std::size_t i : *their_pairs[query]) {
+      allow_interruption();
       const TypeId type = model.types.type_of(hits[i].node);
       const Row row = model.types.row_of(hits[i].node);
       Evidence& one = evidence.front();

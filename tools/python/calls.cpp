@@ -1,10 +1,44 @@
 #include "tools/python/calls.h"
 
+#include <pthread.h>
+
 #include <system_error>
+#include <thread>
 
 #include "tools/python/rows.h"
 
 namespace carl::python {
+
+namespace {
+
+// The GIL guards both.
+int visitors = 0;
+std::thread::id exiting_thread;
+
+void stop_if_exiting() {
+  if (exiting_thread == std::thread::id() || exiting_thread == std::this_thread::get_id()) return;
+  PyErr_SetNone(PyExc_SystemExit);  // which ends a thread quietly
+  nb::raise_python_error();
+}
+
+}  // namespace
+
+Visit::Visit() {
+  stop_if_exiting();
+  ++visitors;
+}
+
+Visit::~Visit() {
+  --visitors;
+}
+
+void Visit::end_all_at_exit() {
+  pthread_atfork(nullptr, nullptr, [] { visitors = 0; });
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function([] {
+    exiting_thread = std::this_thread::get_id();
+    while (visitors > 0) nb::module_::import_("time").attr("sleep")(0.005);
+  }));
+}
 
 bool WatchedCall::is_due(Clock::time_point& last) {
   const Clock::time_point now = Clock::now();
@@ -44,6 +78,7 @@ void WatchedCall::poll() {
   if (is_due(last_polled_)) {
     in_python([] {
       if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+      stop_if_exiting();
     });
   }
   throw_if_raised();

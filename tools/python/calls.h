@@ -38,8 +38,21 @@ class WatchedCall : public Reporter {
   Clock::time_point last_polled_ = last_shown_;
 };
 
+/// Counts the threads that are in the engine. As Python ends, it stops them and waits, since a daemon thread
+/// that asked for the GIL any later would abort the process. Make and destroy it with the GIL.
+class Visit {
+ public:
+  Visit();
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit();
+
+  static void end_all_at_exit();
+};
+
 template <class Work>
 auto without_gil(const Work& work) {
+  const Visit visit;
   const nb::gil_scoped_release released;
   return work();
 }

@@ -70,7 +70,9 @@ void bind_contents(nb::class_<Engine>& type) {
              return matrix_of(watched(watcher, [&](Reporter* told) { return engine.vector_of(node, told); }),
                               engine.dimensions());
            })
-      .def("save", &Engine::save, nb::call_guard<nb::gil_scoped_release>());
+      .def("save", [](const Engine& engine, Text folder, bool force) {
+        without_gil([&] { engine.save(folder, force); });
+      });
 }
 
 void bind_new_nodes(nb::class_<Engine>& type) {
@@ -231,6 +233,7 @@ NB_MODULE(_native, module) {
   using namespace carl::python;
   nb::set_leak_warnings(false);  // a notebook keeps its models until it ends
   translate_errors();
+  Visit::end_all_at_exit();
   bind_options(module);
   nb::class_<carl::Engine> engine(module, "Engine");
   bind_contents(engine);

@@ -77,6 +77,14 @@ Network read_tables(const Config::Data& data, const ReadOptions& options, Report
     }
   }
   bad.report(reporter);
+  for (TypeId type = 0; type < network.types.size() && options.known == nullptr && !data.edges.empty();
+       ++type) {
+    if (std::ranges::none_of(network.relations,
+                             [&](const Relation& one) { return one.from == type || one.to == type; }))
+      reporter.warn(
+          fmt::format("no relation has an end of type {}, so its nodes have no edges; the types are {}",
+                      network.types.name(type), fmt::join(network.types.names(), ", ")));
+  }
   if (network.types.nodes() == 0) {
     throw InputError(reading.span.limited() ? "the tables have no node within data.since and data.before"
                                             : "the tables have no nodes");

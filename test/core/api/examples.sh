@@ -18,7 +18,7 @@ outside=$(ldd moved/bin/* moved/lib/libcarl.so moved/lib/carl/*.so | awk '$2 == 
 
 "$examples/demo.sh" demo | tee demo.txt
 grep -q "galaxy redshift.*(synthetic-[0-9]*).*words: " demo.txt
-[[ $(grep -c '^Author [0-9]*,' demo.txt) == 12 ]]
+[[ $(grep -c '^  Author [0-9]*: wrote ' demo.txt) == 12 ]]
 
 words="galaxy redshift telescope"
 "$CMAKE" -S "$examples/cpp" -B app -G Ninja -DCMAKE_PREFIX_PATH="$scratch/moved" >/dev/null

@@ -122,7 +122,8 @@ def test_score_pairs(model, folder):
     printed = [
         json.loads(line) for line in output("carl_search", folder, "--pairs=pairs.csv", "--json").splitlines()
     ]
-    for pairs in (frame, [(hit["query"], hit["node"]) for hit in printed]):
+    keyed = frame.assign(Author="author:" + frame.Author).to_dict("records")
+    for pairs in (frame, keyed, [(hit["query"], hit["node"]) for hit in printed]):
         found = [(row["query"], row["node"], row["score"]) for row in model.score_pairs(pairs)]
         assert found == [
             (hit["query"], hit["node"], pytest.approx(hit["score"], abs=1e-6)) for hit in printed
@@ -209,7 +210,12 @@ def test_assign(model, folder, later):
     ]
     output("carl_assign", folder, *flags, "--out=theirs")
 
-    for reviewers in (committee, pd.DataFrame({"name": committee}), "pc.txt"):
+    for reviewers in (
+        committee,
+        pd.DataFrame({"pc": committee}),
+        {"name": committee, "size": committee},
+        "pc.txt",
+    ):
         reviews = model.assign(pl.DataFrame(later), reviewers, per_paper=2, conflicts=declared, out="ours")
         for name in ("assignment.csv", "scores.csv", "conflicts.csv"):
             assert Path("ours", name).read_text() == Path("theirs", name).read_text()
@@ -318,6 +324,30 @@ def test_errors_have_the_commands_messages(model, folder):
 def test_bad_arguments(call, model):
     with pytest.raises(carl.InputError):
         call(model)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda model: model.search(["a", "b"]), r"text must be str \| None, not list"),
+        (lambda model: model.search(TEXT, k=2.0), "k must be int, not float"),
+        (lambda model: model.search(TEXT, k=10**30), "k is too large"),
+        (lambda model: model.embed("galaxy \ud800"), "surrogate"),
+        (lambda model: model.infer(pd.Series(["a title"])), "not one column"),
+        (lambda model: model.search(new=pd.DataFrame({"type": ["paper"]})), "`new` is a dict"),
+        (lambda model: carl.train("a", threads=None), "threads must be int"),
+    ],
+)
+def test_arguments_of_the_wrong_type(call, message, model):
+    with pytest.raises(TypeError, match=message):
+        call(model)
+
+
+def test_rows_of_pandas_and_tuples(model, later):
+    assert model.search(papers=pd.DataFrame(later).iloc[2]) == model.search(papers=later[2])
+    committee = [f"Author {number}" for number in range(10, 40)]
+    declared = model.assign(later, committee, conflicts=[(later[0]["id"], "Author 13")]).conflicts
+    assert [row["reviewer"] for row in declared if row["cause"] == "declared"] == ["Author 13"]
 
 
 def test_notes_are_log_records(papers, caplog, capfd):

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import inspect
+import logging
 import multiprocessing
 import os
 import re
@@ -124,6 +125,58 @@ def test_a_forked_child_can_compute(papers):
     child.start()
     child.join(120)
     assert child.exitcode == 0
+
+
+@contextlib.contextmanager
+def held_by_a_thread(model):
+    """Another thread is in the middle of reading records for the model."""
+    os.mkfifo("slow")
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(model.infer, "slow")
+        with Path("slow").open("w") as pipe:
+            yield
+            pipe.write('{"title": "galaxy"}')
+        assert job.result()["paper"].ids
+
+
+def test_ctrl_c_ends_the_wait_for_a_turn(model):
+    with held_by_a_thread(model), pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        model.search("galaxy")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_turn_that_can_never_come_is_an_error(model, caplog):
+    def search_in_child():
+        with pytest.raises(RuntimeError, match="fork"):
+            model.search("galaxy")
+
+    with held_by_a_thread(model):
+        child = multiprocessing.get_context("fork").Process(target=search_in_child, daemon=True)
+        child.start()
+        child.join(120)
+    assert child.exitcode == 0
+
+    caplog.handler.emit = lambda record: model.search("galaxy")
+    with caplog.at_level(logging.INFO, "carl"), pytest.raises(RuntimeError, match="from within"):
+        model.search(node="author:author 3")
+    del caplog.handler.emit
+
+
+def test_python_may_end_while_daemon_threads_work(folder):
+    done = python(
+        f"""
+import carl, sys, threading
+model, started = carl.load(sys.argv[1]), threading.Event()
+def search():
+    while True: model.search("galaxy")
+def train():
+    carl.train(carl.synthetic_papers(100), settings={ENDLESS}, progress=lambda *it: it[2] and started.set())
+for work in search, search, train: threading.Thread(target=work, daemon=True).start()
+started.wait()""",
+        folder,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_it_needs_only_numpy_and_the_runtimes():

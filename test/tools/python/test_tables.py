@@ -93,6 +93,32 @@ def test_authors_as_structs():
     assert_same_model(train(pa.Table.from_pylist(records)), "model")
 
 
+@pytest.mark.parametrize("form", ["flattened", "map", "map through pandas"])
+def test_openalex_records(form, papers):
+    def record(paper):
+        places = {}
+        for place, word in enumerate(paper["abstract"].split()):
+            places.setdefault(word, []).append(place)
+        source = {"id": paper["venue"][-1], "display_name": paper["venue"]} if "venue" in paper else None
+        return {
+            "id": paper["id"],
+            "title": paper["title"],
+            "publication_year": paper["year"],
+            "authorships": [{"author": {"id": name, "display_name": name}} for name in paper["authors"]],
+            "primary_location": source and {"source": source},
+            "abstract_inverted_index": places,
+        }
+
+    records = [record(paper) for paper in papers[:60]]
+    train(write_lines("works.jsonl", records), out="model")
+    index = pa.array(
+        [each["abstract_inverted_index"] for each in records], pa.map_(pa.string(), pa.list_(pa.int64()))
+    )
+    table = pa.Table.from_pylist(records).set_column(5, "abstract_inverted_index", index)
+    forms = {"flattened": pd.json_normalize(records), "map": table, "map through pandas": table.to_pandas()}
+    assert_same_model(train(forms[form]), "model")
+
+
 def test_vis_from_a_frame():
     file = real_data("vis/papers.jsonl.gz")
     train(file, out="model")
@@ -172,6 +198,22 @@ def test_numbered_columns_are_no_edge():
     assert sorted(train(edges={"link": carl.Edges(frame, "node", "node")}).ids("node")) == ["5", "6", "7"]
 
 
+def test_numbers_are_places_as_in_a_file():
+    frame = pd.DataFrame([(9, "a", "x"), (9, "b", "x"), (9, "b", "y")], columns=["size", "film", "actor"])
+    frame.to_csv("cast.csv", header=False, index=False)
+    train(edges={"cast": carl.Edges("cast.csv", "film", "actor", columns=[2, 3])}, out="model")
+    for table in (frame, list(frame.itertuples(index=False, name=None))):
+        assert_same_model(train(edges={"cast": carl.Edges(table, "film", "actor", columns=[2, 3])}), "model")
+
+
+def test_what_is_left_unused_gets_a_warning():
+    books = {"id": ["a", "b"], "text": ["red fox", "red hen"]}
+    with pytest.warns(carl.CarlWarning, match='"text" is not used'):
+        train(nodes={"book": carl.Nodes(books)}, edges={"r": {"user": [1, 1], "book": ["a", "b"]}})
+    with pytest.warns(carl.CarlWarning, match="no relation has an end of type book"):
+        train(nodes={"book": books}, edges={"r": {"user": [1, 1], "book_id": ["a", "b"]}})
+
+
 def test_aliases_in_memory(papers):
     model = train(papers, aliases={"alias": ["Author 1"], "id": ["Author 2"]})
     assert "Author 1" not in model.ids("author")
@@ -196,6 +238,9 @@ def test_aliases_in_memory(papers):
         ({"papers": {"title": ["a"], "year": []}}, "differ in length"),
         ({"papers": pd.DataFrame([["a", "b"]], columns=["title", "title"])}, "two columns"),
         ({"papers": []}, "nothing to read"),
+        ({"edges": {"r": {"year": [2001], "film": [1], "actor": [2]}}}, "give the types"),
+        ({"edges": {"r": carl.Edges([(1, 2, 3)], "a", "b", columns=[1, 2])}}, "labels or places"),
+        ({"edges": {"r": {"film": [1], "actor": [[{"name": "Ada"}]]}}}, "row 0: a name or an id"),
         ({"edges": {"r": {"from": [1], "to": [2]}}}, "give the types"),
         ({"edges": {"r": carl.Edges({"x": [1], "y": [2], "z": [3]}, "a", "b")}}, "name the two columns"),
         (

@@ -11,8 +11,8 @@ Bad input raises `InputError`. Warnings have the category `CarlWarning`, and not
 from . import _native
 from ._errors import CarlWarning, InputError, UnknownNode
 from ._functions import compare, load, synthetic_papers, train
-from ._inputs import Edges, Nodes
 from ._model import Model, Vectors
+from ._network import Edges, Nodes
 from ._reports import Assignment, Evaluation, Map
 from ._rows import Rows
 

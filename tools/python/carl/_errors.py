@@ -1,4 +1,7 @@
+import sys
+import warnings
 from collections.abc import Sequence
+from types import FrameType
 from typing import Any
 
 
@@ -16,3 +19,12 @@ class UnknownNode(InputError):
 
 class CarlWarning(UserWarning):
     """Something that was skipped, or that may not be what you meant."""
+
+
+def warn(message: str) -> None:
+    """Gives a warning at the line of the first caller outside the package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, CarlWarning, stacklevel=level)

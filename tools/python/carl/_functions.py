@@ -5,25 +5,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _native
-from ._inputs import (
-    Edges,
-    Inputs,
-    Names,
-    Nodes,
-    Path,
-    Settings,
-    Table,
-    Time,
-    names_of,
-    path_or_empty,
-    time_of,
-)
+from ._arguments import Names, Path, Settings, Table, Time, explained, names_of, path_or_empty, time_of
+from ._inputs import Inputs
 from ._model import Model
+from ._network import Edges, Nodes
 from ._reports import Evaluation
-from ._tables import plain
+from ._tables import is_list, plain
 from ._watcher import Progress, Watcher
 
 
+@explained
 def train(
     papers: Table | None = None,
     *,
@@ -44,15 +35,15 @@ def train(
 ) -> Model:
     """Learns a vector for every node, as `carl_train` does, and returns the model.
 
-    A table is a path, a pandas, Polars or Arrow table, a list of dicts or a dict of lists.
+    A table is a path, a pandas, Polars or Arrow table, a list of rows or a dict of lists.
 
     Args:
         papers: A bibliography, as a table or a list of tables. A path may be any export that the command
             reads.
         nodes: For any other network, by type, a `Nodes`. A bare table is read by those of its columns that
             are named "id", "name", "text" and "time".
-        edges: By relation, an `Edges`. A bare table's first two columns are named after the types of its
-            ends, and it may have the columns "weight" and "time".
+        edges: By relation, an `Edges`. A bare table has two columns that are named after the types of its
+            ends, and no others but "weight" and "time".
         aliases: A table that joins or parts authors, venues and papers.
         config: A YAML file of data and settings, which the other arguments override.
         preset: "default", "fast" (best on a CPU), "paper", "deepwalk", "node2vec", "metapath2vec" or "line".
@@ -74,16 +65,25 @@ def train(
     hardware = _native.Hardware(device, threads)
     with Watcher(progress, inputs) as watcher:
         engine = _native.train(
-            inputs, preset, path_or_empty(encoder), path_or_empty(out), resume, force, hardware, watcher
+            inputs,
+            preset,
+            path_or_empty(encoder),
+            path_or_empty(out),
+            bool(resume),
+            bool(force),
+            hardware,
+            watcher,
         )
     return Model(engine, progress, watcher.notes)
 
 
+@explained
 def load(folder: Path, *, device: str = "auto", threads: int = 0, progress: Progress = True) -> Model:
     """Opens a model that `Model.save` or a command wrote. Searches use the CPU, whatever the `device`."""
     return Model(_native.load(os.fspath(folder), _native.Hardware(device, threads)), progress)
 
 
+@explained
 def compare(
     papers: Table | None = None,
     *,
@@ -116,7 +116,10 @@ def compare(
     test = _native.EdgeTest(
         time_of("split", split), hold_out, names_of(tasks), names_of(relations), test_seed, "peers"
     )
-    sweeps = [f"{key}={','.join(map(_value_text, values))}" for key, values in (vary or {}).items()]
+    sweeps = [
+        f"{key}={','.join(map(_value_text, values if is_list(values) else [values]))}"
+        for key, values in (vary or {}).items()
+    ]
     hardware = _native.Hardware(device, threads)
     with tempfile.TemporaryDirectory() as scratch, Watcher(progress, inputs) as watcher:
         folder = path_or_empty(out) or scratch
@@ -132,6 +135,7 @@ def _value_text(given: object) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
+@explained
 def synthetic_papers(count: int = 2000, *, seed: int = 0) -> list[dict[str, Any]]:
     """A synthetic bibliography to try things on, oldest paper first, as `carl_synth` prints it."""
     return [json.loads(line) for line in _native.synthetic_papers(count, seed)]

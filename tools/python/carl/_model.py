@@ -7,30 +7,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._errors import InputError
-from ._inputs import (
-    Edges,
-    Inputs,
+from ._arguments import (
     Names,
     NewNodes,
-    Nodes,
     Path,
     Settings,
     Table,
     Time,
+    explain,
+    explained,
     is_path,
     names_of,
     path_or_empty,
     time_of,
 )
+from ._errors import InputError
+from ._inputs import Inputs
+from ._network import Edges, Nodes
 from ._reports import Assignment, Evaluation, Map
-from ._rows import Rows
+from ._rows import Hits, HitsOfSeveral, Rows
 from ._tables import columns_of, is_frame, is_list, plain, values_of
 from ._watcher import Progress, Watcher
-
-_HIT = ("query", "score", "name", "node", "type", "id", "links", "last_year", "cosine", "reason")
-_HEADLINE = ("score", "name", "last_year", "reason")
-_HEADLINE_OF_SEVERAL = ("query", *_HEADLINE)
 
 
 class Vectors(NamedTuple):
@@ -73,6 +70,7 @@ class Model:
         """The types of its nodes."""
         return self._engine.types()
 
+    @explained
     def vectors(self, type: str) -> NDArray[np.float32]:
         """A row for each node of the type. It is the model's own memory, and so is read-only.
 
@@ -80,6 +78,7 @@ class Model:
         """
         return self._engine.vectors(type)
 
+    @explained
     def ids(self, type: str) -> NDArray[np.object_]:
         """The id of each row of `vectors(type)`, as a read-only array of strings that is made once."""
         made = self._ids  # before the engine, which `extend` replaces first
@@ -89,15 +88,18 @@ class Model:
             made[type] = ids
         return made[type]
 
+    @explained
     def names(self, type: str) -> NDArray[np.object_]:
         """The name or title of each row of `vectors(type)`."""
         return np.array(self._engine.names(type), dtype=object)
 
+    @explained
     def vector(self, node: str) -> NDArray[np.float32]:
         """The vector of one node, such as "author:jane roe"."""
         with Watcher(self.progress) as watcher:
             return self._engine.vector_of(node, watcher).ravel()
 
+    @explained
     def save(self, folder: Path, *, force: bool = False) -> None:
         """Writes a folder for `carl.load` and the commands. It appears whole or not at all.
 
@@ -134,7 +136,7 @@ class Model:
         turn. The results have the query's type, unless `type` names another. `rank` is "learned" or "cosine".
         `details` adds the parts of each reason, as the lists "words", "closest" and "shared".
 
-        They are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges, and
+        Results are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges, and
         active `since` and `before` a year or date. `exclude_linked` leaves out what the query is linked to:
         for a submission, its authors and their co-authors. It then refuses one with no author, unless
         `anonymous`.
@@ -144,37 +146,41 @@ class Model:
             raise InputError("give exactly one of text, node, vector, and new records such as papers")
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}")
-        options = _native.Search(
-            type,
-            k,
-            None if among is None else names_of(among),
-            min_links,
-            None if since is None else time_of("since", since),
-            exclude_linked,
-            None if before is None else time_of("before", before),
-            () if unlike is None else names_of(unlike),
-            rank,
-            anonymous,
-        )
-        if records:
-            return self._search_each(self._records(papers, nodes, edges, new, settings), options, details)
-        with Watcher(self.progress) as watcher:
+        try:  # neither a decorator nor a context, as each would add a hundredth to a query's time
+            options = _native.Search(
+                type,
+                k,
+                None if among is None else names_of(among),
+                min_links,
+                None if since is None else time_of("since", since),
+                bool(exclude_linked),
+                None if before is None else time_of("before", before),
+                () if unlike is None else names_of(unlike),
+                rank,
+                bool(anonymous),
+            )
+            if records:
+                return self._search_each(self._records(papers, nodes, edges, new, settings), options, details)
+            watcher = Watcher(False)
             if text is not None:
                 found = self._engine.search_text(text, options, details, watcher)
             elif node is not None:
-                found = self._engine.search_nodes(
-                    [node] if isinstance(node, str) else names_of(node), options, details, watcher
-                )
+                seeds = [node] if isinstance(node, str) else names_of(node)
+                found = self._engine.search_nodes(seeds, options, details, watcher)
             else:
-                found = self._engine.search_vector(
-                    np.ravel(np.asarray(vector, float)).tolist(), options, details, watcher
-                )
-            for line in found[1]:
-                watcher.note(line)
-        return Rows(found[0], _HIT, watcher.notes, _HEADLINE)
+                values = np.ravel(np.asarray(vector, float)).tolist()
+                found = self._engine.search_vector(values, options, details, watcher)
+        except TypeError as error:
+            explain(error, Model.search, locals())
+            raise
+        for line in found[1]:
+            watcher.note(line)
+        rows = Hits(found[0])
+        rows.notes = watcher.notes
+        return rows
 
     def _search_each(self, inputs: Inputs, options: _native.Search, details: bool) -> Rows:
-        rows: list[dict[str, Any]] = []
+        rows = HitsOfSeveral()
         with Watcher(self.progress, inputs) as watcher:
             answers = self._engine.search_records(inputs, options, details, watcher)
             if all(fault for *_, fault in answers):
@@ -185,8 +191,10 @@ class Model:
                     watcher.note(f"{query}: {line}")
                 if fault:
                     watcher.warn(fault)
-        return Rows(rows, _HIT, watcher.notes, _HEADLINE_OF_SEVERAL)
+        rows.notes = watcher.notes
+        return rows
 
+    @explained
     def score_pairs(
         self, pairs: Iterable[tuple[str, str]] | Table, *, rank: str = "", details: bool = False
     ) -> Rows:
@@ -194,22 +202,22 @@ class Model:
 
         `pairs` may be a table of two columns. If those are named after types, they hold plain ids or names.
         """
-        if is_frame(pairs) or isinstance(pairs, Mapping):
-            types = [type_.lower() for type_ in self.types]
-            columns = list(columns_of(pairs, "<pairs>").items())[:2]
-            ends = (
-                [f"{name}:" * (name.lower() in types) + str(plain(one)) for one in ids]
-                for name, ids in columns
-            )
-            pairs = zip(*ends, strict=True)
-        elif is_path(pairs):
+        if is_path(pairs):
             raise TypeError("give the pairs themselves, or a data frame of them, and not a file")
+        given = pairs if is_frame(pairs) or isinstance(pairs, Mapping) else values_of(pairs)
+        if isinstance(given, list):
+            given = [tuple(pair) if is_list(pair) else pair for pair in given] or {"first": [], "second": []}
+        columns = list(columns_of(given, "<pairs>").items())[:2]
+        if len(columns) < 2:
+            raise InputError("<pairs>: each row needs two nodes")
+        first, second = (self._nodes_in(column, cells) for column, cells in columns)
         with Watcher(self.progress) as watcher:
-            found = self._engine.score_pairs(
-                [(first, second) for first, second in pairs], rank, details, watcher
-            )
-        return Rows(found[0], _HIT, watcher.notes, _HEADLINE_OF_SEVERAL)
+            found = self._engine.score_pairs(list(zip(first, second, strict=True)), rank, details, watcher)
+        rows = HitsOfSeveral(found[0])
+        rows.notes = watcher.notes
+        return rows
 
+    @explained
     def embed(self, texts: str | Iterable[str], *, type: str = "") -> NDArray[np.float32]:
         """The vector of a new node with this text, or a row for each of several texts.
 
@@ -228,6 +236,7 @@ class Model:
                 ["" if text is None else str(text) for text in given], type, watcher
             )
 
+    @explained
     def infer(
         self,
         papers: Table | None = None,
@@ -247,6 +256,7 @@ class Model:
             found = self._engine.embed(inputs, method, watcher)
         return {type_: Vectors(ids, vectors) for type_, ids, vectors in found}
 
+    @explained
     def extend(
         self,
         papers: Table | None = None,
@@ -268,6 +278,7 @@ class Model:
             self.notes = watcher.notes
         return self
 
+    @explained
     def assign(
         self,
         papers: Table,
@@ -290,33 +301,32 @@ class Model:
         written there too, among them the upload in a conference system's `format`.
         """
         inputs = Inputs(papers, settings=settings)
-        if is_list(reviewers) and not is_frame(reviewers):
-            reviewers = values_of(reviewers)
-        names = isinstance(reviewers, list) and not any(isinstance(one, Mapping) for one in reviewers)
-        committee = (inputs.add_lines if names else inputs.add_table)(reviewers, "<reviewers>")
+        committee = inputs.add_people(reviewers, "<reviewers>")
         if max_load is not None and max_load < 1:
             raise InputError(f"max_load must be at least 1, not {max_load}")
         with Watcher(self.progress, inputs) as watcher:
             found = self._engine.assign(
                 inputs,
                 committee,
-                inputs.add_tables(conflicts, "conflicts"),
-                inputs.add_tables(bids, "bids"),
+                inputs.add_tables(conflicts, "conflicts", ("paper", "reviewer")),
+                inputs.add_tables(bids, "bids", ("paper", "reviewer", "bid")),
                 per_paper,
                 max_load or 0,
                 time_of("coauthors_since", coauthors_since),
-                anonymous,
+                bool(anonymous),
                 format,
                 path_or_empty(out),
                 watcher,
             )
         return Assignment(found, watcher.notes)
 
+    @explained
     def map(self, types: Names | None = None, *, max_points: int = 50_000, seed: int = 0) -> Map:
         """A map of the nodes, in labelled clusters. With more than `max_points`, it shows a sample."""
         with Watcher(self.progress) as watcher:
             return Map(self._engine.map(names_of(types), max_points, seed, watcher))
 
+    @explained
     def export(
         self, *, word2vec: Path | None = None, projector: Path | None = None, types: Names | None = None
     ) -> None:
@@ -324,6 +334,7 @@ class Model:
         with Watcher(self.progress) as watcher:
             self._engine.write(path_or_empty(word2vec), path_or_empty(projector), names_of(types), watcher)
 
+    @explained
     def evaluate(
         self,
         papers: Table | None = None,
@@ -351,6 +362,7 @@ class Model:
         with Watcher(self.progress, inputs) as watcher:
             return Evaluation(self._engine.evaluate_edges(inputs, test, watcher))
 
+    @explained
     def evaluate_classes(
         self, labels: Table, *, type: str = "", column: str = "", train: int = 0, seed: int = 0
     ) -> Evaluation:
@@ -364,6 +376,13 @@ class Model:
         file = inputs.add_table(labels, "<labels>")
         with Watcher(self.progress, inputs) as watcher:
             return Evaluation(self._engine.evaluate_labels(inputs, file, type, column, train, seed, watcher))
+
+    def _nodes_in(self, column: str, cells: list[Any]) -> list[str]:
+        prefix = f"{column.lower()}:" if column.lower() in map(str.lower, self.types) else ""
+        ids = [plain(cell) for cell in cells]
+        if None in ids:
+            raise InputError(f"<pairs>, row {ids.index(None)}: a node is missing")
+        return [one if one.lower().startswith(prefix) else prefix + one for one in map(str, ids)]
 
     def _records(
         self,

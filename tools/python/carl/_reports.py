@@ -3,19 +3,15 @@
 import html
 import json
 import pathlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import Path
-from ._rows import Rows
-
-
-def _named(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> Iterable[dict[str, Any]]:
-    return (dict(zip(columns, row, strict=True)) for row in rows)
+from ._arguments import Path
+from ._rows import Rows, table_of
 
 
 class Assignment(Rows):
@@ -26,13 +22,14 @@ class Assignment(Rows):
     report.
     """
 
+    _columns = ("paper", "reviewer", "score", "email", "title", "reason")
+    _headline = ("title", "reviewer", "score", "reason")
+
     def __init__(self, found: "_native.Reviewing", notes: Sequence[str]) -> None:
         reviews, conflicts, papers, reviewers, scores, summary, report = found
-        columns = ("paper", "reviewer", "score", "email", "title", "reason")
-        headline = ("title", "reviewer", "score", "reason")
-        super().__init__(_named(reviews, columns), columns, [*notes, *summary], headline)
-        causes = ("paper", "reviewer", "cause", "detail")
-        self.conflicts = Rows(_named(conflicts, causes), causes)
+        self._fill(reviews)
+        self.notes = [*notes, *summary]
+        self.conflicts = table_of(("paper", "reviewer", "cause", "detail"), conflicts)
         self.papers: list[str] = papers
         self.reviewers: list[str] = reviewers
         self.scores: NDArray[np.float32] = scores
@@ -51,9 +48,8 @@ class Map:
         labels = [", ".join(terms) for terms in clusters]
         columns = ("type", "id", "name", "x", "y", "cluster", "label")
         self.html: str = page
-        self.points = Rows(
-            _named(((*point, labels[point[-1]]) for point in points), columns), columns, summary
-        )
+        self.points = table_of(columns, ((*point, labels[point[-1]]) for point in points))
+        self.points.notes = summary
 
     def save(self, path: Path) -> None:
         """Writes the page, to open in a browser."""
@@ -83,7 +79,8 @@ class Evaluation(Rows):
             for part in (self.details["lists"] or {}, self.details)
             for measure, count in part.get("questions", {}).items()
         ]
-        super().__init__(rows, ("measure", "questions"), self.details["notes"])
+        super().__init__(rows)
+        self.notes = self.details["notes"]
 
     def __repr__(self) -> str:
         return self._table

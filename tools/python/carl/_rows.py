@@ -22,25 +22,13 @@ class Rows(list[dict[str, Any]]):
     `notes` says what a name was taken for, and what was left out.
     """
 
-    __slots__ = ("_columns", "_headline", "notes")
-
-    def __init__(
-        self,
-        rows: Iterable[dict[str, Any]] = (),
-        columns: Sequence[str] = (),
-        notes: Sequence[str] = (),
-        headline: Sequence[str] = (),
-    ) -> None:
-        """`columns` come first, even with no rows. Only those of `headline` are printed, if it names any."""
-        list.__init__(self, rows)
-        self._columns = columns
-        self._headline = headline
-        self.notes = notes
+    notes: Sequence[str] = ()
+    _columns: Sequence[str] = ()  # they come first, and are there even with no rows
+    _headline: Sequence[str] = ()  # if it names any columns, only those are printed
 
     def to_dict(self) -> dict[str, list[Any]]:
         """A list for each column, with None where a row lacks it."""
-        names = dict.fromkeys([*self._columns, *(name for row in self for name in row)])
-        return {name: [row.get(name) for row in self] for name in names}
+        return {name: [row.get(name) for row in self] for name in self._names(self)}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """As a pandas DataFrame."""
@@ -60,11 +48,17 @@ class Rows(list[dict[str, Any]]):
 
         return pyarrow.table(self.to_dict())
 
+    def _names(self, rows: Iterable[dict[str, Any]]) -> list[str]:
+        return list(dict.fromkeys([*self._columns, *(name for row in rows for name in row)]))
+
+    def _fill(self, rows: Iterable[Sequence[object]]) -> None:
+        self.extend(dict(zip(self._columns, row, strict=True)) for row in rows)
+
     def _cells(self) -> tuple[list[list[str]], list[str]]:
         """The header and the first rows, and the lines that go below them."""
         first = self[:_MOST_SHOWN]
-        columns = Rows(first, self._columns).to_dict()
-        names = [name for name in self._headline if name in columns] or list(columns)
+        columns = self._names(first)
+        names = [name for name in self._headline if name in columns] or columns
         more = [f"and {len(self) - len(first)} more rows"] if len(self) > len(first) else []
         return [names, *([_shown(row.get(name)) for name in names] for row in first)], [*more, *self.notes]
 
@@ -87,6 +81,26 @@ class Rows(list[dict[str, Any]]):
         )
         table = "".join(f"<tr>{row}</tr>" for row in rows)
         return f"<table>{table}</table>" + "".join(element("p", line) for line in below)
+
+
+class Hits(Rows):
+    """The results of one query."""
+
+    _columns = ("query", "score", "name", "node", "type", "id", "links", "last_year", "cosine", "reason")
+    _headline: Sequence[str] = ("score", "name", "last_year", "reason")
+
+
+class HitsOfSeveral(Hits):
+    """The results of several queries."""
+
+    _headline = ("query", *Hits._headline)
+
+
+def table_of(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Rows:
+    table = Rows()
+    table._columns = columns
+    table._fill(rows)
+    return table
 
 
 def _one_line(text: str, width: int) -> str:

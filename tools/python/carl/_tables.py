@@ -3,10 +3,11 @@
 import csv
 import datetime
 import io
+import itertools
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,11 @@ from ._errors import InputError
 Columns = dict[str, list[Any]]
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+def _is_entry(item: object) -> bool:
+    """Arrow gives a map, such as OpenAlex's from words to their places, as a list of these."""
+    return isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str) and is_list(item[1])
 
 
 def plain(value: object) -> object:
@@ -31,6 +37,8 @@ def plain(value: object) -> object:
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
     if isinstance(value, Mapping):
         return {str(key): item for key, given in value.items() if (item := plain(given)) is not None}
+    if isinstance(value, list) and value and all(map(_is_entry, value)):
+        return plain(dict(value))
     if isinstance(value, (list, tuple, np.ndarray)):
         return [plain(item) for item in value]
     if isinstance(value, (set, frozenset)):
@@ -60,28 +68,31 @@ def values_of(column: Any) -> list[Any]:  # noqa: ANN401
     return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
 
 
-def _named_columns(table: Any) -> Iterable[tuple[object, Any]]:  # noqa: ANN401
+def _named_columns(table: Any, header: Sequence[str]) -> Iterable[tuple[object, Any]]:  # noqa: ANN401
     kind = type(table)
     if hasattr(kind, "read_all"):  # Arrow's stream
-        return _named_columns(table.read_all())
+        return _named_columns(table.read_all(), header)
     if hasattr(kind, "collect"):  # Polars' lazy frame
-        return _named_columns(table.collect())
+        return _named_columns(table.collect(), header)
     if hasattr(kind, "column_names"):
         return zip(table.column_names, table.columns, strict=True)
     if hasattr(kind, "get_columns"):
         return ((column.name, column.to_list()) for column in table.get_columns())
-    if hasattr(kind, "reset_index"):
+    if hasattr(kind, "reset_index") and hasattr(kind, "columns"):
         levels = [name for name in table.index.names if name is not None and name not in table.columns]
         return list((table.reset_index(levels) if levels else table).items())
     if isinstance(table, Mapping) and all(map(is_list, table.values())):
         return table.items()
-    if is_list(table):
+    if is_list(table) and not hasattr(table, "read"):
         rows = list(table)
         if all(isinstance(row, Mapping) for row in rows):
             names = dict.fromkeys(name for row in rows for name in row)
             return ((name, [row.get(name) for row in rows]) for name in names)
+        if all(isinstance(row, tuple) and len(row) == len(rows[0]) for row in rows):
+            labels = itertools.chain(getattr(rows[0], "_fields", header), itertools.count(len(header)))
+            return zip(labels, zip(*rows, strict=True), strict=False)
     raise TypeError(
-        f"a table is a path, a data frame, a list of dicts or a dict of lists, not this {kind.__name__}"
+        f"a table is a path, a data frame, a list of rows or a dict of lists, not this {kind.__name__}"
     )
 
 
@@ -90,9 +101,9 @@ def label(column: object) -> str:
     return f"column {column}" if str(column).isdigit() or column == "" else str(column)
 
 
-def columns_of(table: object, name: str) -> Columns:
+def columns_of(table: object, name: str, header: Sequence[str] = ()) -> Columns:
     columns: Columns = {}
-    for column, values in _named_columns(table):
+    for column, values in _named_columns(table, header):
         if label(column) in columns:
             raise InputError(f"{name}: two columns are named '{column}'")
         columns[label(column)] = values_of(values)
@@ -117,6 +128,35 @@ def is_nested(columns: Columns) -> bool:
     return any(
         is_list(value) or isinstance(value, Mapping) for values in columns.values() for value in values
     )
+
+
+class _Struct(dict[str, Any]):
+    """One that `records_of` has made, and so may change."""
+
+
+def _path_of(column: str) -> list[str]:
+    """The keys that pandas.json_normalize has joined with dots."""
+    if index := re.fullmatch(r"(.*?inverted_?index)\.(.*)", column, re.IGNORECASE | re.DOTALL):
+        return [*index[1].split("."), index[2]]  # the word may hold dots of its own
+    # OpenAlex's own CSV has such names for its authors, and the engine knows them as they are.
+    return [column] if " " in column or column.startswith("authorships.") else column.split(".")
+
+
+def records_of(columns: Columns) -> Iterator[dict[str, Any]]:
+    """A dict for each row, in which flattened structs are whole again."""
+    paths = [_path_of(column) for column in columns]
+    for row in zip(*columns.values(), strict=True):
+        record: dict[str, Any] = {}
+        for (*parents, key), value in zip(paths, row, strict=True):
+            if parents and plain(value) is None:
+                continue
+            place = record
+            for parent in parents:
+                if not isinstance(place.get(parent), _Struct):
+                    place[parent] = _Struct(place[parent] if isinstance(place.get(parent), Mapping) else {})
+                place = place[parent]
+            place.setdefault(key, value)
+        yield record
 
 
 def _encoded(text: str) -> bytes:

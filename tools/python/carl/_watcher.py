@@ -4,27 +4,17 @@ import logging
 import shutil
 import sys
 import time
-import warnings
 from collections.abc import Callable
-from types import FrameType, TracebackType
+from types import TracebackType
 from typing import TypeAlias
 
-from ._errors import CarlWarning, InputError
+from ._errors import InputError, warn
 from ._inputs import Inputs
 
 Progress: TypeAlias = bool | Callable[[str, float, str], object]
 """True for a bar on standard error, False for none, or a function of the stage, its fraction and a detail."""
 
 _log = logging.getLogger("carl")
-
-
-def _users_level() -> int:
-    """The stack level, for the function that calls this, of the first caller outside the package."""
-    frame: FrameType | None = sys._getframe(1)
-    level = 1
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    return level
 
 
 class Watcher:
@@ -57,7 +47,7 @@ class Watcher:
     def warn(self, line: str) -> None:
         self._clear()
         self.notes.append(self._inputs.with_rows(line) if self._inputs else line)
-        warnings.warn(self.notes[-1], CarlWarning, stacklevel=_users_level())
+        warn(self.notes[-1])
 
     def progress(self, stage: str, fraction: float, detail: str) -> None:
         if callable(self._progress):

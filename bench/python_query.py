@@ -4,9 +4,11 @@ usage: python_query.py MODEL [--threads N] [--rounds N] [--program build/bin/car
 """
 
 import argparse
+import multiprocessing
 import subprocess
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +32,8 @@ def questions_of(model: carl.Model) -> dict[str, list[Question]]:
     }
 
 
-def in_python(model: carl.Model, questions: list[Question], read: bool) -> list[float]:
+def in_python(folder: str, threads: int, questions: list[Question], read: bool) -> list[float]:
+    model = carl.load(folder, threads=threads)
     seconds = []
     for kind, of, query in questions * 2:
         start = time.perf_counter()
@@ -40,6 +43,12 @@ def in_python(model: carl.Model, questions: list[Question], read: bool) -> list[
         del rows
         seconds.append(time.perf_counter() - start)
     return seconds[len(questions) :]
+
+
+def in_new_python(*arguments: Any) -> list[float]:  # noqa: ANN401
+    """As C++ does, each round gets a process, and so its own luck in where the memory lies."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(in_python, arguments)
 
 
 def in_cpp(command: list[str], questions: list[Question]) -> list[float]:
@@ -61,8 +70,10 @@ def main() -> None:
         rounds = [
             (
                 in_cpp(command, questions),
-                in_python(model, questions, False),
-                in_python(model, questions, True),
+                *(
+                    in_new_python(arguments.model, arguments.threads, questions, read)
+                    for read in (False, True)
+                ),
             )
             for _ in range(arguments.rounds)
         ]

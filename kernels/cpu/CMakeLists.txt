@@ -10,7 +10,6 @@ function(carl_add_cpu_backend name)
     EIGEN_DONT_PARALLELIZE EIGEN_GEMM_TO_COEFFBASED_THRESHOLD=0 EIGEN_NO_CPUID)
   # Fused multiply-adds and vector square roots, but no licence to reorder sums or to forget NaN.
   target_compile_options(carl_${name} PUBLIC -ffp-contract=fast -fno-math-errno ${ARGN})
-  target_precompile_headers(carl_${name} PRIVATE <algorithm> <cmath> <functional> <memory> <span> <string> <vector>)
   carl_add_backend(${name} narrow_fp32.cpp)
   target_link_libraries(carl_backend_${name} PRIVATE carl_${name})
 endfunction()

@@ -136,9 +136,9 @@ class Model:
         turn. The results have the query's type, unless `type` names another. `rank` is "learned" or "cosine".
         `details` adds the parts of each reason, as the lists "words", "closest" and "shared".
 
-        Results are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges, and
-        active `since` and `before` a year or date. `exclude_linked` leaves out what the query is linked to:
-        for a submission, its authors and their co-authors. It then refuses one with no author, unless
+        Results are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges,
+        and active `since` and `before` a year or date. `exclude_linked` leaves out what the query is linked
+        to: for a submission, its authors and their co-authors. It then refuses one with no author, unless
         `anonymous`.
         """
         records = not (papers is nodes is edges is new is None)

@@ -97,13 +97,13 @@ bool given_names_fit(std::span<const Part> a, std::span<const Part> b) {
 /// Whether two texts differ by more than slips of typing and small words. Numbers count in full.
 bool are_reworded(const std::string& a, const std::string& b) {
   constexpr int kLettersPerSlip = 20;
-  static constexpr auto kNumerals = std::to_array<std::string_view>({"i", "ii", "iii", "iv"});
+  static constexpr auto kRomanNumerals = std::to_array<std::string_view>({"i", "ii", "iii", "iv"});
   const auto parts = [](const std::string& text) {
     std::string words;
     std::string numbers(std::ranges::count(text, '+'), '+');
     const std::string plain = plain_words(text);
     for (const std::string_view word : words_in(plain)) {
-      if (is_number(word) || std::ranges::count(kNumerals, word) > 0) {
+      if (is_number(word) || std::ranges::count(kRomanNumerals, word) > 0) {
         (numbers += word) += ' ';
       } else if (word != "the" && word != "an" && word != "a" && word != "and") {
         words += word;

@@ -1,5 +1,5 @@
-"""Parses by itself each file that a build compiles within a unit, so that a missing include cannot hide
-behind another file's. usage: alone.py BUILD_DIR"""
+"""Parses by itself each file that a build compiles within a unit, so that a missing include of ours cannot
+hide behind another file's. usage: alone.py BUILD_DIR"""
 
 import json
 import os
@@ -7,17 +7,28 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+# Half of the time would go to these, so they are compiled once, with OpenMP and without.
+COMMON = "algorithm chrono filesystem fmt/format.h functional map memory optional ranges span string vector"
 
-def main() -> int:
+
+def main(scratch: Path) -> int:
+    header = scratch / "common.h"
+    header.write_text("".join(f"#include <{name}>\n" for name in COMMON.split()))
+    variants = header.with_suffix(".h.gch")
+    variants.mkdir()
     commands = []
     for entry in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
-        if "/Unity/" in entry["file"]:
-            compiler = shlex.split(entry["command"].rpartition(" -o ")[0])
-            files = re.findall(r'#include "(.+)"', Path(entry["file"]).read_text())
-            commands += [[*compiler, "-fsyntax-only", file] for file in files]
+        if "/Unity/" not in entry["file"]:
+            continue
+        compiler = shlex.split(entry["command"].rpartition(" -o ")[0])
+        if not (variant := variants / str("-fopenmp" in compiler)).exists():
+            subprocess.run([*compiler, "-x", "c++-header", header, "-o", variant], check=True)
+        files = re.findall(r'#include "(.+)"', Path(entry["file"]).read_text())
+        commands += [[*compiler, "-include", str(header), "-fsyntax-only", file] for file in files]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failed = sum(status != 0 for status in pool.map(subprocess.call, commands))
     print(f"alone: {failed} of {len(commands)} files do not compile by themselves")
@@ -25,4 +36,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(main(Path(folder)))

@@ -231,7 +231,7 @@ class Engine {
     std::string fault{};  ///< from search_records: why this record has no answer
   };
 
-  struct State;
+  struct [[gnu::visibility("hidden")]] State;
 
   /// Loads a model folder, to run on the CPU. With `threads` at 0, it uses every core.
   explicit Engine(const std::string& folder, int threads = 0);
@@ -358,7 +358,7 @@ class Trainer {
   std::string give_up();
 
  private:
-  struct State;
+  struct [[gnu::visibility("hidden")]] State;
   std::unique_ptr<State> state_;
 };
 

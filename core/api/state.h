@@ -53,7 +53,7 @@ struct Lineage {
   std::string stamp;  ///< of the last folder that held this model, or the one that it extends
 };
 
-struct [[gnu::visibility("hidden")]] Engine::State {
+struct Engine::State {
   State(Model trained, Lineage from, const Processors& hardware)
       : model(std::move(trained)), lineage(std::move(from)), processors(hardware) {}
   static std::unique_ptr<State> load(const std::string& folder, const Processors& processors);

@@ -29,7 +29,7 @@ Config config_of(const Training& training) {
 
 }  // namespace
 
-struct [[gnu::visibility("hidden")]] Trainer::State {
+struct Trainer::State {
   State(const Training& training, const Hardware& hardware, Reporter* given)
       : config(config_of(training)),
         processors(hardware),

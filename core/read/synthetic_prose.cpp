@@ -54,7 +54,7 @@ constexpr std::array<Discipline, kProseTopics> kDisciplines{{
 }};
 
 // In these, {0} is the subject, {1} the tool, {2} the setting and {3} a second subject.
-constexpr auto kTitles = std::to_array<std::string_view>(
+constexpr auto kHeadings = std::to_array<std::string_view>(
     {"Measuring {0} in {2} with {1}", "Predicting {0} from {1}", "On {0} and {3} in {2}",
      "What we learn about {0} from {1}", "A survey of {0} in {2}", "Explaining {0} in {2} through {3}"});
 constexpr auto kOpenings = std::to_array<std::string_view>({"Little is known about {0} in {2}.",
@@ -85,7 +85,7 @@ void write_prose(int topic, int school, Random& random, Paper& paper) {
     return fmt::format(fmt::runtime(any(patterns)), field.subjects[first], tool, setting,
                        field.subjects[second]);
   };
-  paper.title = fmt::format("{} ({})", sentence(kTitles), paper.id);
+  paper.title = fmt::format("{} ({})", sentence(kHeadings), paper.id);
   paper.abstract = sentence(kOpenings);
   (paper.abstract += ' ') += sentence(kApproaches);
   (paper.abstract += ' ') += sentence(kFindings);

@@ -6,6 +6,7 @@
 namespace carl::python {
 
 nb::str text_of(std::string_view text) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is given
   PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
   if (decoded == nullptr) nb::raise_python_error();
   return nb::steal<nb::str>(decoded);

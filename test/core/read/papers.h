@@ -27,7 +27,7 @@ inline std::vector<Paper> papers_in(TextFile& file, Reporter& reporter, bool ski
                                     const ColumnNames& columns) {
   std::vector<Paper> papers;
   BadRecords bad(skip_bad);
-  read_papers({file, bad, reporter, [&](Paper& paper, Index) { papers.push_back(paper); }, columns});
+  read_papers({file, bad, reporter, [&](Paper& paper, Index) { papers.push_back(paper); }, {columns}});
   bad.report(reporter);
   return papers;
 }

@@ -10,10 +10,10 @@
 #include "core/train/train.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
+#include "test/support/types.h"
 
 using namespace carl;
 using namespace carl::test;
-using Strings = std::vector<std::string>;
 
 namespace {
 

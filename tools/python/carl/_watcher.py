@@ -53,7 +53,8 @@ class Watcher:
         if callable(self._progress):
             self._progress(stage, fraction, detail)
             return
-        if not self._progress or sys.stderr is None:
+        if not self._progress or sys.stderr is None or fraction >= 1:
+            self._clear()
             return
         live = sys.stderr.isatty() or "ipykernel" in sys.modules
         if not self._width and time.monotonic() - self._shown_at < (0.2 if live else 5):

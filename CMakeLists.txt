@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(carl VERSION 0.7.0 LANGUAGES CXX)
 
 option(CARL_CUDA "Build the CUDA back end, if nvcc is found" ON)
+option(CARL_MPI "Build the modules for several ranks, if MPI is found" ON)
 option(CARL_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(CARL_TESTS "Build the tests" ON)
 option(CARL_UNITY "Compile a folder or several as one unit; OFF makes a whole build slower and a small change quicker" ON)

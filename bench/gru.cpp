@@ -13,10 +13,9 @@ constexpr Index kWeights = 3 * kDim * (2 * kDim + 1);
 
 /// A small corpus is read more than once.
 Content choose_texts(const TrainingData& data, Index count, Lengths lengths) {
-  const TokenLists& corpus = data.content.sequences;
+  const FixedLists<std::int32_t>& corpus = data.content.sequences;
   require(!corpus.values.empty(), "the data has no text");
-  Content content;
-  TokenLists& texts = content.sequences;
+  TokenLists texts;
   for (Index next = 0; texts.size() < count;) {
     if (lengths == Lengths::equal) {
       for (Index i = 0; i < data.model.config.text.max_tokens; ++i)
@@ -26,8 +25,7 @@ Content choose_texts(const TrainingData& data, Index count, Lengths lengths) {
       texts.add(text);
     }
   }
-  content.bags.offsets.resize(count + 1);
-  return content;
+  return {std::move(texts), Ragged<WeightedWord>{std::vector<Index>(count + 1)}};
 }
 
 void time_passes(Suite& suite, GruWork& work, const std::string& shape_name) {

@@ -65,7 +65,7 @@ void second_thread(Suite& suite) {
   const Sampled sampled(suite, "paper", suite.shapes.step_walks.front());
   GruWork gru_one(*one, sampled.data, suite.shapes.gru_texts.front(), Lengths::real);
   GruWork gru_two(*two, sampled.data, suite.shapes.gru_texts.front(), Lengths::real);
-  for (GruWork* work : {&gru_one, &gru_two}) work->check(kSingleError);
+  for (GruWork* work : {&gru_one, &gru_two}) work->check(suite.product_error());
   add(gain(suite, "GRU both, real lengths", timed([&] { gru_one.both(); }), timed([&] { gru_two.both(); })));
 
   const EncoderWeights encoder = initial_encoder(suite.context(), sampled.data);

@@ -27,7 +27,7 @@ std::deque<StepBatch> ring(const RunContext& context) {
 PeerResult pytorch_step(Suite& suite, const Sampled& sampled, const EncoderWeights& encoder, Index steps) {
   const PeerFiles files;
   files.put("words", encoder.words);
-  files.put("table", to_host(suite.backend, initial_table(suite.context(), sampled.data, encoder).matrix()));
+  files.put("table", initial_table(suite.context(), sampled.data, encoder));
   const Config& config = sampled.data.model.config;
   files.put("temperature", HostMatrix{1, 1, {static_cast<float>(config.model.temperature)}});
   const auto host = suite.cpu(1);  // whose batches have no spare rows
@@ -120,7 +120,7 @@ StepWork::StepWork(const RunContext& context, const Sampled& sampled, const Enco
     : backend_(&context.backend),
       steps_(steps),
       learner_(context.backend, sampled.data.model.config, encoder,
-               initial_table(context, sampled.data, encoder)),
+               to_device(context.backend, initial_table(context, sampled.data, encoder))),
       batches_(ring(context)),
       pacer_(context.backend),
       stream_(

@@ -5,12 +5,12 @@
 include(CMakePackageConfigHelpers)
 
 set(modules "")
-foreach(module cpu cpu_avx2 cpu_avx512 cpu_avx512_bf16 cuda)
+foreach(module cpu cpu_avx2 cpu_avx512 cpu_avx512_bf16 cuda mpi nccl)
   if(TARGET carl_backend_${module})
     list(APPEND modules carl_backend_${module})
   endif()
 endforeach()
-set_target_properties(${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for cuBLAS
+set_target_properties(${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for cuBLAS, MPI and NCCL
 add_custom_target(carl_installed)
 add_dependencies(carl_installed carl ${CARL_COMMANDS} ${modules})
 

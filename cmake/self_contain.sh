@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Makes an installation independent of the system's libraries, other than the C and C++ runtimes and NVIDIA's.
+# The module for MPI is left as it is, since it must use the library of the launcher that starts it.
 # usage: self_contain.sh PREFIX
 #
 # The others are copied to lib/carl/deps, with their licences where dpkg knows them. Each gets a name of its own,
@@ -9,9 +10,9 @@ set -euo pipefail
 export LC_ALL=C
 prefix=$(realpath "$1")
 deps=$prefix/lib/carl/deps
-left_out='^lib((c|m|dl|rt|mvec|pthread|resolv|stdc\+\+|gcc_s|carl)\.so|cu(da|blas)|nv)'
+left_out='^lib((c|m|dl|rt|mvec|pthread|resolv|stdc\+\+|gcc_s|carl)\.so|cu(da|blas)|nv|nccl)'
 
-mapfile -t binaries < <(find "$prefix" -path "$deps" -prune -o -type f \( -path "$prefix/bin/*" -o -name '*.so*' \) -print)
+mapfile -t binaries < <(find "$prefix" -path "$deps" -prune -o -type f \( -path "$prefix/bin/*" -o -name '*.so*' \) ! -name mpi.so -print)
 needed=$(ldd "${binaries[@]}" | awk '$2 == "=>" { print $1, $3 }' | grep -Ev "$left_out" | sort -u)
 mkdir -p "$deps/licences"
 renames=()

@@ -20,7 +20,7 @@ Index count_heads(const TokenLists& texts, Index max_tokens) {
 }  // namespace
 
 Bags make_bags(const TokenLists& texts, const Vocabulary& vocabulary, Index max_tokens, int threads) {
-  const auto add = [&](Index begin, Index end, Bags& bags) {
+  const auto add = [&](Index begin, Index end, Ragged<WeightedWord>& bags) {
     std::vector<int> counts(vocabulary.size());
     std::vector<WeightedWord> bag;
     for (Index text = begin; text < end; ++text) {
@@ -40,6 +40,28 @@ Bags make_bags(const TokenLists& texts, const Vocabulary& vocabulary, Index max_
     }
   };
   return map_lists<WeightedWord>(texts, count_heads(texts, max_tokens), threads, add);
+}
+
+Content Content::mapped(ArrayReader& file) {
+  Content content{FixedLists<std::int32_t>(file), Bags(file)};
+  content.features.resize(file.take_one<std::size_t>());
+  for (FixedFeatures& set : content.features) {
+    set.cols = file.take_one<Index>();
+    set.values = file.take<float>();
+    set.row_of_node = file.take<std::int32_t>();
+  }
+  return content;
+}
+
+void Content::save(ArrayWriter& file) const {
+  sequences.save(file);
+  bags.save(file);
+  file.add_one(features.size());
+  for (const FixedFeatures& set : features) {
+    file.add_one(set.cols);
+    file.add(set.values);
+    file.add(set.row_of_node);
+  }
 }
 
 TokenLists cut(const TokenLists& texts, Index max_tokens) {

@@ -146,7 +146,7 @@ void EncoderBatch::add_features(const Content& content, std::span<const NodeId> 
     for (std::int32_t row = 0; row < size(); ++row) {
       const std::int32_t source = content.features[set].row_of_node[nodes[places.host[row]]];
       if (source < 0) continue;
-      const auto vector = content.features[set].values.row(source);
+      const auto vector = content.features[set].row(source);
       rows.host.push_back(row);
       values.host.insert(values.host.end(), vector.begin(), vector.end());
     }
@@ -204,6 +204,13 @@ void EncoderBatch::transpose_bags() {
   std::ranges::transform(entries, bags_by_word.values.host.begin(), [](std::uint64_t entry) {
     return std::bit_cast<float>(static_cast<std::uint32_t>(entry));
   });
+}
+
+void EncoderBatch::renumber_words(std::span<const std::int32_t> rows) {
+  const std::span<std::int32_t> numbers = zeros_by_word(words.host);
+  for (std::size_t i = 0; i < rows.size(); ++i) numbers[words.host[i]] = rows[i];
+  for (std::int32_t& word : bags.columns.host) word = numbers[word];
+  for (std::int32_t& word : words.host) word = std::exchange(numbers[word], 0);
 }
 
 void EncoderBatch::add_to(BatchUpload& upload) {

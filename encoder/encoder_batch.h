@@ -24,6 +24,9 @@ class EncoderBatch {
   void transpose_bags();
   /// What that pass needs on a GPU too.
   void list_uses();
+  /// After transpose_bags(), for an encoder that holds only the batch's words: word i is to be its row
+  /// rows[i].
+  void renumber_words(std::span<const std::int32_t> rows);
   void add_to(BatchUpload& upload);
   [[nodiscard]] Index size() const { return std::ssize(places.host); }
   /// The GRU's task, without its weights and its workspace. The batch must have been sent.

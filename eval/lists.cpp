@@ -59,7 +59,7 @@ ListScores score_list(Searcher& searcher, const Questions& questions, const Righ
 
 void score_lists(const Machine& machine, const Model& model, const TestSet& test, Run& run) {
   if (test.list_relations.empty()) return;
-  if (std::ranges::any_of(model.nodes, [](const NodeSet& nodes) { return nodes.added > 0; })) {
+  if (std::ranges::any_of(model.nodes, [](const NodeSet& nodes) { return nodes.unlearned > 0; })) {
     run.notes.emplace_back("the lists are not scored, as the model has been extended");
     return;
   }

@@ -3,6 +3,7 @@ target_link_libraries(carl_kernels PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(collectives)
 
 # The target carl_own_backends builds only those that this processor would load.
 add_custom_target(carl_own_backends)

@@ -22,7 +22,30 @@ std::filesystem::path file_of(const void* address) {
                     : std::filesystem::canonical(object->l_name);
 }
 
+std::filesystem::path file_of_module(const std::string& module) {
+  return engine_file().parent_path().parent_path() / "lib" / "carl" / (module + ".so");
+}
+
+/// The module is never closed: its code and its exceptions may be needed until the program ends.
+template <class Function>
+Function* entry_of(const std::string& module, const char* name, int scope = RTLD_LOCAL) {
+  void* const library = dlopen(file_of_module(module).c_str(), RTLD_NOW | scope);
+  void* const entry = library != nullptr ? dlsym(library, name) : nullptr;
+  if (entry == nullptr) throw std::runtime_error(dlerror());
+  return reinterpret_cast<Function*>(entry);
+}
+
 }  // namespace
+
+bool has_module(const std::string& module) {
+  return std::filesystem::exists(file_of_module(module));
+}
+
+std::unique_ptr<Collectives> load_collectives(const std::string& module, Collectives* host) {
+  // The plug-ins of an MPI library may look for its symbols in the whole process.
+  return std::unique_ptr<Collectives>(
+      entry_of<decltype(carl_create_collectives)>(module, "carl_create_collectives", RTLD_GLOBAL)(host));
+}
 
 std::filesystem::path engine_file() {
   return file_of(reinterpret_cast<const void*>(&file_of));
@@ -61,16 +84,11 @@ std::vector<std::string> cpu_modules([[maybe_unused]] bool bf16) {
 }
 
 std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options) {
-  const auto prefix = engine_file().parent_path().parent_path();
-  const auto file = prefix / "lib" / "carl" / (module + ".so");
-  if (!std::filesystem::exists(file)) throw std::runtime_error("this build has no " + module + " back end");
+  if (!has_module(module)) throw std::runtime_error("this build has no " + module + " back end");
   if (module.starts_with("cpu_avx") && std::ranges::count(cpu_modules(true), module) == 0)
     throw std::runtime_error("this processor lacks the instructions of the " + module + " back end");
-  // Never closed: the back end's code and its exceptions may be needed until the program ends.
-  void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* const entry = library != nullptr ? dlsym(library, "carl_create_backend") : nullptr;
-  if (entry == nullptr) throw std::runtime_error(dlerror());
-  return std::unique_ptr<Backend>(reinterpret_cast<decltype(&carl_create_backend)>(entry)(options));
+  return std::unique_ptr<Backend>(
+      entry_of<decltype(carl_create_backend)>(module, "carl_create_backend")(options));
 }
 
 }  // namespace carl

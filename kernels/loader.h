@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/backend.h"
+#include "kernels/collectives.h"
 
 namespace carl {
 
@@ -19,6 +20,10 @@ bool bf16_can_be_faster();
 
 /// Throws std::runtime_error, with the reason, if the module, its libraries or its device are missing.
 std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options);
+
+bool has_module(const std::string& module);
+/// Throws std::runtime_error, with the reason, if the module or its libraries are missing.
+std::unique_ptr<Collectives> load_collectives(const std::string& module, Collectives* host = nullptr);
 
 /// The program or library that holds the engine, and the module that a back end came from.
 std::filesystem::path engine_file();

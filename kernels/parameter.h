@@ -25,8 +25,15 @@ class Parameter {
     return {state(), settings, gradient(), true, rows};
   }
 
+  /// Makes it a copy of some rows of a matrix that is trained elsewhere. It then has no moments.
+  Output borrow(Index rows, Index cols) {
+    borrowed_ = true;
+    return values_.resize(rows, cols);
+  }
+
   /// All that one step hands to the next.
   AdamState state() {
+    if (borrowed_) return {values()};
     for (Buffer<float>* moment : {&mean_, &variance_}) {
       if (moment->span().size == values().size()) continue;
       moment->resize(values().rows, values().cols);
@@ -42,6 +49,7 @@ class Parameter {
   Buffer<float> gradient_;
   Buffer<float> mean_;
   Buffer<float> variance_;
+  bool borrowed_ = false;
 };
 
 }  // namespace carl

@@ -37,8 +37,9 @@ void fill_alias_cells(std::span<const float> weights, std::span<AliasCell> cells
 
 AliasTable::AliasTable(std::span<const float> weights) {
   if (std::ranges::none_of(weights, [](float weight) { return weight > 0; })) return;
-  cells_.resize(weights.size());
-  fill_alias_cells(weights, cells_);
+  std::vector<AliasCell> cells(weights.size());
+  fill_alias_cells(weights, cells);
+  cells_ = std::move(cells);
 }
 
 AliasTable AliasTable::from_counts(std::span<const std::int64_t> counts, double power) {

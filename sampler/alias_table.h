@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/random.h"
+#include "sampler/array_file.h"
 
 namespace carl {
 
@@ -27,6 +28,8 @@ class AliasTable {
   AliasTable() = default;
   /// Empty if no weight is positive.
   explicit AliasTable(std::span<const float> weights);
+  explicit AliasTable(ArrayReader& file) : cells_(file.take<AliasCell>()) {}
+  void save(ArrayWriter& file) const { file.add(cells_); }
   /// Draws i in proportion to counts[i]^power, and never a count of zero.
   static AliasTable from_counts(std::span<const std::int64_t> counts, double power);
 
@@ -37,7 +40,7 @@ class AliasTable {
   }
 
  private:
-  std::vector<AliasCell> cells_;
+  Array<AliasCell> cells_;
 };
 
 }  // namespace carl

@@ -51,11 +51,34 @@ BatchSampler::BatchSampler(const Walks& walks, const Visits& visits, BatchSettin
     // With weighted starts the first pass can miss a rare type that a batch then meets.
     if (negatives_.back().empty()) negatives_.back() = AliasTable(std::vector<float>(places.size(), 1));
   }
+  std::vector<float> bias;
+  bias.reserve(visits.walks_through.size());
   for (const std::int64_t through : visits.walks_through) {
     const double on_a_walk = std::max<double>(through, 0.5) / visits.walks;
     const double in_a_batch = 1 - std::pow(1 - on_a_walk, settings_.walks);
-    bias_.push_back(static_cast<float>(-settings_.correction * std::log(in_a_batch)));
+    bias.push_back(static_cast<float>(-settings_.correction * std::log(in_a_batch)));
   }
+  bias_ = std::move(bias);
+}
+
+BatchSampler::BatchSampler(const Walks& walks, ArrayReader& file)
+    : walks_(&walks), key_(file.take_one<RandomKey>()), bias_(file.take<float>()) {
+  for (int* setting : {&settings_.walks, &settings_.window, &settings_.negatives, &settings_.pool})
+    *setting = file.take_one<int>();
+  settings_.distance_power = file.take_one<double>();
+  settings_.pooled_types = file.take_copy<std::vector<TypeId>>();
+  for (TypeId type = 0; type < walks.graph().types().size(); ++type) negatives_.emplace_back(file);
+}
+
+void BatchSampler::save(ArrayWriter& file) const {
+  file.add_one(key_);
+  file.add(bias_);
+  // The other settings have gone into the tables.
+  for (const int setting : {settings_.walks, settings_.window, settings_.negatives, settings_.pool})
+    file.add_one(setting);
+  file.add_one(settings_.distance_power);
+  file.add(settings_.pooled_types);
+  for (const AliasTable& table : negatives_) table.save(file);
 }
 
 void BatchSampler::sample_walks(Index step, Batch& batch) const {

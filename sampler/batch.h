@@ -41,6 +41,10 @@ struct Batch {
 class BatchSampler {
  public:
   BatchSampler(const Walks& walks, const Visits& visits, BatchSettings settings, RandomKey key);
+  /// The walks are saved apart from their sampler.
+  BatchSampler(const Walks& walks, ArrayReader& file);
+  void save(ArrayWriter& file) const;
+  [[nodiscard]] const Walks& walks() const { return *walks_; }
 
   /// Fills the nodes, the walks and the triplets.
   void sample_triplets(Index step, Batch& batch) const;
@@ -55,7 +59,7 @@ class BatchSampler {
   BatchSettings settings_;
   RandomKey key_;
   std::vector<AliasTable> negatives_;  ///< one a type
-  std::vector<float> bias_;
+  Array<float> bias_;
 };
 
 }  // namespace carl

@@ -14,41 +14,69 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
       reversed_(reversed),
       from_(reversed ? relation.to : relation.from),
       to_(reversed ? relation.from : relation.to),
-      first_(types.first(from_)),
-      rows_(huge_vector<RowStart>(types.count(from_) + 1)) {
+      first_(types.first(from_)) {
+  auto rows = huge_vector<RowStart>(types.count(from_) + 1);
   const auto each_edge = [&](const auto& visit) {
     for (std::size_t i = 0; i < weights.size(); ++i) {
       const Edge& edge = relation.edges[i];
       if (weights[i] > 0) visit(reversed ? edge.to : edge.from, reversed ? edge.from : edge.to, weights[i]);
     }
   };
-  std::vector<Index> next(rows_.size());
+  std::vector<Index> next(rows.size());
   each_edge([&](Row from, Row, float) { ++next[from + 1]; });
   std::partial_sum(next.begin(), next.end(), next.begin());
-  for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].offset = next[row];
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row].offset = next[row];
 
   auto entries = huge_vector<std::pair<NodeId, float>>(next.back());
   each_edge([&](Row from, Row to, float weight) { entries[next[from]++] = {types.node(to_, to), weight}; });
 
   const bool uniform =
       std::ranges::all_of(entries, [&](auto entry) { return entry.second == entries[0].second; });
-  neighbours_ = huge_vector<NodeId>(entries.size());
-  weights_ = huge_vector<float>(entries.size());
-  cells_ = huge_vector<AliasCell>(uniform ? 0 : entries.size());
+  auto neighbours = huge_vector<NodeId>(entries.size());
+  auto sorted = huge_vector<float>(entries.size());
+  auto cells = huge_vector<AliasCell>(uniform ? 0 : entries.size());
   for (Row row{}; row < types.count(from_); ++row) {
-    const Index begin = rows_[row].offset;
-    const Index end = rows_[row + 1].offset;
+    const Index begin = rows[row].offset;
+    const Index end = rows[row + 1].offset;
     std::sort(entries.begin() + begin, entries.begin() + end);
     double strength = 0;
     for (Index i = begin; i < end; ++i) {
-      std::tie(neighbours_[i], weights_[i]) = entries[i];
-      strength += weights_[i];
+      std::tie(neighbours[i], sorted[i]) = entries[i];
+      strength += sorted[i];
     }
-    rows_[row].strength = static_cast<float>(strength);
+    rows[row].strength = static_cast<float>(strength);
     if (!uniform && begin < end) {
-      fill_alias_cells(of(weights_, types.node(from_, row)), std::span(cells_).subspan(begin, end - begin));
+      fill_alias_cells(std::span(sorted).subspan(begin, end - begin),
+                       std::span(cells).subspan(begin, end - begin));
     }
   }
+  rows_ = std::move(rows);
+  neighbours_ = std::move(neighbours);
+  weights_ = std::move(sorted);
+  cells_ = std::move(cells);
+}
+
+Adjacency::Adjacency(ArrayReader& file)
+    : relation_(file.take_copy<std::string>()),
+      reversed_(file.take_one<bool>()),
+      from_(file.take_one<TypeId>()),
+      to_(file.take_one<TypeId>()),
+      first_(file.take_one<NodeId>()),
+      rows_(file.take<RowStart>()),
+      neighbours_(file.take<NodeId>()),
+      weights_(file.take<float>()),
+      cells_(file.take<AliasCell>()) {}
+
+void Adjacency::save(ArrayWriter& file) const {
+  file.add(relation_);
+  file.add_one(reversed_);
+  file.add_one(from_);
+  file.add_one(to_);
+  file.add_one(first_);
+  file.add(rows_);
+  file.add(neighbours_);
+  file.add(weights_);
+  file.add(cells_);
 }
 
 Graph::Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh, int threads)
@@ -68,6 +96,24 @@ Graph::Graph(NodeTypes types, const std::vector<Relation>& relations, const Weig
   });
   for (std::optional<Adjacency>& adjacency : all) {
     if (adjacency) leaving_[adjacency->from()].push_back(std::move(*adjacency));
+  }
+}
+
+Graph::Graph(ArrayReader& file) : leaving_(file.take_one<TypeId>()) {
+  for (std::vector<Adjacency>& leaving : leaving_) {
+    auto name = file.take_copy<std::string>();
+    types_.add(std::move(name), file.take_one<Index>());
+    for (auto left = file.take_one<std::size_t>(); left > 0; --left) leaving.emplace_back(file);
+  }
+}
+
+void Graph::save(ArrayWriter& file) const {
+  file.add_one(types_.size());
+  for (TypeId type = 0; type < types_.size(); ++type) {
+    file.add(types_.name(type));
+    file.add_one(types_.count(type));
+    file.add_one(leaving_[type].size());
+    for (const Adjacency& edges : leaving_[type]) edges.save(file);
   }
 }
 

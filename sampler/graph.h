@@ -15,6 +15,8 @@ class Adjacency {
  public:
   /// `weights` has one value an edge; an edge of weight zero is left out.
   Adjacency(const NodeTypes& types, const Relation& relation, std::span<const float> weights, bool reversed);
+  explicit Adjacency(ArrayReader& file);
+  void save(ArrayWriter& file) const;
 
   [[nodiscard]] const std::string& relation() const { return relation_; }
   /// Whether from() is the relation's second end.
@@ -54,7 +56,7 @@ class Adjacency {
   };
 
   template <class T>
-  [[nodiscard]] std::span<const T> of(const std::vector<T>& values, NodeId node) const {
+  [[nodiscard]] std::span<const T> of(const Array<T>& values, NodeId node) const {
     const RowStart* row = &rows_[node - first_];
     return {values.data() + row[0].offset, values.data() + row[1].offset};
   }
@@ -64,10 +66,10 @@ class Adjacency {
   TypeId from_;
   TypeId to_;
   NodeId first_;
-  std::vector<RowStart> rows_;
-  std::vector<NodeId> neighbours_;
-  std::vector<float> weights_;
-  std::vector<AliasCell> cells_;  ///< empty where all weights are equal
+  Array<RowStart> rows_;
+  Array<NodeId> neighbours_;
+  Array<float> weights_;
+  Array<AliasCell> cells_;  ///< empty where all weights are equal
 };
 
 class Graph {
@@ -77,6 +79,8 @@ class Graph {
 
   /// With no `weigh`, edges keep their own weights. Several threads may call it at once.
   Graph(NodeTypes types, const std::vector<Relation>& relations, const Weigh& weigh = {}, int threads = 1);
+  explicit Graph(ArrayReader& file);
+  void save(ArrayWriter& file) const;
 
   [[nodiscard]] const NodeTypes& types() const { return types_; }
   /// The adjacencies that leave a type and have edges.

@@ -22,6 +22,11 @@ constexpr Index kWalksToCount = 200'000;
 /// More than enough to keep a core's cache misses overlapping.
 constexpr Index kSideBySide = 64;
 
+struct SavedMove {
+  int edges;  ///< among those that leave the state's type
+  int next;
+};
+
 void prefetch(const Route::State& state, NodeId node) {
   for (const Route::Move& move : state.moves) move.edges->prefetch(node);
 }
@@ -42,7 +47,8 @@ struct Walks::Walker {
   [[nodiscard]] const Route::State& state() const { return place.route->states[place.state]; }
 };
 
-Walks::Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& settings, RandomKey key)
+Walks::Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& settings, RandomKey key,
+             std::span<const float> emphasis)
     : graph_(&graph), routes_(std::move(routes)), settings_(settings), key_(key) {
   std::vector<float> strengths(graph.types().nodes());
   for (const Route& route : routes_) {
@@ -53,13 +59,54 @@ Walks::Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& 
     }
   }
   Random random(key_.fork(Draws::shuffle));
+  std::vector<NodeId> starts;
   for (NodeId node{}; node < std::ssize(strengths); ++node) {
     if (strengths[node] <= 0) continue;
-    starts_.push_back(node);
-    std::swap(starts_.back(), starts_[random.below(static_cast<std::uint32_t>(starts_.size()))]);
+    starts.push_back(node);
+    std::swap(starts.back(), starts[random.below(static_cast<std::uint32_t>(starts.size()))]);
     strengths[node] = static_cast<float>(std::pow(strengths[node], settings_.start_power));
+    if (!emphasis.empty()) strengths[node] *= emphasis[node];
   }
-  if (settings_.start_power > 0) weighted_starts_ = AliasTable(strengths);
+  if (settings_.start_power > 0 || !emphasis.empty()) weighted_starts_ = AliasTable(strengths);
+  starts_ = std::move(starts);
+}
+
+Walks::Walks(const Graph& graph, ArrayReader& file)
+    : graph_(&graph),
+      routes_(file.take_one<std::size_t>()),
+      settings_(file.take_one<WalkSettings>()),
+      key_(file.take_one<RandomKey>()),
+      starts_(file.take<NodeId>()),
+      weighted_starts_(file) {
+  for (Route& route : routes_) {
+    route.share = file.take_one<float>();
+    route.states.resize(file.take_one<std::size_t>());
+    for (Route::State& state : route.states) {
+      state.type = file.take_one<TypeId>();
+      for (const SavedMove move : file.take<SavedMove>())
+        state.moves.push_back({&graph.leaving(state.type)[move.edges], move.next});
+    }
+  }
+}
+
+void Walks::save(ArrayWriter& file) const {
+  file.add_one(routes_.size());
+  file.add_one(settings_);
+  file.add_one(key_);
+  file.add(starts_);
+  weighted_starts_.save(file);
+  for (const Route& route : routes_) {
+    file.add_one(route.share);
+    file.add_one(route.states.size());
+    for (const Route::State& state : route.states) {
+      std::vector<SavedMove> moves;
+      moves.reserve(state.moves.size());
+      for (const auto [edges, next] : state.moves)
+        moves.push_back({static_cast<int>(edges - graph_->leaving(state.type).data()), next});
+      file.add_one(state.type);
+      file.add(moves);
+    }
+  }
 }
 
 NodeId Walks::start(Index number, Random& random) const {

@@ -26,7 +26,12 @@ struct WalkList {
 
 class Walks {
  public:
-  Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& settings, RandomKey key);
+  /// `emphasis`, if given, has a positive factor for each node on its chance of starting a walk.
+  Walks(const Graph& graph, std::vector<Route> routes, const WalkSettings& settings, RandomKey key,
+        std::span<const float> emphasis = {});
+  /// The graph is saved apart from its walks.
+  Walks(const Graph& graph, ArrayReader& file);
+  void save(ArrayWriter& file) const;
 
   [[nodiscard]] const Graph& graph() const { return *graph_; }
   /// The number of nodes that some route can leave. The others are on no walk.
@@ -55,7 +60,7 @@ class Walks {
   std::vector<Route> routes_;
   WalkSettings settings_;
   RandomKey key_;
-  std::vector<NodeId> starts_;  ///< shuffled
+  Array<NodeId> starts_;  ///< shuffled
   AliasTable weighted_starts_;
 };
 

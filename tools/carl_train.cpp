@@ -35,11 +35,22 @@ void train_or_stop(Trainer& trainer, const Console& console) {
   }
 }
 
+/// A launcher or a scheduler signals every rank at once, and the first needs the others to save a checkpoint.
+void help(Trainer& trainer) {
+  const StopSignals signals([](const StopSignals& self) {
+    std::this_thread::sleep_for(std::chrono::seconds(30));
+    self.end_process();
+  });
+  trainer.help();
+}
+
 void run(Arguments arguments) {
   if (arguments.list_keys) return fmt::print("{}", list_keys());
   if (!arguments.seed.empty()) arguments.training.data.settings.push_back("train.seed=" + arguments.seed);
   Console console(stdout);
+  arguments.training.together = true;
   Trainer trainer(arguments.training, arguments.hardware, &console);
+  if (trainer.is_helper()) return help(trainer);
   if (arguments.dry_run) return trainer.dry_run();
   if (trainer.out().empty())
     throw InputError("there is nowhere to write the model; give --out FOLDER, or `output` in a config");
@@ -58,6 +69,8 @@ int main(int argc, char** argv) {
   command.add(
       "--papers", "FILE", training.data.papers,
       "Papers as a database or a reference manager exports them, or as CSV, .xlsx or JSON; plain or gzip");
+  command.add("--from", "MODEL", training.from,
+              "Goes on from this model, with the nodes that were added to it and any new records");
   command.add("--out", "MODEL", training.out, "The folder to write");
   command.add("--preset", "NAME", training.preset,
               "default, fast, paper, deepwalk, node2vec, metapath2vec or line");

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "core/io/strings.h"
+#include "core/run/spill.h"
 
 namespace carl {
 
@@ -106,6 +107,8 @@ int Command::run(int argc, char** argv, const std::function<void()>& body) {
     return fail(2, fmt::format("{}; see --help", error.what()));
   } catch (const InputError& error) {
     return fail(2, error.what());
+  } catch (const NoRoomToSpill& error) {
+    return fail(1, error.what());
   } catch (const std::bad_alloc&) {
     return fail(1, "out of memory");
   } catch (const std::exception& error) {

@@ -314,6 +314,8 @@ class Engine {
   [[nodiscard]] ScoreSheet evaluate(const LabelTest& test, Reporter* reporter = nullptr) const;
 
  private:
+  friend class Trainer;
+
   std::unique_ptr<State> state_;
 };
 
@@ -326,13 +328,18 @@ void extend_folder(const std::string& from, const std::string& to, const Engine:
 struct Training {
   Dataset data;
   std::string preset{};
-
   std::string encoder{};
   /// A model folder, beside which checkpoints are kept. With none here or in the config, nothing is written.
   std::string out{};
   bool resume = false;
   bool force = false;
   std::optional<double> checkpoint_every{};  ///< seconds
+  /// A model to go on from, as a folder or as one that outlives the Trainer. `data` then has the new records.
+  std::string from{};
+  const Engine* from_engine = nullptr;
+  /// Under a launcher such as mpirun, whether the processes train together. Each makes a Trainer.
+  /// That works once in a process, which must not use MPI itself.
+  bool together = false;
 };
 
 /// One run of training, which another thread can stop.
@@ -343,6 +350,11 @@ class Trainer {
   Trainer(const Trainer&) = delete;
   Trainer& operator=(const Trainer&) = delete;
   ~Trainer();
+
+  /// Whether this is a rank other than the first. It then calls `help`, and nothing else.
+  [[nodiscard]] bool is_helper() const;
+  /// Works for the first rank, until that rank's Trainer is destroyed.
+  void help();
 
   /// The model's folder, or an empty string.
   [[nodiscard]] std::string out() const;

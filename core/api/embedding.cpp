@@ -8,6 +8,7 @@
 #include "core/store/destination.h"
 #include "core/store/merges.h"
 #include "core/store/model_lock.h"
+#include "core/train/further.h"
 
 namespace carl {
 namespace {
@@ -181,6 +182,7 @@ Engine Engine::extended(const Records& records, const std::string& method, Repor
   with_embedding(*state_, call, records, {method}, [&](Embedding& embedding) {
     larger = extend(state_->model, embedding.records, call.reporter());
   });
+  note_if_training_is_due(larger, call.reporter());
   const std::scoped_lock lock(state_->stamping);
   return Engine(std::make_unique<State>(std::move(larger), state_->lineage, state_->processors));
 }
@@ -201,6 +203,7 @@ void extend_folder(const std::string& from, const std::string& to, const Engine:
   };
   with_embedding(*state, call, records, inference, finish, to);
   call.reporter().note(fmt::format("Wrote the extended model to {}", to));
+  note_if_training_is_due(state->model, call.reporter());
 }
 
 }  // namespace carl

@@ -5,38 +5,73 @@
 #include "core/api/state.h"
 #include "core/config/backend_options.h"
 #include "core/io/json.h"
+#include "core/io/output_file.h"
+#include "core/model/news.h"
+#include "core/new_nodes/growth.h"
 #include "core/resume/checkpoint_file.h"
+#include "core/run/ranks.h"
+#include "core/run/spill.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
+#include "core/train/further.h"
 #include "core/train/memory_need.h"
+#include "core/train/split_learner.h"
 #include "core/train/train.h"
 
 namespace carl {
 namespace {
 
-Config config_of(const Training& training) {
+/// With a model, the settings are over its own.
+Config config_of(const Training& training, const Model* earlier = nullptr) {
   ConfigSources sources = sources_of(training.data);
   sources.preset = training.preset;
-
   if (!training.encoder.empty())
     sources.assignments.push_back("text.pretrained=" + json_text(training.encoder));
-  Config config = load_config(sources);
+  Config config = earlier != nullptr ? load_config_over(earlier->config, sources) : load_config(sources);
   const std::vector<std::string>& papers = training.data.papers;
   if (!papers.empty()) config.data.papers.assign(papers.begin(), papers.end());
   if (!training.out.empty()) config.output = training.out;
   return config;
 }
 
+/// Extends the model as carl_infer would, which gives the new nodes a place to start from.
+void add_records(Dataset data, Engine::State& earlier, Reporter& reporter) {
+  std::erase_if(data.settings,
+                [](const std::string& setting) { return !fold(setting).starts_with("data."); });
+  earlier.in_turn(Call(&reporter), [&](Session& session) {
+    const auto [network, features] = session.read({data}, false);
+    Reporter quiet;  // what the model lacks, it is about to learn
+    session.report_to(quiet);
+    const Embedding embedding = session.embedder().embed(network, features);
+    earlier.model = extend(std::move(earlier.model), embedding.records, quiet);
+  });
+  earlier.session.reset();
+}
+
 }  // namespace
 
 struct Trainer::State {
-  State(const Training& training, const Hardware& hardware, Reporter* given)
-      : config(config_of(training)),
+  State(const Training& asked, const Hardware& hardware, Reporter* given)
+      : ranks(asked.together ? Ranks::join() : nullptr),
+        training(asked),
         processors(hardware),
-        reporter(given != nullptr ? *given : quiet),
-        resume(training.resume),
-        force(training.force) {
+        reporter(given != nullptr ? *given : quiet) {
     prepare_for_forks();
+    if (ranks && hardware.threads == 0) processors.threads = ranks->threads();
+    if (ranks && !ranks->leads()) return;
+    own_threads = processors.threads;
+    if (ranks)
+      processors.threads =
+          std::max(own_threads, std::min(own_threads * ranks->neighbours(), ranks->borrow_cores()));
+    config = config_of(training);
+    if (ranks && config.uses_skip_gram())
+      throw InputError(fmt::format(
+          "the preset {} trains by skip-gram, which runs in one process; start it without a launcher",
+          config.preset));
+    if (ranks && config.output.empty())
+      throw InputError("several ranks need --out, in a folder that all of them see");
+    if (!training.from.empty() && training.from_engine != nullptr)
+      throw InputError("give one model to go on from, not two");
     const std::optional<double> every = training.checkpoint_every;
     if (every && !(std::isfinite(*every) && *every >= 0))
       throw InputError("--checkpoint-every must be 0 or more");
@@ -45,14 +80,68 @@ struct Trainer::State {
     checkpoints.emplace(config.output, every, reporter);
   }
 
+  /// With several ranks, a folder beside the model for what they share, and for the leader's large arrays.
+  class SharedFolder {
+   public:
+    explicit SharedFolder(const State& state) {
+      if (!state.ranks) return;
+      const std::filesystem::path stem = scratch_stem(state.config.output);
+      const std::string path = folder_.emplace(stem.parent_path(), stem.filename()).path();
+      spill_.emplace(path);
+      job_.emplace(Job{*state.ranks, path, state.own_threads, state.processors.device == Device::emulator});
+    }
+    [[nodiscard]] const Job* job() const { return job_ ? &*job_ : nullptr; }
+
+   private:
+    std::optional<ScratchFolder> folder_;
+    std::optional<Spill> spill_;
+    std::optional<Job> job_;
+  };
+
+  /// Loads and extends the model to go on from, if there is one, and takes its settings.
+  void open_earlier() {
+    if (const Engine* engine = training.from_engine) {
+      earlier = std::make_unique<Engine::State>(
+          engine->state_->model, Lineage{.origin = engine->state_->lineage.origin}, processors);
+    } else if (!training.from.empty()) {
+      reporter.stage("loading");
+      earlier = Engine::State::load(training.from, processors);
+    } else {
+      return;
+    }
+    check_trainable(earlier->model);
+    config = config_of(training, &earlier->model);
+    if (config.data.papers.empty() && config.data.nodes.empty() && config.data.edges.empty()) return;
+    reporter.stage("reading");
+    add_records(training.data, *earlier, reporter);
+  }
+
+  /// Reports it too.
+  bool has_nothing_to_learn() {
+    if (!earlier || config.train.max_steps) return false;
+    if (const News news(earlier->model); news.nodes + news.edges > 0) return false;
+    reporter.note(
+        "Training has seen all of these nodes and edges, so the vectors stay as they are. For more steps all "
+        "the same, set train.max_steps");
+    return true;
+  }
+
   [[nodiscard]] std::unique_ptr<Backend> open_backend() const {
     return open_device(processors.device, backend_options(config, processors.threads), reporter);
   }
 
-  [[nodiscard]] std::unique_ptr<Engine::State> train_in_memory() const {
-    if (resume) throw InputError("--resume needs --out, beside which the checkpoint lies");
+  TrainingData read_data() {
+    if (!earlier) return read_training_data(config, processors.threads, reporter);
+    return further_training_data(std::move(std::exchange(earlier, nullptr)->model), config,
+                                 processors.threads, reporter);
+  }
+
+  std::unique_ptr<Engine::State> train_in_memory() {
+    if (training.resume) throw InputError("--resume needs --out, beside which the checkpoint lies");
+    open_earlier();
+    if (has_nothing_to_learn()) return std::move(earlier);
     const auto backend = open_backend();
-    TrainingData data = read_training_data(config, processors.threads, reporter);
+    TrainingData data = read_data();
     Lineage lineage{.origin = key_text(run_key(data, *backend))};
     return std::make_unique<Engine::State>(train({*backend, processors.threads, reporter}, std::move(data)),
                                            std::move(lineage), processors);
@@ -60,16 +149,24 @@ struct Trainer::State {
 
   std::unique_ptr<Engine::State> train_into_folder(CheckpointFile& file) {
     const int threads = processors.threads;
+    const SharedFolder shared(*this);
+    open_earlier();
+    if (has_nothing_to_learn()) {
+      if (!training.force) refuse_to_lose(Guarded::added_nodes, config.output, earlier->model);
+      earlier->write(config.output);
+      reporter.note(fmt::format("Wrote the model to {}", config.output.string()));
+      return std::move(earlier);
+    }
     const auto backend = open_backend();
-    TrainingData data = read_training_data(config, threads, reporter);
-    file.migrate(data, config, *backend, threads);
-    if (!file.begin(data, *backend, resume)) {
+    TrainingData data = read_data();
+    if (!data.earlier) file.migrate(data, config, *backend, threads);
+    if (!file.begin(data, *backend, training.resume)) {
       reporter.note(fmt::format("This run has finished already; its model is {}", config.output.string()));
       data = {};
       return Engine::State::load(config.output, processors);
     }
-    if (!force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
-    Model model = train({*backend, threads, reporter, file}, std::move(data));
+    if (!training.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
+    Model model = train({*backend, threads, reporter, file, shared.job()}, std::move(data));
     reporter.stage("saving");
     file.end(model, threads);
     reporter.stage("");
@@ -84,11 +181,14 @@ struct Trainer::State {
     lock.reset();
   }
 
+  std::unique_ptr<Ranks> ranks;  ///< null in a single process
+  Training training;
   Config config;
   Processors processors;
+  int own_threads = 1;  ///< see Job
   Reporter quiet;
   Reporter& reporter;
-  bool resume, force;
+  std::unique_ptr<Engine::State> earlier;  ///< until its data is taken
   std::mutex locking;
   std::optional<ModelLock> lock;  ///< outlives the checkpoints, which may remove their file
   std::optional<CheckpointFile> checkpoints;
@@ -98,15 +198,29 @@ Trainer::Trainer(const Training& training, const Hardware& hardware, Reporter* r
     : state_(std::make_unique<State>(training, hardware, reporter)) {}
 Trainer::~Trainer() = default;
 
+bool Trainer::is_helper() const {
+  return state_->ranks && !state_->ranks->leads();
+}
+
+void Trainer::help() {
+  try {
+    help_training(*state_->ranks, state_->processors.device, state_->processors.threads);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("rank {}: {}", state_->ranks->rank(), error.what()));
+  }
+}
+
 std::string Trainer::out() const {
   return state_->config.output;
 }
 
 void Trainer::dry_run() {
   const Call call(&state_->reporter);
+  const State::SharedFolder shared(*state_);
+  state_->open_earlier();
+  if (state_->has_nothing_to_learn()) return;
   const auto backend = state_->open_backend();
-  report_memory(*backend, read_training_data(state_->config, state_->processors.threads, call.reporter()),
-                call.reporter());
+  report_memory(*backend, state_->read_data(), call.reporter(), shared.job());
 }
 
 Engine Trainer::run() {

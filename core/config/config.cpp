@@ -122,19 +122,34 @@ YAML::Node parse_assignment(const std::string& text) {
 /// A map, and the file that it came from, if any.
 using Layer = std::pair<YAML::Node, Path>;
 
-Config combine(const std::vector<Layer>& layers, const std::string& chosen_preset) {
-  // A bad preset in a layer is reported below, with its line.
-  std::string preset = "default";
+std::vector<Layer> layers_of(const ConfigSources& sources) {
+  std::vector<Layer> layers;
+  if (!sources.file.empty()) layers.emplace_back(read_yaml_map(sources.file), sources.file);
+  for (const std::string& text : sources.assignments) layers.emplace_back(parse_assignment(text), "");
+  return layers;
+}
+
+/// The chosen one, or else the last that a layer names. A bad one there is reported later, with its line.
+std::string preset_of(const std::vector<Layer>& layers, const std::string& chosen,
+                      std::string preset = "default") {
   for (const auto& [map, file] : layers) {
     for (const auto& entry : map) {
       if (plain(entry.first.Scalar()) == "preset" && preset_choice().read(entry.second, {}))
         preset = entry.second.Scalar();
     }
   }
-  Config result = from_preset(chosen_preset.empty() ? preset : chosen_preset);
+  return chosen.empty() ? preset : chosen;
+}
+
+Config combine(const std::vector<Layer>& layers, Config result) {
   for (const auto& [map, file] : layers) apply(result, map, file);
   check_combinations(result);
   return result;
+}
+
+bool may_change_later(const std::string& key) {
+  return key.starts_with("data.") || (key.starts_with("train.") && key != "train.stop" &&
+                                      key != "train.patience" && key != "train.epochs");
 }
 
 }  // namespace
@@ -168,17 +183,42 @@ TextFile Config::Data::open(const Path& file) const {
 }
 
 Config load_config(const ConfigSources& sources) {
-  std::vector<config::Layer> layers;
-  if (!sources.file.empty()) layers.emplace_back(config::read_yaml_map(sources.file), sources.file);
-  for (const std::string& text : sources.assignments) layers.emplace_back(config::parse_assignment(text), "");
-  Config result = config::combine(layers, sources.preset);
+  const std::vector<config::Layer> layers = config::layers_of(sources);
+  Config result = config::combine(layers, config::from_preset(config::preset_of(layers, sources.preset)));
   result.data.in_memory = sources.in_memory;
+  return result;
+}
+
+Config load_config_over(const Config& model, const ConfigSources& sources) {
+  const auto refuse = [](std::string_view name, const std::string& held, const std::string& given) {
+    throw InputError(fmt::format(
+        "the model's {} is {:.80}, which --from cannot change to {:.80}; for that, train from the start",
+        name, held, given));
+  };
+  const std::vector<config::Layer> layers = config::layers_of(sources);
+  const Config preset = config::from_preset(config::preset_of(layers, sources.preset, model.preset));
+  if (preset.preset != model.preset) refuse("preset", model.preset, preset.preset);
+  Config result = model;
+  result.data = preset.data;
+  result.output.clear();
+  result = config::combine(layers, std::move(result));
+  for (const config::Key& key : config::keys()) {
+    const std::string held = config::value_text(key, model);
+    const std::string given = config::value_text(key, result);
+    if (given == "auto") {
+      key.read(result, key.write(model), {});
+    } else if (given != held && !config::may_change_later(key.name)) {
+      refuse(key.name, held, given);
+    }
+  }
+  if (result.train.max_steps == model.train.max_steps) result.train.max_steps.reset();
   return result;
 }
 
 Config parse_config(std::string_view yaml) {
   TextFile file("config", yaml);
-  return config::combine({{config::read_yaml_map(file), file.path()}}, "");
+  const std::vector<config::Layer> layers{{config::read_yaml_map(file), file.path()}};
+  return config::combine(layers, config::from_preset(config::preset_of(layers, "")));
 }
 
 }  // namespace carl

@@ -190,7 +190,12 @@ struct ConfigSources {
 /// Throws InputError, with the file and line, for an unknown key or a bad value.
 Config load_config(const ConfigSources& sources);
 
-/// The same for the bytes of a config file, and nothing else.
+/// For more training: the settings of a model, under those of the sources. The data is the sources' alone,
+/// and train.max_steps is `auto` unless they change it. Throws InputError if they change what the model
+/// fixes.
+Config load_config_over(const Config& model, const ConfigSources& sources);
+
+/// The same as load_config for the bytes of a config file, and nothing else.
 Config parse_config(std::string_view yaml);
 
 /// A sentence for each key that differs from its preset's value, and that the other settings leave unused.

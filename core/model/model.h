@@ -35,6 +35,7 @@ struct Model : Topology {
   EncoderWeights encoder;
   std::shared_ptr<const EncoderFiles> pretrained;  ///< null in a model with no pretrained encoder
   Index steps = 0;
+  std::map<int, Index> unlearned_edges;  ///< by relation, how many of its last edges no training has seen
   HostMatrix losses;  ///< a row for each reading of the loss: the step, and the mean since the last
 
   HostMatrix trained;     ///< each node's vector as the loss saw it

@@ -37,6 +37,17 @@ void OutsideWorks::keep_cited(Index times) {
   std::erase_if(citations.edges, [](const Edge& edge) { return edge.to == kNoRow; });
 }
 
+void Network::set_outside_works_apart(Index min_citations) {
+  outside = {types.names().back(), std::move(nodes.back()), std::move(relations.back())};
+  outside.keep_cited(min_citations);
+  nodes.pop_back();
+  relations.pop_back();
+  NodeTypes others;
+  for (TypeId type = 0; type < std::ssize(nodes); ++type) others.add(types.name(type), types.count(type));
+  types = std::move(others);
+  corpus.texts.offsets.resize(types.nodes() + 1);
+}
+
 Network records_of(const Topology& network, const Corpus& corpus,
                    const std::vector<std::vector<Row>>& described,
                    const std::function<bool(const Relation&, const Edge&)>& keep) {

@@ -29,7 +29,8 @@ struct NodeSet {
   /// row of a type with text. Elsewhere they may end early, or be empty.
   HostMatrix sentence_vectors;
   Index described = 0;  ///< the first rows have records of their own; the rest are only named in others'
-  Index added = 0;      ///< in a model, the last rows, which were added after training
+  Index added = 0;      ///< in a model, the last rows, which were added after its first training
+  Index unlearned = 0;  ///< the last of those, which no training has seen
 
   void add(std::string id, std::string name, float time) {
     ids.push_back(std::move(id));
@@ -89,6 +90,9 @@ struct Network : Topology {
   Corpus corpus;                    ///< one text a node, empty where it has none
   std::vector<MetaPath> metapaths;  ///< the defaults for this kind of network
   OutsideWorks outside;
+
+  /// Moves the last type and relation to `outside`, where a reader would have left them.
+  void set_outside_works_apart(Index min_citations);
 };
 
 /// Part of a network, as a reader of new records would leave it: by type, the `described` rows with their

@@ -70,6 +70,7 @@ void add_nodes(const NewRecords& records, TypeId type, Model& model) {
     added.push_back(node);
   }
   nodes.added += std::ssize(added);
+  nodes.unlearned += std::ssize(added);
   if (added.empty() || !model.has_text(ours)) return;
   if (model.pretrained) {
     const std::vector<float> none(nodes.sentence_vectors.cols);
@@ -129,9 +130,12 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
   }
   for (TypeId type = 0; type < records.fresh.types.size(); ++type) add_nodes(records, type, model);
 
+  std::vector<Index> held;
   Index edges = 0;
-  for (std::size_t r = 0; r < model.relations.size(); ++r)
-    edges += std::ssize(growth.relations[r].edges) - std::ssize(model.relations[r].edges);
+  for (const Relation& relation : growth.relations) {
+    held.push_back(std::ssize(model.relations[held.size()].edges));
+    edges += std::ssize(relation.edges) - held.back();
+  }
   reporter.note(fmt::format("The model gains {} nodes and {} edges",
                             growth.types.nodes() - model.types.nodes(), edges));
   if (!records.fresh.aliases.empty()) model.aliases = records.fresh.aliases;
@@ -139,6 +143,10 @@ Model extend(Model model, const NewRecords& records, Reporter& reporter) {
   model.relations = std::move(growth.relations);
   if (model.outside && !records.fresh.outside.type_name.empty())
     extend_outside_works(records, growth.nodes, reporter, model);
+  for (int r = 0; r < std::ssize(held); ++r) {
+    const Index gained = std::ssize(model.relations[r].edges) - held[r];
+    if (gained > 0 && model.relations[r].to != model.outside) model.unlearned_edges[r] += gained;
+  }
   return model;
 }
 

@@ -15,7 +15,7 @@ void add_features(const Model& model, const Network& fresh, const FeatureFiles& 
     if (scaling == model.features.end())
       throw InputError(fmt::format("{}: the model was trained without features of {}", path.string(), name));
     const TypeId type = fresh.types.find(name);
-    Features& features = content.features[scaling - model.features.begin()];
+    Features features;
     try {
       features = read_features(path, fresh.types, type, fresh.nodes[type], reporter);
     } catch (const NoFeatures& error) {
@@ -28,6 +28,7 @@ void add_features(const Model& model, const Network& fresh, const FeatureFiles& 
                                    features.values.cols, scaling->shift.size()));
     }
     apply_scaling(*scaling, features.values);
+    content.features[scaling - model.features.begin()] = std::move(features);
   }
 }
 
@@ -52,7 +53,7 @@ void warn_of_missing_features(const Model& model, const Network& fresh, const Co
 
 Content new_content(const Model& model, const TokenLists& texts) {
   Content content = text_content(model, texts);
-  content.features.assign(model.features.size(), {{}, std::vector<std::int32_t>(texts.size(), -1)});
+  content.features.assign(model.features.size(), Features{{}, std::vector<std::int32_t>(texts.size(), -1)});
   return content;
 }
 

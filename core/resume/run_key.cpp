@@ -103,11 +103,16 @@ RunKey run_key(const TrainingData& data, const Backend& backend) {
   add_checksum(key, "the texts", model.vocabulary.words, data.texts.offsets, data.texts.values);
   for (std::size_t set = 0; set < model.features.size(); ++set) {
     const FeatureScaling& scaling = model.features[set];
-    const Features& features = data.content.features[set];
+    const FixedFeatures& features = data.content.features[set];
     add_checksum(key, "the features of " + model.types.name(scaling.type), scaling.shift, scaling.scale,
-                 features.values.values, features.row_of_node);
+                 std::as_bytes(std::span(features.values)), std::as_bytes(std::span(features.row_of_node)));
   }
   if (!data.given_words.found.empty()) add_checksum(key, "the word vectors", data.given_words.vectors.values);
+  if (const auto& earlier = data.earlier) {
+    add_checksum(key, "the vectors of the earlier model", earlier->trained.values,
+                 earlier->encoder.words.values, earlier->emphasis);
+    key["the number of further steps"] = std::to_string(earlier->steps_to_take);
+  }
   return key;
 }
 

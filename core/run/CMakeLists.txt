@@ -1,1 +1,1 @@
-carl_sources(carl_core checkpoints.cpp device.cpp)
+carl_sources(carl_core checkpoints.cpp device.cpp ranks.cpp spill.cpp)

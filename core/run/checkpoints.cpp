@@ -12,13 +12,21 @@ void Archive::add(const std::string& name, HostMatrix& matrix) {
 
 void Archive::add(const std::string& name, Backend& backend, std::byte* device, Index bytes) {
   constexpr Index kPieceBytes = Index{1} << 22;  // so that the host never needs room for a whole table
+  add_in_pieces(name, bytes, kPieceBytes, [&](Index at, std::span<std::byte> piece) {
+    restores() ? backend.upload(device + at, piece.data(), piece.size())
+               : backend.download(piece.data(), device + at, piece.size());
+  });
+}
+
+void Archive::add_in_pieces(const std::string& name, Index bytes, Index piece_bytes,
+                            const std::function<void(Index, std::span<std::byte>)>& move) {
   begin(name, bytes);
   std::vector<std::byte> piece;
-  for (Index at = 0; at < bytes; at += kPieceBytes) {
-    piece.resize(std::min(kPieceBytes, bytes - at));
-    if (!restores()) backend.download(piece.data(), device + at, piece.size());
+  for (Index at = 0; at < bytes; at += piece_bytes) {
+    piece.resize(std::min(piece_bytes, bytes - at));
+    if (!restores()) move(at, piece);
     transfer(piece);
-    if (restores()) backend.upload(device + at, piece.data(), piece.size());
+    if (restores()) move(at, piece);
   }
 }
 

@@ -29,10 +29,15 @@ class Archive {
     add(name, backend, reinterpret_cast<std::byte*>(values.data), values.size * Index{sizeof(T)});
   }
 
+  /// Bytes that are too many to hold at once. `move` is given each piece in turn, with its offset: to fill
+  /// before it is saved, or to take once it is restored.
+  void add_in_pieces(const std::string& name, Index bytes, Index piece_bytes,
+                     const std::function<void(Index, std::span<std::byte>)>& move);
+  [[nodiscard]] virtual bool restores() const = 0;
+
  private:
   void add(const std::string& name, Backend& backend, std::byte* device, Index bytes);
 
-  [[nodiscard]] virtual bool restores() const = 0;
   /// Starts an entry. When restoring, throws unless there is one of this name and size.
   virtual void begin(const std::string& name, Index bytes) = 0;
   /// Writes or fills the entry's next bytes.

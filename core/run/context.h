@@ -7,12 +7,23 @@
 
 namespace carl {
 
+class Ranks;
+
+/// The leader's view of a job of several ranks.
+struct Job {
+  Ranks& ranks;
+  std::string folder;  ///< an absolute path, which all of them see
+  int threads = 1;     ///< its own. While its helpers wait, it also has those of the ones on its machine
+  bool is_emulated = false;
+};
+
 /// What every stage of a run works with. No result depends on `threads`.
 struct RunContext {
   Backend& backend;
   int threads;
   Reporter& reporter;
   Checkpoints& checkpoints = no_checkpoints();
+  const Job* job = nullptr;  ///< null in a single process
 
   [[nodiscard]] StreamSettings stream() const { return {threads, !backend.is_host()}; }
   /// A callback that reports the finished share of a stage.

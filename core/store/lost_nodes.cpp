@@ -67,7 +67,7 @@ void refuse_to_lose(Guarded guarded, const std::filesystem::path& folder, const 
   throw InputError(fmt::format(
       guarded == Guarded::added_nodes
           ? fmt::runtime(
-                "{} has {} that carl_infer --extend added and this data lacks, such as {}. Give their "
+                "{} has {} that --extend or --from added and this data lacks, such as {}. Give their "
                 "files too, choose another --out, or give --force to lose them")
           : fmt::runtime(
                 "{} is a model with {} that the extended one lacks, such as {}. Extend that model itself, "

@@ -118,7 +118,9 @@ class Loader {
     }
     if (format_ > 1) {
       nodes.added = entry["added"].as<Index>();
-      expect(nodes.added >= 0 && nodes.added <= count, folder_ / (name + ".ids"));
+      nodes.unlearned = entry["unlearned"].as<Index>(nodes.added);
+      expect(nodes.unlearned >= 0 && nodes.unlearned <= nodes.added && nodes.added <= count,
+             folder_ / (name + ".ids"));
     }
     model_.types.add(name, count);
     const auto [rows, cols] = append_npy(folder_ / (name + ".npy"), model_.vectors.values);
@@ -161,6 +163,10 @@ class Loader {
         load_matrix(state_ / (relation.name + ".edge_values.npy"), entry["edges"].as<Index>(), 2);
     const std::vector<std::int32_t> ends = read_npy_integers(path);
     expect(std::ssize(ends) == 2 * values.rows, path);
+    if (const auto unlearned = entry["unlearned"].as<Index>(0); unlearned != 0) {
+      expect(unlearned > 0 && unlearned <= values.rows, path);
+      model_.unlearned_edges[static_cast<int>(model_.relations.size()) - 1] = unlearned;
+    }
     make_room(relation.edges, values.rows);
     for (Index i = 0; i < values.rows; ++i) {
       const Edge edge{Row{ends[2 * i]}, Row{ends[2 * i + 1]}, values.row(i)[0], values.row(i)[1]};

@@ -26,13 +26,18 @@ std::string manifest(const Model& model) {
                     model.is_hub(type) && !outside, outside, model.has_text(type), model.has_features(type));
     for (const auto [name, column] : kOptionalColumns)
       text += fmt::format(", {}: {}", name, !(model.nodes[type].*column).empty());
+    if (const NodeSet& nodes = model.nodes[type]; nodes.unlearned != nodes.added && !outside)
+      text += fmt::format(", unlearned: {}", nodes.unlearned);
     text += "}\n";
   }
   text += "relations:\n";
-  for (const Relation& relation : model.relations) {
+  for (int r = 0; const Relation& relation : model.relations) {
     text +=
-        fmt::format("  - {{name: \"{}\", from: \"{}\", to: \"{}\", edges: {}}}\n", relation.name,
+        fmt::format(R"(  - {{name: "{}", from: "{}", to: "{}", edges: {})", relation.name,
                     model.types.name(relation.from), model.types.name(relation.to), relation.edges.size());
+    if (const auto unlearned = model.unlearned_edges.find(r++); unlearned != model.unlearned_edges.end())
+      text += fmt::format(", unlearned: {}", unlearned->second);
+    text += "}\n";
   }
   text += "config:\n";
   const std::string config = to_yaml(model.config);

@@ -27,9 +27,10 @@ Buffer<float> unit_vectors(Backend& backend, const TrainingData& data, Learner& 
   std::ranges::transform(nodes, rows.begin(), [&](NodeId node) {
     return !data.content.has(node) || config.adds_free() ? node : kNoNode;
   });
+  const Input table = learner.free_vectors(rows);
   const Buffer<std::int32_t> free(backend, rows);
   Buffer<float> unit(backend, std::ssize(nodes), config.model.dim);
-  backend.join_rows({encoded.matrix(), {}, learner.table().values(), free.span(), true}, unit.matrix());
+  backend.join_rows({encoded.matrix(), {}, table, free.span(), true}, unit.matrix());
   return unit;
 }
 
@@ -37,7 +38,7 @@ Buffer<float> unit_vectors(Backend& backend, const TrainingData& data, Learner& 
 
 Holdout::Holdout(const TrainingData& data) : data_(&data), edges_(data.model.relations.size()) {
   const Model& model = data.model;
-  if (model.config.train.stop != StopRule::holdout) return;
+  if (model.config.train.stop != StopRule::holdout || data.earlier) return;
   Random random(stream_key(model.config, Draws::holdout));
   for (std::size_t r = 0; r < edges_.size(); ++r) {
     const Relation& relation = model.relations[r];

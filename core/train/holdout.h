@@ -9,7 +9,7 @@ namespace carl {
 /// find edges that they were not shown. No node loses its last edge.
 class Holdout {
  public:
-  /// Holds no edge unless train.stop is `holdout`.
+  /// Holds no edge unless train.stop is `holdout`, and none in further training.
   explicit Holdout(const TrainingData& data);
 
   /// Whether the network could spare enough edges for a score to mean anything.

@@ -3,6 +3,7 @@
 #include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
+#include "core/train/further.h"
 #include "core/train/skip_gram_trainer.h"
 #include "encoder/spectral.h"
 #include "sampler/parallel.h"
@@ -13,8 +14,16 @@ namespace {
 /// Lengths are estimated from about this many texts or tokens.
 constexpr Index kSample = 20'000;
 
-HostMatrix random_host_matrix(Backend& backend, Index rows, Index cols, float bound, RandomKey key) {
-  return to_host(backend, random_matrix(backend, rows, cols, bound, key).matrix());
+/// The bits of Backend::fill_uniform, for a matrix that may be too large for a device.
+HostMatrix random_host_matrix(Index rows, Index cols, float bound, RandomKey key, int threads = 1) {
+  HostMatrix matrix = HostMatrix::zeros(rows, cols);
+  const Index count = rows * cols;
+  parallel_each(divide_up(count, 4), threads, [&](Index block) {
+    const PhiloxBlock words = key.block(block);
+    for (Index i = 4 * block; i < std::min(count, 4 * block + 4); ++i)
+      matrix.values[i] = bound * (2 * unit_float(words[i % 4]) - 1);
+  });
+  return matrix;
 }
 
 double squared_length(std::span<const float> vector) {
@@ -30,7 +39,7 @@ HostMatrix words_from_file(Backend& backend, const GivenWords& given, const Conf
   if (config.words.whiten) whiten(backend, known);
 
   const double variance = squared_length(known.values) / std::ssize(known.values);
-  HostMatrix words = random_host_matrix(backend, given.vectors.rows, known.cols,
+  HostMatrix words = random_host_matrix(given.vectors.rows, known.cols,
                                         static_cast<float>(variance > 0 ? std::sqrt(3 * variance) : 1),
                                         stream_key(config, Draws::words));
   for (Index word = 0, row = 0; word < words.rows; ++word) {
@@ -70,17 +79,17 @@ void scale_for_bags(const Bags& bags, HostMatrix& words) {
   for (float& value : words.values) value *= static_cast<float>(std::sqrt(count / squares));
 }
 
-HostMatrix initial_gru(Backend& backend, const TrainingData& data, const HostMatrix& words) {
+HostMatrix initial_gru(const TrainingData& data, const HostMatrix& words) {
   const Config& config = data.model.config;
   const Index dim = config.model.dim;
   HostMatrix packed =
-      random_host_matrix(backend, 1, GruWeights<float>::count(dim, dim),
-                         1 / std::sqrt(static_cast<float>(dim)), stream_key(config, Draws::gru));
+      random_host_matrix(1, GruWeights<float>::count(dim, dim), 1 / std::sqrt(static_cast<float>(dim)),
+                         stream_key(config, Draws::gru));
   const auto weights = GruWeights<float>::packed(packed.values.data(), dim, dim);
   std::fill_n(weights.bias.data, weights.bias.size, 0.0F);
 
   // The gates start in their working range, whatever the scale of the word vectors.
-  const std::vector<std::int32_t>& tokens = data.content.sequences.values;
+  const Array<std::int32_t>& tokens = data.content.sequences.values;
   double squares = 0;
   Index count = 0;
   for (Index i = 0; i < std::ssize(tokens); i += 1 + std::ssize(tokens) / kSample, count += dim)
@@ -115,6 +124,7 @@ void start_from_neighbours(const RunContext& context, const TrainingData& data, 
 }  // namespace
 
 EncoderWeights initial_encoder(const RunContext& context, const TrainingData& data) {
+  if (data.earlier) return further_encoder(data);
   const Model& model = data.model;
   const Config& config = model.config;
   EncoderWeights weights{config.model.dim};
@@ -122,7 +132,7 @@ EncoderWeights initial_encoder(const RunContext& context, const TrainingData& da
     weights.words = config.words.file.empty() ? words_from_corpus(context, data)
                                               : words_from_file(context.backend, data.given_words, config);
     if (config.text.bag()) scale_for_bags(data.content.bags, weights.words);
-    if (config.text.gru()) weights.gru = initial_gru(context.backend, data, weights.words);
+    if (config.text.gru()) weights.gru = initial_gru(data, weights.words);
   }
   for (const FeatureScaling& features : model.features) {
     if (features.type == FeatureScaling::kSentences) {
@@ -131,29 +141,28 @@ EncoderWeights initial_encoder(const RunContext& context, const TrainingData& da
       continue;
     }
     // A random projection, which keeps lengths and angles.
-    weights.features.push_back(random_host_matrix(context.backend, std::ssize(features.shift), weights.dim,
+    weights.features.push_back(random_host_matrix(std::ssize(features.shift), weights.dim,
                                                   std::sqrt(3.0F / weights.dim),
                                                   stream_key(config, Draws::features).fork(features.type)));
   }
   return weights;
 }
 
-Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
-                            const EncoderWeights& encoder, const EdgeSet& held_out) {
+HostMatrix initial_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
+                         const EdgeSet& held_out) {
   const Model& model = data.model;
   const Config& config = model.config;
   const NodeTypes& types = model.types;
-  Buffer<float> random =
-      random_matrix(context.backend, types.nodes(), config.model.dim,
-                    1 / std::sqrt(static_cast<float>(config.model.dim)), stream_key(config, Draws::table));
+  HostMatrix table =
+      random_host_matrix(types.nodes(), config.model.dim, 1 / std::sqrt(static_cast<float>(config.model.dim)),
+                         stream_key(config, Draws::table), context.threads);
   const bool adds_free = config.adds_free();
-  if (!adds_free && !config.model.warm_start) return random;
-
-  HostMatrix table = to_host(context.backend, random.matrix());
   for (NodeId node{}; adds_free && node < types.nodes(); ++node) {
     if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
   }
-  if (config.model.warm_start) {
+  if (data.earlier) {
+    continue_table(context, data, encoder, table);
+  } else if (config.model.warm_start) {
     const Graph graph = graph_without(model, held_out, 0, context.threads);
     if (model.has_any_content()) {
       start_from_neighbours(context, data, encoder, graph, table);
@@ -163,8 +172,7 @@ Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
       add_broad_layout(model, graph, 1, context.threads, table);
     }
   }
-  random.upload(table.values, table.cols);
-  return random;
+  return table;
 }
 
 }  // namespace carl

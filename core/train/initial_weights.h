@@ -5,11 +5,13 @@
 
 namespace carl {
 
+// In further training, both come from the earlier model.
+
 /// Word vectors from the corpus or a file, and random weights for the GRU and the features.
 EncoderWeights initial_encoder(const RunContext& context, const TrainingData& data);
 
 /// The free vectors, one row a node. A warm start does not see the edges in `held_out`.
-Buffer<float> initial_table(const RunContext& context, const TrainingData& data,
-                            const EncoderWeights& encoder, const EdgeSet& held_out = {});
+HostMatrix initial_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
+                         const EdgeSet& held_out = {});
 
 }  // namespace carl

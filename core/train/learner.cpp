@@ -79,11 +79,20 @@ double Learner::take_loss() {
   return sum;
 }
 
+void Learner::upload_table(const HostMatrix& table) {
+  backend_->upload(table_.values().data, table.values.data(), table.values.size() * sizeof(float));
+}
+
+std::vector<Parameter*> Learner::parameters() {
+  std::vector<Parameter*> all = encoder_.trained_parameters();
+  all.insert(all.begin(), &table_);
+  return all;
+}
+
 void Learner::archive(Archive& archive) {
-  std::vector<Parameter*> parameters = encoder_.trained_parameters();
-  parameters.insert(parameters.begin(), &table_);
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const AdamState state = parameters[i]->state();
+  const std::vector<Parameter*> all = parameters();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const AdamState state = all[i]->state();
     archive.add("values." + std::to_string(i), *backend_, state.values.flat());
     archive.add("mean." + std::to_string(i), *backend_, state.mean.flat());
     archive.add("variance." + std::to_string(i), *backend_, state.variance.flat());

@@ -1,5 +1,6 @@
 // The parameters on the device, and one step of training them. It serves every back end and every objective
-// that uses Adam. A step makes no transfer but the batch's upload, and never waits for the device.
+// that uses Adam. A step makes no transfer but the batch's upload, and never waits for the device. What is
+// virtual here is what SplitLearner does across several ranks.
 #pragma once
 
 #include "core/run/checkpoints.h"
@@ -10,20 +11,37 @@ namespace carl {
 class Learner {
  public:
   Learner(Backend& backend, const Config& config, const EncoderWeights& encoder, Buffer<float> table);
+  Learner(const Learner&) = delete;
+  Learner& operator=(const Learner&) = delete;
+  virtual ~Learner() = default;
 
+  /// How many steps one call of `step` takes, each on a batch of its own.
+  [[nodiscard]] virtual int ranks() const { return 1; }
+  /// Comes before the steps from `first` to `end`, whose batches this sampler makes.
+  virtual void prepare(const StepSampler& /*sampler*/, Index /*first*/, Index /*end*/) {}
   /// Adam on the batch's rows and the encoder. `number` counts from 0; `pace` scales every rate.
-  void step(StepBatch& batch, Index number, double pace);
-  /// All of a step but its updates, which it returns: the table's first. It sends the batch, and adds its
-  /// mean loss to the running sum.
+  virtual void step(StepBatch& batch, Index number, double pace);
+  /// All of a step but its updates, which it returns: one for each of parameters(). It sends the batch, and
+  /// adds its mean loss to the running sum.
   std::vector<AdamUpdate> find_updates(StepBatch& batch, Index number, double pace);
   /// The sum of the losses since the last call. Waits for the device.
-  double take_loss();
+  virtual double take_loss();
   /// The trained parameters, Adam's moments and the running sum.
-  void archive(Archive& archive);
+  virtual void archive(Archive& archive);
 
-  Encoder& encoder() { return encoder_; }
-  /// The free vectors.
-  [[nodiscard]] const Parameter& table() const { return table_; }
+  /// Valid until the next step.
+  virtual Encoder& encoder() { return encoder_; }
+  /// A matrix with the free vectors of these nodes, valid until the next step. Replaces each node by its row
+  /// there, and leaves -1.
+  virtual Input free_vectors(std::span<std::int32_t> /*nodes*/) { return table_.values(); }
+  virtual void upload_table(const HostMatrix& table);
+  virtual HostMatrix download_table() { return table_.download(); }
+
+ protected:
+  /// The table, and then the encoder's trained ones.
+  std::vector<Parameter*> parameters();
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  Buffer<double>& loss() { return loss_; }
 
  private:
   /// Returns the gradient of the vectors.
@@ -32,7 +50,7 @@ class Learner {
   Backend* backend_;
   Config config_;
   Encoder encoder_;
-  Parameter table_;
+  Parameter table_;  ///< the free vectors
 
   Buffer<float> vectors_;  ///< the batch's rows, as the loss sees them
   Buffer<float> gradient_;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/run/ranks.h"
 #include "kernels/error.h"
 #include "kernels/host_memory.h"
 
@@ -30,9 +31,9 @@ constexpr double kMegabyte = 1 << 20;
 /// The program and its libraries.
 constexpr double kProgramBytes = 16 * kMegabyte;
 
-template <class T>
-double bytes_in(const std::vector<T>& values) {
-  return static_cast<double>(values.size() * sizeof(T));
+template <std::ranges::contiguous_range Values>
+double bytes_in(const Values& values) {
+  return static_cast<double>(std::span(values).size_bytes());
 }
 
 double bytes_in(const std::vector<std::string>& strings) {
@@ -41,8 +42,9 @@ double bytes_in(const std::vector<std::string>& strings) {
   return bytes;
 }
 
-template <class T>
-double bytes_in(const Ragged<T>& lists) {
+template <class Lists>
+  requires requires(Lists lists) { lists.offsets; }
+double bytes_in(const Lists& lists) {
   return bytes_in(lists.offsets) + bytes_in(lists.values);
 }
 
@@ -53,12 +55,13 @@ double data_bytes(const TrainingData& data) {
                  bytes_in(data.content.bags) + bytes_in(data.corpus.words) + bytes_in(data.corpus.texts) +
                  bytes_in(data.outside.works.ids) + bytes_in(data.outside.works.names) +
                  bytes_in(data.outside.citations.edges);
-  for (const Features& features : data.content.features)
-    bytes += bytes_in(features.values.values) + bytes_in(features.row_of_node);
+  for (const FixedFeatures& features : data.content.features)
+    bytes += bytes_in(features.values) + bytes_in(features.row_of_node);
   for (const NodeSet& nodes : model.nodes) {
     bytes += bytes_in(nodes.ids) + bytes_in(nodes.names) + bytes_in(nodes.times);
     for (const OptionalColumn& column : kOptionalColumns) bytes += bytes_in(nodes.*column.values);
   }
+  if (data.earlier) bytes += bytes_in(data.earlier->vectors.values);
   if (model.pretrained) {
     // Its files and their weights; and its vectors in the model, as features, and in the rehearsal.
     for (const auto& [name, file] : *model.pretrained) bytes += 2.0 * file.size();
@@ -75,7 +78,7 @@ double data_bytes(const TrainingData& data) {
 }
 
 template <class T>
-Index longest(const Ragged<T>& lists) {
+Index longest(const FixedLists<T>& lists) {
   Index most = 0;
   for (Index i = 0; i < lists.size(); ++i) most = std::max(most, std::ssize(lists[i]));
   return most;
@@ -150,11 +153,17 @@ MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
   return need;
 }
 
-void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter) {
+void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter, const Job* job) {
   const MemoryNeed need = memory_need(backend, data);
   const auto size = [](double bytes) { return fmt::format("{:.0f} MB", std::ceil(bytes / kMegabyte)); };
   const double vectors = host_vectors(backend, need);
-  if (backend.is_host()) {
+  if (job != nullptr) {
+    reporter.note(
+        fmt::format("Each of the {} ranks needs about {} for its parameters and {} for a batch. The first "
+                    "also holds the nodes' names and texts, and keeps up to {} in files beside the model",
+                    job->ranks.size(), size(need.parameters / job->ranks.size()), size(need.batch),
+                    size(2 * need.data + need.finish)));
+  } else if (backend.is_host()) {
     reporter.note(fmt::format(
         "Training needs about {} of memory: {} for the program and data, {} for the parameters, "
         "{} for a batch",
@@ -167,13 +176,20 @@ void report_memory(const Backend& backend, const TrainingData& data, Reporter& r
                     size(need.data + vectors)));
   }
   try {
-    check_memory(backend, data);
+    check_memory(backend, data, job);
   } catch (const InputError& error) {
     reporter.warn(error.what());
   }
 }
 
-void check_memory(const Backend& backend, const TrainingData& data) {
+void check_memory(const Backend& backend, const TrainingData& data, const Job* job) {
+  if (job != nullptr) {
+    // The leader's other arrays are in files, and the ranks of a machine share its memory but not its GPUs.
+    const MemoryNeed whole = device_need(backend, data);
+    const double sharing = backend.is_host() ? job->ranks.neighbours() : 1;
+    return check_memory(backend, {sharing * whole.parameters / job->ranks.size(), sharing * whole.batch},
+                        static_cast<double>(host_free_bytes()));
+  }
   // What the process holds already is part of the need.
   const std::size_t held = 1024 * number_in("/proc/self/status", "RssAnon:").value_or(0);
   check_memory(backend, memory_need(backend, data), static_cast<double>(held + host_free_bytes()));

@@ -17,10 +17,11 @@ struct MemoryNeed {
 MemoryNeed memory_need(const Backend& backend, const TrainingData& data);
 
 /// Says what training will need, and warns if that will not fit.
-void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter);
+void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter,
+                   const Job* job = nullptr);
 
 /// Throws InputError, with the bytes needed and free and what to change, if training will not fit.
-void check_memory(const Backend& backend, const TrainingData& data);
+void check_memory(const Backend& backend, const TrainingData& data, const Job* job = nullptr);
 /// The same, where the process may have `host_bytes` in all.
 void check_memory(const Backend& backend, const MemoryNeed& need, double host_bytes);
 

@@ -69,21 +69,6 @@ std::optional<float> start_of_newest(const Topology& network, double share) {
   return later <= kLargestShare * edges ? std::optional(start) : std::nullopt;
 }
 
-/// Moves the last type and relation out of the network, where a reader would have left them.
-void set_outside_works_apart(Index min_citations, Network& network) {
-  OutsideWorks& outside = network.outside;
-  outside = {network.types.names().back(), std::move(network.nodes.back()),
-             std::move(network.relations.back())};
-  outside.keep_cited(min_citations);
-  network.nodes.pop_back();
-  network.relations.pop_back();
-  NodeTypes types;
-  for (TypeId type = 0; type < std::ssize(network.nodes); ++type)
-    types.add(network.types.name(type), network.types.count(type));
-  network.types = std::move(types);
-  network.corpus.texts.offsets.resize(network.types.nodes() + 1);
-}
-
 }  // namespace
 
 Rehearsal make_rehearsal(const Model& model, const Corpus& corpus) {
@@ -125,7 +110,7 @@ Rehearsal make_rehearsal(const Model& model, const Corpus& corpus) {
   rehearsal.past = part_of(whole, whole.corpus, is_past, is_early);
   for (Relation& relation : whole.relations)
     std::erase_if(relation.edges, [&](const Edge& edge) { return is_early(relation, edge); });
-  if (model.outside) set_outside_works_apart(model.config.ranking.outside_works, rehearsal.past);
+  if (model.outside) rehearsal.past.set_outside_works_apart(model.config.ranking.outside_works);
   return rehearsal;
 }
 

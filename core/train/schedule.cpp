@@ -69,7 +69,7 @@ void until_level_loss(const RunContext& context, const Config::Train& settings, 
   });
   const auto is_level = [&](Index /*steps*/, double loss) {
     sum += loss;
-    if (++readings * StepLoop::kStepsPerReading < window) return false;
+    if (++readings * loop.steps_per_reading() < window) return false;
     return plateau.reached(-std::log(std::exchange(sum, 0) / std::exchange(readings, 0)));
   };
   loop.run(walks, {.end = end, .should_stop = is_level});
@@ -100,11 +100,30 @@ void until_level_score(const RunContext& context, const TrainingData& data, cons
       fmt::format("The held-out edges score {:.3f}, and rejoin the network at step {}", score, loop.steps()));
 }
 
+/// The rate rises while Adam's moments, which no model keeps, settle. Then it falls linearly to zero.
+void train_further(const RunContext& context, TrainingData& data, StepLoop& loop) {
+  constexpr double kWarmUp = 0.1;  // of the steps
+  constexpr double kTopPace = 2;   // higher rates make up for the few steps
+  Model& model = data.model;
+  const Index end = data.earlier->steps_to_take;
+  const WalkPlan plan(model, context.threads, {}, data.earlier->emphasis);
+  loop.expect(end);
+  loop.run(plan.walks, {.end = end, .pace = [&](Index step) {
+                          return kTopPace * std::min((step + 1) / (kWarmUp * end + 1),
+                                                     (end - step) / ((1 - kWarmUp) * end + 1));
+                        }});
+  loop.report_end();
+  for (Index row = 0; row < loop.losses().rows; ++row)
+    model.losses.add_row(std::array{model.steps + loop.losses().row(row)[0], loop.losses().row(row)[1]});
+  model.steps += loop.steps();
+}
+
 }  // namespace
 
 void run_schedule(const RunContext& context, TrainingData& data, const Holdout& holdout, Learner& learner) {
   const Config::Train& settings = data.model.config.train;
   StepLoop loop(context, data, learner);
+  if (data.earlier) return train_further(context, data, loop);
   Index end = *settings.max_steps;
   Index turn = latest_turn(end);
   const auto fall = [&](Archive& archive) {

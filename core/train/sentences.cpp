@@ -39,6 +39,15 @@ void encode_sentences(const RunContext& context, Model& model) {
   context.checkpoints.rest(kSentenceStage);
 }
 
+FeatureScaling scaling_of_sentences(const HostMatrix& vectors) {
+  FeatureScaling scaling = fit_scaling(FeatureScaling::kSentences, vectors);
+  // A short input learns slowly. At full length the projection fits the training texts, and finds authors
+  // worse.
+  constexpr float kLength = 0.1F;
+  for (float& scale : scaling.scale) scale *= kLength;
+  return scaling;
+}
+
 }  // namespace
 
 std::unique_ptr<Checkpoints::Part> add_sentences(const RunContext& context, TrainingData& data) {
@@ -52,15 +61,12 @@ std::unique_ptr<Checkpoints::Part> add_sentences(const RunContext& context, Trai
   auto part = std::make_unique<Checkpoints::Part>(context.checkpoints, "sentences", state);
   encode_sentences(context, model);
 
-  Features& features = data.content.features.emplace_back(sentence_features(
-      model.types, [&](TypeId type) -> const HostMatrix& { return model.nodes[type].sentence_vectors; }));
-  FeatureScaling& scaling =
-      model.features.emplace_back(fit_scaling(FeatureScaling::kSentences, features.values));
-  // A short input learns slowly. At full length the projection fits the training texts, and finds authors
-  // worse.
-  constexpr float kLength = 0.1F;
-  for (float& scale : scaling.scale) scale *= kLength;
-  apply_scaling(scaling, features.values);
+  Features features = sentence_features(
+      model.types, [&](TypeId type) -> const HostMatrix& { return model.nodes[type].sentence_vectors; });
+  apply_scaling(model.features.emplace_back(data.earlier ? data.earlier->sentence_scaling
+                                                         : scaling_of_sentences(features.values)),
+                features.values);
+  data.content.features.emplace_back(std::move(features));
   return part;
 }
 

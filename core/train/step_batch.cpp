@@ -39,15 +39,34 @@ void weigh_pulls(double gamma, StepBatch& batch) {
     batch.pulls.host.push_back(static_cast<float>(gamma * share[row]));
 }
 
+void request_rows(const Config& config, int ranks, StepBatch& batch) {
+  batch.free_nodes.host = batch.node_request.fill(batch.free_nodes.host, batch.rows(), ranks);
+  batch.node_request.add_to(batch.upload);
+  if (!config.words.train) return;  // every rank then holds them all
+  EncoderBatch& content = batch.content;
+  content.renumber_words(batch.word_request.fill(content.words.host, content.sequence_words, ranks));
+  batch.word_request.add_to(batch.upload);
+}
+
+std::deque<StepBatch> ring_of_batches(const RunContext& context) {
+  std::deque<StepBatch> batches;
+  while (std::ssize(batches) < context.stream().slots()) batches.emplace_back(context.backend);
+  return batches;
+}
+
 }  // namespace
 
-StepSampler::StepSampler(const TrainingData& data, const Walks& walks, int threads)
-    : data_(&data),
-      sampler_(walks, count_visits(walks, threads), batch_settings(data.model),
-               stream_key(data.model.config, Draws::negatives)) {}
+StepSampler::StepSampler(const TrainingData& data, const Walks& walks, int threads, int ranks)
+    : StepSampler(data.model.config, data.content,
+                  {walks, count_visits(walks, threads), batch_settings(data.model),
+                   stream_key(data.model.config, Draws::negatives)},
+                  ranks) {}
+
+StepSampler::StepSampler(const Config& config, const Content& content, BatchSampler sampler, int ranks)
+    : config_(&config), content_(&content), sampler_(std::move(sampler)), ranks_(ranks) {}
 
 void StepSampler::fill(Index step, StepBatch& batch) const {
-  const Config& config = data_->model.config;
+  const Config& config = *config_;
   Batch& sample = batch.sample;
   if (config.model.loss == Loss::triplet) {
     sampler_.sample_triplets(step, sample);
@@ -63,7 +82,7 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
 
   const std::vector<NodeId>& nodes = sample.nodes.ids();
   const RandomKey key = stream_key(config, Draws::dropout).fork(step);
-  batch.content.fill(data_->content, nodes, static_cast<float>(config.text.word_dropout),
+  batch.content.fill(*content_, nodes, static_cast<float>(config.text.word_dropout),
                      key.fork(Dropped::words));
   batch.content.transpose_bags();
   BatchUpload& upload = batch.upload;
@@ -88,12 +107,27 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
   }
   if (config.model.objective == Objective::hsg_sr) weigh_pulls(config.model.gamma, batch);
 
+  if (ranks_ > 1) request_rows(config, ranks_, batch);
+
   batch.content.add_to(upload);
   for (auto* array : {&batch.encoded_rows, &batch.free_nodes, &batch.triplets, &batch.type_offsets})
     upload.add(*array);
   for (auto* array : {&batch.pulls, &batch.bias}) upload.add(*array);
   upload.add(batch.contexts);
   upload.seal();
+}
+
+BatchFeed::BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank,
+                     int ranks)
+    : batches_(ring_of_batches(context)),
+      pacer_(context.backend),
+      stream_(context.stream(), 0, divide_up(end - first, ranks), [=, this, &sampler](Index round, int slot) {
+        sampler.fill(first + round * ranks + rank, batches_[slot]);
+      }) {}
+
+void BatchFeed::feed(const std::function<void(StepBatch&)>& step) {
+  step(batches_[stream_.next()]);
+  pacer_.step_queued();
 }
 
 }  // namespace carl

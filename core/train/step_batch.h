@@ -1,8 +1,12 @@
 // Everything that one training step reads, prepared on a sampler thread and sent in one upload.
 #pragma once
 
+#include <deque>
+
+#include "core/train/split_table.h"
 #include "core/train/training_data.h"
 #include "sampler/batch.h"
+#include "sampler/stream.h"
 
 namespace carl {
 
@@ -20,6 +24,8 @@ struct StepBatch {
   StagedSparse contexts;
   Staged<std::int32_t> type_offsets;
   Staged<float> bias;
+  /// With several ranks, free_nodes and the content's words are places among the rows that these fetch.
+  RowRequest node_request, word_request;
   BatchUpload upload;
 
   [[nodiscard]] Index rows() const { return std::ssize(free_nodes.host); }
@@ -27,14 +33,36 @@ struct StepBatch {
 
 class StepSampler {
  public:
-  StepSampler(const TrainingData& data, const Walks& walks, int threads);
+  StepSampler(const TrainingData& data, const Walks& walks, int threads, int ranks = 1);
+  StepSampler(const Config& config, const Content& content, BatchSampler sampler, int ranks);
+
+  [[nodiscard]] const BatchSampler& batches() const { return sampler_; }
 
   /// Leaves the upload sealed. The batch is a function of the seed and the step; any thread may call this.
   void fill(Index step, StepBatch& batch) const;
 
  private:
-  const TrainingData* data_;
+  const Config* config_;
+  const Content* content_;
   BatchSampler sampler_;
+  int ranks_;
+};
+
+/// One rank's batches for the steps from `first` to `end`, made ahead of their use. The ranks take a step
+/// each at once, so the last round may have some beyond the end.
+class BatchFeed {
+ public:
+  BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank = 0,
+            int ranks = 1);
+
+  /// Calls `step` with the next batch.
+  void feed(const std::function<void(StepBatch&)>& step);
+  [[nodiscard]] double waited_seconds() const { return stream_.waited_seconds(); }
+
+ private:
+  std::deque<StepBatch> batches_;
+  Pacer pacer_;
+  Stream stream_;  ///< last, so that its threads end first
 };
 
 }  // namespace carl

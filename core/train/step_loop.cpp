@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <deque>
 #include <utility>
 
 namespace carl {
@@ -25,6 +24,7 @@ StepLoop::StepLoop(const RunContext& context, const TrainingData& data, Learner&
       last_step_(*data.model.config.train.max_steps),
       part_(context.checkpoints.resume(kPart, [this](Archive& state) { archive(state); })) {
   first_step_ = step_;
+  unread_ = step_ - last_reading_;
 }
 
 void StepLoop::archive(Archive& archive) {
@@ -44,29 +44,29 @@ double StepLoop::seconds() const {
 }
 
 void StepLoop::run(const Walks& walks, const Stretch& stretch) {
-  const StepSampler sampler(*data_, walks, context_.threads);
+  const int ranks = learner_->ranks();
+  const StepSampler sampler(*data_, walks, context_.threads, ranks);
+  learner_->prepare(sampler, step_, stretch.end);
   if (step_ == first_step_) start_ = std::chrono::steady_clock::now();
-  std::deque<StepBatch> batches;
-  while (std::ssize(batches) < context_.stream().slots()) batches.emplace_back(context_.backend);
-  Stream stream(context_.stream(), step_, stretch.end,
-                [&](Index step, int slot) { sampler.fill(step, batches[slot]); });
-  Pacer pacer(context_.backend);
+  BatchFeed batches(context_, sampler, step_, stretch.end, 0, ranks);
 
   while (step_ < stretch.end) {
-    StepBatch& batch = batches[stream.next()];
-    learner_->step(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
-    pacer.step_queued();
-    texts_ += batch.content.size();
-    ++step_;
+    batches.feed([&](StepBatch& batch) {
+      learner_->step(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
+      texts_ += ranks * batch.content.size();
+    });
+    unread_ += ranks;
+    step_ = std::min(step_ + ranks, stretch.end);
     // No offer follows a stretch's last step, as its caller has yet to act on that.
-    if ((step_ % kStepsPerReading == 0 || step_ == stretch.end) && take_reading(stretch)) break;
+    if ((step_ % kStepsPerReading < ranks || step_ == stretch.end) && take_reading(stretch)) break;
     context_.checkpoints.offer("training", step_);
   }
-  waited_seconds_ += stream.waited_seconds();
+  waited_seconds_ += batches.waited_seconds();
 }
 
 bool StepLoop::take_reading(const Stretch& stretch) {
-  loss_ = learner_->take_loss() / (step_ - std::exchange(last_reading_, step_));
+  loss_ = learner_->take_loss() / std::exchange(unread_, 0);
+  last_reading_ = step_;
   if (!std::isfinite(loss_)) {
     throw std::runtime_error(fmt::format(
         "the loss is not finite by step {}, so no model is written; lower train.learning_rate", step_));

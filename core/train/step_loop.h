@@ -31,6 +31,10 @@ class StepLoop {
   /// Tells the progress report that the run will take exactly this many steps.
   void expect(Index steps);
   void report_end() const;
+  /// Many ranks take more at once than kStepsPerReading.
+  [[nodiscard]] Index steps_per_reading() const {
+    return std::max<Index>(kStepsPerReading, learner_->ranks());
+  }
   [[nodiscard]] Index steps() const { return step_; }
   /// A row for each reading: the step and the loss. The steps are rounded beyond 2^24, and only for plotting.
   [[nodiscard]] const HostMatrix& losses() const { return losses_; }
@@ -49,6 +53,7 @@ class StepLoop {
   Index step_ = 0;
   Index first_step_ = 0;  ///< of this process
   Index last_reading_ = 0;
+  Index unread_ = 0;  ///< batches since then
   Index last_step_;
   bool last_step_is_exact_ = false;
   bool forecast_given_ = false;

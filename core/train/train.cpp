@@ -5,14 +5,17 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include "core/config/backend_options.h"
 #include "core/finish/finish.h"
 #include "core/finish/outside_works.h"
 #include "core/train/baselines.h"
+#include "core/train/further.h"
 #include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
 #include "core/train/ranking_fit.h"
 #include "core/train/schedule.h"
 #include "core/train/sentences.h"
+#include "core/train/split_learner.h"
 #include "core/train/step_loop.h"
 
 namespace carl {
@@ -53,19 +56,32 @@ HostMatrix train_with_adam(const RunContext& context, TrainingData& data) {
   data.given_words = {};
   context.reporter.stage("the starting table");
   const Holdout holdout(data);
-  Learner learner(context.backend, model.config, model.encoder,
-                  checkpoints.holds(StepLoop::kPart)
-                      ? Buffer<float>(context.backend, model.types.nodes(), model.config.model.dim)
-                      : initial_table(context, data, model.encoder, holdout.edges()));
+  // Among several ranks, this one takes its steps on its own threads alone.
+  const Job* const job = context.job;
+  Reporter quiet;
+  const auto narrow = job != nullptr && context.backend.is_host()
+                          ? open_device(Device::cpu, backend_options(model.config, job->threads), quiet)
+                          : nullptr;
+  const RunContext stepping{narrow ? *narrow : context.backend,
+                            job != nullptr ? job->threads : context.threads, context.reporter, checkpoints,
+                            job};
+  const std::unique_ptr<Learner> learner =
+      job != nullptr ? lead_training(stepping, data)
+                     : std::make_unique<Learner>(
+                           context.backend, model.config, model.encoder,
+                           Buffer<float>(context.backend, model.types.nodes(), model.config.model.dim));
+  if (!checkpoints.holds(StepLoop::kPart))
+    learner->upload_table(initial_table(context, data, model.encoder, holdout.edges()));
+  if (data.earlier) data.earlier->trained = {};
   context.reporter.stage("training");
-  run_schedule(context, data, holdout, learner);
-  const EncoderWeights start = std::exchange(model.encoder, learner.encoder().download());
+  run_schedule(stepping, data, holdout, *learner);
+  const EncoderWeights start = std::exchange(model.encoder, learner->encoder().download());
   // Part of what the text encoder learned holds for the training texts alone.
   move_toward(start.words, model.config.finish.text_blend, model.encoder.words);
   move_toward(start.gru, model.config.finish.text_blend, model.encoder.gru);
   if (model.pretrained)
     move_toward(start.features.back(), model.config.finish.text_blend, model.encoder.features.back());
-  return learner.table().download();
+  return learner->download_table();
 }
 
 /// Sets the model's encoder, steps and losses too.
@@ -99,7 +115,7 @@ void index_words(const Corpus& corpus, int threads, Model& model) {
 
 /// Everything but the scorers. It takes the model from the data, and leaves the corpus.
 Model train_vectors(const RunContext& context, TrainingData& data) {
-  check_memory(context.backend, data);
+  check_memory(context.backend, data, context.job);
   Model& model = data.model;
 
   model.encoder.dim = model.config.model.dim;
@@ -121,6 +137,7 @@ Model train_vectors(const RunContext& context, TrainingData& data) {
   context.reporter.stage("the finish");
   finish(context, std::move(parts), model);
   require_finite(model.vectors);
+  if (data.earlier) report_movement(*std::exchange(data.earlier, {}), model, context.reporter);
   if (!data.outside.type_name.empty()) add_outside_works(std::move(data.outside), model);
   context.reporter.stage("the word index");
   index_words(data.corpus, context.threads, model);

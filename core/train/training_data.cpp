@@ -105,9 +105,9 @@ void add_features(TrainingData& data, Reporter& reporter) {
       throw InputError(fmt::format("data.features names the type {} twice", name));
   }
   for (const auto& [type, path] : files) {
-    Features& features = data.content.features.emplace_back(
-        read_features(path, model.types, type, model.nodes[type], reporter));
+    Features features = read_features(path, model.types, type, model.nodes[type], reporter);
     apply_scaling(model.features.emplace_back(fit_scaling(type, features.values)), features.values);
+    data.content.features.emplace_back(std::move(features));
   }
 }
 

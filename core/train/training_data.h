@@ -12,6 +12,16 @@ struct GivenWords {
   std::vector<bool> found;
 };
 
+/// What a model brings to further training. Its tables have a row for each node of the grown network.
+struct EarlierModel {
+  EncoderWeights encoder;  ///< with a row for each word of the new vocabulary, which is zero for a new word
+  FeatureScaling sentence_scaling;
+  HostMatrix trained, vectors;
+  std::vector<Index> learned;   ///< by type, the rows that training has seen
+  std::vector<float> emphasis;  ///< see Walks
+  Index steps_to_take = 0;
+};
+
 struct TrainingData {
   Model model;       ///< with its network, vocabulary and resolved config, and nothing learned yet
   TokenLists texts;  ///< whole, one a node
@@ -20,6 +30,7 @@ struct TrainingData {
   Corpus corpus;  ///< with the words that the vocabulary lacks
   OutsideWorks outside;
   Index sentence_dim = 0;  ///< of the pretrained encoder, if there is one
+  std::optional<EarlierModel> earlier;
 };
 
 /// Reads the config's data, and reports what was read, cut and dropped.

@@ -14,7 +14,7 @@
 namespace carl {
 namespace {
 
-Walks make_walks(const Graph& graph, const Model& model) {
+Walks make_walks(const Graph& graph, const Model& model, std::span<const float> emphasis = {}) {
   const Config::Walking& settings = model.config.walks;
   std::vector<Route> routes;
   for (const MetaPath& path : *settings.metapaths) {
@@ -29,7 +29,8 @@ Walks make_walks(const Graph& graph, const Model& model) {
       graph,
       std::move(routes),
       {static_cast<int>(settings.length), settings.per_node, settings.start_power, settings.p, settings.q},
-      stream_key(model.config, Draws::walks)};
+      stream_key(model.config, Draws::walks),
+      emphasis};
 }
 
 void choose_hubs(const Graph& graph, Model& model) {
@@ -169,7 +170,8 @@ Graph graph_without(const Model& model, const EdgeSet& left_out, double half_lif
           threads};
 }
 
-WalkPlan::WalkPlan(const Model& model, int threads, const EdgeSet& left_out)
-    : graph(graph_without(model, left_out, model.half_life(), threads)), walks(make_walks(graph, model)) {}
+WalkPlan::WalkPlan(const Model& model, int threads, const EdgeSet& left_out, std::span<const float> emphasis)
+    : graph(graph_without(model, left_out, model.half_life(), threads)),
+      walks(make_walks(graph, model, emphasis)) {}
 
 }  // namespace carl

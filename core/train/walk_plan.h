@@ -20,7 +20,8 @@ Graph graph_without(const Model& model, const EdgeSet& left_out, double half_lif
 
 /// A graph weighted by age, and the walks over it, for a model that has been through choose_walks.
 struct WalkPlan {
-  explicit WalkPlan(const Model& model, int threads = 1, const EdgeSet& left_out = {});
+  explicit WalkPlan(const Model& model, int threads = 1, const EdgeSet& left_out = {},
+                    std::span<const float> emphasis = {});
   WalkPlan(const WalkPlan&) = delete;
   WalkPlan& operator=(const WalkPlan&) = delete;
 

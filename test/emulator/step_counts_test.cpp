@@ -22,9 +22,8 @@ struct Stepper {
     const auto host = cpu();
     const RunContext context{*host, 1, quiet};
     const EncoderWeights weights = initial_encoder(context, data);
-    learner = std::make_unique<Learner>(
-        *device, data.model.config, weights,
-        to_device(*device, to_host(*host, initial_table(context, data, weights).matrix())));
+    learner = std::make_unique<Learner>(*device, data.model.config, weights,
+                                        to_device(*device, initial_table(context, data, weights)));
     const WalkPlan plan(data.model);
     const StepSampler sampler(data, plan.walks, 1);
     for (Index step = 0; step < kBatches; ++step) sampler.fill(step, batches.emplace_back(*device));
@@ -78,7 +77,7 @@ TEST_CASE("Replayed steps give the same bits as steps that are not") {
       plain.device->adam(plain.learner->find_updates(batch, plain.steps++, 1));
   }
   CHECK(counts().captures > 0);
-  CHECK((replayed.learner->table().download() == plain.learner->table().download()));
+  CHECK((replayed.learner->download_table() == plain.learner->download_table()));
   CHECK((replayed.learner->encoder().download().words == plain.learner->encoder().download().words));
   CHECK((replayed.learner->encoder().download().gru == plain.learner->encoder().download().gru));
 }

@@ -173,7 +173,7 @@ TEST_CASE("whitened vectors have unit covariance, in the directions that they sp
 }
 
 TEST_CASE("SVD word vectors are the leading singular vectors") {
-  Bags bags;  // a diagonal matrix, whose singular vectors are the axes
+  Ragged<WeightedWord> bags;  // a diagonal matrix, whose singular vectors are the axes
   for (std::int32_t word = 0; word < 60; ++word)
     bags.add(std::vector<WeightedWord>{{word, 1.0F / (60 - word)}});
   const HostMatrix vectors = svd_word_vectors(*cpu(), bags, 60, 4, {5});

@@ -1,4 +1,10 @@
-carl_add_tests(tools answers_test.cpp assign_test.cpp commands_test.cpp losses_test.cpp process_test.cpp)
+carl_add_tests(tools answers_test.cpp assign_test.cpp commands_test.cpp further_test.cpp losses_test.cpp
+  process_test.cpp)
+
+foreach(part OneMachine Namespaces)
+  string(TOLOWER ${part} name)
+  carl_add_test(ranks_${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR} ${part})
+endforeach()
 
 if(CARL_PYTHON)
   # The tests import the package as its wheel holds it, from build/python.

@@ -51,7 +51,7 @@ TEST_CASE_METHOD(Library, "no run drops a model's nodes without --force") {
   const auto before = files_in(*this / "extended");
   const std::string train = "carl_train --out extended" + kQuickly + " --papers papers.jsonl";
   CHECK(run(train) == 2);
-  CHECK_THAT(err, Contains("2 nodes that carl_infer --extend added") && Contains("--force"));
+  CHECK_THAT(err, Contains("2 nodes that --extend or --from added") && Contains("--force"));
   write("other.jsonl", R"({"id": "o", "title": "galaxy", "authors": ["Ada New"]})");
   const std::string extend = "carl_infer model --papers other.jsonl --extend extended";
   CHECK(run(extend + " --out vectors") == 2);

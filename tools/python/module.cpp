@@ -205,12 +205,16 @@ void bind_functions(nb::module_& module) {
            [](Text folder, const Hardware& hardware) {
              return without_gil([&] { return Engine(folder, hardware); });
            })
-      .def("train",
-           [](nb::handle inputs, Text preset, Text encoder, Text out, bool resume, bool force,
-              const Hardware& hardware, nb::handle watcher) {
-             const Training training{dataset_of(inputs), preset, encoder, out, resume, force};
-             return watched(watcher, [&](Reporter* told) { return Trainer(training, hardware, told).run(); });
-           })
+      .def(
+          "train",
+          [](nb::handle inputs, Text preset, Text encoder, Text out, bool resume, bool force,
+             nb::handle start, const Hardware& hardware, nb::handle watcher) {
+            Training training{dataset_of(inputs), preset, encoder, out, resume, force};
+            if (!start.is_none()) training.from_engine = &nb::cast<const Engine&>(start);
+            return watched(watcher, [&](Reporter* told) { return Trainer(training, hardware, told).run(); });
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+          nb::arg())
       .def("run_experiment",
            [](nb::handle inputs, const EdgeTest& options, Text out, Texts methods, Texts vary, Text preset,
               std::int64_t seeds, const Hardware& hardware, nb::handle watcher) {

@@ -12,6 +12,7 @@ tar --extract --file packed/*.tar.gz --directory moved --strip-components 1
 PATH=$scratch/moved/bin:$PATH
 examples=$scratch/moved/share/doc/carl/examples
 
+rm -f moved/lib/carl/{mpi,nccl}.so # only a launcher loads these, and they must use its libraries
 outside=$(ldd moved/bin/* moved/lib/libcarl.so moved/lib/carl/*.so | awk '$2 == "=>" && $3 !~ /\/moved\// { print $1 }' |
   grep -Ev '^lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s|cublas|cublasLt)\.so' | sort -u) || true
 [[ -z $outside ]] || { echo "the archive needs the system's $outside"; exit 1; }

@@ -314,12 +314,13 @@ TEST_CASE("steps are counted past 2^32") {
     const auto backend = cpu();
     const RunContext context{*backend, 1, quiet};
     const EncoderWeights encoder = initial_encoder(context, data);
-    Learner learner(*backend, data.model.config, encoder, initial_table(context, data, encoder));
+    Learner learner(*backend, data.model.config, encoder,
+                    to_device(*backend, initial_table(context, data, encoder)));
     StepLoop loop({*backend, 1, quiet, jump}, data, learner);
     loop.run(WalkPlan(data.model).walks, {.end = first + 20});
     CHECK(loop.steps() == first + 20);
     CHECK(loop.losses().rows == (first % 10 == 0 ? 2 : 3));
-    return learner.table().download();
+    return learner.download_table();
   };
   constexpr Index kWrap = Index{1} << 32;
   CHECK((table_after(kWrap + 1'000'000) != table_after(1'000'000)));

@@ -55,14 +55,14 @@ struct Rig {
     Reporter quiet;
     const RunContext context{*host, 1, quiet};
     const EncoderWeights weights = initial_encoder(context, data);
-    Learner first(*host, data.model.config, weights, initial_table(context, data, weights));
+    Learner first(*host, data.model.config, weights, to_device(*host, initial_table(context, data, weights)));
     const WalkPlan plan(data.model);
     const StepSampler sampler(data, plan.walks, 1);
     StepBatch warm_up(*host);
     sampler.fill(0, warm_up);
     first.step(warm_up, 0, 3);
     learner.emplace(device, data.model.config, first.encoder().download(),
-                    to_device(device, first.table().download()));
+                    to_device(device, first.download_table()));
     sampler.fill(1, batch);
   }
 
@@ -147,7 +147,7 @@ TEST_CASE("the loss of a step is the paper's", "[differences]") {
   const double loss = rig.loss();
 
   const HostMatrix encoded = rig.learner->encoder().encode_all(data.content);
-  const HostMatrix free = rig.learner->table().download();
+  const HostMatrix free = rig.learner->download_table();
   const auto dot = [](auto a, auto b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); };
   const std::vector<std::int32_t>& triplets = rig.batch.triplets.host;
   double sum = 0;

@@ -178,6 +178,16 @@ def test_infer_and_extend(model, folder, later):
     assert_same_model(model.extend(pd.DataFrame(later)), "larger")
 
 
+def test_training_goes_on_from_a_model_or_its_folder(model, folder, later):
+    new = write_lines("new.jsonl", later)
+    output("carl_train", "--from", folder, "--papers", new, "--out=further", "--set=train.max_steps=20")
+    for start in (model, folder):
+        assert_same_model(carl.train(later, start=start, settings={"train.max_steps": 20}), "further")
+    assert_same_model(model, folder)
+    with pytest.raises(carl.InputError, match="cannot change"):
+        carl.train(later, start=model, settings={"model.dim": 6})
+
+
 def test_saving_loses_no_added_node(papers, later):
     train(papers).save("model")
     first, second = carl.load("model"), carl.load("model")

@@ -21,6 +21,7 @@ def train(
     nodes: Mapping[str, Nodes | Table] | None = None,
     edges: Mapping[str, Edges | Table] | None = None,
     aliases: Table | None = None,
+    start: Model | Path | None = None,
     config: Path | None = None,
     preset: str = "",
     settings: Settings | None = None,
@@ -45,6 +46,8 @@ def train(
         edges: By relation, an `Edges`. A bare table has two columns that are named after the types of its
             ends, and no others but "weight" and "time".
         aliases: A table that joins or parts authors, venues and papers.
+        start: A model, or its folder, to go on from, as with `--from`. The tables are then the new records,
+            if there are any. The new vectors stay aligned with that model's, which does not change.
         config: A YAML file of data and settings, which the other arguments override.
         preset: "default", "fast" (best on a CPU), "paper", "deepwalk", "node2vec", "metapath2vec" or "line".
         settings: Config keys, such as {"model.dim": 64, "data.before": 2020}.
@@ -57,7 +60,11 @@ def train(
         threads: 0 for every core. The result does not depend on it.
         progress: False for no bar, or a function of the stage, its finished fraction and a detail.
     """
-    inputs = Inputs(papers, nodes, edges, config, settings)
+    if start is not None and not isinstance(start, Model):
+        start = load(start, device=device, threads=threads)
+    earlier = None if start is None else start._engine
+    trained = None if earlier is None else earlier.table_settings()
+    inputs = Inputs(papers, nodes, edges, config, settings, trained=trained)
     if aliases is not None:
         inputs.set("data.aliases", inputs.add_table(aliases, "<aliases>"))
     if seed is not None:
@@ -71,6 +78,7 @@ def train(
             path_or_empty(out),
             bool(resume),
             bool(force),
+            earlier,
             hardware,
             watcher,
         )

@@ -116,6 +116,7 @@ def train(
     out: str,
     resume: bool,
     force: bool,
+    start: Engine | None,
     hardware: Hardware,
     watcher: Watcher,
     /,

@@ -1,0 +1,263 @@
+#include "core/train/further.h"
+
+#include <fmt/format.h>
+
+#include "core/io/strings.h"
+#include "core/model/news.h"
+#include "core/model/node_content.h"
+#include "core/model/vector_math.h"
+#include "core/new_nodes/new_content.h"
+#include "core/train/sizing.h"
+#include "kernels/error.h"
+#include "sampler/parallel.h"
+
+namespace carl {
+namespace {
+
+/// Training is due once this share of the edges is new to it.
+constexpr double kDueShare = 0.1;
+/// The share of the walks that start at what changed. The others start anywhere, so that nothing is
+/// forgotten.
+constexpr double kNearShare = 0.75;
+/// The steps, as a share of the automatic cap for a network that has only the changed nodes.
+constexpr double kFurtherEffort = 0.6;
+
+/// Why the model cannot be trained further, or nothing.
+std::string obstacle_to_training(const Model& model) {
+  if (model.config.uses_skip_gram())
+    return "it was trained by skip-gram, whose context vectors no model keeps";
+  for (const TypeId type : model.text_types) {
+    // Nodes that were added to such a model do have their texts.
+    const NodeSet& nodes = model.nodes[type];
+    if (nodes.texts.empty() ||
+        std::ranges::all_of(std::span(nodes.texts).first(nodes.texts.size() - nodes.added),
+                            &std::string::empty))
+      return "it is from a release that kept no texts";
+  }
+  return "";
+}
+
+Network network_to_train_on(Model& model, int threads) {
+  Network network;
+  CorpusBuilder texts(threads);
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    if (model.has_text(type)) {
+      texts.add_all(model.nodes[type].texts);
+    } else {
+      for (Index row = 0; row < model.types.count(type); ++row) texts.add("");
+    }
+  }
+  network.corpus = std::move(texts).finish();
+  static_cast<Topology&>(network) = std::move(static_cast<Topology&>(model));
+  for (NodeSet& nodes : network.nodes) nodes.unlearned = 0;
+  if (model.outside) network.set_outside_works_apart(model.config.ranking.outside_works);
+  return network;
+}
+
+/// A model keeps the scaling of its features but not their values, which are read again.
+void read_features_again(const std::vector<FeatureScaling>& scalings, const FeatureFiles& given,
+                         TrainingData& data, Reporter& reporter) {
+  Model& model = data.model;
+  FeatureFiles& files = model.config.data.features;
+  for (const auto& [name, path] : given) {
+    const TypeId type = model.types.find(name);
+    if (std::ranges::count(scalings, type, &FeatureScaling::type) == 0)
+      throw InputError(fmt::format("{}: the model was trained without features of {}", path.string(), name));
+    std::erase_if(files, [&](const auto& entry) { return model.types.find(entry.first) == type; });
+    files[name] = path;
+  }
+  for (const FeatureScaling& scaling : scalings) {
+    if (scaling.type == FeatureScaling::kSentences) continue;
+    const std::string& type = model.types.name(scaling.type);
+    const auto refuse = [&](const std::string& fault) {
+      throw InputError(
+          fmt::format("{0}. A model does not hold its features, so give those of every {1}, old and new, "
+                      "with --set data.features.{1}=FILE.npy",
+                      fault, type));
+    };
+    const auto file = std::ranges::find(files, scaling.type,
+                                        [&](const auto& entry) { return model.types.find(entry.first); });
+    if (file == files.end()) refuse(fmt::format("the model was trained with features of {}", type));
+    const std::string path = file->second;
+    if (!std::filesystem::exists(path)) refuse(path + " is not there");
+    Features features = read_features(path, model.types, scaling.type, model.nodes[scaling.type], reporter);
+    if (features.values.cols != std::ssize(scaling.shift))
+      refuse(fmt::format("{} has {} columns, and the model was trained with {}", path, features.values.cols,
+                         scaling.shift.size()));
+    const auto rows = std::span(features.row_of_node)
+                          .subspan(model.types.first(scaling.type), model.types.count(scaling.type));
+    const auto are_bare = [](std::span<const std::int32_t> part) {
+      return !part.empty() && std::ranges::count(part, -1) == std::ssize(part);
+    };
+    const Index learned = data.earlier->learned[scaling.type];
+    if (are_bare(rows.first(learned))) refuse(path + " has none of the old nodes");
+    if (are_bare(rows.subspan(learned))) refuse(path + " has none of the new nodes");
+    apply_scaling(scaling, features.values);
+    data.content.features.emplace_back(std::move(features));
+    model.features.push_back(scaling);
+  }
+}
+
+/// Gives the words the rows of the new vocabulary. Returns how many are new.
+Index renumber_words(const Vocabulary& old, const Vocabulary& grown, HostMatrix& words) {
+  if (old.size() == 0) return 0;
+  const auto old_rows = places_of<Index>(old.words);
+  HostMatrix moved = HostMatrix::zeros(grown.size(), words.cols);
+  Index unknown = 0;
+  for (Index word = 0; word < grown.size(); ++word) {
+    const auto row = old_rows.find(grown.words[word]);
+    if (row == old_rows.end()) {
+      ++unknown;
+    } else {
+      std::ranges::copy(words.row(row->second), moved.row(word).begin());
+    }
+  }
+  words = std::move(moved);
+  return unknown;
+}
+
+void plan_further_steps(std::vector<float> changes, const Config& config, EarlierModel& earlier) {
+  const double changed = std::accumulate(changes.begin(), changes.end(), 0.0);
+  earlier.steps_to_take = config.train.max_steps.value_or(
+      std::llround(kFurtherEffort * automatic_steps(std::llround(changed), config)));
+  if (changed == 0) return;
+  for (float& change : changes)
+    change = static_cast<float>(kNearShare * change * std::ssize(changes) / changed + 1 - kNearShare);
+  earlier.emphasis = std::move(changes);
+}
+
+}  // namespace
+
+void check_trainable(const Model& model) {
+  if (const std::string why = obstacle_to_training(model); !why.empty())
+    throw InputError(
+        fmt::format("the model cannot be trained further, as {}. Train it again from all of its files, or "
+                    "add the new nodes with carl_infer --extend",
+                    why));
+}
+
+void note_if_training_is_due(const Model& model, Reporter& reporter) {
+  const double share = News(model).share;
+  if (share < kDueShare) return;
+  reporter.note(fmt::format("Training has not seen {:.0f}% of the edges, so it is due again: {}", 100 * share,
+                            obstacle_to_training(model).empty()
+                                ? "carl_train --from learns them, and keeps the vectors aligned"
+                                : "give carl_train all of the files"));
+}
+
+TrainingData further_training_data(Model model, const Config& config, int threads, Reporter& reporter) {
+  News news(model);
+  EarlierModel earlier{.encoder = std::move(model.encoder),
+                       .trained = std::move(model.trained),
+                       .vectors = std::move(model.vectors)};
+  for (const NodeSet& nodes : model.nodes) earlier.learned.push_back(std::ssize(nodes.ids) - nodes.unlearned);
+  if (model.pretrained) earlier.sentence_scaling = model.features.back();
+  plan_further_steps(std::move(news.changes), config, earlier);
+
+  Config kept = model.config;
+  kept.train = config.train;
+  kept.train.max_steps = model.config.train.max_steps;
+  // What these name is in the model already, or is read below.
+  Config bare = kept;
+  bare.words.file.clear();
+  bare.text.pretrained.clear();
+  bare.data.features.clear();
+  TrainingData data = make_training_data(bare, network_to_train_on(model, threads), reporter, threads);
+  Model& grown = data.model;
+  grown.config = kept;
+  grown.pretrained = model.pretrained;
+  grown.steps = model.steps;
+  grown.losses = std::move(model.losses);
+  data.sentence_dim = std::ssize(earlier.sentence_scaling.shift);
+  earlier.learned.resize(grown.types.size());
+  const Index words = renumber_words(model.vocabulary, grown.vocabulary, earlier.encoder.words);
+  reporter.note(fmt::format("New to training: {}, {} ({:.0f}% of all) and {}; it will take {}",
+                            counted(news.nodes, "node"), counted(news.edges, "edge"), 100 * news.share,
+                            counted(words, "word"), counted(earlier.steps_to_take, "step")));
+  data.earlier = std::move(earlier);
+  read_features_again(model.features, config.data.features, data, reporter);
+  return data;
+}
+
+EncoderWeights further_encoder(const TrainingData& data) {
+  EncoderWeights encoder = data.earlier->encoder;
+  const HostMatrix& old = data.earlier->encoder.words;
+  HostMatrix& words = encoder.words;
+  // A new word is rare, and starts as long as the rarer half of the old ones are on average.
+  std::vector<bool> is_new(old.rows);
+  double length = 0;
+  Index measured = 0;
+  for (Index word = old.rows; word-- > 0;) {
+    is_new[word] = inverse_length(old.row(word)) == 0;
+    if (is_new[word] || 2 * measured >= old.rows) continue;
+    length += 1 / inverse_length(old.row(word));
+    ++measured;
+  }
+  if (measured == 0 && old.rows > 0)
+    throw InputError(
+        "none of the model's words is left in the vocabulary of the grown data; train from the start");
+
+  // What all texts share says nothing of a word. An even sample of them tells what that is.
+  constexpr Index kSampledTexts = 5000;
+  std::vector<float> common(old.cols), direction(old.cols), uses(old.rows);
+  Index sampled = 0;
+  for (Index node = 0, texts = 0; node < data.texts.size(); ++node) {
+    const std::span<const std::int32_t> text = data.texts[node];
+    const bool in_sample = !text.empty() && texts++ % (1 + data.texts.size() / kSampledTexts) == 0;
+    if (!in_sample && std::ranges::none_of(text, [&](std::int32_t word) { return is_new[word]; })) continue;
+    std::ranges::fill(direction, 0);
+    for (const std::int32_t word : text)
+      add_scaled(direction, data.model.vocabulary.idf[word], old.row(word));
+    set_length(direction);
+    add_scaled(common, in_sample ? 1 : 0, direction);
+    sampled += in_sample ? 1 : 0;
+    for (const std::int32_t word : text) {
+      if (!is_new[word]) continue;
+      add_scaled(words.row(word), 1, direction);
+      ++uses[word];
+    }
+  }
+  for (Index word = 0; word < old.rows; ++word) {
+    if (!is_new[word]) continue;
+    add_scaled(words.row(word), -uses[word] / sampled, common);
+    set_length(words.row(word), static_cast<float>(length / measured));
+  }
+  return encoder;
+}
+
+void continue_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
+                    HostMatrix& table) {
+  const EarlierModel& earlier = *data.earlier;
+  const NodeTypes& types = data.model.types;
+  const bool adds_free = data.model.config.adds_free();
+  const HostMatrix encoded =
+      adds_free ? Encoder(context.backend, encoder).encode_all(data.content) : HostMatrix{};
+  parallel_each<NodeId>(table.rows, context.threads, [&](NodeId node) {
+    const std::span<float> free = table.row(node);
+    const bool learned = types.row_of(node) < earlier.learned[types.type_of(node)];
+    const bool is_sum = adds_free && data.content.has(node);
+    if (inverse_length(earlier.trained.row(node)) == 0 || (is_sum && !learned)) return;
+    std::ranges::copy(earlier.trained.row(node), free.begin());
+    if (is_sum) add_scaled(free, -1, encoded.row(node));
+  });
+}
+
+void report_movement(const EarlierModel& earlier, const Model& model, Reporter& reporter) {
+  reporter.note(
+      fmt::format("{:<38}{:>7}{:>16}", "Cosine of old vectors to what they were", "mean", "95% are above"));
+  for (TypeId type = 0; type < std::ssize(earlier.learned); ++type) {
+    std::vector<float> cosines;
+    for (Row row{}; row < earlier.learned[type]; ++row) {
+      const auto was = earlier.vectors.row(model.types.node(type, row));
+      const auto is = model.vectors.row(model.types.node(type, row));
+      if (inverse_length(was) > 0) cosines.push_back(dot(was, is) * inverse_length(was) * inverse_length(is));
+    }
+    if (cosines.empty()) continue;
+    std::ranges::sort(cosines);
+    reporter.note(fmt::format("  {:<37}{:>7.3f}{:>16.3f}", model.types.name(type),
+                              std::accumulate(cosines.begin(), cosines.end(), 0.0) / std::ssize(cosines),
+                              cosines[cosines.size() / 20]));
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,334 @@
+#include "core/train/split_learner.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "core/config/backend_options.h"
+#include "core/io/strings.h"
+
+namespace carl {
+namespace {
+
+/// The numbers of each order are in its comment.
+enum OrderKind {
+  kBegin = 1,   // none; the path of the shared file follows
+  kPrepare,     // the first step and the end; a path follows
+  kStep,        // the step, with the pace as its factor
+  kSumLoss,     // whether to clear it
+  kFetchNodes,  // none
+  kCollect,     // the table, its part, the first row and the count
+  kDeal,        // the same
+  kEnd
+};
+
+/// The leader holds no more of a table than this at once.
+constexpr Index kFloatsPerPiece = Index{1} << 20;
+
+/// With n ranks, the encoder has one update for every n batches. Its gradients are the surer for that, and
+/// its rates rise to make up for the fewer updates. A node is seldom in two batches at once, so the table's
+/// rate stays.
+Config with_rates_for(int ranks, Config config) {
+  config.train.word_rate *= std::sqrt(ranks);
+  *config.train.encoder_rate *= std::sqrt(ranks);
+  return config;
+}
+
+/// The collective work, which the leader and its helpers do alike.
+class SplitLearner : public Learner {
+ public:
+  SplitLearner(Ranks& ranks, Backend& device, const Config& config, const EncoderWeights& weights,
+               Index nodes)
+      : Learner(device, with_rates_for(ranks.size(), config), weights, Buffer<float>(device)),
+        ranks_(ranks),
+        dim_(config.model.dim),
+        borrowed_(parameters()),
+        splits_words_(config.words.train && !weights.words.empty()),
+        upload_(device),
+        arrived_(device) {
+    // A dense matrix is taken as rows of one vector's width, all of which every step fetches.
+    for (const Parameter* parameter : borrowed_) {
+      const Index rows = tables_.empty() ? nodes : parameter->values().size() / dim_;
+      tables_.emplace_back(ranks, device, rows, dim_);
+      if (!is_dense(std::ssize(tables_) - 1)) continue;
+      std::vector<std::int32_t> all(rows);
+      std::iota(all.begin(), all.end(), 0);
+      Dense& dense = dense_.emplace_back();
+      dense.places.host = dense.request.fill(all, rows, ranks.size());
+      dense.request.add_to(upload_);
+      upload_.add(dense.places);
+    }
+    upload_.deliver();
+  }
+
+  [[nodiscard]] int ranks() const override { return ranks_.size(); }
+
+  void step(StepBatch& batch, Index number, double pace) override {
+    const auto request = [&](Index i) -> const RowRequest& {
+      return is_dense(i) ? dense_[i - 1].request : i == 0 ? batch.node_request : batch.word_request;
+    };
+    for (Index i = 0; i < std::ssize(tables_); ++i) {
+      const Index rows = std::ssize(request(i).wanted);
+      if (is_dense(i)) {
+        const Output whole = borrowed_[i]->values();
+        tables_[i].fetch(request(i), arrived_.resize(rows, dim_));
+        backend().join_rows({arrived_.matrix(), dense_[i - 1].places.device},
+                            {borrowed_[i]->borrow(whole.rows, whole.cols).data, rows, dim_});
+      } else {
+        tables_[i].fetch(request(i), borrowed_[i]->borrow(rows, dim_));
+      }
+    }
+    std::vector<AdamUpdate> updates;
+    backend().run_step([&] { updates = find_updates(batch, number / ranks(), pace); });
+    for (Index i = 0; i < std::ssize(tables_); ++i)
+      updates[i] = tables_[i].sum_updates(request(i), updates[i]);
+    backend().adam(updates);
+  }
+
+  /// Does this rank's part in an order that needs no batch.
+  void follow(const Order& order) {
+    const auto [table, part, first, count] = order.numbers;
+    if (order.kind == kSumLoss) sum_loss(order.numbers[0] != 0);
+    if (order.kind == kFetchNodes) fetch_nodes({});
+    if (order.kind == kCollect) tables_[table].collect(static_cast<SplitTable::Part>(part), first, count, {});
+    if (order.kind == kDeal) tables_[table].deal(static_cast<SplitTable::Part>(part), first, count, {});
+  }
+
+ protected:
+  double sum_loss(bool clear) {
+    const std::vector<double> all = ranks_.gather(clear ? Learner::take_loss() : loss().download()[0]);
+    return std::accumulate(all.begin(), all.end(), 0.0);
+  }
+
+  Input fetch_nodes(std::span<std::int32_t> nodes) {
+    RowRequest request;
+    std::ranges::copy(request.fill(nodes, 0, ranks()), nodes.begin());
+    tables_[0].fetch(request, arrived_.resize(std::ssize(request.wanted), dim_));
+    return arrived_.matrix();
+  }
+
+  [[nodiscard]] bool is_dense(Index table) const {
+    return table > 0 && table < std::ssize(borrowed_) - (splits_words_ ? 1 : 0);
+  }
+
+  Ranks& ranks_;
+  Index dim_;
+  std::vector<Parameter*> borrowed_;
+  std::deque<SplitTable> tables_;  ///< one for each of those
+
+ private:
+  struct Dense {
+    RowRequest request;
+    Staged<std::int32_t> places;
+  };
+
+  bool splits_words_;
+  std::deque<Dense> dense_;
+  BatchUpload upload_;
+  Buffer<float> arrived_;
+};
+
+/// Gives the order for each piece of work before it does its own part.
+class Leader final : public SplitLearner {
+ public:
+  Leader(const RunContext& context, const Model& model)
+      : SplitLearner(context.job->ranks, context.backend, model.config, model.encoder, model.types.nodes()),
+        folder_(context.job->folder) {}
+
+  /// The owners of the encoder's rows start from the leader's.
+  void deal_encoder() {
+    for (Index i = 1; i < std::ssize(tables_); ++i) deal_values(i, borrowed_[i]->download().values);
+  }
+
+  void prepare(const StepSampler& sampler, Index first, Index end) override {
+    const std::string path = fmt::format("{}/walks-{}", folder_, ++stretches_);
+    ArrayWriter file(path);
+    sampler.batches().walks().graph().save(file);
+    sampler.batches().walks().save(file);
+    sampler.batches().save(file);
+    file.close();
+    ranks_.lead({kPrepare, {first, end}}, [&] { ranks_.broadcast(path); });
+  }
+
+  void step(StepBatch& batch, Index number, double pace) override {
+    ranks_.lead({kStep, {number}, pace}, [&] { SplitLearner::step(batch, number, pace); });
+  }
+
+  double take_loss() override { return whole_loss(true); }
+
+  /// The entries are those of a single process, so any number of ranks can restore them.
+  void archive(Archive& archive) override {
+    const Index row_bytes = dim_ * Index{sizeof(float)};
+    for (Index i = 0; i < std::ssize(tables_); ++i) {
+      for (Index part = 0; const char* name : {"values", "mean", "variance"}) {
+        archive.add_in_pieces(fmt::format("{}.{}", name, i), tables_[i].rows() * row_bytes,
+                              rows_per_piece() * row_bytes, [&](Index at, std::span<std::byte> bytes) {
+                                const std::span rows(reinterpret_cast<float*>(bytes.data()),
+                                                     bytes.size() / sizeof(float));
+                                archive.restores() ? deal(i, part, at / row_bytes, rows)
+                                                   : collect(i, part, at / row_bytes, rows);
+                              });
+        ++part;
+      }
+    }
+    double sum = whole_loss(archive.restores());
+    archive.add("loss sum", sum);
+    if (archive.restores()) loss().upload({&sum, 1});
+  }
+
+  Encoder& encoder() override {
+    for (Index i = 1; i < std::ssize(tables_); ++i) {
+      const HostMatrix whole = collect_values(i);
+      const Output values = is_dense(i) ? borrowed_[i]->values() : borrowed_[i]->borrow(whole.rows, dim_);
+      backend().upload(values.data, whole.values.data(), whole.values.size() * sizeof(float));
+    }
+    return Learner::encoder();
+  }
+
+  Input free_vectors(std::span<std::int32_t> nodes) override {
+    Input rows;
+    ranks_.lead({kFetchNodes}, [&] { rows = fetch_nodes(nodes); });
+    return rows;
+  }
+
+  void upload_table(const HostMatrix& table) override { deal_values(0, table.values); }
+
+  /// The last call: the helpers then give up their memory, which the finish can use.
+  HostMatrix download_table() override {
+    HostMatrix table = collect_values(0);
+    ranks_.lead({kEnd}, [] {});
+    return table;
+  }
+
+ private:
+  [[nodiscard]] Index rows_per_piece() const { return round_up(divide_up(kFloatsPerPiece, dim_), ranks()); }
+
+  double whole_loss(bool clear) {
+    double sum = 0;
+    ranks_.lead({kSumLoss, {clear ? 1 : 0}}, [&] { sum = sum_loss(clear); });
+    return sum;
+  }
+
+  void collect(Index table, Index part, Index first, std::span<float> rows) {
+    const Index count = std::ssize(rows) / dim_;
+    ranks_.lead({kCollect, {table, part, first, count}},
+                [&] { tables_[table].collect(static_cast<SplitTable::Part>(part), first, count, rows); });
+  }
+
+  void deal(Index table, Index part, Index first, std::span<const float> rows) {
+    const Index count = std::ssize(rows) / dim_;
+    ranks_.lead({kDeal, {table, part, first, count}},
+                [&] { tables_[table].deal(static_cast<SplitTable::Part>(part), first, count, rows); });
+  }
+
+  HostMatrix collect_values(Index table) {
+    HostMatrix whole = HostMatrix::zeros(tables_[table].rows(), dim_);
+    for (Index first = 0; first < whole.rows; first += rows_per_piece())
+      collect(table, 0, first,
+              std::span(whole.values)
+                  .subspan(first * dim_, std::min(rows_per_piece(), whole.rows - first) * dim_));
+    return whole;
+  }
+
+  void deal_values(Index table, std::span<const float> whole) {
+    const Index rows = tables_[table].rows();
+    for (Index first = 0; first < rows; first += rows_per_piece())
+      deal(table, 0, first, whole.subspan(first * dim_, std::min(rows_per_piece(), rows - first) * dim_));
+  }
+
+  std::string folder_;
+  int stretches_ = 0;
+};
+
+void save_matrix(const HostMatrix& matrix, ArrayWriter& file) {
+  file.add_one(matrix.rows);
+  file.add_one(matrix.cols);
+  file.add(matrix.values);
+}
+
+HostMatrix take_matrix(ArrayReader& file) {
+  return {file.take_one<Index>(), file.take_one<Index>(), file.take_copy<std::vector<float>>()};
+}
+
+/// A helper's walks and batches for some steps.
+struct HelperStretch {
+  HelperStretch(ArrayReader file, const RunContext& context, const Config& config, const Content& content,
+                const Ranks& ranks, const Order& order)
+      : graph(file),
+        walks(graph, file),
+        sampler(config, content, {walks, file}, ranks.size()),
+        batches(context, sampler, order.numbers[0], order.numbers[1], ranks.rank(), ranks.size()) {}
+
+  Graph graph;
+  Walks walks;
+  StepSampler sampler;
+  BatchFeed batches;
+};
+
+/// From kBegin to kEnd. False if the job ends first.
+bool help_one_training(Ranks& ranks, Device device, int threads) {
+  ArrayReader file(ranks.broadcast(""));
+  const Content content = Content::mapped(file);
+  const Config config = parse_config(file.take_copy<std::string>());
+  Reporter quiet;
+  const auto backend = open_device(device, backend_options(config, threads), quiet);
+  ranks.connect(*backend, device == Device::emulator);
+  const auto nodes = file.take_one<Index>();
+  EncoderWeights weights{config.model.dim, take_matrix(file), take_matrix(file)};
+  while (weights.features.size() < content.features.size()) weights.features.push_back(take_matrix(file));
+  SplitLearner learner(ranks, *backend, config, std::exchange(weights, {}), nodes);
+
+  std::unique_ptr<HelperStretch> stretch;
+  while (const std::optional<Order> order = ranks.await()) {
+    if (order->kind == kEnd) return true;
+    if (order->kind == kPrepare) {
+      stretch.reset();
+      stretch = std::make_unique<HelperStretch>(ArrayReader(ranks.broadcast("")),
+                                                RunContext{*backend, threads, quiet}, config, content, ranks,
+                                                *order);
+    } else if (order->kind == kStep) {
+      stretch->batches.feed([&](StepBatch& batch) { learner.step(batch, order->numbers[0], order->factor); });
+    } else {
+      learner.follow(*order);
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::unique_ptr<Learner> lead_training(const RunContext& context, TrainingData& data) {
+  const Model& model = data.model;
+  Ranks& ranks = context.job->ranks;
+  const std::string path = context.job->folder + "/content";
+  ArrayWriter file(path);
+  data.content.save(file);
+  Config settings = model.config;
+  settings.data = {.encoding = settings.data.encoding};  // a helper reads no input
+  file.add(to_yaml(settings));
+  file.add_one(model.types.nodes());
+  save_matrix(model.encoder.words, file);
+  save_matrix(model.encoder.gru, file);
+  for (const HostMatrix& projection : model.encoder.features) save_matrix(projection, file);
+  file.close();
+  ArrayReader mapped(path);
+  data.content = Content::mapped(mapped);
+
+  ranks.lead({kBegin}, [&] {
+    ranks.broadcast(path);
+    const std::string transport = ranks.connect(context.backend, context.job->is_emulated);
+    context.reporter.note(fmt::format("Training on {} ranks of {}, which exchange rows by {}", ranks.size(),
+                                      counted(context.threads, "thread"), transport));
+  });
+  auto leader = std::make_unique<Leader>(context, model);
+  leader->deal_encoder();
+  return leader;
+}
+
+void help_training(Ranks& ranks, Device device, int threads) {
+  while (ranks.await() && help_one_training(ranks, device, threads)) {
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,137 @@
+#include "core/train/split_table.h"
+
+#include <numeric>
+
+namespace carl {
+namespace {
+
+Index rows_of_rank(Index rows, int rank, int ranks) {
+  return (rows + ranks - 1 - rank) / ranks;
+}
+
+}  // namespace
+
+std::vector<std::int32_t> RowRequest::fill(std::span<const std::int32_t> rows, Index with_gradient,
+                                           int ranks) {
+  counts.assign(ranks, 0);
+  for (const std::int32_t row : rows) {
+    if (row >= 0) ++counts[row % ranks];
+  }
+  std::vector<Index> next(ranks);
+  std::exclusive_scan(counts.begin(), counts.end(), next.begin(), Index{0});
+  for (auto* array : {&wanted, &sources.host, &gradient_rows.host})
+    array->resize(next.back() + counts.back());
+  std::vector<std::int32_t> places(rows.size(), -1);
+  for (std::int32_t i = 0; i < std::ssize(rows); ++i) {
+    if (rows[i] < 0) continue;
+    const std::int32_t place = places[i] = static_cast<std::int32_t>(next[rows[i] % ranks]++);
+    wanted[place] = rows[i] / ranks;
+    sources.host[place] = i;
+    gradient_rows.host[place] = i < with_gradient ? i : -1;
+  }
+  return places;
+}
+
+void RowRequest::add_to(BatchUpload& upload) {
+  upload.add(sources);
+  upload.add(gradient_rows);
+}
+
+SplitTable::SplitTable(Ranks& ranks, Backend& backend, Index rows, Index cols)
+    : ranks_(&ranks),
+      backend_(&backend),
+      rows_(rows),
+      own_(Buffer<float>(backend, rows_of_rank(rows, ranks.rank(), ranks.size()), cols)),
+      upload_(backend),
+      spread_(backend),
+      outgoing_(backend),
+      asked_rows_(backend) {}
+
+void SplitTable::fetch(const RowRequest& request, Output out) {
+  const std::vector<Index> ones(ranks_->size(), 1);
+  asked_counts_ = ranks_->exchange<Index>(request.counts, ones, ones);
+  asked_.host = ranks_->exchange<std::int32_t>(request.wanted, request.counts, asked_counts_);
+
+  std::vector<std::uint64_t> by_row(asked_.host.size());
+  for (std::size_t place = 0; place < by_row.size(); ++place)
+    by_row[place] = static_cast<std::uint64_t>(asked_.host[place]) << 32 | place;
+  std::ranges::stable_sort(by_row);  // by merging, which suits lists that are mostly sorted
+  distinct_.host.clear();
+  askers_.clear();
+  for (std::size_t i = 0; i < by_row.size(); ++i) {
+    askers_.add(static_cast<std::int32_t>(static_cast<std::uint32_t>(by_row[i])), 1);
+    if (i + 1 < by_row.size() && by_row[i + 1] >> 32 == by_row[i] >> 32) continue;
+    distinct_.host.push_back(static_cast<std::int32_t>(by_row[i] >> 32));
+    askers_.end_row();
+  }
+  upload_.deliver(asked_, distinct_, askers_);
+
+  const Output asked = asked_rows_.resize(std::ssize(asked_.host), cols());
+  backend_->join_rows({own_.values(), asked_.device}, asked);
+  ranks_->exchange_rows(asked, asked_counts_, out, request.counts);
+}
+
+AdamUpdate SplitTable::sum_updates(const RowRequest& request, const AdamUpdate& update) {
+  JoinedRows gradient{{update.gradient.data, update.gradient.size() / cols(), cols()},
+                      request.gradient_rows.device};
+  if (!update.spread.offsets.empty()) {
+    backend_->sum_rows(update.spread, update.source, spread_.resize(update.spread.rows(), cols()),
+                       Write::overwrite);
+    gradient = {spread_.matrix(), request.sources.device, gradient.first, gradient.first_rows};
+  }
+  const Output outgoing = outgoing_.resize(std::ssize(request.wanted), cols());
+  backend_->join_rows(gradient, outgoing);
+  ranks_->exchange_rows(outgoing, request.counts, asked_rows_.matrix(), asked_counts_);
+  return {.state = own_.state(),
+          .settings = update.settings,
+          .gradient = {nullptr, 0, cols()},
+          .lazy = true,
+          .rows = distinct_.device,
+          .spread = askers_.device(),
+          .source = asked_rows_.matrix()};
+}
+
+std::vector<Index> SplitTable::shares(Index count) const {
+  std::vector<Index> floats(ranks_->size());
+  for (int rank = 0; ranks_->leads() && rank < ranks_->size(); ++rank)
+    floats[rank] = rows_of_rank(count, rank, ranks_->size()) * cols();
+  return floats;
+}
+
+std::vector<Index> SplitTable::with_leader(Index count) const {
+  std::vector<Index> floats(ranks_->size());
+  floats[0] = count;
+  return floats;
+}
+
+Span<float> SplitTable::own_part(Part part, Index first, Index count) {
+  const Output matrix = part == Part::values ? own_.values()
+                        : part == Part::mean ? own_.state().mean
+                                             : own_.state().variance;
+  return matrix.slice(first / ranks_->size(), rows_of_rank(count, ranks_->rank(), ranks_->size())).flat();
+}
+
+void SplitTable::collect(Part part, Index first, Index count, std::span<float> rows) {
+  const std::vector<float> own = download(*backend_, own_part(part, first, count));
+  const std::vector<float> by_rank =
+      ranks_->exchange<float>(own, with_leader(std::ssize(own)), shares(count));
+  const float* next = by_rank.data();
+  for (int rank = 0; ranks_->leads() && rank < ranks_->size(); ++rank) {
+    for (Index row = rank; row < count; row += ranks_->size(), next += cols())
+      std::copy_n(next, cols(), &rows[row * cols()]);
+  }
+}
+
+void SplitTable::deal(Part part, Index first, Index count, std::span<const float> rows) {
+  std::vector<float> by_rank;
+  by_rank.reserve(rows.size());
+  for (int rank = 0; ranks_->leads() && rank < ranks_->size(); ++rank) {
+    for (Index row = rank; row < count; row += ranks_->size())
+      by_rank.insert(by_rank.end(), &rows[row * cols()], &rows[row * cols()] + cols());
+  }
+  const Span<float> own = own_part(part, first, count);
+  const std::vector<float> mine = ranks_->exchange<float>(by_rank, shares(count), with_leader(own.size));
+  backend_->upload(own.data, mine.data(), mine.size() * sizeof(float));
+}
+
+}  // namespace carl

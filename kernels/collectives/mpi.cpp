@@ -1,0 +1,97 @@
+#include <mpi.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "kernels/collectives.h"
+
+namespace carl {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// MPI counts in ints.
+constexpr Index kLargestMessage = Index{1} << 30;
+/// MPI waits by spinning. After this long a rank naps instead, as the first may work alone for hours.
+constexpr auto kSpin = 50ms;
+constexpr auto kNap = 1ms;
+/// The first rank then gives up. Naps are counted, not the clock, so a suspended job survives.
+constexpr Index kMostNaps = 10min / kNap;
+
+/// An error in MPI ends the whole job with MPI's own message, so no call returns one.
+class Mpi final : public Collectives {
+ public:
+  Mpi() {
+    // MPI's threads inherit this, and so leave Ctrl-C to the program.
+    sigset_t stops;
+    sigset_t before;
+    sigemptyset(&stops);
+    for (const int signal : {SIGINT, SIGTERM}) sigaddset(&stops, signal);
+    pthread_sigmask(SIG_BLOCK, &stops, &before);
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  }
+
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
+
+  void exchange(Sent to, Received from) override {
+    requests_.clear();
+    peers_.clear();
+    const auto post = [&](auto call, auto bytes, int peer) {
+      for (Index at = 0; at < bytes.size; at += kLargestMessage) {
+        call(bytes.data + at, static_cast<int>(std::min(kLargestMessage, bytes.size - at)), MPI_BYTE, peer, 0,
+             MPI_COMM_WORLD, &requests_.emplace_back());
+        peers_.push_back(peer);
+      }
+    };
+    for (int peer = 0; peer < size_; ++peer) post(MPI_Irecv, from[peer], peer);
+    for (int turn = 1; turn <= size_; ++turn)
+      post(MPI_Isend, to[(rank_ + turn) % size_], (rank_ + turn) % size_);
+    wait();
+  }
+
+  void leave() override { MPI_Finalize(); }
+
+ private:
+  void wait() {
+    const auto start = std::chrono::steady_clock::now();
+    Index naps = 0;
+    for (std::size_t next = 0; next < requests_.size();) {
+      int done = 0;
+      MPI_Test(&requests_[next], &done, MPI_STATUS_IGNORE);
+      next += done != 0 ? 1 : 0;
+      if (done != 0 || std::chrono::steady_clock::now() - start < kSpin) continue;
+      // A large message moves only while MPI is called, so each nap follows a burst of calls.
+      for (int tries = 0; tries < 100 && done == 0; ++tries)
+        MPI_Request_get_status(requests_[next], &done, MPI_STATUS_IGNORE);
+      if (done != 0) continue;
+      std::this_thread::sleep_for(kNap);
+      if (++naps == kMostNaps && rank_ == 0)
+        throw std::runtime_error(
+            "rank " + std::to_string(peers_[next]) +
+            " has not answered for ten minutes; --resume goes on from the last checkpoint");
+    }
+  }
+
+  int rank_ = 0;
+  int size_ = 1;
+  std::vector<MPI_Request> requests_;
+  std::vector<int> peers_;  ///< of each request
+};
+
+}  // namespace
+}  // namespace carl
+
+carl::Collectives* carl_create_collectives(carl::Collectives* /*host*/) {
+  return new carl::Mpi();
+}

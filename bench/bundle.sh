@@ -23,7 +23,7 @@ bundle=$work/carl-bundle
 mkdir -p "$bundle"/{bench,bin,lib/carl,libexec,share/carl}
 cp "$root"/bench/{checks,common,gpu_check,main_job,scale}.sh "$bundle/bench"
 cp "$build"/share/carl/*.py "$bundle/share/carl"
-cp "$build"/lib/carl/*.so "$bundle/lib/carl"
+cp "$build"/lib/carl/{cpu,cuda}*.so "$bundle/lib/carl"
 cp "$root/LICENSE" "$bundle"
 commit >"$bundle/COMMIT"
 for set in hepth vis; do

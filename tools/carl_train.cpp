@@ -13,6 +13,7 @@ struct Arguments {
   Training training;
   Hardware hardware;
   std::string seed;
+  bool alone = false;
   bool dry_run = false;
   bool list_keys = false;
 };
@@ -48,7 +49,7 @@ void run(Arguments arguments) {
   if (arguments.list_keys) return fmt::print("{}", list_keys());
   if (!arguments.seed.empty()) arguments.training.data.settings.push_back("train.seed=" + arguments.seed);
   Console console(stdout);
-  arguments.training.together = true;
+  arguments.training.together = !arguments.alone;
   Trainer trainer(arguments.training, arguments.hardware, &console);
   if (trainer.is_helper()) return help(trainer);
   if (arguments.dry_run) return trainer.dry_run();
@@ -80,6 +81,8 @@ int main(int argc, char** argv) {
               "Adds a pretrained sentence encoder: a folder, or a hub's name such as "
               "sentence-transformers/all-MiniLM-L6-v2");
   command.add_device_flags(arguments.hardware);
+  command.add("--alone", arguments.alone,
+              "Under mpirun or srun, trains in this process alone, and not with the other ranks");
   command.add("--resume", training.resume,
               "Goes on from MODEL.checkpoint, and refuses other data or settings");
   command.add_seconds("--checkpoint-every", training.checkpoint_every,

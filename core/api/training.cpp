@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -34,6 +35,18 @@ Config config_of(const Training& training, const Model* earlier = nullptr) {
   return config;
 }
 
+/// A helper reads no settings, so a rank that was started to train something else would silently not do so.
+void require_one_command(const Training& training, Ranks& ranks) {
+  const Dataset& data = training.data;
+  const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(fmt::format(
+      "{}\n{}\n{}\n{}\n{}\n{}\n{}", data.config, fmt::join(data.settings, "\t"), fmt::join(data.papers, "\t"),
+      training.preset, training.encoder, training.from, training.out)));
+  if (ranks.leads() && std::ranges::count(commands, commands.front()) != ranks.size())
+    throw InputError(
+        "the ranks train one model together, and were given different arguments; for a model from each, give "
+        "--alone");
+}
+
 /// Extends the model as carl_infer would, which gives the new nodes a place to start from.
 void add_records(Dataset data, Engine::State& earlier, Reporter& reporter) {
   std::erase_if(data.settings,
@@ -57,6 +70,7 @@ struct Trainer::State {
         processors(hardware),
         reporter(given != nullptr ? *given : quiet) {
     prepare_for_forks();
+    if (ranks) require_one_command(training, *ranks);
     if (ranks && hardware.threads == 0) processors.threads = ranks->threads();
     if (ranks && !ranks->leads()) return;
     own_threads = processors.threads;
@@ -65,9 +79,10 @@ struct Trainer::State {
           std::max(own_threads, std::min(own_threads * ranks->neighbours(), ranks->borrow_cores()));
     config = config_of(training);
     if (ranks && config.uses_skip_gram())
-      throw InputError(fmt::format(
-          "the preset {} trains by skip-gram, which runs in one process; start it without a launcher",
-          config.preset));
+      throw InputError(
+          fmt::format("the preset {} trains by skip-gram, which runs in one process; start it without a "
+                      "launcher, or with --alone",
+                      config.preset));
     if (ranks && config.output.empty())
       throw InputError("several ranks need --out, in a folder that all of them see");
     if (!training.from.empty() && training.from_engine != nullptr)

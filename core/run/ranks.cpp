@@ -46,14 +46,14 @@ std::unique_ptr<Ranks> Ranks::join() {
   if (launched < 2) return nullptr;
   if (!has_module("mpi"))
     throw InputError(fmt::format(
-        "this is one of {} ranks, and this build of CARL has no module for MPI; build it from source where "
-        "MPI is installed, as by ./run install libopenmpi-dev openmpi-bin && ./run build",
+        "this is one of {} ranks, and this build of CARL has no module for MPI. To train together, build it "
+        "from source where MPI is installed; for a model from each rank, give --alone",
         launched));
   auto ranks = std::make_unique<Ranks>(load_collectives("mpi"));
   if (ranks->size() != launched)
     throw InputError(
-        fmt::format("the launcher started {} ranks, and MPI finds {}; use the mpirun of the MPI that CARL "
-                    "was built with, or srun --mpi=pmix",
+        fmt::format("the launcher started {} ranks, and MPI finds {}. To train together, use the mpirun of "
+                    "the MPI that CARL was built with, or srun --mpi=pmix; otherwise give --alone",
                     launched, ranks->size()));
   show_one_gpu(ranks->place_on_machine_);
   return ranks;

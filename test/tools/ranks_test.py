@@ -148,6 +148,12 @@ class OneMachine(Job):
         for flags, message in (([], "papers.jsonl:2"), (["--preset", "deepwalk"], "without a launcher")):
             self.assertEqual(self.train(mpirun(2), "--out", "model", *flags, status=2).count(message), 1)
 
+    def test_ranks_with_different_arguments_train_alone_or_are_refused(self):
+        sweep = [*mpirun(2), "sh", "-c", 'exec "$0" "$@" --out model-$OMPI_COMM_WORLD_RANK']
+        self.assertIn("give --alone", self.train(sweep, *steps(5), status=2))
+        self.train(sweep, *steps(5), "--alone")
+        self.assertEqual(self.cosine("model-0", "model-1"), self.cosine("model-0", "model-0"))
+
     def test_a_single_process_loads_no_mpi(self):
         self.assertNotIn("libmpi", self.train(["env", "LD_DEBUG=files"], "--dry-run"))
         self.assertIn("libmpi", self.train([*mpirun(2), "env", "LD_DEBUG=files"], "--dry-run", "--out", "m"))

@@ -30,19 +30,11 @@ void train_or_stop(Trainer& trainer, const Console& console) {
     if (trainer.request_stop()) stop(self);
   });
   try {
+    if (trainer.is_helper()) return trainer.help();
     trainer.run();
   } catch (const Stopped&) {
     stop(signals);
   }
-}
-
-/// A launcher or a scheduler signals every rank at once, and the first needs the others to save a checkpoint.
-void help(Trainer& trainer) {
-  const StopSignals signals([](const StopSignals& self) {
-    std::this_thread::sleep_for(std::chrono::seconds(30));
-    self.end_process();
-  });
-  trainer.help();
 }
 
 void run(Arguments arguments) {
@@ -51,7 +43,7 @@ void run(Arguments arguments) {
   Console console(stdout);
   arguments.training.together = !arguments.alone;
   Trainer trainer(arguments.training, arguments.hardware, &console);
-  if (trainer.is_helper()) return help(trainer);
+  if (trainer.is_helper()) return train_or_stop(trainer, console);
   if (arguments.dry_run) return trainer.dry_run();
   if (trainer.out().empty())
     throw InputError("there is nowhere to write the model; give --out FOLDER, or `output` in a config");
@@ -72,6 +64,7 @@ int main(int argc, char** argv) {
       "Papers as a database or a reference manager exports them, or as CSV, .xlsx or JSON; plain or gzip");
   command.add("--from", "MODEL", training.from,
               "Goes on from this model, with the nodes that were added to it and any new records");
+  command.refuse_empty("--from");
   command.add("--out", "MODEL", training.out, "The folder to write");
   command.add("--preset", "NAME", training.preset,
               "default, fast, paper, deepwalk, node2vec, metapath2vec or line");

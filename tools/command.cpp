@@ -75,6 +75,11 @@ void Command::add_device_flags(Hardware& hardware) {
   add_threads_flag(hardware);
 }
 
+void Command::refuse_empty(const std::string& name) {
+  app_->get_option(name)->check(
+      [](const std::string& value) { return std::string(value.empty() ? "the value is empty" : ""); });
+}
+
 void Command::require(const std::string& name) {
   app_->get_option(name)->required();
 }

@@ -41,6 +41,8 @@ class Command {
   void add_threads_flag(Hardware& hardware);
   /// --device and --threads.
   void add_device_flags(Hardware& hardware);
+  /// An empty value, as from a shell variable that is not set, is then an error.
+  void refuse_empty(const std::string& name);
   void require(const std::string& name);
   void require_one_of(std::vector<std::string> names);
 

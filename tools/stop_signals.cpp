@@ -67,7 +67,7 @@ void clean_up_and_stop(const StopSignals& signals) {
 }
 
 void StopSignals::end_process() const {
-  const int signal = received_;
+  const int signal = received_ != 0 ? received_.load() : SIGTERM;  // another rank may have had it
   sigset_t only;
   sigemptyset(&only);
   sigaddset(&only, signal);

@@ -351,7 +351,7 @@ class Trainer {
   Trainer& operator=(const Trainer&) = delete;
   ~Trainer();
 
-  /// Whether this is a rank other than the first. It then calls `help`, and nothing else.
+  /// Whether this is a rank other than the first. It then calls `help` in place of `run`.
   [[nodiscard]] bool is_helper() const;
   /// Works for the first rank, until that rank's Trainer is destroyed.
   void help();

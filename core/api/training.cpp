@@ -38,9 +38,10 @@ Config config_of(const Training& training, const Model* earlier = nullptr) {
 /// A helper reads no settings, so a rank that was started to train something else would silently not do so.
 void require_one_command(const Training& training, Ranks& ranks) {
   const Dataset& data = training.data;
-  const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(fmt::format(
-      "{}\n{}\n{}\n{}\n{}\n{}\n{}", data.config, fmt::join(data.settings, "\t"), fmt::join(data.papers, "\t"),
-      training.preset, training.encoder, training.from, training.out)));
+  const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}{}", data.config, fmt::join(data.settings, "\t"),
+                  fmt::join(data.papers, "\t"), training.preset, training.encoder, training.from,
+                  training.out, training.resume, training.force)));
   if (ranks.leads() && std::ranges::count(commands, commands.front()) != ranks.size())
     throw InputError(
         "the ranks train one model together, and were given different arguments; for a model from each, give "
@@ -49,8 +50,7 @@ void require_one_command(const Training& training, Ranks& ranks) {
 
 /// Extends the model as carl_infer would, which gives the new nodes a place to start from.
 void add_records(Dataset data, Engine::State& earlier, Reporter& reporter) {
-  std::erase_if(data.settings,
-                [](const std::string& setting) { return !fold(setting).starts_with("data."); });
+  std::erase_if(data.settings, [](const std::string& setting) { return !fold(setting).starts_with("data"); });
   earlier.in_turn(Call(&reporter), [&](Session& session) {
     const auto [network, features] = session.read({data}, false);
     Reporter quiet;  // what the model lacks, it is about to learn
@@ -98,12 +98,15 @@ struct Trainer::State {
   /// With several ranks, a folder beside the model for what they share, and for the leader's large arrays.
   class SharedFolder {
    public:
-    explicit SharedFolder(const State& state) {
+    explicit SharedFolder(State& state) {
       if (!state.ranks) return;
       const std::filesystem::path stem = scratch_stem(state.config.output);
       const std::string path = folder_.emplace(stem.parent_path(), stem.filename()).path();
       spill_.emplace(path);
-      job_.emplace(Job{*state.ranks, path, state.own_threads, state.processors.device == Device::emulator});
+      job_.emplace(
+          Job{*state.ranks, path, state.own_threads, state.processors.device == Device::emulator, [&state] {
+                if (state.checkpoints.value().request_stop()) throw Stopped();
+              }});
     }
     [[nodiscard]] const Job* job() const { return job_ ? &*job_ : nullptr; }
 
@@ -126,18 +129,39 @@ struct Trainer::State {
     }
     check_trainable(earlier->model);
     config = config_of(training, &earlier->model);
-    if (config.data.papers.empty() && config.data.nodes.empty() && config.data.edges.empty()) return;
+    if (config.data.papers.empty() && config.data.nodes.empty() && config.data.edges.empty()) {
+      Config plain = config;
+      plain.data = load_config({}).data;
+      if (to_yaml(plain) == to_yaml(config)) return;
+      throw InputError(
+          "with --from, the keys of `data` apply to new records, and none are given; to filter or merge the "
+          "model's own, train from the start");
+    }
     reporter.stage("reading");
     add_records(training.data, *earlier, reporter);
   }
 
   /// Reports it too.
   bool has_nothing_to_learn() {
-    if (!earlier || config.train.max_steps) return false;
+    if (!earlier) return false;
     if (const News news(earlier->model); news.nodes + news.edges > 0) return false;
+    const bool resumes = training.resume && checkpoints && std::filesystem::exists(checkpoints->path());
+    if (const std::optional<Index> steps = config.train.max_steps) {
+      // A run that wrote over its own start leaves only its key to tell that it has finished.
+      const bool in_place = checkpoints && earlier->lineage.stamp == model_stamp(config.output);
+      if (!training.resume || resumes || !in_place ||
+          parse_key(earlier->lineage.origin)[kFurtherSteps] != std::to_string(*steps))
+        return false;
+      reporter.note("This run has finished already");
+      return true;
+    }
+    if (resumes)
+      throw InputError(fmt::format(
+          "{} is of another run, as this one has nothing new to learn; give the records that it was given",
+          checkpoints->path().string()));
     reporter.note(
         "Training has seen all of these nodes and edges, so the vectors stay as they are. For more steps all "
-        "the same, set train.max_steps");
+        "the same, give --set train.max_steps=N");
     return true;
   }
 
@@ -147,8 +171,10 @@ struct Trainer::State {
 
   TrainingData read_data() {
     if (!earlier) return read_training_data(config, processors.threads, reporter);
-    return further_training_data(std::move(std::exchange(earlier, nullptr)->model), config,
-                                 processors.threads, reporter);
+    const auto taken = std::exchange(earlier, nullptr);
+    TrainingData data = further_training_data(std::move(taken->model), config, processors.threads, reporter);
+    data.earlier.value().origin = taken->lineage.origin;
+    return data;
   }
 
   std::unique_ptr<Engine::State> train_in_memory() {
@@ -267,6 +293,10 @@ Engine Trainer::run() {
 }
 
 bool Trainer::request_stop() {
+  if (is_helper()) {
+    state_->ranks->wants_to_stop = true;
+    return false;
+  }
   return !state_->checkpoints || state_->checkpoints->request_stop();
 }
 

@@ -201,8 +201,13 @@ Config load_config_over(const Config& model, const ConfigSources& sources) {
   Config result = model;
   result.data = preset.data;
   result.output.clear();
-  result = config::combine(layers, std::move(result));
+  // The file may be that of the first training, whose cap on steps is no wish for this one.
+  const auto flags = layers.begin() + (sources.file.empty() ? 0 : 1);
+  if (flags != layers.begin()) config::apply(result, layers.front().first, layers.front().second);
+  if (result.train.max_steps == model.train.max_steps) result.train.max_steps.reset();
+  result = config::combine({flags, layers.end()}, std::move(result));
   for (const config::Key& key : config::keys()) {
+    if (key.name == "train.max_steps") continue;
     const std::string held = config::value_text(key, model);
     const std::string given = config::value_text(key, result);
     if (given == "auto") {
@@ -211,7 +216,6 @@ Config load_config_over(const Config& model, const ConfigSources& sources) {
       refuse(key.name, held, given);
     }
   }
-  if (result.train.max_steps == model.train.max_steps) result.train.max_steps.reset();
   return result;
 }
 

@@ -191,8 +191,8 @@ struct ConfigSources {
 Config load_config(const ConfigSources& sources);
 
 /// For more training: the settings of a model, under those of the sources. The data is the sources' alone,
-/// and train.max_steps is `auto` unless they change it. Throws InputError if they change what the model
-/// fixes.
+/// and train.max_steps is `auto` unless they ask for a number. Throws InputError if they change what the
+/// model fixes.
 Config load_config_over(const Config& model, const ConfigSources& sources);
 
 /// The same as load_config for the bytes of a config file, and nothing else.

@@ -22,6 +22,7 @@ struct FeatureScaling {
   TypeId type = 0;
   std::vector<float> shift;
   std::vector<float> scale;
+  Index nodes = 0;  ///< that had them in training; 0 in a model from before 0.7.0
 };
 
 struct Model : Topology {

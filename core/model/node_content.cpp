@@ -57,7 +57,7 @@ FeatureScaling fit_scaling(TypeId type, const HostMatrix& features) {
       variances[col] += offset * (features.row(row)[col] - means[col]) / features.rows;
     }
   }
-  FeatureScaling scaling{type, {means.begin(), means.end()}, {}};
+  FeatureScaling scaling{type, {means.begin(), means.end()}, {}, features.rows};
   for (const double variance : variances) {
     scaling.scale.push_back(variance > 1e-30 ? static_cast<float>(1 / std::sqrt(variance * features.cols))
                                              : 0);

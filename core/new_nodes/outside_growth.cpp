@@ -69,7 +69,8 @@ void remove_works(const std::vector<Row>& arrived, Model& model) {
   std::erase_if(edges, [](const Edge& edge) { return edge.to == kNoRow; });
 }
 
-/// Adds the new records' citations of the model's works, and the other works that enough of them cite.
+/// Adds the records' citations of the model's works, and the other works that enough of them cite. Records
+/// that are given again count too, as the model kept nothing of a work that was cited too seldom.
 void add_citations(const NewRecords& records, std::span<const NodeId> nodes, Model& model) {
   const OutsideWorks& cited = records.fresh.outside;
   Relation& citations = model.relations.back();
@@ -79,10 +80,18 @@ void add_citations(const NewRecords& records, std::span<const NodeId> nodes, Mod
 
   OutsideWorks unknown{.works = cited.works};
   std::set<std::pair<Row, Row>> linked;
+  std::vector<bool> given_again(model.types.count(citations.from));
+  for (Row row{}; row < records.fresh.nodes[cited.citations.from].described; ++row) {
+    const NodeId node = records.fresh.types.node(cited.citations.from, row);
+    if (records.held[node] >= 0) given_again[model.types.row_of(nodes[node])] = true;
+  }
+  for (const Edge& edge : citations.edges) {
+    if (given_again[edge.from]) linked.emplace(edge.from, edge.to);
+  }
   for (Edge edge : cited.citations.edges) {
     const NodeId citing = records.fresh.types.node(cited.citations.from, edge.from);
     const std::string& id = cited.works.ids[edge.to];
-    if (records.held[citing] != NewRecords::kNew || papers.contains(id)) continue;
+    if (records.held[citing] == NewRecords::kAbsent || papers.contains(id)) continue;
     edge.from = model.types.row_of(nodes[citing]);
     const Row work = known.find(id, cited.works.names[edge.to]);
     if (work == kNoRow) {

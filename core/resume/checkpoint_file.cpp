@@ -88,7 +88,7 @@ bool CheckpointFile::begin(const TrainingData& data, const Backend& backend, boo
   } else {
     if (resume)
       reporter_->note(fmt::format("There is no {}, so this run starts from the beginning", path_.string()));
-    if (!origin.empty() && !data.earlier) {
+    if (!origin.empty() && !(data.earlier && data.earlier->origin == origin)) {
       reporter_->warn(fmt::format("{} is of another run, and will be replaced when this one ends: {}",
                                   model_folder_.string(), what_changed(parse_key(origin), key_)));
     }

@@ -111,7 +111,7 @@ RunKey run_key(const TrainingData& data, const Backend& backend) {
   if (const auto& earlier = data.earlier) {
     add_checksum(key, "the vectors of the earlier model", earlier->trained.values,
                  earlier->encoder.words.values, earlier->emphasis);
-    key["the number of further steps"] = std::to_string(earlier->steps_to_take);
+    key[kFurtherSteps] = std::to_string(earlier->steps_to_take);
   }
   return key;
 }

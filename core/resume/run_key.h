@@ -13,6 +13,7 @@ namespace carl {
 using RunKey = std::map<std::string, std::string>;
 
 inline constexpr const char* kDeviceEntry = "the device";
+inline constexpr const char* kFurtherSteps = "the number of further steps";
 inline constexpr const char* kExactNames = "data.exact_names";
 
 /// The kind of back end, the settings that are not at their base values, and checksums of the data as it was

@@ -14,22 +14,23 @@
 namespace carl {
 namespace {
 
-/// Open MPI's launcher, MPICH's, and Slurm's srun. A plain batch script has none of these.
-int launched_ranks() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+/// Each launcher has its own name for it: Open MPI's, MPICH's and Slurm's srun. A plain batch script has
+/// none.
+int launchers_number(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
     if (const char* value = std::getenv(name)) return static_cast<int>(std::strtol(value, nullptr, 10));
   }
-  return 1;
+  return 0;
 }
 
-/// The ranks of a machine take its visible cards in turn.
+/// The ranks of a machine take its visible cards in turn. A scheduler may have given each one already.
 void show_one_gpu(int place) {
   std::string card = std::to_string(place);
   if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) {
     std::vector<std::string> cards;
     for (const auto name : std::views::split(std::string_view(visible), ','))
       cards.emplace_back(name.begin(), name.end());
-    card = cards.empty() ? "" : cards[place % cards.size()];
+    card = cards.size() == 1 ? cards.front() : place < std::ssize(cards) ? cards[place] : "";
   }
   setenv("CUDA_VISIBLE_DEVICES", card.c_str(), 1);
 }
@@ -42,20 +43,21 @@ struct Seat {
 }  // namespace
 
 std::unique_ptr<Ranks> Ranks::join() {
-  const int launched = launched_ranks();
+  const int launched = launchers_number({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
   if (launched < 2) return nullptr;
   if (!has_module("mpi"))
     throw InputError(fmt::format(
         "this is one of {} ranks, and this build of CARL has no module for MPI. To train together, build it "
         "from source where MPI is installed; for a model from each rank, give --alone",
         launched));
+  // First, as MPI may start CUDA.
+  show_one_gpu(launchers_number({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}));
   auto ranks = std::make_unique<Ranks>(load_collectives("mpi"));
   if (ranks->size() != launched)
     throw InputError(
         fmt::format("the launcher started {} ranks, and MPI finds {}. To train together, use the mpirun of "
                     "the MPI that CARL was built with, or srun --mpi=pmix; otherwise give --alone",
                     launched, ranks->size()));
-  show_one_gpu(ranks->place_on_machine_);
   return ranks;
 }
 
@@ -64,8 +66,7 @@ Ranks::Ranks(std::unique_ptr<Collectives> host) : host_(std::move(host)) {
   gethostname(own.machine.data(), own.machine.size() - 1);
   sched_getaffinity(0, sizeof(own.cores), &own.cores);
   int on_these_cores = neighbours_ = 0;
-  for (int other = 0; const Seat& seat : gather(own)) {
-    if (other++ == rank()) place_on_machine_ = neighbours_;
+  for (const Seat& seat : gather(own)) {
     if (seat.machine != own.machine) continue;
     ++neighbours_;
     CPU_OR(&cores_, &cores_, &seat.cores);

@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <numeric>
@@ -74,6 +75,9 @@ class Ranks {
   /// The same as `exchange`, for rows in the device's memory.
   void exchange_rows(Input sent, std::span<const Index> to, Output received, std::span<const Index> from);
 
+  /// Any thread of a helper may set this. The leader learns of it at the next reading of the loss.
+  std::atomic<bool> wants_to_stop = false;
+
  private:
   static void transfer(Collectives& transport, const void* sent, std::span<const Index> to, void* received,
                        std::span<const Index> from, Index item_bytes);
@@ -85,7 +89,6 @@ class Ranks {
   std::unique_ptr<Collectives> device_;  ///< null where rows go through the host
   Backend* backend_ = nullptr;
   int neighbours_ = 1;
-  int place_on_machine_ = 0;
   int threads_ = 1;
   cpu_set_t cores_{};  ///< of all the ranks on this machine
   bool in_order_ = false;

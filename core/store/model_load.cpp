@@ -130,7 +130,9 @@ class Loader {
     if (entry["hub"].as<bool>()) model_.hubs.push_back(type);
     if (entry["outside"].as<bool>(false)) model_.outside = type;
     if (entry["text"].as<bool>()) model_.text_types.push_back(type);
-    if (entry["features"].as<bool>()) load_features(type, name);
+    if (!entry["features"].as<bool>()) return;
+    load_features(type, name);
+    model_.features.back().nodes = entry["with_features"].as<Index>(0);
   }
 
   void load_pretrained() {

@@ -26,6 +26,9 @@ std::string manifest(const Model& model) {
                     model.is_hub(type) && !outside, outside, model.has_text(type), model.has_features(type));
     for (const auto [name, column] : kOptionalColumns)
       text += fmt::format(", {}: {}", name, !(model.nodes[type].*column).empty());
+    if (const auto set = std::ranges::find(model.features, type, &FeatureScaling::type);
+        set != model.features.end() && set->nodes > 0)
+      text += fmt::format(", with_features: {}", set->nodes);
     if (const NodeSet& nodes = model.nodes[type]; nodes.unlearned != nodes.added && !outside)
       text += fmt::format(", unlearned: {}", nodes.unlearned);
     text += "}\n";

@@ -37,7 +37,7 @@ std::string obstacle_to_training(const Model& model) {
   return "";
 }
 
-Network network_to_train_on(Model& model, int threads) {
+Network network_to_train_on(Model& model, int threads, Reporter& reporter) {
   Network network;
   CorpusBuilder texts(threads);
   for (TypeId type = 0; type < model.types.size(); ++type) {
@@ -45,6 +45,13 @@ Network network_to_train_on(Model& model, int threads) {
       texts.add_all(model.nodes[type].texts);
     } else {
       for (Index row = 0; row < model.types.count(type); ++row) texts.add("");
+      const NodeSet& nodes = model.nodes[type];
+      const bool reads_text = model.config.encodes() && model.config.text.encoder != TextEncoder::none;
+      if (reads_text && !nodes.texts.empty() &&
+          std::ranges::any_of(std::span(nodes.texts).last(nodes.unlearned), std::not_fn(&std::string::empty)))
+        reporter.warn(
+            fmt::format("the new texts of the type {} are not learned, as it had none in the first training",
+                        model.types.name(type)));
     }
   }
   network.corpus = std::move(texts).finish();
@@ -86,15 +93,19 @@ void read_features_again(const std::vector<FeatureScaling>& scalings, const Feat
                          scaling.shift.size()));
     const auto rows = std::span(features.row_of_node)
                           .subspan(model.types.first(scaling.type), model.types.count(scaling.type));
-    const auto are_bare = [](std::span<const std::int32_t> part) {
-      return !part.empty() && std::ranges::count(part, -1) == std::ssize(part);
-    };
     const Index learned = data.earlier->learned[scaling.type];
-    if (are_bare(rows.first(learned))) refuse(path + " has none of the old nodes");
-    if (are_bare(rows.subspan(learned))) refuse(path + " has none of the new nodes");
+    const Index old = learned - std::ranges::count(rows.first(learned), -1);
+    const Index expected = scaling.nodes > 0 ? scaling.nodes : divide_up(learned, 2);
+    if (old < expected)
+      refuse(
+          fmt::format("{} has only {} of the old nodes, and at least {} need features", path, old, expected));
+    // That so many new nodes have none means a file from before them.
+    constexpr Index kSuspicious = 10;
+    if (features.values.rows == old && (std::ssize(rows) - learned) * old >= kSuspicious * learned)
+      refuse(path + " has none of the new nodes");
+    model.features.emplace_back(scaling).nodes = features.values.rows;
     apply_scaling(scaling, features.values);
     data.content.features.emplace_back(std::move(features));
-    model.features.push_back(scaling);
   }
 }
 
@@ -116,10 +127,21 @@ Index renumber_words(const Vocabulary& old, const Vocabulary& grown, HostMatrix&
   return unknown;
 }
 
-void plan_further_steps(std::vector<float> changes, const Config& config, EarlierModel& earlier) {
+/// A small change to a small network would get the cap's floor, and so more steps than the first training had
+/// for all of it.
+Index further_steps(double changed, Index nodes, const Model& model, const Config& config) {
+  constexpr Index kFewest = 10;
+  const double first_steps = std::min(model.steps, model.config.train.max_steps.value_or(model.steps));
+  return std::max<Index>(
+      kFewest, std::llround(std::min(kFurtherEffort * automatic_steps(std::llround(changed), config),
+                                     first_steps * std::sqrt(changed / nodes))));
+}
+
+void plan_further_steps(std::vector<float> changes, const Model& model, const Config& config,
+                        EarlierModel& earlier) {
   const double changed = std::accumulate(changes.begin(), changes.end(), 0.0);
-  earlier.steps_to_take = config.train.max_steps.value_or(
-      std::llround(kFurtherEffort * automatic_steps(std::llround(changed), config)));
+  earlier.steps_to_take =
+      config.train.max_steps.value_or(further_steps(changed, std::ssize(changes), model, config));
   if (changed == 0) return;
   for (float& change : changes)
     change = static_cast<float>(kNearShare * change * std::ssize(changes) / changed + 1 - kNearShare);
@@ -152,7 +174,7 @@ TrainingData further_training_data(Model model, const Config& config, int thread
                        .vectors = std::move(model.vectors)};
   for (const NodeSet& nodes : model.nodes) earlier.learned.push_back(std::ssize(nodes.ids) - nodes.unlearned);
   if (model.pretrained) earlier.sentence_scaling = model.features.back();
-  plan_further_steps(std::move(news.changes), config, earlier);
+  plan_further_steps(std::move(news.changes), model, config, earlier);
 
   Config kept = model.config;
   kept.train = config.train;
@@ -162,7 +184,8 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   bare.words.file.clear();
   bare.text.pretrained.clear();
   bare.data.features.clear();
-  TrainingData data = make_training_data(bare, network_to_train_on(model, threads), reporter, threads);
+  TrainingData data =
+      make_training_data(bare, network_to_train_on(model, threads, reporter), reporter, threads);
   Model& grown = data.model;
   grown.config = kept;
   grown.pretrained = model.pretrained;
@@ -254,9 +277,14 @@ void report_movement(const EarlierModel& earlier, const Model& model, Reporter& 
     }
     if (cosines.empty()) continue;
     std::ranges::sort(cosines);
-    reporter.note(fmt::format("  {:<37}{:>7.3f}{:>16.3f}", model.types.name(type),
-                              std::accumulate(cosines.begin(), cosines.end(), 0.0) / std::ssize(cosines),
-                              cosines[cosines.size() / 20]));
+    const double mean = std::accumulate(cosines.begin(), cosines.end(), 0.0) / std::ssize(cosines);
+    reporter.note(
+        fmt::format("  {:<37}{:>7.3f}{:>16.3f}", model.types.name(type), mean, cosines[cosines.size() / 20]));
+    constexpr double kAligned = 0.85;
+    if (mean < kAligned && !model.is_hub(type))
+      reporter.warn(fmt::format(
+          "the vectors of the type {} have moved far, so renew any index or classifier that rests on them",
+          model.types.name(type)));
   }
 }
 

@@ -97,6 +97,7 @@ class SplitLearner : public Learner {
 
  protected:
   double sum_loss(bool clear) {
+    stop_wanted_ = std::ranges::count(ranks_.gather(ranks_.wants_to_stop ? 1 : 0), 1) > 0;
     const std::vector<double> all = ranks_.gather(clear ? Learner::take_loss() : loss().download()[0]);
     return std::accumulate(all.begin(), all.end(), 0.0);
   }
@@ -113,6 +114,7 @@ class SplitLearner : public Learner {
   }
 
   Ranks& ranks_;
+  bool stop_wanted_ = false;  ///< by any rank, at the last sum of the loss
   Index dim_;
   std::vector<Parameter*> borrowed_;
   std::deque<SplitTable> tables_;  ///< one for each of those
@@ -134,7 +136,7 @@ class Leader final : public SplitLearner {
  public:
   Leader(const RunContext& context, const Model& model)
       : SplitLearner(context.job->ranks, context.backend, model.config, model.encoder, model.types.nodes()),
-        folder_(context.job->folder) {}
+        job_(*context.job) {}
 
   /// The owners of the encoder's rows start from the leader's.
   void deal_encoder() {
@@ -142,7 +144,7 @@ class Leader final : public SplitLearner {
   }
 
   void prepare(const StepSampler& sampler, Index first, Index end) override {
-    const std::string path = fmt::format("{}/walks-{}", folder_, ++stretches_);
+    const std::string path = fmt::format("{}/walks-{}", job_.folder, ++stretches_);
     ArrayWriter file(path);
     sampler.batches().walks().graph().save(file);
     sampler.batches().walks().save(file);
@@ -155,7 +157,11 @@ class Leader final : public SplitLearner {
     ranks_.lead({kStep, {number}, pace}, [&] { SplitLearner::step(batch, number, pace); });
   }
 
-  double take_loss() override { return whole_loss(true); }
+  double take_loss() override {
+    const double sum = whole_loss(true);
+    if (stop_wanted_) job_.stop();
+    return sum;
+  }
 
   /// The entries are those of a single process, so any number of ranks can restore them.
   void archive(Archive& archive) override {
@@ -237,7 +243,7 @@ class Leader final : public SplitLearner {
       deal(table, 0, first, whole.subspan(first * dim_, std::min(rows_per_piece(), rows - first) * dim_));
   }
 
-  std::string folder_;
+  const Job& job_;
   int stretches_ = 0;
 };
 

@@ -20,6 +20,7 @@ struct EarlierModel {
   std::vector<Index> learned;   ///< by type, the rows that training has seen
   std::vector<float> emphasis;  ///< see Walks
   Index steps_to_take = 0;
+  std::string origin;  ///< see save_model
 };
 
 struct TrainingData {

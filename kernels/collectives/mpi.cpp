@@ -2,27 +2,19 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
 #include <stdexcept>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "kernels/collectives.h"
+#include "kernels/collectives/patience.h"
 
 namespace carl {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// MPI counts in ints.
 constexpr Index kLargestMessage = Index{1} << 30;
-/// MPI waits by spinning. After this long a rank naps instead, as the first may work alone for hours.
-constexpr auto kSpin = 50ms;
-constexpr auto kNap = 1ms;
-/// The first rank then gives up. Naps are counted, not the clock, so a suspended job survives.
-constexpr Index kMostNaps = 10min / kNap;
 
 /// An error in MPI ends the whole job with MPI's own message, so no call returns one.
 class Mpi final : public Collectives {
@@ -64,19 +56,12 @@ class Mpi final : public Collectives {
 
  private:
   void wait() {
-    const auto start = std::chrono::steady_clock::now();
-    Index naps = 0;
+    Patience patience;
     for (std::size_t next = 0; next < requests_.size();) {
       int done = 0;
       MPI_Test(&requests_[next], &done, MPI_STATUS_IGNORE);
       next += done != 0 ? 1 : 0;
-      if (done != 0 || std::chrono::steady_clock::now() - start < kSpin) continue;
-      // A large message moves only while MPI is called, so each nap follows a burst of calls.
-      for (int tries = 0; tries < 100 && done == 0; ++tries)
-        MPI_Request_get_status(requests_[next], &done, MPI_STATUS_IGNORE);
-      if (done != 0) continue;
-      std::this_thread::sleep_for(kNap);
-      if (++naps == kMostNaps && rank_ == 0)
+      if (done == 0 && !patience.pause() && rank_ == 0)
         throw std::runtime_error(
             "rank " + std::to_string(peers_[next]) +
             " has not answered for ten minutes; --resume goes on from the last checkpoint");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/collectives.h"
+#include "kernels/collectives/patience.h"
 
 namespace carl {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 void check(ncclResult_t result) {
   if (result != ncclSuccess)
     throw std::runtime_error(std::string("NCCL: ") + ncclGetErrorString(result) +
-                             "; NCCL_DEBUG=WARN says more");
+                             "; each rank needs a GPU of its own, and NCCL_DEBUG=WARN says more");
 }
 
 void check(cudaError_t result) {
@@ -51,10 +52,14 @@ class Nccl final : public Collectives {
     }
     check(ncclGroupEnd());
     // To wait for the stream would be to wait for ever where the network has failed.
-    while (cudaStreamQuery(stream_) == cudaErrorNotReady) {
+    for (Patience patience; cudaStreamQuery(stream_) == cudaErrorNotReady;) {
       ncclResult_t state = ncclSuccess;
       check(ncclCommGetAsyncError(group_, &state));
       check(state);
+      if (patience.pause()) continue;
+      ncclCommAbort(group_);
+      throw std::runtime_error(
+          "NCCL: another rank has not answered for ten minutes; --resume goes on from the last checkpoint");
     }
     check(cudaStreamSynchronize(stream_));
   }

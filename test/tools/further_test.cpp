@@ -114,7 +114,7 @@ TEST_CASE_METHOD(Growing, "new edges between old nodes are remembered, and draw 
   const News news(model("extended"));
   CHECK((news.nodes == 0 && news.edges == 2));
   CHECK(std::ranges::count(news.changes, 1.0F / 3) == 4);
-  REQUIRE(run("carl_train --from extended --out second") == 0);
+  REQUIRE(run("carl_train --from extended --out second --set train.max_steps=200") == 0);
   const auto across = [](const Model& each) { return cosine(each.vectors.row(0), each.vectors.row(100)); };
   CHECK(across(model("second")) > across(model("first")) + 0.3);
 }
@@ -130,15 +130,15 @@ TEST_CASE_METHOD(Growing, "further training asks for the features of old and new
     write_named_vectors(*this / "", name, ids, values, 2);
   };
   write_features("old", 0, 300);
-  write_features("new", 300, 400);
+  write_features("most", 10, 400);
   write_features("all", 0, 400);
   train_first("--preset fast --set data.features.paper=old.npy");
   const std::string command =
       "carl_train --from first --papers new.jsonl --out second --set train.max_steps=5";
   CHECK(run(command) == 2);
   CHECK_THAT(err, Contains("none of the new nodes") && Contains("--set data.features.paper="));
-  CHECK(run(command + " --set data.features.paper=new.npy") == 2);
-  CHECK_THAT(err, Contains("none of the old nodes"));
+  CHECK(run(command + " --set data.features.paper=most.npy") == 2);
+  CHECK_THAT(err, Contains("only 290 of the old nodes"));
   std::filesystem::remove(*this / "old.npy");
   CHECK(run(command) == 2);
   CHECK_THAT(err, Contains("old.npy is not there"));
@@ -162,9 +162,42 @@ TEST_CASE_METHOD(Growing, "a model that holds too little, and settings that a mo
     CHECK_THAT(err, Contains("which --from cannot change"));
   }
   CHECK_FALSE(std::filesystem::exists(*this / "second"));
+  CHECK(run("carl_train --from first --out second --set data.before=1990 --set train.max_steps=5") == 2);
+  CHECK_THAT(err, Contains("apply to new records"));
+  CHECK(run("carl_train --from '' --papers new.jsonl --out second") == 2);
   // The config of the first training, with more files.
   write("run.yaml",
         "preset: fast\nmodel: {dim: 16}\nwalks: {hubs: auto}\ndata: {papers: [old.jsonl, new.jsonl]}\n");
   CHECK(run("carl_train run.yaml --from first --out second --dry-run") == 0);
   CHECK_THAT(out, Contains("New to training"));
+}
+
+TEST_CASE_METHOD(Growing,
+                 "a small change takes few steps, and a number of steps is taken once under --resume") {
+  train_first("--preset fast --set train.stop=never");
+  write("one.jsonl", synthetic_papers(kPapers, [](Paper& paper) { return number_of(paper) == 300; }));
+  REQUIRE(run("carl_train --from first --papers one.jsonl --out second") == 0);
+  CHECK(model("second").steps < 150 + 20);
+  for (int times = 0; times < 2; ++times) {
+    REQUIRE(run("carl_train --from first --out first --set train.max_steps=150 --resume") == 0);
+    CHECK(model("first").steps == 300);
+  }
+}
+
+TEST_CASE_METHOD(Growing, "a work that an old and a new record cite becomes a node, once both are given") {
+  const auto citing = [](int first, int end) {
+    return synthetic_papers(kPapers, [=](Paper& paper) {
+      const int number = number_of(paper);
+      if (number < 2) paper.references.push_back({"10.1000/twice-before"});
+      if (number == 5 || number == 305) paper.references.push_back({"10.1000/once-before"});
+      return number >= first && number < end;
+    });
+  };
+  write("old.jsonl", citing(0, 300));
+  write("new.jsonl", citing(300, 400));
+  train_first("--preset fast");
+  REQUIRE(run("carl_train --from first --papers old.jsonl new.jsonl --out second") == 0);
+  REQUIRE(run("carl_infer second --papers old.jsonl new.jsonl --extend third") == 0);
+  CHECK(model("first").relations.back().edges.size() == 2);
+  for (const char* name : {"second", "third"}) CHECK(model(name).relations.back().edges.size() == 4);
 }

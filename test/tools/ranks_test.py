@@ -115,13 +115,12 @@ class OneMachine(Job):
                 self.assertEqual(sorted(os.listdir(self.folder)), ["model", "papers.jsonl", "unbroken"])
                 shutil.rmtree(self.folder / "model")
 
-    def test_a_signal_to_every_rank_saves_a_checkpoint_and_the_shared_files_are_mapped(self):
+    def test_a_signal_to_any_rank_saves_a_checkpoint_and_the_shared_files_are_mapped(self):
         endless = [*steps(10**9), "--set", "train.stop=never"]
         job = self.start_and_await_a_checkpoint(2, *endless)
         ranks = self.ranks_of(job)
         self.assertRegex(Path(f"/proc/{ranks[1]}/maps").read_text(), r"(?s)(?=.*/content\n)(?=.*/walks-1\n)")
-        for rank in (1, 0):
-            os.kill(ranks[rank], signal.SIGTERM)
+        os.kill(ranks[1], signal.SIGTERM)
         self.assertIn("Stopped, with model.checkpoint saved at step", job.communicate(timeout=PATIENCE)[0])
 
     def test_the_bytes_depend_on_no_number_of_threads_and_a_model_is_trained_further(self):

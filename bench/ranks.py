@@ -21,9 +21,13 @@ FIELDS = {"RssAnon": "private_megabytes", "VmRSS": "resident_megabytes"}
 
 def sample(process: int, peaks: dict[str, dict[int, int]], launched: bool) -> None:
     try:
-        ranks = Path(f"/proc/{process}/task/{process}/children").read_text().split() if launched else [process]
+        ranks = (
+            Path(f"/proc/{process}/task/{process}/children").read_text().split() if launched else [process]
+        )
         for rank in ranks:
-            for field, size in re.findall(r"^(\w+):\s*(\d+) kB", Path(f"/proc/{rank}/status").read_text(), re.M):
+            for field, size in re.findall(
+                r"^(\w+):\s*(\d+) kB", Path(f"/proc/{rank}/status").read_text(), re.M
+            ):
                 if field in peaks:
                     peaks[field][int(rank)] = max(peaks[field].get(int(rank), 0), round(int(size) * 1.024e-3))
     except OSError:

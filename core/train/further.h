@@ -14,14 +14,6 @@ void note_if_training_is_due(const Model& model, Reporter& reporter);
 /// The data of a model that has been extended by any new records. `config` is from load_config_over.
 TrainingData further_training_data(Model model, const Config& config, int threads, Reporter& reporter);
 
-/// The earlier encoder, in which each new word points where the old words of its texts do.
-EncoderWeights further_encoder(const TrainingData& data);
-
-/// The free vectors under which each node is where the earlier model had it. `table` comes with a fresh
-/// start, which serves the nodes that have no vector yet.
-void continue_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
-                    HostMatrix& table);
-
 /// Says how far the vectors that were trained before have moved.
 void report_movement(const EarlierModel& earlier, const Model& model, Reporter& reporter);
 

@@ -3,7 +3,7 @@
 #include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
-#include "core/train/further.h"
+#include "core/train/further_weights.h"
 #include "core/train/skip_gram_trainer.h"
 #include "encoder/spectral.h"
 #include "sampler/parallel.h"

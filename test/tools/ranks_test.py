@@ -112,7 +112,8 @@ class OneMachine(Job):
                 if ranks == 2:
                     self.assertEqual(self.files("model"), self.files("unbroken"))
                 self.assertGreater(self.cosine("model", "unbroken"), 0.9)
-                self.assertEqual(sorted(os.listdir(self.folder)), ["model", "papers.jsonl", "unbroken"])
+                left = {path.name for path in self.folder.iterdir()}
+                self.assertEqual(left, {"model", "papers.jsonl", "unbroken"})
                 shutil.rmtree(self.folder / "model")
 
     def test_a_signal_to_any_rank_saves_a_checkpoint_and_the_shared_files_are_mapped(self):

@@ -1,5 +1,7 @@
-"""Parses by itself each file that a build compiles within a unit, so that a missing include of ours cannot
-hide behind another file's. usage: alone.py BUILD_DIR"""
+"""Parses by itself each file of a library that a build compiles within a unit, so that a missing include of
+ours cannot hide behind another file's. Tests and benchmarks would take as long again.
+
+usage: alone.py BUILD_DIR"""
 
 import json
 import os
@@ -12,7 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # Half of the time would go to these, so they are compiled once, with OpenMP and without.
-COMMON = "algorithm chrono filesystem fmt/format.h functional map memory optional ranges span string vector"
+COMMON = """algorithm chrono cmath filesystem fmt/format.h fmt/ranges.h fstream functional map memory mutex
+numeric optional ranges set span string thread tsl/robin_map.h vector"""
 
 
 def main(scratch: Path) -> int:
@@ -22,7 +25,7 @@ def main(scratch: Path) -> int:
     variants.mkdir()
     commands = []
     for entry in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
-        if "/Unity/" not in entry["file"]:
+        if "/Unity/" not in entry["file"] or "-fPIE" in entry["command"]:
             continue
         compiler = shlex.split(entry["command"].rpartition(" -o ")[0])
         if not (variant := variants / str("-fopenmp" in compiler)).exists():

@@ -188,8 +188,8 @@ TEST_CASE_METHOD(Growing, "a work that an old and a new record cite becomes a no
   const auto citing = [](int first, int end) {
     return synthetic_papers(kPapers, [=](Paper& paper) {
       const int number = number_of(paper);
-      if (number < 2) paper.references.push_back({"10.1000/twice-before"});
-      if (number == 5 || number == 305) paper.references.push_back({"10.1000/once-before"});
+      if (number < 2) paper.references.emplace_back("10.1000/twice-before");
+      if (number == 5 || number == 305) paper.references.emplace_back("10.1000/once-before");
       return number >= first && number < end;
     });
   };

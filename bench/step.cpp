@@ -18,12 +18,6 @@ std::vector<std::string> step_settings(std::optional<Index> walks) {
   return settings;
 }
 
-std::deque<StepBatch> ring(const RunContext& context) {
-  std::deque<StepBatch> batches;
-  while (std::ssize(batches) < context.stream().slots()) batches.emplace_back(context.backend);
-  return batches;
-}
-
 PeerResult pytorch_step(Suite& suite, const Sampled& sampled, const EncoderWeights& encoder, Index steps) {
   const PeerFiles files;
   files.put("words", encoder.words);
@@ -121,18 +115,13 @@ StepWork::StepWork(const RunContext& context, const Sampled& sampled, const Enco
       steps_(steps),
       learner_(context.backend, sampled.data.model.config, encoder,
                to_device(context.backend, initial_table(context, sampled.data, encoder))),
-      batches_(ring(context)),
-      pacer_(context.backend),
-      stream_(
-          context.stream(), 0, std::numeric_limits<std::int32_t>::max(),
-          [this, &sampled](Index step, int slot) { sampled.sampler.fill(step % steps_, batches_[slot]); }) {}
+      batches_(
+          context, std::numeric_limits<std::int32_t>::max(),
+          [steps, &sampled](Index step, StepBatch& batch) { sampled.sampler.fill(step % steps, batch); }) {}
 
 double StepWork::round() {
-  for (Index i = 0; i < steps_; ++i) {
-    StepBatch& batch = batches_[stream_.next()];
-    learner_.step(batch, step_++, 1);
-    pacer_.step_queued();
-  }
+  for (Index i = 0; i < steps_; ++i)
+    batches_.feed([&](StepBatch& batch) { learner_.step(batch, step_++, 1); });
   return learner_.take_loss() / steps_;
 }
 

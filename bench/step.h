@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "bench/suite.h"
 #include "core/train/learner.h"
 #include "core/train/walk_plan.h"
@@ -35,16 +33,14 @@ class StepWork {
   double sample() {
     return device_seconds(*backend_, [this] { round(); }) / steps_;
   }
-  [[nodiscard]] double waited_seconds() const { return stream_.waited_seconds(); }
+  [[nodiscard]] double waited_seconds() const { return batches_.waited_seconds(); }
 
  private:
   Backend* backend_;
   Index steps_;
   Index step_ = 0;
   Learner learner_;
-  std::deque<StepBatch> batches_;
-  Pacer pacer_;
-  Stream stream_;  ///< last, so that its threads end first
+  BatchFeed batches_;
 };
 
 }  // namespace carl::bench

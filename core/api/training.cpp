@@ -103,10 +103,9 @@ struct Trainer::State {
       const std::filesystem::path stem = scratch_stem(state.config.output);
       const std::string path = folder_.emplace(stem.parent_path(), stem.filename()).path();
       spill_.emplace(path);
-      job_.emplace(
-          Job{*state.ranks, path, state.own_threads, state.processors.device == Device::emulator, [&state] {
-                if (state.checkpoints.value().request_stop()) throw Stopped();
-              }});
+      job_.emplace(Job{*state.ranks, path, state.own_threads, [&state] {
+                         if (state.checkpoints.value().request_stop()) throw Stopped();
+                       }});
     }
     [[nodiscard]] const Job* job() const { return job_ ? &*job_ : nullptr; }
 

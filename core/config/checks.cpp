@@ -50,8 +50,7 @@ void check_combinations(const Config& config) {
     throw InputError(
         "data.features needs model.objective se-hsg or hsg-sr; the other objectives have no encoder");
   }
-  const bool reads_text = config.encodes() && config.text.encoder != TextEncoder::none;
-  if (!reads_text && !(config.words.file.empty() && config.text.pretrained.empty())) {
+  if (!config.reads_text() && !(config.words.file.empty() && config.text.pretrained.empty())) {
     throw InputError(fmt::format("{} is set, but model.objective or text.encoder uses no text",
                                  config.words.file.empty() ? "text.pretrained (--encoder)" : "words.file"));
   }

@@ -169,6 +169,7 @@ struct Config {
   [[nodiscard]] bool encodes() const {
     return model.objective == Objective::se_hsg || model.objective == Objective::hsg_sr;
   }
+  [[nodiscard]] bool reads_text() const { return encodes() && text.encoder != TextEncoder::none; }
   /// Whether a node with content has a free vector added to its encoding.
   [[nodiscard]] bool adds_free() const {
     return model.objective == Objective::se_hsg && model.free_share > 0;

@@ -14,7 +14,6 @@ struct Job {
   Ranks& ranks;
   std::string folder;  ///< an absolute path, which all of them see
   int threads = 1;     ///< its own. While its helpers wait, it also has those of the ones on its machine
-  bool is_emulated = false;
   std::function<void()> stop;  ///< is called when a helper wants the run to save and stop
 };
 

@@ -134,7 +134,7 @@ std::optional<Order> Ranks::await() {
   return {};
 }
 
-std::string Ranks::connect(Backend& backend, bool is_emulated) {
+std::string Ranks::connect(Backend& backend) {
   backend_ = &backend;
   const std::vector<int> on_cpu = gather(backend.is_host() ? 1 : 0);
   if (const auto odd = std::ranges::find(on_cpu, 1 - on_cpu.front()); odd != on_cpu.end()) {
@@ -143,8 +143,8 @@ std::string Ranks::connect(Backend& backend, bool is_emulated) {
                     *odd == 1 ? "a" : "no", odd - on_cpu.begin(), *odd == 1 ? "none" : "one"));
   }
   if (backend.is_host()) return "MPI";
-  if (std::ranges::count(gather(!is_emulated && has_module("nccl") ? 1 : 0), 0) > 0)
-    return "MPI, through the host's memory";
+  const bool has_nccl = module_file(backend).stem() == "cuda" && has_module("nccl");  // not on the emulator
+  if (std::ranges::count(gather(has_nccl ? 1 : 0), 0) > 0) return "MPI, through the host's memory";
   if (!device_) device_ = load_collectives("nccl", host_.get());
   return "NCCL";
 }

@@ -71,7 +71,7 @@ class Ranks {
 
   /// Comes before any exchange on the device. Throws if the ranks have different kinds of device. Returns the
   /// name of the transport between them.
-  std::string connect(Backend& backend, bool is_emulated);
+  std::string connect(Backend& backend);
   /// The same as `exchange`, for rows in the device's memory.
   void exchange_rows(Input sent, std::span<const Index> to, Output received, std::span<const Index> from);
 

@@ -45,8 +45,7 @@ Network network_to_train_on(Model& model, int threads, Reporter& reporter) {
     } else {
       for (Index row = 0; row < model.types.count(type); ++row) texts.add("");
       const NodeSet& nodes = model.nodes[type];
-      const bool reads_text = model.config.encodes() && model.config.text.encoder != TextEncoder::none;
-      if (reads_text && !nodes.texts.empty() &&
+      if (model.config.reads_text() && !nodes.texts.empty() &&
           std::ranges::any_of(std::span(nodes.texts).last(nodes.unlearned), std::not_fn(&std::string::empty)))
         reporter.warn(
             fmt::format("the new texts of the type {} are not learned, as it had none in the first training",
@@ -209,7 +208,7 @@ void report_movement(const EarlierModel& earlier, const Model& model, Reporter& 
     for (Row row{}; row < earlier.learned[type]; ++row) {
       const auto was = earlier.vectors.row(model.types.node(type, row));
       const auto is = model.vectors.row(model.types.node(type, row));
-      if (inverse_length(was) > 0) cosines.push_back(dot(was, is) * inverse_length(was) * inverse_length(is));
+      if (inverse_length(was) > 0) cosines.push_back(cosine_of(was, is));
     }
     if (cosines.empty()) continue;
     std::ranges::sort(cosines);

@@ -3,6 +3,7 @@
 #include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
+#include "core/run/device.h"
 #include "core/train/further_weights.h"
 #include "core/train/skip_gram_trainer.h"
 #include "encoder/spectral.h"
@@ -14,15 +15,11 @@ namespace {
 /// Lengths are estimated from about this many texts or tokens.
 constexpr Index kSample = 20'000;
 
-/// The bits of Backend::fill_uniform, for a matrix that may be too large for a device.
+/// By the CPU's back end, as the matrix may be too large for a GPU. All back ends draw the same bits.
 HostMatrix random_host_matrix(Index rows, Index cols, float bound, RandomKey key, int threads = 1) {
   HostMatrix matrix = HostMatrix::zeros(rows, cols);
-  const Index count = rows * cols;
-  parallel_each(divide_up(count, 4), threads, [&](Index block) {
-    const PhiloxBlock words = key.block(block);
-    for (Index i = 4 * block; i < std::min(count, 4 * block + 4); ++i)
-      matrix.values[i] = bound * (2 * unit_float(words[i % 4]) - 1);
-  });
+  Reporter quiet;
+  open_device(Device::cpu, {threads}, quiet)->fill_uniform({matrix.values.data(), rows * cols}, bound, key);
   return matrix;
 }
 

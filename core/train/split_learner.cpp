@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <cstring>
 
 #include "core/config/backend_options.h"
 #include "core/io/strings.h"
@@ -47,11 +46,13 @@ class SplitLearner : public Learner {
         splits_words_(config.words.train && !weights.words.empty()),
         upload_(device),
         arrived_(device) {
-    // A dense matrix is taken as rows of one vector's width, all of which every step fetches.
-    for (const Parameter* parameter : borrowed_) {
-      const Index rows = tables_.empty() ? nodes : parameter->values().size() / dim_;
-      tables_.emplace_back(ranks, device, rows, dim_);
-      if (!is_dense(std::ssize(tables_) - 1)) continue;
+    tables_.emplace_back(ranks, device, nodes, dim_);
+    for (Index i = 1; i < std::ssize(borrowed_); ++i) {
+      // A dense matrix is taken as rows of one vector's width, all of which every step fetches.
+      const Input whole = borrowed_[i]->values();
+      const Index rows = whole.size() / dim_;
+      tables_.emplace_back(ranks, device, rows, dim_).take_own_rows({whole.data, rows, dim_});
+      if (!is_dense(i)) continue;
       std::vector<std::int32_t> all(rows);
       std::iota(all.begin(), all.end(), 0);
       Dense& dense = dense_.emplace_back();
@@ -138,11 +139,6 @@ class Leader final : public SplitLearner {
       : SplitLearner(context.job->ranks, context.backend, model.config, model.encoder, model.types.nodes()),
         job_(*context.job) {}
 
-  /// The owners of the encoder's rows start from the leader's.
-  void deal_encoder() {
-    for (Index i = 1; i < std::ssize(tables_); ++i) deal_values(i, borrowed_[i]->download().values);
-  }
-
   void prepare(const StepSampler& sampler, Index first, Index end) override {
     const std::string path = fmt::format("{}/walks-{}", job_.folder, ++stretches_);
     ArrayWriter file(path);
@@ -198,7 +194,10 @@ class Leader final : public SplitLearner {
     return rows;
   }
 
-  void upload_table(const HostMatrix& table) override { deal_values(0, table.values); }
+  void upload_table(const HostMatrix& table) override {
+    for (Index first = 0; first < table.rows; first += rows_per_piece())
+      deal(0, 0, first, table.slice(first, std::min(rows_per_piece(), table.rows - first)));
+  }
 
   /// The last call: the helpers then give up their memory, which the finish can use.
   HostMatrix download_table() override {
@@ -237,12 +236,6 @@ class Leader final : public SplitLearner {
     return whole;
   }
 
-  void deal_values(Index table, std::span<const float> whole) {
-    const Index rows = tables_[table].rows();
-    for (Index first = 0; first < rows; first += rows_per_piece())
-      deal(table, 0, first, whole.subspan(first * dim_, std::min(rows_per_piece(), rows - first) * dim_));
-  }
-
   const Job& job_;
   int stretches_ = 0;
 };
@@ -279,7 +272,7 @@ bool help_one_training(Ranks& ranks, Device device, int threads) {
   const Config config = parse_config(file.take_copy<std::string>());
   Reporter quiet;
   const auto backend = open_device(device, backend_options(config, threads), quiet);
-  ranks.connect(*backend, device == Device::emulator);
+  ranks.connect(*backend);
   const auto nodes = file.take_one<Index>();
   EncoderWeights weights{config.model.dim, take_matrix(file), take_matrix(file)};
   while (weights.features.size() < content.features.size()) weights.features.push_back(take_matrix(file));
@@ -323,13 +316,11 @@ std::unique_ptr<Learner> lead_training(const RunContext& context, TrainingData& 
 
   ranks.lead({kBegin}, [&] {
     ranks.broadcast(path);
-    const std::string transport = ranks.connect(context.backend, context.job->is_emulated);
+    const std::string transport = ranks.connect(context.backend);
     context.reporter.note(fmt::format("Training on {} ranks of {}, which exchange rows by {}", ranks.size(),
                                       counted(context.threads, "thread"), transport));
   });
-  auto leader = std::make_unique<Leader>(context, model);
-  leader->deal_encoder();
-  return leader;
+  return std::make_unique<Leader>(context, model);
 }
 
 void help_training(Ranks& ranks, Device device, int threads) {

@@ -47,6 +47,12 @@ SplitTable::SplitTable(Ranks& ranks, Backend& backend, Index rows, Index cols)
       outgoing_(backend),
       asked_rows_(backend) {}
 
+void SplitTable::take_own_rows(Input whole) {
+  std::vector<std::int32_t> own;
+  for (std::int32_t row = ranks_->rank(); row < whole.rows; row += ranks_->size()) own.push_back(row);
+  backend_->join_rows({whole, Buffer<std::int32_t>(*backend_, own).span()}, own_.values());
+}
+
 void SplitTable::fetch(const RowRequest& request, Output out) {
   const std::vector<Index> ones(ranks_->size(), 1);
   asked_counts_ = ranks_->exchange<Index>(request.counts, ones, ones);

@@ -33,6 +33,9 @@ class SplitTable {
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return own_.values().cols; }
 
+  /// Starts from a matrix that every rank holds whole.
+  void take_own_rows(Input whole);
+
   /// Fills `out`, which has a row for each place of the request.
   void fetch(const RowRequest& request, Output out);
   /// Follows a fetch, and takes this rank's update of the rows that it asked for; the request must have been

@@ -119,11 +119,15 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
 
 BatchFeed::BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank,
                      int ranks)
+    : BatchFeed(context, divide_up(end - first, ranks), [=, &sampler](Index round, StepBatch& batch) {
+        sampler.fill(first + round * ranks + rank, batch);
+      }) {}
+
+BatchFeed::BatchFeed(const RunContext& context, Index count, std::function<void(Index, StepBatch&)> fill)
     : batches_(ring_of_batches(context)),
       pacer_(context.backend),
-      stream_(context.stream(), 0, divide_up(end - first, ranks), [=, this, &sampler](Index round, int slot) {
-        sampler.fill(first + round * ranks + rank, batches_[slot]);
-      }) {}
+      stream_(context.stream(), 0, count,
+              [this, fill = std::move(fill)](Index number, int slot) { fill(number, batches_[slot]); }) {}
 
 void BatchFeed::feed(const std::function<void(StepBatch&)>& step) {
   step(batches_[stream_.next()]);

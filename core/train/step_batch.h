@@ -52,8 +52,10 @@ class StepSampler {
 /// each at once, so the last round may have some beyond the end.
 class BatchFeed {
  public:
-  BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank = 0,
-            int ranks = 1);
+  BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank,
+            int ranks);
+  /// So many batches, which any thread may fill.
+  BatchFeed(const RunContext& context, Index count, std::function<void(Index number, StepBatch&)> fill);
 
   /// Calls `step` with the next batch.
   void feed(const std::function<void(StepBatch&)>& step);

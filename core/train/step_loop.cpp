@@ -24,12 +24,13 @@ StepLoop::StepLoop(const RunContext& context, const TrainingData& data, Learner&
       last_step_(*data.model.config.train.max_steps),
       part_(context.checkpoints.resume(kPart, [this](Archive& state) { archive(state); })) {
   first_step_ = step_;
-  unread_ = step_ - last_reading_;
 }
 
 void StepLoop::archive(Archive& archive) {
   archive.add("taken", step_);
-  archive.add("last reading", last_reading_);
+  Index last_reading = step_ - unread_;
+  archive.add("last reading", last_reading);
+  unread_ = step_ - last_reading;
   archive.add("losses", losses_);
   learner_->archive(archive);
 }
@@ -66,7 +67,6 @@ void StepLoop::run(const Walks& walks, const Stretch& stretch) {
 
 bool StepLoop::take_reading(const Stretch& stretch) {
   loss_ = learner_->take_loss() / std::exchange(unread_, 0);
-  last_reading_ = step_;
   if (!std::isfinite(loss_)) {
     throw std::runtime_error(fmt::format(
         "the loss is not finite by step {}, so no model is written; lower train.learning_rate", step_));

@@ -52,8 +52,7 @@ class StepLoop {
   std::chrono::steady_clock::time_point start_;
   Index step_ = 0;
   Index first_step_ = 0;  ///< of this process
-  Index last_reading_ = 0;
-  Index unread_ = 0;  ///< batches since then
+  Index unread_ = 0;      ///< batches since the last reading
   Index last_step_;
   bool last_step_is_exact_ = false;
   bool forecast_given_ = false;

@@ -76,8 +76,7 @@ void report_free_nodes(const TrainingData& data, Reporter& reporter) {
 void add_text(const Corpus& corpus, int threads, TrainingData& data, Reporter& reporter) {
   Model& model = data.model;
   Config& config = model.config;
-  const bool reads_text = config.encodes() && config.text.encoder != TextEncoder::none;
-  if (reads_text) {
+  if (config.reads_text()) {
     Index texts = 0;
     for (Index node = 0; node < corpus.texts.size(); ++node) texts += corpus.texts[node].empty() ? 0 : 1;
     model.vocabulary =
@@ -89,7 +88,7 @@ void add_text(const Corpus& corpus, int threads, TrainingData& data, Reporter& r
     if (data.texts.offsets[model.types.end(type)] > data.texts.offsets[model.types.first(type)])
       model.text_types.push_back(type);
   }
-  if (!reads_text) return;
+  if (!config.reads_text()) return;
   if (corpus.words.empty() && config.words.file.empty())
     return reporter.note("Text: none; nodes are learned from their edges and features alone");
   report_text(data, corpus, reporter);

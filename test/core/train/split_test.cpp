@@ -101,7 +101,7 @@ TEST_CASE(
   on_ranks(count, [&](Ranks& ranks) {
     const int rank = ranks.rank();
     const auto backend = cpu();
-    ranks.connect(*backend, false);
+    ranks.connect(*backend);
     SplitTable table(ranks, *backend, rows, cols);
     table.deal(SplitTable::Part::values, 0, rows, ranks.leads() ? start.values : std::span<const float>());
     RowRequest request;

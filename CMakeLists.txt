@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(carl VERSION 0.7.0 LANGUAGES CXX)
+project(carl VERSION 0.8.0 LANGUAGES CXX)
 
-option(CARL_CUDA "Build the CUDA back end, if nvcc is found" ON)
+set(CARL_CUDA ON CACHE STRING "ON builds the CUDA back end if nvcc is found, REQUIRED fails if it is not, or OFF")
 option(CARL_MPI "Build the modules for several ranks, if MPI is found" ON)
 option(CARL_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(CARL_TESTS "Build the tests" ON)

@@ -21,6 +21,7 @@ const std::vector<std::pair<std::string, void (*)(Suite&)>> kBenchmarks{{"roofs"
                                                                         {"word2vec", word_vectors},
                                                                         {"skip-gram", walk_vectors},
                                                                         {"step", step},
+                                                                        {"transformer", transformer},
                                                                         {"sentences", sentences},
                                                                         {"threads", second_thread}};
 
@@ -55,7 +56,8 @@ void run(Arguments arguments) {
   const auto [device, threads] = Processors(arguments.hardware);
   const BackendOptions options{threads, !arguments.fp32, !arguments.fp32 && bf16_can_be_faster()};
   Reporter quiet;
-  const std::unique_ptr<Backend> backend = arguments.module.empty() ? open_device(device, options, quiet)
+  // Each benchmark checks its own result, so a card with one broken kernel still shows the others.
+  const std::unique_ptr<Backend> backend = arguments.module.empty() ? open_device(device, options, {}, quiet)
                                                                     : load_backend(arguments.module, options);
   const Shapes full = backend->is_host() ? Shapes::cpu() : Shapes::gpu();
   Suite suite(*backend, arguments.module.empty() ? cpu_modules(options.bf16).front() : arguments.module,

@@ -1,4 +1,4 @@
-// A pretrained sentence encoder, from tokens to vectors.
+// A transformer's layer, and a whole pretrained sentence encoder from tokens to vectors.
 #include <fmt/format.h>
 
 #include "bench/suite.h"
@@ -12,17 +12,22 @@
 namespace carl::bench {
 namespace {
 
-/// The first layer, on a few tokens' own rows.
-void check_first_layer(Suite& suite, const SentenceModel& model) {
+/// On a few random tokens.
+void check_layer(Suite& suite, const TransformerShape& shape, std::span<const float> weights) {
   constexpr Index kTokens = 20;
   test::TransformerCase test;
-  test.shape = model.shape;
-  test.weights = Table(1, model.layers.cols);
-  std::ranges::copy(model.layers.row(0), test.weights.values.begin());
+  test.shape = shape;
+  test.weights = Table(1, shape.weights());
+  std::ranges::copy(weights, test.weights.values.begin());
   test.offsets = {0, kTokens};
-  test.states = test::Draw(1).table(kTokens, model.shape.dim);
+  test.states = test::Draw(1).table(kTokens, shape.dim);
   test::Device device(suite.backend);
   require_close(test.run(device), test.reference(), suite.product_error());
+}
+
+/// Of one layer on one text.
+double layer_flops(const TransformerShape& shape, Index tokens) {
+  return 2.0 * shape.weights() * tokens + 4.0 * shape.dim * tokens * tokens;
 }
 
 /// The peer starts from the texts, with the model's own tokeniser, so its vectors check ours from end to end.
@@ -44,11 +49,33 @@ void add_onnx_peer(Suite& suite, const EncoderFiles& encoder, std::span<const st
 
 }  // namespace
 
+/// It has the shape of all-MiniLM-L6-v2's six layers and random weights, so it needs no files.
+void transformer(Suite& suite) {
+  constexpr TransformerShape kShape{.dim = 384, .hidden = 1536, .heads = 12, .epsilon = 1e-12F};
+  const Buffer<float> weights = suite.random(1, kShape.weights(), 0.05F);
+  check_layer(suite, kShape, weights.download());
+
+  const Index texts = suite.shapes.transformer_texts;
+  const Index length = 2 * suite.shapes.max_tokens;  // about an abstract's
+  std::vector<std::int32_t> starts;
+  for (Index text = 0; text <= texts; ++text) starts.push_back(static_cast<std::int32_t>(text * length));
+  const Buffer<std::int32_t> offsets(suite.backend, starts);
+  const Buffer<float> states = suite.random(texts * length, kShape.dim);
+  const TransformerLayer layer = TransformerLayer::packed(weights.data(), kShape);
+  suite.add({.name = "transformer layer",
+             .shape = fmt::format("{} texts of {} tokens", texts, length),
+             .timing = suite.time(
+                 [&] { suite.backend.transformer_layer(layer, {offsets.span(), length, states.matrix()}); }),
+             .items = static_cast<double>(texts),
+             .unit = "texts",
+             .flops = suite.tensor_cores() ? 0 : texts * layer_flops(kShape, length)});
+}
+
 void sentences(Suite& suite) {
   if (suite.encoder.empty()) return;
   const EncoderFiles files = fetch_encoder(suite.encoder, suite.quiet);
   SentenceModel model = read_sentence_model(files, suite.encoder);
-  check_first_layer(suite, model);
+  check_layer(suite, model.shape, model.layers.row(0));
   const TransformerShape shape = model.shape;
   const Index layers = model.layers.rows;
   SentenceEncoder encoder(suite.backend, static_cast<int>(suite.report.threads), std::move(model));
@@ -59,9 +86,9 @@ void sentences(Suite& suite) {
   for (const std::int32_t row : spread_sample(suite.shapes.sentences, std::ssize(all)))
     texts.push_back(all[row]);
   const TokenLists tokens = encoder.tokenise(texts);
-  double flops = 2.0 * layers * shape.weights() * tokens.values.size();
+  double flops = 0;
   for (Index text = 0; text < tokens.size(); ++text)
-    flops += 4.0 * layers * shape.dim * tokens[text].size() * tokens[text].size();
+    flops += layers * layer_flops(shape, std::ssize(tokens[text]));
 
   HostMatrix vectors;
   const Budget budget{0, std::min<Index>(suite.shapes.budget.samples, 3)};

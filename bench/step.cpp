@@ -4,12 +4,28 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
+#include <utility>
 
 #include "core/train/initial_weights.h"
 #include "core/train/step_loop.h"
 
 namespace carl::bench {
 namespace {
+
+constexpr Index kEndless = std::numeric_limits<std::int32_t>::max();
+
+/// Sets a back end's watcher while it lives.
+class Watching {
+ public:
+  Watching(Backend& backend, const Backend::Watcher& watcher) : backend_(backend) { backend.watch(watcher); }
+  Watching(const Watching&) = delete;
+  Watching& operator=(const Watching&) = delete;
+  ~Watching() { backend_.watch({}); }
+
+ private:
+  Backend& backend_;
+};
 
 /// A step costs the same however well its word vectors were trained.
 std::vector<std::string> step_settings(std::optional<Index> walks) {
@@ -52,16 +68,24 @@ PeerResult pytorch_step(Suite& suite, const Sampled& sampled, const EncoderWeigh
   return suite.peers.pytorch(files, config.preset);
 }
 
-Result time_step(Suite& suite, const Sampled& sampled, bool with_peer) {
-  const EncoderWeights encoder = initial_encoder(suite.context(), sampled.data);
-  Result result{.name = "step", .shape = sampled.shape(), .items = 1, .unit = "steps"};
-  const Index steps = StepWork::round_steps(suite.context());
-  StepWork work(suite.context(), sampled, encoder, steps);
-  const double first = work.round();
-  const double second = work.round();
-  require(second > 0 && second < first,
-          fmt::format("the loss went from {} to {} over the same batches", first, second));
+/// From one batch to the next, the loss moves more than a few steps lower it. So this takes one batch again.
+void check_learning(Suite& suite, const Sampled& sampled, const EncoderWeights& encoder) {
+  constexpr Index kSteps = 4;  // the later ones replay a graph
+  Learner learner(suite.backend, sampled.data.model.config, encoder,
+                  to_device(suite.backend, initial_table(suite.context(), sampled.data, encoder)));
+  StepBatch batch(suite.backend);
+  sampled.sampler.fill(0, batch);
+  std::vector<double> losses;
+  for (Index step = 0; step < kSteps; ++step) {
+    learner.step(batch, step, 1);
+    losses.push_back(learner.take_loss());
+  }
+  require(losses.back() > 0 && losses.back() < losses.front(),
+          fmt::format("the loss went from {} to {} on the same batch", losses.front(), losses.back()));
+}
 
+Result time_steps(Suite& suite, const std::string& name, const Sampled& sampled, StepWork& work) {
+  const Index steps = StepWork::round_steps(suite.context());
   std::vector<double> waits;
   const std::vector<double> samples = take_samples(suite.shapes.budget, [&] {
     const double before = work.waited_seconds();
@@ -69,11 +93,49 @@ Result time_step(Suite& suite, const Sampled& sampled, bool with_peer) {
     waits.push_back((work.waited_seconds() - before) / steps);
     return seconds;
   });
-  result.timing = Timing::of(samples);
+  Result result{name, sampled.shape(), Timing::of(samples), 1, "steps"};
   result.figures["waiting_share"] = std::reduce(waits.end() - std::ssize(samples), waits.end()) /
                                     std::reduce(samples.begin(), samples.end());
-  if (with_peer) result.peers.push_back(pytorch_step(suite, sampled, encoder, steps));
   return result;
+}
+
+/// A row for each kernel and library call of a GPU's step, in their order. Each is timed from the end of the
+/// one before, so the first includes the batch's upload.
+void time_operations(Suite& suite, const Sampled& sampled, StepWork& work) {
+  Backend& backend = suite.backend;
+  std::vector<std::pair<std::string, Backend::Mark>> ends;
+  std::map<std::pair<Index, std::string>, std::vector<double>> samples;
+  const Watching watching(backend, [&](const char* name) { ends.emplace_back(name, backend.mark()); });
+  for (Index step = 0; step < 3 * suite.shapes.budget.samples; ++step) {
+    ends.clear();
+    Backend::Mark start{};
+    work.step([&] { start = backend.mark(); });
+    for (Index place = 0; const auto& [name, end] : ends)
+      samples[{++place, name}].push_back(backend.seconds_between(std::exchange(start, end), end));
+  }
+  for (const auto& [operation, seconds] : samples) {
+    suite.add({fmt::format("step, {:2} {}", operation.first, operation.second), sampled.shape(),
+               Timing::of(seconds), 1, "calls"});
+  }
+}
+
+void time_step(Suite& suite, const Sampled& sampled, bool with_peer) {
+  const EncoderWeights encoder = initial_encoder(suite.context(), sampled.data);
+  check_learning(suite, sampled, encoder);
+  const Index steps = StepWork::round_steps(suite.context());
+  StepWork work(suite.context(), sampled, encoder, steps);
+  Result result = time_steps(suite, "step", sampled, work);
+  if (with_peer) result.peers.push_back(pytorch_step(suite, sampled, encoder, steps));
+  suite.add(std::move(result));
+  if (suite.backend.is_host()) return;
+
+  const std::string failure = suite.backend.graph_failure();
+  require(failure.empty(), "the steps had no graphs: " + failure);
+  {
+    const Watching without_graphs(suite.backend, [](const char*) {});
+    suite.add(time_steps(suite, "step, no graphs", sampled, work));
+  }
+  time_operations(suite, sampled, work);
 }
 
 void check_triplets(const NodeTypes& types, const StepBatch& batch) {
@@ -115,13 +177,19 @@ StepWork::StepWork(const RunContext& context, const Sampled& sampled, const Enco
       steps_(steps),
       learner_(context.backend, sampled.data.model.config, encoder,
                to_device(context.backend, initial_table(context, sampled.data, encoder))),
-      batches_(
-          context, std::numeric_limits<std::int32_t>::max(),
-          [steps, &sampled](Index step, StepBatch& batch) { sampled.sampler.fill(step % steps, batch); }) {}
+      batches_(context, sampled.sampler, 0, kEndless, 0, 1) {
+  learner_.prepare(sampled.sampler, 0, kEndless);
+}
+
+void StepWork::step(const Work& once_sampled) {
+  batches_.feed([&](StepBatch& batch) {
+    if (once_sampled) once_sampled();
+    learner_.step(batch, step_++, 1);
+  });
+}
 
 double StepWork::round() {
-  for (Index i = 0; i < steps_; ++i)
-    batches_.feed([&](StepBatch& batch) { learner_.step(batch, step_++, 1); });
+  for (Index i = 0; i < steps_; ++i) step();
   return learner_.take_loss() / steps_;
 }
 
@@ -142,9 +210,9 @@ void sampler(Suite& suite) {
 
 void step(Suite& suite) {
   for (const Index walks : suite.shapes.step_walks)
-    suite.add(time_step(suite, {suite, "paper", walks}, suite.peers.wanted()));
-  suite.add(time_step(suite, {suite, "default", {}}, suite.peers.wanted()));
-  suite.add(time_step(suite, {suite, "fast", {}}, false));
+    time_step(suite, {suite, "paper", walks}, suite.peers.wanted());
+  time_step(suite, {suite, "default", {}}, suite.peers.wanted());
+  time_step(suite, {suite, "fast", {}}, false);
 }
 
 }  // namespace carl::bench

@@ -18,7 +18,7 @@ struct Sampled {
   const StepSampler sampler;
 };
 
-/// Training as carl_train does it, sampler included, in rounds that each go over the same few batches.
+/// Training as carl_train does it, sampler included, in rounds of a few steps, each on a fresh batch.
 class StepWork {
  public:
   StepWork(const RunContext& context, const Sampled& sampled, const EncoderWeights& encoder, Index steps);
@@ -29,6 +29,8 @@ class StepWork {
 
   /// Returns the mean loss.
   double round();
+  /// Calls `once_sampled`, if there is one, when the batch is ready.
+  void step(const Work& once_sampled = {});
   /// The seconds for one step, over a round.
   double sample() {
     return device_seconds(*backend_, [this] { round(); }) / steps_;

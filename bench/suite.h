@@ -22,15 +22,16 @@ struct Shapes {
   Index copy_rows;
   Index gemm_side;
   Index max_epochs;  ///< of word2vec
+  Index transformer_texts;
   Index sentences;
   Budget budget;
 
-  static Shapes quick() { return {300, 12, {20}, {2}, 4, 200, 4, 256, 64, 10, 8, {0, 1}}; }
+  static Shapes quick() { return {300, 12, {20}, {2}, 4, 200, 4, 256, 64, 10, 2, 8, {0, 1}}; }
   static Shapes cpu() {
-    return {10'000, 100, {512}, {32}, 64, 1 << 17, 256, 1 << 19, 1536, 50, 1000, {1, 7}};
+    return {10'000, 100, {512}, {32}, 64, 1 << 17, 256, 1 << 19, 1536, 50, 40, 1000, {1, 7}};
   }
   static Shapes gpu() {
-    return {20'000, 100,     {1024, 4096, 16'384}, {32, 512}, 256, 1 << 19, 1024, 1 << 21, 8192, 50,
+    return {20'000, 100,     {1024, 4096, 16'384}, {32, 512}, 256, 1 << 19, 1024, 1 << 21, 8192, 50, 320,
             10'000, {0.5, 7}};
   }
 };
@@ -83,6 +84,7 @@ void sampler(Suite& suite);
 void word_vectors(Suite& suite);
 void walk_vectors(Suite& suite);
 void step(Suite& suite);
+void transformer(Suite& suite);
 void sentences(Suite& suite);
 void second_thread(Suite& suite);
 

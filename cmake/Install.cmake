@@ -11,6 +11,11 @@ foreach(module cpu cpu_avx2 cpu_avx512 cpu_avx512_bf16 cuda mpi nccl)
   endif()
 endforeach()
 set_target_properties(${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for cuBLAS, MPI and NCCL
+if(CARL_PYTHON AND TARGET carl_backend_cuda)
+  # Where pip puts NVIDIA's own package of cuBLAS, as seen from site-packages/carl/lib/carl.
+  find_package(CUDAToolkit REQUIRED)
+  set_target_properties(carl_backend_cuda PROPERTIES INSTALL_RPATH $ORIGIN/../../../nvidia/cu${CUDAToolkit_VERSION_MAJOR}/lib)
+endif()
 add_custom_target(carl_installed)
 add_dependencies(carl_installed carl ${CARL_COMMANDS} ${modules})
 

@@ -11,6 +11,10 @@ Input feature_matrix(const EncoderBatch::FeatureRows& features, const Parameter&
   return {features.values.device.data, features.rows.device.size, projection.values().rows};
 }
 
+ScratchNeed inference_scratch(const EncoderLimits& limits) {
+  return {.dim = limits.sequences.dim, .summed_entries = limits.bag_entries};
+}
+
 }  // namespace
 
 Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_words)
@@ -21,9 +25,34 @@ Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_wor
       gru_(to_device(backend, weights.gru)),
       scratch_(backend),
       output_(backend),
-      gru_workspace_(backend) {
+      gru_workspace_(backend),
+      upload_(backend) {
   for (const HostMatrix& projection : weights.features)
     features_.emplace_back(to_device(backend, projection));
+}
+
+void Encoder::reserve(const EncoderLimits& limits, GruMode mode) {
+  nodes_per_batch_ = limits.nodes;
+  upload_.reserve(limits.upload_bytes(GruMode::inference));
+  output_.reserve(limits.nodes * dim_);
+  if (!features_.empty()) scratch_.reserve(limits.nodes * dim_);
+  if (gru_.empty()) return;
+  gru_workspace_.reserve(static_cast<Index>(backend_->gru_workspace_bytes(limits.sequences, mode)));
+  if (train_words_) words_.reserve_gradient(limits.sequences.words * dim_);
+}
+
+Index Encoder::reserved_bytes(const Backend& backend, const EncoderLimits& limits, GruMode mode,
+                              bool train_words) {
+  const GruShape& sequences = limits.sequences;
+  const Index rows =
+      (limits.feature_widths.empty() ? 1 : 2) * limits.nodes + (train_words ? sequences.words : 0);
+  const Index workspace = sequences.tokens > 0 ? backend.gru_workspace_bytes(sequences, mode) : 0;
+  return limits.upload_bytes(GruMode::inference) + float_bytes(rows, sequences.dim) + workspace;
+}
+
+Index Encoder::encode_all_bytes(const Backend& backend, const EncoderLimits& limits) {
+  return reserved_bytes(backend, limits, GruMode::inference, false) +
+         backend.scratch_bytes(inference_scratch(limits));
 }
 
 GruBatch Encoder::gru_batch(const EncoderBatch& batch, GruMode mode) {
@@ -77,16 +106,14 @@ std::vector<AdamUpdate> Encoder::updates(const EncoderBatch& batch, const AdamSe
 }
 
 HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress) {
-  constexpr Index kNodesPerBatch = 4096;
   HostMatrix vectors = HostMatrix::zeros(std::ssize(nodes), dim_);
   EncoderBatch batch;
-  BatchUpload upload(*backend_);
-  for (Index first = 0; first < vectors.rows; first += kNodesPerBatch) {
+  for (Index first = 0; first < vectors.rows; first += nodes_per_batch_) {
     allow_interruption();
     if (progress) progress(static_cast<double>(first) / vectors.rows);
-    batch.fill(content, nodes.subspan(first, std::min(kNodesPerBatch, vectors.rows - first)), 0, {});
-    batch.add_to(upload);
-    upload.deliver();
+    batch.fill(content, nodes.subspan(first, std::min(nodes_per_batch_, vectors.rows - first)), 0, {});
+    batch.add_to(upload_);
+    upload_.deliver();
     const HostMatrix rows = to_host(*backend_, forward(batch, GruMode::inference));
     for (Index row = 0; row < rows.rows; ++row) {
       std::ranges::copy(rows.row(row), vectors.row(first + batch.places.host[row]).begin());
@@ -97,6 +124,9 @@ HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes
 }
 
 HostMatrix Encoder::encode_all(const Content& content, const Progress& progress) {
+  const EncoderLimits limits(content, kNodesPerBatch, words_.values().rows, dim_);
+  const ReservedScratch scratch(*backend_, inference_scratch(limits));
+  reserve(limits, GruMode::inference);
   std::vector<NodeId> nodes(content.sequences.size());
   std::iota(nodes.begin(), nodes.end(), kFirstNode);
   return encode(content, nodes, progress);

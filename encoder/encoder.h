@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "encoder/encoder_batch.h"
+#include "encoder/encoder_limits.h"
 #include "kernels/parameter.h"
 
 namespace carl {
@@ -26,7 +27,18 @@ class Encoder {
   /// Is told the share of the work that is done.
   using Progress = std::function<void(double)>;
 
+  /// What `encode` takes at once, unless room is reserved for another number.
+  static constexpr Index kNodesPerBatch = 4096;
+
   Encoder(Backend& backend, const EncoderWeights& weights, bool train_words = false);
+
+  /// Afterwards no batch within the limits makes a buffer grow, and `encode` keeps its batches within them.
+  void reserve(const EncoderLimits& limits, GruMode mode);
+  /// What that allocates.
+  static Index reserved_bytes(const Backend& backend, const EncoderLimits& limits, GruMode mode,
+                              bool train_words);
+  /// The most that encode_all takes beside the weights, for limits of kNodesPerBatch nodes.
+  static Index encode_all_bytes(const Backend& backend, const EncoderLimits& limits);
 
   /// One row for each of batch.places; valid until the next call. The batch must have been sent.
   Input forward(const EncoderBatch& batch, GruMode mode);
@@ -39,7 +51,7 @@ class Encoder {
 
   /// One row for each of `nodes`: E, or zero where the node has no content.
   HostMatrix encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress = {});
-  /// The same for every node.
+  /// The same for every node, in memory that it reserves first.
   HostMatrix encode_all(const Content& content, const Progress& progress = {});
 
   [[nodiscard]] EncoderWeights download() const;
@@ -53,6 +65,7 @@ class Encoder {
   Backend* backend_;
   Index dim_;
   bool train_words_;
+  Index nodes_per_batch_ = kNodesPerBatch;
   Parameter words_;
   Parameter gru_;
   std::vector<Parameter> features_;
@@ -61,6 +74,7 @@ class Encoder {
   Buffer<float> scratch_;
   Buffer<float> output_;
   Buffer<std::byte> gru_workspace_;
+  BatchUpload upload_;  ///< for `encode`
 };
 
 }  // namespace carl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 #include <span>
@@ -42,6 +43,16 @@ auto grouped(Index count, const Items& items, const Key& key, const Value& value
   std::vector<Index> next = lists.offsets;
   for (const auto& item : items) lists.values[next[std::invoke(key, item)]++] = std::invoke(value, item);
   return lists;
+}
+
+/// The most values that any `count` of the lists hold together.
+template <class Lists>
+Index most_values(const Lists& lists, Index count) {
+  if (count >= lists.size()) return std::ssize(lists.values);
+  std::vector<Index> lengths(lists.size());
+  for (Index i = 0; i < lists.size(); ++i) lengths[i] = std::ssize(lists[i]);
+  std::ranges::nth_element(lengths, lengths.begin() + count, std::greater{});
+  return std::reduce(lengths.begin(), lengths.begin() + count);
 }
 
 using TokenLists = Ragged<std::int32_t>;

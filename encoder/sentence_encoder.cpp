@@ -25,6 +25,18 @@ float pooling_weight(Pooling pooling, Index token, Index tokens) {
   }
 }
 
+/// A batch ends with the text that reaches this count. It is enough that the wait for the last piece of each
+/// stage costs little.
+Index tokens_per_batch(const Backend& backend, int threads) {
+  return backend.is_host() ? Index{4096} * threads : 65'536;
+}
+
+ScratchNeed largest_batch(const Backend& backend, int threads, const SentenceModel& model, Index texts) {
+  const Index longest = model.subwords.most_tokens;
+  return {.transformer_tokens = std::min(texts * longest, tokens_per_batch(backend, threads) + longest),
+          .transformer = model.shape};
+}
+
 }  // namespace
 
 SentenceEncoder::SentenceEncoder(Backend& backend, int threads, SentenceModel model)
@@ -34,6 +46,26 @@ SentenceEncoder::SentenceEncoder(Backend& backend, int threads, SentenceModel mo
       layers_(to_device(backend, std::exchange(model_.layers, {}))),
       states_(backend),
       offsets_(backend) {}
+
+ReservedScratch SentenceEncoder::reserve(Index texts) {
+  const ScratchNeed need = largest_batch(*backend_, threads_, model_, texts);
+  states_.reserve(need.transformer_tokens * model_.shape.dim);
+  offsets_.reserve(texts_per_step(*backend_, threads_) + 1);
+  return {*backend_, need};
+}
+
+Index SentenceEncoder::reserved_bytes(const Backend& backend, int threads, const SentenceModel& model,
+                                      Index texts) {
+  const ScratchNeed need = largest_batch(backend, threads, model, texts);
+  const Index weights = float_bytes(model.layers.rows, model.layers.cols);
+  const Index states = float_bytes(need.transformer_tokens, model.shape.dim);
+  const Index offsets = (texts_per_step(backend, threads) + 1) * Index{sizeof(std::int32_t)};
+  return weights + states + offsets + backend.scratch_bytes(need);
+}
+
+Index SentenceEncoder::texts_per_step(const Backend& backend, int threads) {
+  return backend.is_host() ? Index{64} * threads : 4096;
+}
 
 TokenLists SentenceEncoder::tokenise(std::span<const std::string> texts) const {
   std::vector<std::vector<std::int32_t>> lists(texts.size());
@@ -79,8 +111,7 @@ void SentenceEncoder::pool(Input states, std::span<float> vector) const {
 }
 
 HostMatrix SentenceEncoder::encode(const TokenLists& texts) {
-  // Enough that the wait for the last piece of each stage costs little.
-  const Index batch_tokens = backend_->is_host() ? Index{4096} * threads_ : 65'536;
+  const Index batch_tokens = tokens_per_batch(*backend_, threads_);
   const Index width = model_.shape.dim;
   HostMatrix vectors = HostMatrix::zeros(texts.size(), dim());
   std::vector<float> states;
@@ -111,7 +142,7 @@ HostMatrix SentenceEncoder::encode(const TokenLists& texts) {
 
 HostMatrix SentenceEncoder::encode(std::span<const std::string> texts,
                                    const std::function<void(double)>& progress) {
-  const Index step = backend_->is_host() ? Index{64} * threads_ : 4096;
+  const Index step = texts_per_step(*backend_, threads_);
   HostMatrix vectors = HostMatrix::zeros(std::ssize(texts), dim());
   for (Index first = 0; first < vectors.rows; first += step) {
     allow_interruption();

@@ -27,6 +27,13 @@ class SentenceEncoder {
  public:
   SentenceEncoder(Backend& backend, int threads, SentenceModel model);
 
+  /// Makes room for the largest batch that so many texts can give. Keep the result while encoding them.
+  [[nodiscard]] ReservedScratch reserve(Index texts);
+  /// All that an encoder then takes of the back end's memory.
+  static Index reserved_bytes(const Backend& backend, int threads, const SentenceModel& model, Index texts);
+  /// How many texts to tokenise and encode between two reports of progress.
+  static Index texts_per_step(const Backend& backend, int threads);
+
   [[nodiscard]] Index dim() const { return model_.dim(); }
   [[nodiscard]] TokenLists tokenise(std::span<const std::string> texts) const;
   /// A row of length 1 for each text, or zeros for one with no token. It does not depend on the other texts.

@@ -44,11 +44,33 @@ Buffer<float> orthonormal_columns(Backend& backend, Input matrix) {
   return times(backend, matrix, principal_axes(backend, matrix, -0.5));
 }
 
+/// An eigensolver's signs follow the rounding of its input. A column's sum of cubes hardly moves with that.
+void fix_signs(HostMatrix& matrix) {
+  Eigen::RowVectorXd skew = Eigen::RowVectorXd::Zero(matrix.cols);
+  for (const auto row : view(matrix).rowwise()) skew.array() += row.cast<double>().array().cube();
+  const Eigen::RowVectorXf signs = skew.unaryExpr([](double sum) { return sum < 0 ? -1.0F : 1.0F; });
+  view(matrix).array().rowwise() *= signs.array();
+}
+
 HostMatrix leading_columns(Backend& backend, Input matrix, Index count) {
   const HostMatrix all = to_host(backend, matrix);
   HostMatrix leading = HostMatrix::zeros(all.rows, count);
   view(leading).leftCols(std::min(count, all.cols)) = view(all).leftCols(std::min(count, all.cols));
+  fix_signs(leading);
   return leading;
+}
+
+/// The texts that the SVD takes.
+std::vector<Index> sample_of(const Bags& bags) {
+  std::vector<Index> texts;
+  for (Index text = 0; text < bags.size(); text += 1 + std::ssize(bags.values) / kMaxSvdEntries) {
+    if (!bags[text].empty()) texts.push_back(text);
+  }
+  return texts;
+}
+
+ScratchNeed svd_scratch(Index entries, Index dim) {
+  return {.dim = dim + kOversampling, .summed_entries = entries, .spread_entries = entries};
 }
 
 }  // namespace
@@ -64,17 +86,18 @@ void whiten(Backend& backend, HostMatrix& vectors) {
   const Eigen::RowVectorXf mean = view(vectors).cast<double>().colwise().mean().cast<float>();
   view(vectors).rowwise() -= mean;
   vectors = to_host(backend, orthonormal_columns(backend, to_device(backend, vectors).matrix()).matrix());
+  fix_signs(vectors);
   view(vectors) *= std::sqrt(static_cast<float>(vectors.rows));
 }
 
 HostMatrix svd_word_vectors(Backend& backend, const Bags& bags, Index words, Index dim, RandomKey key) {
   StagedSparse matrix;
   matrix.clear();
-  for (Index text = 0; text < bags.size(); text += 1 + std::ssize(bags.values) / kMaxSvdEntries) {
-    if (bags[text].empty()) continue;
+  for (const Index text : sample_of(bags)) {
     for (const auto [word, weight] : bags[text]) matrix.add(word, weight);
     matrix.end_row();
   }
+  const ReservedScratch scratch(backend, svd_scratch(std::ssize(matrix.columns.host), dim));
   BatchUpload upload(backend);
   upload.deliver(matrix);
 
@@ -91,6 +114,23 @@ HostMatrix svd_word_vectors(Backend& backend, const Bags& bags, Index words, Ind
   }
   return leading_columns(
       backend, times(backend, basis.matrix(), principal_axes(backend, texts.matrix(), 0)).matrix(), dim);
+}
+
+Index svd_bytes(const Backend& backend, const Bags& bags, Index words, Index dim) {
+  const std::vector<Index> sample = sample_of(bags);
+  const Index texts = std::ssize(sample);
+  Index entries = 0;
+  for (const Index text : sample) entries += std::ssize(bags[text]);
+  // It holds a matrix for each side, and rotates one of them at a time.
+  const Index width = dim + kOversampling;
+  const Index dense =
+      float_bytes(std::min(texts, words), width) + rotation_bytes(std::max(texts, words), width);
+  return BatchUpload::bytes_for({texts + 1, entries, entries}) + dense +
+         backend.scratch_bytes(svd_scratch(entries, dim));
+}
+
+Index rotation_bytes(Index rows, Index cols) {
+  return float_bytes(2 * rows + cols, cols);
 }
 
 }  // namespace carl

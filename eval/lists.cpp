@@ -64,7 +64,7 @@ void score_lists(const Machine& machine, const Model& model, const TestSet& test
     return;
   }
   Reporter quiet;
-  const auto cpu = open_device(Device::cpu, {machine.threads}, quiet);
+  const auto cpu = open_cpu({machine.threads});
   Searcher searcher({*cpu, machine.threads, quiet}, model);
   QuestionSettings settings{.fewest = kFewestListQuestions,
                             .key = RandomKey{static_cast<std::uint64_t>(test.seed)}};

@@ -108,7 +108,8 @@ std::optional<Model> Runner::reusable_model(const std::string& name, const RunKe
 Run Runner::run(const std::string& name, TrainingData data) {
   const Config config = data.model.config;
   Notes opening;
-  const auto backend = machine_.open(config, opening);
+  const auto backend = open_device(machine_.device, backend_options(config, machine_.threads),
+                                   training_workload(config), opening);
   RunKey model_key = without_data_settings(run_key(data, *backend));
   // The module's name tells the processor's instructions. A CPU's description has its threads, which change
   // nothing.
@@ -128,7 +129,7 @@ Run Runner::run(const std::string& name, TrainingData data) {
   std::optional<Model> model = reusable_model(name, model_key);
   machine_.reporter.note(fmt::format("{}: {}", name, model ? "scoring the model that is there" : "training"));
   if (!model) {
-    machine_.reporter.note(opening.lines.front());
+    for (const std::string& line : opening.lines) machine_.reporter.note(line);
     const auto start = std::chrono::steady_clock::now();
     model = train({*backend, machine_.threads, machine_.reporter}, std::move(data));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;

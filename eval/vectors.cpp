@@ -47,7 +47,7 @@ class Collector {
     if (added) {
       Reporter quiet;
       entry->second =
-          embed({*machine.open(model.config, quiet), machine.threads, quiet}, model,
+          embed({*machine.open(model.config), machine.threads, quiet}, model,
                 group.source == Source::text ? test_.new_texts : test_.first_year, {}, placement_);
     }
     const NamedVectors& named = entry->second[type_name(group)];

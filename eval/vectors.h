@@ -15,9 +15,10 @@ struct Machine {
   int threads = 1;
   Reporter& reporter;
 
-  /// The back end that a model's settings ask for.
-  [[nodiscard]] std::unique_ptr<Backend> open(const Config& config, Reporter& told) const {
-    return open_device(device, backend_options(config, threads), told);
+  /// The back end for giving vectors to new nodes, with a model of these settings.
+  [[nodiscard]] std::unique_ptr<Backend> open(const Config& config) const {
+    WarningsOnly warnings(reporter);
+    return open_device(device, backend_options(config, threads), embedding_workload(config), warnings);
   }
 };
 

@@ -3,19 +3,22 @@
 // Operations run in the order of their calls and may return before they finish. One thread drives a back
 // end; only allocate and release may be called from any. Every operation accepts empty inputs, passes NaN on
 // to its results, and repeats bit for bit: on the CPU for any number of threads, on a GPU for one card.
-// Outputs never overlap inputs. Scratch memory other than the GRU's belongs to the back end and only grows.
+// Outputs never overlap inputs. Scratch memory other than the GRU's belongs to the back end, and grows when
+// an operation needs more than was reserved.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "kernels/adam.h"
 #include "kernels/gru.h"
 #include "kernels/joined_rows.h"
 #include "kernels/loss.h"
 #include "kernels/random.h"
+#include "kernels/scratch_need.h"
 #include "kernels/skip_gram.h"
 #include "kernels/transformer.h"
 #include "kernels/view.h"
@@ -52,11 +55,17 @@ class Backend {
 
   /// Whether a GRU of this dimension runs in fp32 although the options and the device allow less.
   [[nodiscard]] virtual bool gru_needs_fp32(Index /*dim*/) const { return false; }
+  /// The counts of texts at which a GRU of this dimension changes to other kernels, rising.
+  [[nodiscard]] virtual std::vector<Index> gru_thresholds(Index /*dim*/) const { return {}; }
 
   // Memory and order
 
   /// Device memory that can still be allocated.
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+  /// The scratch memory that such work takes. A GPU's figure is exact, and the CPU's is a rough bound.
+  [[nodiscard]] virtual std::size_t scratch_bytes(const ScratchNeed& need) const = 0;
+  /// Leaves a GPU with exactly that scratch memory. Use ReservedScratch.
+  virtual void size_scratch(const ScratchNeed& /*need*/) {}
   /// Uninitialised, and aligned to 256 bytes.
   virtual void* allocate(std::size_t bytes, Memory kind) = 0;
   /// Waits for operations that may still use the memory.
@@ -76,6 +85,12 @@ class Backend {
   /// Calls `operations`, which are much the same at every step. A GPU takes them as one graph, if their
   /// matrix products have shapes and addresses that it has met before; see round_size.
   virtual void run_step(const std::function<void()>& operations) { operations(); }
+  /// Why a GPU has given up graphs, and launches each operation by itself. Empty if it has not.
+  [[nodiscard]] virtual std::string graph_failure() const { return {}; }
+  /// For profiling. Until an empty one replaces it, a GPU makes no graphs, and tells the watcher the name of
+  /// each kernel or library call that it has just queued.
+  using Watcher = std::function<void(const char* name)>;
+  virtual void watch(const Watcher& /*watcher*/) {}
 
   // Rows
 

@@ -39,6 +39,20 @@ class BatchUpload {
  public:
   explicit BatchUpload(Backend& backend) : pinned_(backend, 0, 1, Memory::pinned), device_(backend) {}
 
+  /// The bytes that arrays of these lengths take together, if their values are floats or 32-bit integers.
+  static Index bytes_for(std::initializer_list<Index> lengths) {
+    Index bytes = 0;
+    for (const Index length : lengths) bytes += round_up(float_bytes(length), kAlignment);
+    return bytes;
+  }
+  /// Afterwards no upload of up to this size allocates. The CPU needs no room, as it reads the arrays in
+  /// place.
+  void reserve(Index bytes) {
+    if (backend().is_host()) return;
+    pinned_.reserve(bytes);
+    device_.reserve(bytes);
+  }
+
   template <class T>
   void add(Staged<T>& array) {
     if (backend().is_host()) {

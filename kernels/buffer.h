@@ -1,4 +1,4 @@
-// The owner of one allocation on a back end, with explicit transfers.
+// The owners of memory on a back end, with explicit transfers.
 #pragma once
 
 #include <algorithm>
@@ -37,16 +37,19 @@ class Buffer {
   /// The contents are undefined afterwards. Memory only grows, by enough that batches of slightly
   /// different sizes soon stop allocating.
   Matrix<T> resize(Index rows, Index cols = 1) {
-    if (rows * cols > capacity_) {
-      const Index wanted = rows * cols + (capacity_ > 0 ? rows * cols / 8 : 0);
-      memory_.reset();
-      capacity_ = rows_ = 0;
-      memory_.reset(static_cast<T*>(backend().allocate(wanted * sizeof(T), memory_.get_deleter().kind)));
-      capacity_ = wanted;
-    }
+    const Index count = rows * cols;
+    if (count > capacity_) reserve(count + (capacity_ > 0 ? count / 8 : 0));
     rows_ = rows;
     cols_ = cols;
     return matrix();
+  }
+  /// Makes room for exactly so many values, unless it has that much. A buffer that grows is left empty.
+  void reserve(Index count) {
+    if (count <= capacity_) return;
+    memory_.reset();
+    capacity_ = rows_ = 0;
+    memory_.reset(static_cast<T*>(backend().allocate(count * sizeof(T), memory_.get_deleter().kind)));
+    capacity_ = count;
   }
   void upload(std::span<const T> host, Index cols = 1) {
     resize(std::ssize(host) / std::max<Index>(cols, 1), cols);
@@ -71,6 +74,21 @@ class Buffer {
   Index rows_ = 0;
   Index cols_ = 1;
   Index capacity_ = 0;
+};
+
+/// Holds the back end's scratch memory for one stage of work, and frees it at the end.
+class ReservedScratch {
+ public:
+  ReservedScratch(Backend& backend, const ScratchNeed& need) : backend_(&backend) {
+    backend.size_scratch(need);
+  }
+
+ private:
+  struct Free {
+    void operator()(Backend* backend) const noexcept { backend->size_scratch({}); }
+  };
+
+  std::unique_ptr<Backend, Free> backend_;
 };
 
 }  // namespace carl

@@ -41,6 +41,10 @@ bool has_module(const std::string& module) {
   return std::filesystem::exists(file_of_module(module));
 }
 
+std::string module_error(const std::string& module) {
+  return dlopen(file_of_module(module).c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr ? "" : dlerror();
+}
+
 std::unique_ptr<Collectives> load_collectives(const std::string& module, Collectives* host) {
   // The plug-ins of an MPI library may look for its symbols in the whole process.
   return std::unique_ptr<Collectives>(

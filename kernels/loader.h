@@ -22,6 +22,9 @@ bool bf16_can_be_faster();
 std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options);
 
 bool has_module(const std::string& module);
+/// Why a module cannot be loaded, in the system's words, which start with the name of any missing library.
+/// Empty if it can.
+std::string module_error(const std::string& module);
 /// Throws std::runtime_error, with the reason, if the module or its libraries are missing.
 std::unique_ptr<Collectives> load_collectives(const std::string& module, Collectives* host = nullptr);
 

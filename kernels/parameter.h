@@ -19,6 +19,7 @@ class Parameter {
   /// Room for the gradient of the whole matrix, or of a batch's rows.
   Output new_gradient() { return new_gradient(values().rows); }
   Output new_gradient(Index rows) { return gradient_.resize(rows, values().cols); }
+  void reserve_gradient(Index values) { gradient_.reserve(values); }
 
   AdamUpdate update(const AdamSettings& settings) { return {state(), settings, gradient()}; }
   AdamUpdate update(Indices rows, const AdamSettings& settings) {

@@ -18,6 +18,10 @@ constexpr Index round_up(Index count, Index unit) {
   return divide_up(count, unit) * unit;
 }
 
+constexpr Index float_bytes(Index rows, Index cols = 1) {
+  return rows * cols * Index{sizeof(float)};
+}
+
 /// The next of a few sizes, eight between two powers of two, so that similar batches share one shape.
 constexpr Index round_size(Index count) {
   const auto power = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(count)));

@@ -143,9 +143,8 @@ Reviewing Engine::assign(const Conference& conference, Reporter* reporter) const
   ModelIndex index(state_->model);
   const Round round = read_round(conference, index, call.reporter());
   const UploadFormat* const upload = files ? choose_upload(conference, round, call.reporter()) : nullptr;
-  Reporter quiet;
   const int threads = state_->processors.threads;
-  const auto backend = open_device(Device::cpu, backend_options(state_->model.config, threads), quiet);
+  const auto backend = open_cpu(backend_options(state_->model.config, threads));
   Outcome outcome = carl::assign({*backend, threads, call.reporter()}, index, round, options);
 
   Reviewing result{.summary = assignment_summary(round, outcome),

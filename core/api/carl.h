@@ -25,7 +25,7 @@
 #pragma GCC visibility push(default)
 namespace carl {
 
-/// Such as "0.7.0".
+/// Such as "0.8.0".
 std::string version();
 /// A year or a date, in years. The error for anything else calls it `name`.
 double time_given(std::string_view name, const std::string& text);
@@ -360,7 +360,8 @@ class Trainer {
   [[nodiscard]] std::string out() const;
   /// Reads the data, and reports its summary and the memory that training will need.
   void dry_run();
-  /// Call it once. If Reporter::poll stops it, a checkpoint is saved first.
+  /// Call it once. If Reporter::poll stops it, a checkpoint is saved first. An error in the ranking's fit is
+  /// thrown only once the model is in its folder; with no folder, it is a warning.
   Engine run();
 
   /// For any thread. True if the run will write no more, so that the process may end at once. Otherwise `run`

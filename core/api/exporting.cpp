@@ -32,8 +32,9 @@ MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
   const MapSettings settings{within("--max-points", options.max_points, 1, MapOptions::kMostPoints),
                              within("--seed", options.seed, 0)};
   const auto [device, threads] = state_->processors;
-  Reporter quiet;
-  const auto backend = open_device(device, {.threads = threads, .half_precision = false}, quiet);
+  WarningsOnly warnings(call.reporter());
+  const auto backend = open_device(device, {.threads = threads, .half_precision = false},
+                                   {{Operation::multiply, Operation::top_k}, model.vectors.cols}, warnings);
   const Map map =
       make_map({*backend, threads, call.reporter()}, model, find_types(model, options.types), settings);
 

@@ -9,14 +9,15 @@ namespace carl {
 
 Session::Session(const Model& model, const Processors& processors)
     : processors_(processors),
-      cpu_(open_device(Device::cpu, {processors.threads}, quiet_)),
+      cpu_(open_cpu({processors.threads})),
       searcher_({*cpu_, processors.threads, *this}, model) {}
 
 Embedder& Session::embedder() {
   if (embedder_) return *embedder_;
   ModelIndex& index = searcher_.index();
-  device_ =
-      open_device(processors_.device, backend_options(index.model().config, processors_.threads), *told_);
+  const Config& config = index.model().config;
+  device_ = open_device(processors_.device, backend_options(config, processors_.threads),
+                        embedding_workload(config), *told_);
   return embedder_.emplace(RunContext{*device_, processors_.threads, *this}, index);
 }
 

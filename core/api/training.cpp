@@ -165,7 +165,8 @@ struct Trainer::State {
   }
 
   [[nodiscard]] std::unique_ptr<Backend> open_backend() const {
-    return open_device(processors.device, backend_options(config, processors.threads), reporter);
+    return open_device(processors.device, backend_options(config, processors.threads),
+                       training_workload(config), reporter);
   }
 
   TrainingData read_data() {
@@ -183,8 +184,35 @@ struct Trainer::State {
     const auto backend = open_backend();
     TrainingData data = read_data();
     Lineage lineage{.origin = key_text(run_key(data, *backend))};
-    return std::make_unique<Engine::State>(train({*backend, processors.threads, reporter}, std::move(data)),
-                                           std::move(lineage), processors);
+    Model model;
+    try {
+      model = train({*backend, processors.threads, reporter}, std::move(data));
+    } catch (const RankingFailed& failure) {
+      // With no folder, an exception would take the vectors with it.
+      reporter.warn(
+          fmt::format("{}. The vectors are finished, and searches use built-in weights", failure.what()));
+      model = std::move(*failure.model);
+      lineage.origin.clear();
+    }
+    return std::make_unique<Engine::State>(std::move(model), std::move(lineage), processors);
+  }
+
+  /// Writes the vectors, and then fails.
+  [[noreturn]] void save_unranked(const RankingFailed& failure, CheckpointFile& file) const {
+    // A run that writes over the model that it started from cannot be taken up again.
+    std::error_code absent;
+    const bool can_resume =
+        training.from_engine == nullptr && !std::filesystem::equivalent(training.from, config.output, absent);
+    reporter.stage("saving");
+    if (can_resume) {
+      file.save_unfinished(*failure.model, processors.threads);
+    } else {
+      file.end(*failure.model, processors.threads);
+    }
+    reporter.stage("");
+    throw std::runtime_error(fmt::format(
+        "{}. The finished vectors are in {}, whose searches use built-in weights{}", failure.what(),
+        config.output.string(), can_resume ? "; --resume tries the fit again" : ""));
   }
 
   std::unique_ptr<Engine::State> train_into_folder(CheckpointFile& file) {
@@ -206,7 +234,12 @@ struct Trainer::State {
       return Engine::State::load(config.output, processors);
     }
     if (!training.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
-    Model model = train({*backend, threads, reporter, file, shared.job()}, std::move(data));
+    Model model;
+    try {
+      model = train({*backend, threads, reporter, file, shared.job()}, std::move(data));
+    } catch (const RankingFailed& failure) {
+      save_unranked(failure, file);
+    }
     reporter.stage("saving");
     file.end(model, threads);
     reporter.stage("");
@@ -244,7 +277,7 @@ bool Trainer::is_helper() const {
 
 void Trainer::help() {
   try {
-    help_training(*state_->ranks, state_->processors.device, state_->processors.threads);
+    help_training(*state_->ranks, state_->processors.device, state_->processors.threads, state_->reporter);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("rank {}: {}", state_->ranks->rank(), error.what()));
   }
@@ -260,7 +293,8 @@ void Trainer::dry_run() {
   state_->open_earlier();
   if (state_->has_nothing_to_learn()) return;
   const auto backend = state_->open_backend();
-  report_memory(*backend, state_->read_data(), call.reporter(), shared.job());
+  report_memory({*backend, state_->processors.threads, call.reporter(), no_checkpoints(), shared.job()},
+                state_->read_data());
 }
 
 Engine Trainer::run() {

@@ -178,6 +178,10 @@ struct Config {
   [[nodiscard]] bool uses_skip_gram() const {
     return model.objective == Objective::skip_gram || model.objective == Objective::line;
   }
+  /// LINE trains each of its two orders in half of the dimensions.
+  [[nodiscard]] Index skip_gram_dim() const {
+    return model.objective == Objective::line ? model.dim / 2 : model.dim;
+  }
 };
 
 /// Where a run's settings come from. Later members override earlier ones.

@@ -17,6 +17,10 @@ constexpr Index kMaxLogits = Index{1} << 22;
 /// The old visitors that new hubs are fitted against.
 constexpr Index kOldVisitors = 2048;
 
+Index visitors_per_step(Index visitors, Index hubs) {
+  return std::min(visitors, std::clamp<Index>(kMaxLogits / hubs, 256, 16384));
+}
+
 /// Unit vectors for `count` hubs, which are numbered after the frozen ones.
 HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visitors,
                std::span<const float> frozen, Index count, RandomKey key) {
@@ -34,7 +38,7 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
   Parameter vectors(to_device(backend, start));
   const JoinedRows directions{.first = vectors.values(), .unit = true};
 
-  const Index batch = std::min(visits.size(), std::clamp<Index>(kMaxLogits / hubs, 256, 16384));
+  const Index batch = visitors_per_step(visits.size(), hubs);
   const Buffer<float> unit(backend, hubs, dim);
   if (first > 0) backend.upload(unit.data(), frozen.data(), frozen.size_bytes());
   const Output moving = unit.matrix().slice(first, count);
@@ -124,6 +128,20 @@ void fit_hub_type(const RunContext& context, const Ages& ages, TypeId hub, Model
                                 stream_key(model.config, Draws::hubs).fork(hub));
   for (HostMatrix* matrix : {&model.vectors, &model.trained})
     std::ranges::copy(fitted.values, matrix->row(model.types.first(hub)).begin());
+}
+
+Index hub_fit_bytes(const Backend& backend, const Model& model, TypeId hub) {
+  constexpr Index kRowsPerHub = 6;  // its vector and its direction, their gradients, and Adam's moments
+  const Index hubs = model.types.count(hub);
+  if (hubs == 0) return 0;
+  const Index dim = model.config.model.dim;
+  const Index batch = visitors_per_step(model.types.nodes(), hubs);
+  Index edges = 0;
+  for (const Relation& relation : model.relations) edges += std::ssize(relation.edges);
+  const Index visits = std::min(batch * hubs, edges);
+  const Index upload = BatchUpload::bytes_for({batch * dim, batch + 1, visits, visits});
+  return float_bytes(hubs, kRowsPerHub * dim + 1) + upload +
+         backend.scratch_bytes({.softmax_queries = batch, .softmax_keys = hubs});
 }
 
 HostMatrix fit_new_hubs(const RunContext& context, const Model& model, TypeId hub,

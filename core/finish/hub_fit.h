@@ -24,6 +24,8 @@ HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub);
 
 /// Sets the trained and the final vectors of a hub type.
 void fit_hub_type(const RunContext& context, const Ages& ages, TypeId hub, Model& model);
+/// The back end's memory that it would take if every node were a visitor.
+Index hub_fit_bytes(const Backend& backend, const Model& model, TypeId hub);
 
 struct NewVisit {
   std::span<const float> visitor;  ///< its final vector

@@ -128,16 +128,24 @@ void CheckpointFile::set_aside(const std::string& why) {
 }
 
 void CheckpointFile::end(const Model& model, int threads) {
+  write_model(model, key_text(key_), threads);
+  remove();
+}
+
+void CheckpointFile::save_unfinished(const Model& model, int threads) {
+  write_model(model, "", threads);
+}
+
+void CheckpointFile::write_model(const Model& model, const std::string& origin, int threads) {
   start_work();
   try {
-    save_model(model, model_folder_, key_text(key_), threads);
+    save_model(model, model_folder_, origin, threads);
   } catch (const std::system_error& error) {
     const bool has_work = !position_.empty() && position_ != kStart;
     throw std::runtime_error(
         fmt::format("cannot write the model to {}: {}{}", model_folder_.string(), error.code().message(),
                     has_work ? fmt::format(". --resume goes on from {}", position_) : ""));
   }
-  remove();
 }
 
 void CheckpointFile::remove() {

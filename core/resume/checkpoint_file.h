@@ -29,6 +29,9 @@ class CheckpointFile : public Checkpoints {
   bool begin(const TrainingData& data, const Backend& backend, bool resume);
   /// Saves the model, and removes the checkpoint.
   void end(const Model& model, int threads = 1);
+  /// Saves a model that does not count as this run's, and keeps the checkpoint. So the run can still be
+  /// resumed.
+  void save_unfinished(const Model& model, int threads);
 
   /// Any thread may ask. True if there is nothing to wait for: the run writes no more, and the process may
   /// end at once. Otherwise the run will soon save and throw Stopped, or finish.
@@ -49,6 +52,7 @@ class CheckpointFile : public Checkpoints {
   void open(bool resume);
   void set_aside(const std::string& why);
   void save(const std::string& position);
+  void write_model(const Model& model, const std::string& origin, int threads);
   void remove();
   /// Makes a request to stop wait, and returns whether one is waiting. Throws Stopped if one did not wait.
   bool start_work();

@@ -17,6 +17,16 @@ struct Job {
   std::function<void()> stop;  ///< is called when a helper wants the run to save and stop
 };
 
+/// For work that has nothing to say unless something is amiss.
+class WarningsOnly : public Reporter {
+ public:
+  explicit WarningsOnly(Reporter& told) : told_(&told) {}
+  void warn(const std::string& line) override { told_->warn(line); }
+
+ private:
+  Reporter* told_;
+};
+
 /// What every stage of a run works with. No result depends on `threads`.
 struct RunContext {
   Backend& backend;

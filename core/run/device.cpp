@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <pthread.h>
 
+#include "core/run/device_check.h"
 #include "kernels/error.h"
 #include "kernels/loader.h"
 #include "sampler/schema.h"
@@ -11,9 +12,29 @@
 namespace carl {
 namespace {
 
-std::unique_ptr<Backend> open_gpu(const BackendOptions& options) {
+/// Throws std::runtime_error, with the reason, where there is none.
+std::unique_ptr<Backend> open_gpu(Device device, const BackendOptions& options) {
+  if (device == Device::emulator) return load_backend("cuda_emulated", options);
   if (!has_gpu_driver()) throw std::runtime_error("no NVIDIA driver is installed");
+  if (const std::string error = module_error("cuda"); error.starts_with("libcublas")) {
+    throw std::runtime_error(
+        fmt::format("cuBLAS is missing ({}); pip install 'carl-embeddings[cuda]' brings it for the Python "
+                    "package, and NVIDIA's "
+                    "CUDA toolkit for any other",
+                    error));
+  }
   return load_backend("cuda", options);
+}
+
+/// Empty if it passes. An error on the card is a failure like any other.
+std::string failure_of_check(Backend& gpu, const Workload& work, bool half_precision) {
+  const std::unique_ptr<Backend> cpu = open_cpu({});
+  try {
+    check_against_cpu(gpu, *cpu, work, half_precision);
+    return "";
+  } catch (const std::runtime_error& error) {
+    return fmt::format("{} failed its check: {}", gpu.description(), error.what());
+  }
 }
 
 }  // namespace
@@ -36,20 +57,32 @@ void prepare_for_forks() {
       pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
 }
 
-std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, Reporter& reporter) {
-  std::unique_ptr<Backend> backend;
-  if (device == Device::emulator) backend = load_backend("cuda_emulated", options);
-  std::string why_not;
+std::unique_ptr<Backend> open_cpu(const BackendOptions& options) {
+  return load_backend(cpu_modules(options.bf16).front(), options);
+}
+
+std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, const Workload& work,
+                                     Reporter& reporter) {
+  const auto take = [&](std::unique_ptr<Backend> backend, const std::string& remark = "") {
+    reporter.note(fmt::format("Running on {}{}", backend->description(), remark));
+    return backend;
+  };
+  if (device == Device::cpu) return take(open_cpu(options));
+
+  std::unique_ptr<Backend> gpu;
   try {
-    if (device == Device::automatic || device == Device::cuda) backend = open_gpu(options);
+    gpu = open_gpu(device, options);
   } catch (const std::runtime_error& error) {
-    if (device == Device::cuda)
-      throw InputError(fmt::format("--device cuda: {}; use --device cpu", error.what()));
-    why_not = fmt::format("; no GPU, as {}", error.what());
+    if (device == Device::automatic)
+      return take(open_cpu(options), fmt::format("; no GPU, as {}", error.what()));
+    throw InputError(fmt::format("--device {}: {}; use --device cpu",
+                                 device == Device::cuda ? "cuda" : "emulator", error.what()));
   }
-  if (!backend) backend = load_backend(cpu_modules(options.bf16).front(), options);
-  reporter.note(fmt::format("Running on {}{}", backend->description(), why_not));
-  return backend;
+  const std::string failure = failure_of_check(*gpu, work, options.half_precision);
+  if (failure.empty()) return take(std::move(gpu));
+  if (device != Device::automatic) throw std::runtime_error(failure + "; use --device cpu");
+  reporter.warn(failure + ". The CPU takes its place");
+  return take(open_cpu(options));
 }
 
 }  // namespace carl

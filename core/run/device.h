@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/run/context.h"
+#include "core/run/workload.h"
 
 namespace carl {
 
@@ -18,8 +19,14 @@ int available_threads();
 /// Lets a child of fork() compute. It would otherwise wait for ever for threads that only its parent has.
 void prepare_for_forks();
 
-/// Opens a back end and reports which. `automatic` takes a GPU where there is one, and otherwise says why
-/// not; `cuda` without one is an InputError.
-std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, Reporter& reporter);
+/// The fastest back end for this processor.
+std::unique_ptr<Backend> open_cpu(const BackendOptions& options);
+
+/// Opens a back end and reports which. A GPU must first give the CPU's results for the workload's operations.
+/// `automatic` takes the CPU where there is no GPU, and says why; it warns of one that fails that check. A
+/// GPU that is asked for by name throws instead: InputError if it is absent, and std::runtime_error if it
+/// fails.
+std::unique_ptr<Backend> open_device(Device device, const BackendOptions& options, const Workload& work,
+                                     Reporter& reporter);
 
 }  // namespace carl

@@ -138,13 +138,15 @@ std::string Ranks::connect(Backend& backend) {
   backend_ = &backend;
   const std::vector<int> on_cpu = gather(backend.is_host() ? 1 : 0);
   if (const auto odd = std::ranges::find(on_cpu, 1 - on_cpu.front()); odd != on_cpu.end()) {
-    throw InputError(
-        fmt::format("rank 0 has {} GPU and rank {} has {}; start one rank for each GPU, or give --device cpu",
-                    *odd == 1 ? "a" : "no", odd - on_cpu.begin(), *odd == 1 ? "none" : "one"));
+    throw InputError(fmt::format(
+        "rank 0 has {} working GPU and rank {} has {}; start one rank for each GPU, or give --device cpu",
+        *odd == 1 ? "a" : "no", odd - on_cpu.begin(), *odd == 1 ? "none" : "one"));
   }
   if (backend.is_host()) return "MPI";
-  const bool has_nccl = module_file(backend).stem() == "cuda" && has_module("nccl");  // not on the emulator
-  if (std::ranges::count(gather(has_nccl ? 1 : 0), 0) > 0) return "MPI, through the host's memory";
+  const bool on_card = module_file(backend).stem() == "cuda";  // and not on the emulator
+  const std::vector<int> has_nccl = gather(on_card && module_error("nccl").empty() ? 1 : 0);
+  if (const auto lacking = std::ranges::find(has_nccl, 0); lacking != has_nccl.end())
+    return fmt::format("MPI, through the host's memory, as rank {} has no NCCL", lacking - has_nccl.begin());
   if (!device_) device_ = load_collectives("nccl", host_.get());
   return "NCCL";
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/model/streams.h"
+#include "sampler/renumbering.h"
 
 namespace carl {
 namespace {
@@ -21,16 +22,19 @@ Index draw_below(Index count, Random& random) {
 /// The nodes' vectors as the loss sees them, at unit length.
 Buffer<float> unit_vectors(Backend& backend, const TrainingData& data, Learner& learner,
                            const std::vector<NodeId>& nodes) {
-  const Buffer<float> encoded = to_device(backend, learner.encoder().encode(data.content, nodes));
-  const Config& config = data.model.config;
+  Renumbering<NodeId> distinct;
   std::vector<std::int32_t> rows(nodes.size());
+  std::ranges::transform(nodes, rows.begin(), [&](NodeId node) { return distinct.number(node); });
+  const Buffer<float> encoded = to_device(backend, learner.encoder().encode(data.content, distinct.ids()));
+  const Buffer<std::int32_t> encoded_rows(backend, rows);
+  const Config& config = data.model.config;
   std::ranges::transform(nodes, rows.begin(), [&](NodeId node) {
     return !data.content.has(node) || config.adds_free() ? node : kNoNode;
   });
   const Input table = learner.free_vectors(rows);
   const Buffer<std::int32_t> free(backend, rows);
   Buffer<float> unit(backend, std::ssize(nodes), config.model.dim);
-  backend.join_rows({encoded.matrix(), {}, table, free.span(), true}, unit.matrix());
+  backend.join_rows({encoded.matrix(), encoded_rows.span(), table, free.span(), true}, unit.matrix());
   return unit;
 }
 
@@ -69,6 +73,14 @@ Holdout::Holdout(const TrainingData& data) : data_(&data), edges_(data.model.rel
 
 bool Holdout::usable() const {
   return std::ranges::any_of(edges_, [](const std::vector<Index>& held) { return !held.empty(); });
+}
+
+Index Holdout::score_bytes() const {
+  Index count = 0;
+  for (const std::vector<Index>& held : edges_) count = std::max(count, std::ssize(held));
+  // Beside the ends' unit vectors lie first their encodings and two row numbers each, and then the cosines.
+  const Index dim = data_->model.config.model.dim;
+  return float_bytes(2 * count, dim) + std::max(float_bytes(2 * count, dim + 2), float_bytes(count, count));
 }
 
 double Holdout::score(Backend& backend, Learner& learner) const {

@@ -19,6 +19,8 @@ class Holdout {
   /// The mean over relations of how high one end of an edge ranks the other, by cosine, among the ends of
   /// the other held-out edges: 1 for first, 0 for last, on a logarithmic scale.
   double score(Backend& backend, Learner& learner) const;
+  /// The most of the back end's memory that this takes, beside the learner's.
+  [[nodiscard]] Index score_bytes() const;
 
  private:
   const TrainingData* data_;

@@ -18,8 +18,7 @@ constexpr Index kSample = 20'000;
 /// By the CPU's back end, as the matrix may be too large for a GPU. All back ends draw the same bits.
 HostMatrix random_host_matrix(Index rows, Index cols, float bound, RandomKey key, int threads = 1) {
   HostMatrix matrix = HostMatrix::zeros(rows, cols);
-  Reporter quiet;
-  open_device(Device::cpu, {threads}, quiet)->fill_uniform({matrix.values.data(), rows * cols}, bound, key);
+  open_cpu({threads})->fill_uniform({matrix.values.data(), rows * cols}, bound, key);
   return matrix;
 }
 
@@ -45,20 +44,31 @@ HostMatrix words_from_file(Backend& backend, const GivenWords& given, const Conf
   return words;
 }
 
+/// The SVD is of the bags, which are made for it where the encoder has none.
+template <class Use>
+auto with_bags(const TrainingData& data, const Use& use) {
+  const Config::Text& text = data.model.config.text;
+  if (text.bag()) return use(data.content.bags);
+  return use(make_bags(data.texts, data.model.vocabulary, text.bag_tokens));
+}
+
+SkipGramSettings word2vec_settings(const Config& config) {
+  return {.dim = config.model.dim, .window = static_cast<int>(config.words.window)};
+}
+
 HostMatrix words_from_corpus(const RunContext& context, const TrainingData& data) {
   const Config& config = data.model.config;
   const Vocabulary& vocabulary = data.model.vocabulary;
   const RandomKey key = stream_key(config, Draws::words);
-  if (config.words.source == WordSource::svd && config.text.bag()) {
-    return svd_word_vectors(context.backend, data.content.bags, vocabulary.size(), config.model.dim, key);
-  }
-  HostMatrix words =
-      config.words.source == WordSource::svd
-          ? svd_word_vectors(context.backend, make_bags(data.texts, vocabulary, config.text.bag_tokens),
-                             vocabulary.size(), config.model.dim, key)
-          : word2vec(context, data.texts, vocabulary.size(), *config.words.epochs,
-                     {.dim = config.model.dim, .window = static_cast<int>(config.words.window)}, key);
-  if (config.words.whiten) whiten(context.backend, words);
+  const bool by_svd = config.words.source == WordSource::svd;
+  const auto svd = [&](const Bags& bags) {
+    return svd_word_vectors(context.backend, bags, vocabulary.size(), config.model.dim, key);
+  };
+  HostMatrix words = by_svd ? with_bags(data, svd)
+                            : word2vec(context, data.texts, vocabulary.size(), *config.words.epochs,
+                                       word2vec_settings(config), key);
+  // A bag's sum of singular vectors is its LSA vector, which whitening would distort.
+  if (config.words.whiten && !(by_svd && config.text.bag())) whiten(context.backend, words);
   return words;
 }
 
@@ -143,6 +153,23 @@ EncoderWeights initial_encoder(const RunContext& context, const TrainingData& da
                                                   stream_key(config, Draws::features).fork(features.type)));
   }
   return weights;
+}
+
+Index word_vector_bytes(const RunContext& context, const TrainingData& data) {
+  const Config& config = data.model.config;
+  const Index words = data.model.vocabulary.size();
+  if (data.earlier || words == 0) return 0;
+  if (!config.words.file.empty()) {
+    const GivenWords& given = data.given_words;
+    return rotation_bytes(std::count(given.found.begin(), given.found.end(), true),
+                          std::max(given.vectors.cols, config.model.dim));
+  }
+  if (config.words.source == WordSource::svd)
+    return with_bags(
+        data, [&](const Bags& bags) { return svd_bytes(context.backend, bags, words, config.model.dim); });
+  const Sequences texts = shuffled_texts(data.texts, words, *config.words.epochs, {});
+  return std::max(skip_gram_bytes(context, texts, word2vec_settings(config)),
+                  rotation_bytes(words, config.model.dim));
 }
 
 HostMatrix initial_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,

@@ -12,6 +12,25 @@ Learner::Learner(Backend& backend, const Config& config, const EncoderWeights& e
       encoded_gradient_(backend),
       loss_(backend, std::vector<double>(1)) {}
 
+void Learner::prepare(const StepSampler& sampler, Index /*first*/, Index /*end*/) {
+  if (scratch_) return;  // all samplers of a run have the same limits
+  const StepLimits& limits = sampler.limits();
+  const Index dim = config_.model.dim;
+  scratch_.emplace(*backend_, limits.scratch);
+  encoder_.reserve(limits.content, GruMode::training);
+  vectors_.reserve(limits.rows * dim);
+  gradient_.reserve(limits.rows * dim);
+  table_.reserve_gradient(limits.rows * dim);
+  encoded_gradient_.reserve(limits.content.nodes * dim);
+}
+
+Index Learner::reserved_bytes(const Backend& backend, const Config& config, const StepLimits& limits) {
+  const Index buffers =
+      float_bytes(3 * limits.rows + limits.content.nodes, config.model.dim) + sizeof(double);
+  return buffers + backend.scratch_bytes(limits.scratch) +
+         Encoder::reserved_bytes(backend, limits.content, GruMode::training, config.words.train);
+}
+
 Input Learner::contrast(const StepBatch& batch, Input vectors) {
   const Output gradient = gradient_.resize(vectors.rows, vectors.cols);
   if (config_.model.loss == Loss::triplet) {

@@ -17,8 +17,10 @@ class Learner {
 
   /// How many steps one call of `step` takes, each on a batch of its own.
   [[nodiscard]] virtual int ranks() const { return 1; }
-  /// Comes before the steps from `first` to `end`, whose batches this sampler makes.
-  virtual void prepare(const StepSampler& /*sampler*/, Index /*first*/, Index /*end*/) {}
+  /// Comes before the steps from `first` to `end`, and reserves the memory for any of this sampler's batches.
+  virtual void prepare(const StepSampler& sampler, Index first, Index end);
+  /// What a learner then holds beside its parameters.
+  static Index reserved_bytes(const Backend& backend, const Config& config, const StepLimits& limits);
   /// Adam on the batch's rows and the encoder. `number` counts from 0; `pace` scales every rate.
   virtual void step(StepBatch& batch, Index number, double pace);
   /// All of a step but its updates, which it returns: one for each of parameters(). It sends the batch, and
@@ -56,6 +58,7 @@ class Learner {
   Buffer<float> gradient_;
   Buffer<float> encoded_gradient_;
   Buffer<double> loss_;
+  std::optional<ReservedScratch> scratch_;
 };
 
 }  // namespace carl

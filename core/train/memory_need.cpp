@@ -4,21 +4,18 @@
 
 #include <cmath>
 
+#include "core/finish/hub_fit.h"
 #include "core/run/ranks.h"
+#include "core/train/baselines.h"
+#include "core/train/holdout.h"
+#include "core/train/initial_weights.h"
+#include "core/train/sentences.h"
 #include "kernels/error.h"
 #include "kernels/host_memory.h"
 
 namespace carl {
 namespace {
 
-/// Arrays of one row a node that a step holds: vectors, gradients, and the encoder's output and scratch.
-constexpr double kRowArrays = 8;
-/// For each entry that an operation sorts: keys, values and their copies, and the entry in an upload.
-constexpr double kSortBytes = 64;
-/// Buffers grow with some room to spare.
-constexpr double kSlack = 1.125;
-/// Entries of a batch are counted in 32 bits.
-constexpr Index kMaxEntries = Index{1} << 29;
 /// In each direction, an edge has a neighbour, a weight and an alias cell.
 constexpr double kGraphBytesPerEdge = 2 * 16;
 /// And, while its relation is being sorted, a weight and an entry.
@@ -77,54 +74,68 @@ double data_bytes(const TrainingData& data) {
   return bytes + kSortingBytesPerEdge * most_edges;
 }
 
-template <class T>
-Index longest(const FixedLists<T>& lists) {
-  Index most = 0;
-  for (Index i = 0; i < lists.size(); ++i) most = std::max(most, std::ssize(lists[i]));
-  return most;
+/// The pretrained encoder's vectors are a set of features that the content does not have yet.
+void add_sentence_features(const TrainingData& data, EncoderLimits& limits) {
+  if (data.model.pretrained) limits.feature_widths.push_back(data.sentence_dim);
 }
 
-MemoryNeed device_need(const Backend& backend, const TrainingData& data) {
+/// Of the GRU and of the features' projections.
+Index dense_weight_bytes(const EncoderLimits& limits) {
+  const Index dim = limits.sequences.dim;
+  Index bytes = limits.sequences.tokens > 0 ? float_bytes(GruWeights<float>::count(dim, dim)) : 0;
+  for (const Index width : limits.feature_widths) bytes += float_bytes(width, dim);
+  return bytes;
+}
+
+/// Sets the parameters and the batch of training by Adam, and the host's copies of a GPU's batches.
+void add_adam_steps(const RunContext& context, const TrainingData& data, MemoryNeed& need) {
   const Model& model = data.model;
   const Config& config = model.config;
   const Index dim = config.model.dim;
-  const Index nodes = model.types.nodes();
-  const double row_bytes = sizeof(float) * static_cast<double>(dim);
-  if (config.uses_skip_gram()) return {2 * nodes * row_bytes, 0};
+  const int ranks = context.job != nullptr ? context.job->ranks.size() : 1;
+  StepLimits limits(config, model.types, data.content, model.vocabulary.size(), ranks);
+  add_sentence_features(data, limits.content);
 
-  const bool softmax = config.model.loss == Loss::softmax;
-  const Index places = *config.train.walks_per_step * config.walks.length;
-  const Index pairs = places * 2 * std::min(config.walks.window, config.walks.length);
-  const Index negatives = softmax ? 0 : pairs * config.negatives.count;
-  const Index rows = std::min(nodes, places + negatives);
-  Index with_content = 0;
-  for (NodeId node{}; node < nodes; ++node) with_content += data.content.has(node) ? 1 : 0;
-  const Index pooled = config.negatives.pool > 0 ? config.negatives.pool * model.types.size() : negatives;
-  const Index texts = std::min(with_content, places + std::min(negatives, pooled));
+  // What is trained has two moments, and dense weights have a whole gradient too.
+  const Index words = float_bytes(model.vocabulary.size(), dim);
+  need.parameters = 3 * float_bytes(model.types.nodes(), dim) + (config.words.train ? 3 : 1) * words +
+                    4 * dense_weight_bytes(limits.content);
+  need.parameters /= ranks;
+  const Index waiting = context.stream().slots() * limits.upload_bytes();
+  need.batch =
+      Learner::reserved_bytes(context.backend, config, limits) + waiting + Holdout(data).score_bytes();
+  // A rank holds the rows that it borrows and those that it lends, their gradients, and at times all words.
+  if (ranks > 1) need.batch += 4 * float_bytes(limits.rows + limits.content.words, dim) + words;
+  if (!context.backend.is_host()) need.data += 2 * waiting;  // as they are made, and in pinned memory
+}
 
-  const Index length = longest(data.content.sequences);
-  const Index tokens = std::min(texts * length, std::ssize(data.content.sequences.values));
-  const Index bag_entries =
-      std::min(texts * longest(data.content.bags), std::ssize(data.content.bags.values));
-  const Index entries = std::max(pairs, 3 * negatives) + tokens + bag_entries;
-  if (entries > kMaxEntries)
-    throw InputError("a batch would be too large; lower train.walks_per_step, walks.length or walks.window");
-  const Index words = std::min(model.vocabulary.size(), tokens + bag_entries);
+void add_skip_gram_steps(const RunContext& context, const Model& model, MemoryNeed& need) {
+  need.parameters = 2 * float_bytes(model.types.nodes(), model.config.skip_gram_dim());
+  // A batch of a few megabytes is nothing to the host, and not worth a pass over the walks.
+  if (!context.backend.is_host()) need.batch = walk_training_bytes(context, model) - need.parameters;
+}
 
-  MemoryNeed need{3 * nodes * row_bytes + (config.words.train ? 3 : 1) * model.vocabulary.size() * row_bytes,
-                  (kRowArrays * rows + 2 * words) * row_bytes + kSortBytes * entries};
-  for (const FeatureScaling& features : model.features) {
-    need.parameters += 4 * std::ssize(features.shift) * row_bytes;
-    need.batch +=
-        static_cast<double>(StreamSettings::kMaxSlots) * sizeof(float) * texts * std::ssize(features.shift);
-  }
-  if (softmax) need.batch += 2.0 * sizeof(float) * rows * rows;
-  if (tokens > 0) {
-    need.parameters += 4.0 * sizeof(float) * GruWeights<float>::count(dim, dim);
-    need.batch += backend.gru_workspace_bytes({texts, tokens, length, words, dim, dim}, GruMode::training);
-  }
-  need.batch *= kSlack;
-  return need;
+/// Of every node: for the starting table, and after training.
+Index encoding_bytes(const Backend& backend, const TrainingData& data) {
+  const Index dim = data.model.config.model.dim;
+  const Index vocabulary = data.model.vocabulary.size();
+  EncoderLimits limits(data.content, Encoder::kNodesPerBatch, vocabulary, dim);
+  add_sentence_features(data, limits);
+  return float_bytes(vocabulary, dim) + dense_weight_bytes(limits) +
+         Encoder::encode_all_bytes(backend, limits);
+}
+
+/// The ranking's fit is left out, as it repeats these stages on a part of the network.
+void add_other_stages(const RunContext& context, const TrainingData& data, MemoryNeed& need) {
+  const auto add = [&](const char* name, double bytes) {
+    if (bytes <= need.other_stage) return;
+    need.other_stage = bytes;
+    need.other_stage_name = name;
+  };
+  add("the pretrained encoder", sentence_bytes(context, data.model));
+  add("the word vectors", word_vector_bytes(context, data));
+  add("encoding", encoding_bytes(context.backend, data));
+  for (const TypeId hub : data.model.hubs) add("the finish", hub_fit_bytes(context.backend, data.model, hub));
 }
 
 /// The most that the host holds at once beside the data and a batch.
@@ -132,15 +143,43 @@ double host_vectors(const Backend& backend, const MemoryNeed& need) {
   return std::max(need.finish, need.result + (backend.is_host() ? need.parameters : 0));
 }
 
+double host_peak(const Backend& backend, const MemoryNeed& need) {
+  if (!backend.is_host()) return need.data + host_vectors(backend, need);
+  return need.data + std::max(host_vectors(backend, need) + need.batch, need.other_stage);
+}
+
+std::string megabytes(double bytes) {
+  return fmt::format("{:.0f} MB", std::ceil(bytes / kMegabyte));
+}
+
+void check_need(const RunContext& context, const MemoryNeed& need) {
+  if (context.job != nullptr) {
+    // The leader's other arrays are in files, and the ranks of a machine share its memory but not its GPUs.
+    const double sharing = context.backend.is_host() ? context.job->ranks.neighbours() : 1;
+    return check_memory(
+        context.backend,
+        {sharing * need.parameters, sharing * need.batch, need.other_stage, need.other_stage_name},
+        static_cast<double>(host_free_bytes()));
+  }
+  // What the process holds already is part of the need.
+  const std::size_t held = 1024 * number_in("/proc/self/status", "RssAnon:").value_or(0);
+  check_memory(context.backend, need, static_cast<double>(held + host_free_bytes()));
+}
+
 }  // namespace
 
-MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
+MemoryNeed memory_need(const RunContext& context, const TrainingData& data) {
   const Config& config = data.model.config;
-  const double row_bytes = sizeof(float) * static_cast<double>(config.model.dim);
+  const double row_bytes = float_bytes(config.model.dim);
   const double table = data.model.types.nodes() * row_bytes;
   const double words = data.model.vocabulary.size() * row_bytes;
-  MemoryNeed need = device_need(backend, data);
-  need.data = data_bytes(data);
+  MemoryNeed need{.data = data_bytes(data)};
+  if (config.uses_skip_gram()) {
+    add_skip_gram_steps(context, data.model, need);
+  } else {
+    add_adam_steps(context, data, need);
+  }
+  add_other_stages(context, data, need);
   need.result = table + 2 * words;
   // The trained and the final vectors, and a copy of the first; propagation writes to one table more.
   need.finish = words + table * (config.finish.textless_rounds > 0 ? 4 : config.finish.rounds > 0 ? 3 : 2);
@@ -153,50 +192,46 @@ MemoryNeed memory_need(const Backend& backend, const TrainingData& data) {
   return need;
 }
 
-void report_memory(const Backend& backend, const TrainingData& data, Reporter& reporter, const Job* job) {
-  const MemoryNeed need = memory_need(backend, data);
-  const auto size = [](double bytes) { return fmt::format("{:.0f} MB", std::ceil(bytes / kMegabyte)); };
-  const double vectors = host_vectors(backend, need);
-  if (job != nullptr) {
-    reporter.note(
+void report_memory(const RunContext& context, const TrainingData& data) {
+  const Backend& backend = context.backend;
+  const MemoryNeed need = memory_need(context, data);
+  const double host = host_peak(backend, need);
+  if (context.job != nullptr) {
+    context.reporter.note(
         fmt::format("Each of the {} ranks needs about {} for its parameters and {} for a batch. The first "
                     "also holds the nodes' names and texts, and keeps up to {} in files beside the model",
-                    job->ranks.size(), size(need.parameters / job->ranks.size()), size(need.batch),
-                    size(2 * need.data + need.finish)));
+                    context.job->ranks.size(), megabytes(need.parameters), megabytes(need.batch),
+                    megabytes(2 * need.data + need.finish)));
   } else if (backend.is_host()) {
-    reporter.note(fmt::format(
-        "Training needs about {} of memory: {} for the program and data, {} for the parameters, "
-        "{} for a batch",
-        size(need.data + vectors + need.batch), size(need.data), size(vectors), size(need.batch)));
+    context.reporter.note(
+        fmt::format("Training needs about {} of memory: {} for the program and data, {} for the parameters, "
+                    "{} for a batch",
+                    megabytes(host), megabytes(need.data), megabytes(host_vectors(backend, need)),
+                    megabytes(need.batch)));
   } else {
-    reporter.note(
-        fmt::format("Training needs about {} of GPU memory ({} for the parameters, {} for a batch), and {} "
-                    "of host memory",
-                    size(need.parameters + need.batch), size(need.parameters), size(need.batch),
-                    size(need.data + vectors)));
+    context.reporter.note(fmt::format(
+        "Training needs about {} of GPU memory ({} for the parameters, {} for a batch), and {} "
+        "of host memory",
+        megabytes(need.backend_peak()), megabytes(need.parameters), megabytes(need.batch), megabytes(host)));
   }
+  const double steps = need.batch + (backend.is_host() ? host_vectors(backend, need) : need.parameters);
+  if (need.other_stage > steps)
+    context.reporter.note(fmt::format("  the peak is in the stage of {}, which takes {}",
+                                      need.other_stage_name, megabytes(need.other_stage)));
   try {
-    check_memory(backend, data, job);
+    check_need(context, need);
   } catch (const InputError& error) {
-    reporter.warn(error.what());
+    context.reporter.warn(error.what());
   }
 }
 
-void check_memory(const Backend& backend, const TrainingData& data, const Job* job) {
-  if (job != nullptr) {
-    // The leader's other arrays are in files, and the ranks of a machine share its memory but not its GPUs.
-    const MemoryNeed whole = device_need(backend, data);
-    const double sharing = backend.is_host() ? job->ranks.neighbours() : 1;
-    return check_memory(backend, {sharing * whole.parameters / job->ranks.size(), sharing * whole.batch},
-                        static_cast<double>(host_free_bytes()));
-  }
-  // What the process holds already is part of the need.
-  const std::size_t held = 1024 * number_in("/proc/self/status", "RssAnon:").value_or(0);
-  check_memory(backend, memory_need(backend, data), static_cast<double>(held + host_free_bytes()));
+void check_memory(const RunContext& context, const TrainingData& data) {
+  check_need(context, memory_need(context, data));
 }
 
 void check_memory(const Backend& backend, const MemoryNeed& need, double host_bytes) {
-  if (const auto free = static_cast<double>(backend.free_bytes()); need.parameters + need.batch > free) {
+  const auto free = static_cast<double>(backend.free_bytes());
+  if (need.parameters + need.batch > free) {
     throw InputError(fmt::format(
         "training needs {:.0f} MB for the parameters and {:.0f} MB for a batch, and {} has {:.0f} MB free; "
         "lower {}{}",
@@ -204,7 +239,12 @@ void check_memory(const Backend& backend, const MemoryNeed& need, double host_by
         need.parameters > free ? "model.dim" : "train.walks_per_step, text.max_tokens or model.dim",
         backend.is_host() ? "" : ", or use --device cpu"));
   }
-  const double all = need.data + host_vectors(backend, need) + (backend.is_host() ? need.batch : 0);
+  if (!backend.is_host() && need.other_stage > free) {
+    throw InputError(fmt::format(
+        "training needs {:.0f} MB for {}, and {} has {:.0f} MB free; use --device cpu",
+        need.other_stage / kMegabyte, need.other_stage_name, backend.description(), free / kMegabyte));
+  }
+  const double all = host_peak(backend, need);
   if (all <= host_bytes) return;
   throw InputError(
       fmt::format("training and its finish need {:.0f} MB of the host's memory, and this process may have "

@@ -152,7 +152,7 @@ std::string report_line(const Model& model, const Plan& plan, const Material& ma
 
 Scorers fit_ranking(const RunContext& context, const Model& past, const Network& later) {
   Reporter quiet;
-  const auto cpu = open_device(Device::cpu, {context.threads}, quiet);
+  const auto cpu = open_cpu({context.threads});
   Searcher searcher({*cpu, context.threads, quiet}, past);
   const RandomKey key = stream_key(past.config, Draws::ranking);
   // A small network is trained in a second or two, and its fit should be as quick.
@@ -187,8 +187,7 @@ Scorers fit_ranking(const RunContext& context, const Model& past, const Network&
     const ListKind kind = largest_first[i];
     Plan plan = searcher.ranker().plan(kind);
     Scorer& scorer = scorers.at(kind);
-    scorer = fit_scorer(*open_device(Device::cpu, {1}, quiet), materials.at(kind).examples, plan.built_in,
-                        precisions_of(plan), key);
+    scorer = fit_scorer(*open_cpu({1}), materials.at(kind).examples, plan.built_in, precisions_of(plan), key);
     scorer.signals = plan.signals;
     plan.use(scorer);
     lines.at(kind) = report_line(past, plan, materials.at(kind));

@@ -10,18 +10,23 @@ namespace {
 
 constexpr const char* kSentenceStage = "the pretrained encoder";
 
+Index texts_to_encode(const Model& model) {
+  Index count = 0;
+  for (const TypeId type : model.text_types)
+    count += model.types.count(type) - model.nodes[type].sentence_vectors.rows;
+  return count;
+}
+
 /// Goes on from the rows that each type has.
 void encode_sentences(const RunContext& context, Model& model) {
-  const Index step = context.backend.is_host() ? Index{64} * context.threads : 4096;
-  Index done = 0;
+  const Index step = SentenceEncoder::texts_per_step(context.backend, context.threads);
   Index all = 0;
-  for (const TypeId type : model.text_types) {
-    done += model.nodes[type].sentence_vectors.rows;
-    all += model.types.count(type);
-  }
+  for (const TypeId type : model.text_types) all += model.types.count(type);
+  Index done = all - texts_to_encode(model);
   if (done == all) return;
   SentenceEncoder encoder(context.backend, context.threads,
                           read_sentence_model(*model.pretrained, model.config.text.pretrained));
+  const ReservedScratch scratch = encoder.reserve(all - done);
   for (const TypeId type : model.text_types) {
     const std::span<const std::string> texts = model.nodes[type].texts;
     HostMatrix& vectors = model.nodes[type].sentence_vectors;
@@ -49,6 +54,14 @@ FeatureScaling scaling_of_sentences(const HostMatrix& vectors) {
 }
 
 }  // namespace
+
+Index sentence_bytes(const RunContext& context, const Model& model) {
+  const Index texts = model.pretrained ? texts_to_encode(model) : 0;
+  if (texts == 0) return 0;
+  return SentenceEncoder::reserved_bytes(context.backend, context.threads,
+                                         read_sentence_model(*model.pretrained, model.config.text.pretrained),
+                                         texts);
+}
 
 std::unique_ptr<Checkpoints::Part> add_sentences(const RunContext& context, TrainingData& data) {
   Model& model = data.model;

@@ -9,4 +9,7 @@ namespace carl {
 /// encoder.
 [[nodiscard]] std::unique_ptr<Checkpoints::Part> add_sentences(const RunContext& context, TrainingData& data);
 
+/// The most of the back end's memory that it takes. Zero for a model with no pretrained encoder.
+Index sentence_bytes(const RunContext& context, const Model& model);
+
 }  // namespace carl

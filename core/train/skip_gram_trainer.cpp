@@ -38,6 +38,27 @@ struct Slot {
   BatchUpload upload;
 };
 
+/// How the sequences are cut into batches, and the memory for the largest of those.
+struct BatchPlan {
+  BatchPlan(const Sequences& sequences, const SkipGramSettings& settings)
+      // A single pair has nobody to share its negatives with.
+      : negatives(sequences.mean_length <= 2 ? std::min(settings.negatives, kSharedNegatives)
+                                             : kSharedNegatives) {
+    const double batch_ids =
+        std::clamp(sequences.count * sequences.mean_length / kWantedSteps, kMinBatchIds, kMaxBatchIds);
+    per_step = static_cast<Index>(std::ceil(batch_ids / sequences.mean_length));
+    const Index ids = sequences.most_ids(per_step);
+    const Index pieces = per_step + (ids - 1) / SkipGramBatch::kMaxLength;
+    upload_bytes = BatchUpload::bytes_for({pieces + 1, ids, pieces * negatives});
+    scratch = {.dim = settings.dim, .skip_gram_rows = 2 * ids + pieces * negatives};
+  }
+
+  int negatives;   ///< of each sequence
+  Index per_step;  ///< sequences
+  Index upload_bytes;
+  ScratchNeed scratch;
+};
+
 /// word2vec's chance of keeping each occurrence of an id.
 std::vector<float> chances_to_keep(const std::vector<std::int64_t>& frequencies, double threshold) {
   const double common = threshold * std::accumulate(frequencies.begin(), frequencies.end(), 0.0);
@@ -101,12 +122,10 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
 
   const AliasTable noise = AliasTable::from_counts(sequences.frequencies, settings.negative_power);
   const std::vector<float> keep = chances_to_keep(sequences.frequencies, settings.subsample);
-  // A single pair has nobody to share its negatives with.
-  const int shared =
-      sequences.mean_length <= 2 ? std::min(settings.negatives, kSharedNegatives) : kSharedNegatives;
-  const double batch_ids =
-      std::clamp(sequences.count * sequences.mean_length / kWantedSteps, kMinBatchIds, kMaxBatchIds);
-  const auto per_step = static_cast<Index>(std::ceil(batch_ids / sequences.mean_length));
+  const BatchPlan plan(sequences, settings);
+  const ReservedScratch scratch(backend, plan.scratch);
+  const int shared = plan.negatives;
+  const Index per_step = plan.per_step;
   const Index steps = divide_up(sequences.count, per_step);
 
   const double rate = settings.rate * std::min(1.0, kMaxPairs / (settings.window * settings.negatives));
@@ -120,7 +139,8 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
   });
 
   std::deque<Slot> slots;
-  while (std::ssize(slots) < context.stream().slots()) slots.emplace_back(backend);
+  while (std::ssize(slots) < context.stream().slots())
+    slots.emplace_back(backend).upload.reserve(plan.upload_bytes);
   Stream stream(context.stream(), taken, steps, [&](Index step, int index) {
     Slot& slot = slots[index];
     Random random(key.fork(SkipGramDraws::batch).fork(step));
@@ -183,8 +203,16 @@ HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, 
   return vectors;
 }
 
-HostMatrix word2vec(const RunContext& context, const TokenLists& texts, Index words, Index epochs,
-                    const SkipGramSettings& settings, RandomKey key) {
+Index skip_gram_bytes(const RunContext& context, const Sequences& sequences,
+                      const SkipGramSettings& settings) {
+  const BatchPlan plan(sequences, settings);
+  const Index tables =
+      float_bytes((settings.one_table ? 1 : 2) * std::ssize(sequences.frequencies), settings.dim);
+  return tables + context.stream().slots() * plan.upload_bytes + context.backend.scratch_bytes(plan.scratch) +
+         sizeof(double);
+}
+
+Sequences shuffled_texts(const TokenLists& texts, Index words, Index epochs, RandomKey key) {
   std::vector<Index> order;
   Random random(key.fork(SkipGramDraws::order));
   for (Index text = 0; text < texts.size(); ++text) {
@@ -192,15 +220,23 @@ HostMatrix word2vec(const RunContext& context, const TokenLists& texts, Index wo
     order.push_back(text);
     std::swap(order.back(), order[random.below(static_cast<std::uint32_t>(order.size()))]);
   }
-  Sequences sequences{.count = epochs * std::ssize(order),
-                      .mean_length = static_cast<double>(texts.values.size()) / std::ssize(order),
-                      .frequencies = std::vector<std::int64_t>(words),
-                      .add = [&](Index first, Index count, TokenLists& out) {
-                        for (Index i = first; i < first + count; ++i)
-                          out.add(texts[order[i % std::ssize(order)]]);
-                      }};
+  const Index per_epoch = std::ssize(order);
+  Sequences sequences{.count = epochs * per_epoch,
+                      .mean_length = static_cast<double>(texts.values.size()) / per_epoch,
+                      .frequencies = std::vector<std::int64_t>(words)};
+  sequences.add = [&texts, order = std::move(order)](Index first, Index count, TokenLists& out) {
+    for (Index i = first; i < first + count; ++i) out.add(texts[order[i % std::ssize(order)]]);
+  };
+  sequences.most_ids = [&texts, per_epoch](Index count) {
+    return count / per_epoch * std::ssize(texts.values) + most_values(texts, count % per_epoch);
+  };
   for (const std::int32_t word : texts.values) ++sequences.frequencies[word];
-  return train_skip_gram(context, "word2vec", sequences, settings, key);
+  return sequences;
+}
+
+HostMatrix word2vec(const RunContext& context, const TokenLists& texts, Index words, Index epochs,
+                    const SkipGramSettings& settings, RandomKey key) {
+  return train_skip_gram(context, "word2vec", shuffled_texts(texts, words, epochs, key), settings, key);
 }
 
 }  // namespace carl

@@ -15,6 +15,8 @@ struct Sequences {
   std::vector<std::int64_t> frequencies;  ///< of every id
   /// Adds `count` sequences, from number `first` on, to the lists. Called from several threads.
   std::function<void(Index first, Index count, TokenLists&)> add;
+  /// The most ids that so many sequences in a row can have.
+  std::function<Index(Index count)> most_ids;
 };
 
 struct SkipGramSettings {
@@ -34,7 +36,14 @@ struct SkipGramSettings {
 HostMatrix train_skip_gram(const RunContext& context, const std::string& stage, const Sequences& sequences,
                            const SkipGramSettings& settings, RandomKey key);
 
-/// Skip-gram over texts, which are read `epochs` times in a shuffled order.
+/// The most of the back end's memory that it takes.
+Index skip_gram_bytes(const RunContext& context, const Sequences& sequences,
+                      const SkipGramSettings& settings);
+
+/// The texts, which must outlive the result, `epochs` times in a shuffled order.
+Sequences shuffled_texts(const TokenLists& texts, Index words, Index epochs, RandomKey key);
+
+/// Skip-gram over shuffled_texts.
 HostMatrix word2vec(const RunContext& context, const TokenLists& texts, Index words, Index epochs,
                     const SkipGramSettings& settings, RandomKey key);
 

@@ -140,6 +140,7 @@ class Leader final : public SplitLearner {
         job_(*context.job) {}
 
   void prepare(const StepSampler& sampler, Index first, Index end) override {
+    Learner::prepare(sampler, first, end);
     const std::string path = fmt::format("{}/walks-{}", job_.folder, ++stretches_);
     ArrayWriter file(path);
     sampler.batches().walks().graph().save(file);
@@ -253,10 +254,10 @@ HostMatrix take_matrix(ArrayReader& file) {
 /// A helper's walks and batches for some steps.
 struct HelperStretch {
   HelperStretch(ArrayReader file, const RunContext& context, const Config& config, const Content& content,
-                const Ranks& ranks, const Order& order)
+                Index vocabulary, const Ranks& ranks, const Order& order)
       : graph(file),
         walks(graph, file),
-        sampler(config, content, {walks, file}, ranks.size()),
+        sampler(config, content, vocabulary, {walks, file}, ranks.size()),
         batches(context, sampler, order.numbers[0], order.numbers[1], ranks.rank(), ranks.size()) {}
 
   Graph graph;
@@ -266,16 +267,18 @@ struct HelperStretch {
 };
 
 /// From kBegin to kEnd. False if the job ends first.
-bool help_one_training(Ranks& ranks, Device device, int threads) {
+bool help_one_training(Ranks& ranks, Device device, int threads, Reporter& reporter) {
   ArrayReader file(ranks.broadcast(""));
   const Content content = Content::mapped(file);
   const Config config = parse_config(file.take_copy<std::string>());
-  Reporter quiet;
-  const auto backend = open_device(device, backend_options(config, threads), quiet);
+  WarningsOnly warnings(reporter);
+  const auto backend =
+      open_device(device, backend_options(config, threads), training_workload(config), warnings);
   ranks.connect(*backend);
   const auto nodes = file.take_one<Index>();
   EncoderWeights weights{config.model.dim, take_matrix(file), take_matrix(file)};
   while (weights.features.size() < content.features.size()) weights.features.push_back(take_matrix(file));
+  const Index vocabulary = weights.words.rows;
   SplitLearner learner(ranks, *backend, config, std::exchange(weights, {}), nodes);
 
   std::unique_ptr<HelperStretch> stretch;
@@ -284,8 +287,9 @@ bool help_one_training(Ranks& ranks, Device device, int threads) {
     if (order->kind == kPrepare) {
       stretch.reset();
       stretch = std::make_unique<HelperStretch>(ArrayReader(ranks.broadcast("")),
-                                                RunContext{*backend, threads, quiet}, config, content, ranks,
-                                                *order);
+                                                RunContext{*backend, threads, warnings}, config, content,
+                                                vocabulary, ranks, *order);
+      learner.prepare(stretch->sampler, order->numbers[0], order->numbers[1]);
     } else if (order->kind == kStep) {
       stretch->batches.feed([&](StepBatch& batch) { learner.step(batch, order->numbers[0], order->factor); });
     } else {
@@ -323,8 +327,8 @@ std::unique_ptr<Learner> lead_training(const RunContext& context, TrainingData& 
   return std::make_unique<Leader>(context, model);
 }
 
-void help_training(Ranks& ranks, Device device, int threads) {
-  while (ranks.await() && help_one_training(ranks, device, threads)) {
+void help_training(Ranks& ranks, Device device, int threads, Reporter& reporter) {
+  while (ranks.await() && help_one_training(ranks, device, threads, reporter)) {
   }
 }
 

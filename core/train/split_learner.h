@@ -12,6 +12,6 @@ namespace carl {
 std::unique_ptr<Learner> lead_training(const RunContext& context, TrainingData& data);
 
 /// For a helper: follows the leader's orders until the job ends.
-void help_training(Ranks& ranks, Device device, int threads);
+void help_training(Ranks& ranks, Device device, int threads, Reporter& reporter);
 
 }  // namespace carl

@@ -48,22 +48,28 @@ void request_rows(const Config& config, int ranks, StepBatch& batch) {
   batch.word_request.add_to(batch.upload);
 }
 
-std::deque<StepBatch> ring_of_batches(const RunContext& context) {
+std::deque<StepBatch> ring_of_batches(const RunContext& context, const StepLimits& limits) {
   std::deque<StepBatch> batches;
-  while (std::ssize(batches) < context.stream().slots()) batches.emplace_back(context.backend);
+  while (std::ssize(batches) < context.stream().slots())
+    batches.emplace_back(context.backend).upload.reserve(limits.upload_bytes());
   return batches;
 }
 
 }  // namespace
 
 StepSampler::StepSampler(const TrainingData& data, const Walks& walks, int threads, int ranks)
-    : StepSampler(data.model.config, data.content,
+    : StepSampler(data.model.config, data.content, data.model.vocabulary.size(),
                   {walks, count_visits(walks, threads), batch_settings(data.model),
                    stream_key(data.model.config, Draws::negatives)},
                   ranks) {}
 
-StepSampler::StepSampler(const Config& config, const Content& content, BatchSampler sampler, int ranks)
-    : config_(&config), content_(&content), sampler_(std::move(sampler)), ranks_(ranks) {}
+StepSampler::StepSampler(const Config& config, const Content& content, Index vocabulary, BatchSampler sampler,
+                         int ranks)
+    : config_(&config),
+      content_(&content),
+      sampler_(std::move(sampler)),
+      ranks_(ranks),
+      limits_(config, sampler_.walks().graph().types(), content, vocabulary, ranks) {}
 
 void StepSampler::fill(Index step, StepBatch& batch) const {
   const Config& config = *config_;
@@ -119,15 +125,11 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
 
 BatchFeed::BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank,
                      int ranks)
-    : BatchFeed(context, divide_up(end - first, ranks), [=, &sampler](Index round, StepBatch& batch) {
-        sampler.fill(first + round * ranks + rank, batch);
-      }) {}
-
-BatchFeed::BatchFeed(const RunContext& context, Index count, std::function<void(Index, StepBatch&)> fill)
-    : batches_(ring_of_batches(context)),
+    : batches_(ring_of_batches(context, sampler.limits())),
       pacer_(context.backend),
-      stream_(context.stream(), 0, count,
-              [this, fill = std::move(fill)](Index number, int slot) { fill(number, batches_[slot]); }) {}
+      stream_(context.stream(), 0, divide_up(end - first, ranks), [=, this, &sampler](Index round, int slot) {
+        sampler.fill(first + round * ranks + rank, batches_[slot]);
+      }) {}
 
 void BatchFeed::feed(const std::function<void(StepBatch&)>& step) {
   step(batches_[stream_.next()]);

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "core/train/split_table.h"
+#include "core/train/step_limits.h"
 #include "core/train/training_data.h"
 #include "sampler/batch.h"
 #include "sampler/stream.h"
@@ -34,9 +35,11 @@ struct StepBatch {
 class StepSampler {
  public:
   StepSampler(const TrainingData& data, const Walks& walks, int threads, int ranks = 1);
-  StepSampler(const Config& config, const Content& content, BatchSampler sampler, int ranks);
+  StepSampler(const Config& config, const Content& content, Index vocabulary, BatchSampler sampler,
+              int ranks);
 
   [[nodiscard]] const BatchSampler& batches() const { return sampler_; }
+  [[nodiscard]] const StepLimits& limits() const { return limits_; }
 
   /// Leaves the upload sealed. The batch is a function of the seed and the step; any thread may call this.
   void fill(Index step, StepBatch& batch) const;
@@ -46,6 +49,7 @@ class StepSampler {
   const Content* content_;
   BatchSampler sampler_;
   int ranks_;
+  StepLimits limits_;
 };
 
 /// One rank's batches for the steps from `first` to `end`, made ahead of their use. The ranks take a step
@@ -54,8 +58,6 @@ class BatchFeed {
  public:
   BatchFeed(const RunContext& context, const StepSampler& sampler, Index first, Index end, int rank,
             int ranks);
-  /// So many batches, which any thread may fill.
-  BatchFeed(const RunContext& context, Index count, std::function<void(Index number, StepBatch&)> fill);
 
   /// Calls `step` with the next batch.
   void feed(const std::function<void(StepBatch&)>& step);

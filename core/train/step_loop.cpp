@@ -104,6 +104,9 @@ void StepLoop::report_end() const {
                   "for the sampler",
                   first_step_ > 0 ? fmt::format("the last {} of ", step_ - first_step_) : "", step_,
                   seconds(), loss_, texts_ / seconds(), 100 * waited_seconds_ / seconds()));
+  if (const std::string why = context_.backend.graph_failure(); !why.empty())
+    context_.reporter.note(fmt::format(
+        "  the steps ran without CUDA graphs, which is slower but gives the same result: {}", why));
 }
 
 }  // namespace carl

@@ -8,6 +8,7 @@
 #include "core/config/backend_options.h"
 #include "core/finish/finish.h"
 #include "core/finish/outside_works.h"
+#include "core/model/node_content.h"
 #include "core/train/baselines.h"
 #include "core/train/further.h"
 #include "core/train/initial_weights.h"
@@ -56,11 +57,15 @@ HostMatrix train_with_adam(const RunContext& context, TrainingData& data) {
   data.given_words = {};
   context.reporter.stage("the starting table");
   const Holdout holdout(data);
+  // Before the learner, so that the device never holds two encoders.
+  HostMatrix table;
+  if (!checkpoints.holds(StepLoop::kPart))
+    table = initial_table(context, data, model.encoder, holdout.edges());
+  if (data.earlier) data.earlier->trained = {};
   // Among several ranks, this one takes its steps on its own threads alone.
   const Job* const job = context.job;
-  Reporter quiet;
   const auto narrow = job != nullptr && context.backend.is_host()
-                          ? open_device(Device::cpu, backend_options(model.config, job->threads), quiet)
+                          ? open_cpu(backend_options(model.config, job->threads))
                           : nullptr;
   const RunContext stepping{narrow ? *narrow : context.backend,
                             job != nullptr ? job->threads : context.threads, context.reporter, checkpoints,
@@ -70,9 +75,7 @@ HostMatrix train_with_adam(const RunContext& context, TrainingData& data) {
                      : std::make_unique<Learner>(
                            context.backend, model.config, model.encoder,
                            Buffer<float>(context.backend, model.types.nodes(), model.config.model.dim));
-  if (!checkpoints.holds(StepLoop::kPart))
-    learner->upload_table(initial_table(context, data, model.encoder, holdout.edges()));
-  if (data.earlier) data.earlier->trained = {};
+  if (!table.empty()) learner->upload_table(std::exchange(table, {}));
   context.reporter.stage("training");
   run_schedule(stepping, data, holdout, *learner);
   const EncoderWeights start = std::exchange(model.encoder, learner->encoder().download());
@@ -115,7 +118,7 @@ void index_words(const Corpus& corpus, int threads, Model& model) {
 
 /// Everything but the scorers. It takes the model from the data, and leaves the corpus.
 Model train_vectors(const RunContext& context, TrainingData& data) {
-  check_memory(context.backend, data, context.job);
+  check_memory(context, data);
   Model& model = data.model;
 
   model.encoder.dim = model.config.model.dim;
@@ -144,8 +147,9 @@ Model train_vectors(const RunContext& context, TrainingData& data) {
   return std::move(model);
 }
 
-/// A quick likeness of the model, which knows only the rehearsal's past.
-Model train_stand_in(const RunContext& context, const Model& model, Network past) {
+/// A quick likeness of the model, which knows only the rehearsal's past. None if that is too small to
+/// train on.
+std::optional<Model> train_stand_in(const RunContext& context, const Model& model, Network past) {
   constexpr double kEffort = 0.12;  // of the model's own steps, for each node
   constexpr double kHaste = 2.5;    // higher rates make up for some of the missing steps
   Config config = model.config;
@@ -163,7 +167,14 @@ Model train_stand_in(const RunContext& context, const Model& model, Network past
   config.text.pretrained.clear();  // it takes the model's own
   Reporter quiet;
   OutsideWorks outside = std::exchange(past.outside, {});
-  TrainingData data = make_training_data(config, std::move(past), quiet, context.threads);
+  TrainingData data;
+  try {
+    data = make_training_data(config, std::move(past), quiet, context.threads);
+  } catch (const NoWalks&) {
+    return {};
+  } catch (const NoFeatures&) {
+    return {};
+  }
   if (!data.model.text_types.empty()) data.model.pretrained = model.pretrained;
   data.outside = std::move(outside);  // even with no works, so that the types are the model's
   return train_vectors({context.backend, context.threads, quiet}, data);
@@ -178,14 +189,8 @@ Scorers fit_scorers(const RunContext& context, const Model& model, const Corpus&
                 "Ranking: questions on the data from {} on, for vectors and a graph that have not seen it",
                 time_text(*rehearsal.start))
           : "Ranking: questions on a held-out part, for vectors and a graph that have not seen it");
-  Scorers scorers;
-  try {
-    const Model past = train_stand_in(context, model, std::move(rehearsal.past));
-    scorers = fit_ranking(context, past, rehearsal.later);
-  } catch (const std::runtime_error& error) {
-    // The part may be too small to train on. That must not cost the finished vectors.
-    context.reporter.note(fmt::format("  in that part, {}", error.what()));
-  }
+  const std::optional<Model> past = train_stand_in(context, model, std::move(rehearsal.past));
+  Scorers scorers = past ? fit_ranking(context, *past, rehearsal.later) : Scorers();
   if (scorers.empty())
     context.reporter.note("  there are too few questions, so searches use built-in weights");
   return scorers;
@@ -193,10 +198,20 @@ Scorers fit_scorers(const RunContext& context, const Model& model, const Corpus&
 
 }  // namespace
 
+RankingFailed::RankingFailed(const std::string& cause, Model trained)
+    : std::runtime_error("the ranking could not be fitted: " + cause),
+      model(std::make_shared<Model>(std::move(trained))) {}
+
 Model train(const RunContext& context, TrainingData data) {
   Model model = train_vectors(context, data);
-  if (model.config.ranking.weights == RankingWeights::fitted)
+  if (model.config.ranking.weights != RankingWeights::fitted) return model;
+  try {
     model.scorers = fit_scorers(context, model, data.corpus);
+  } catch (const std::runtime_error& error) {
+    throw RankingFailed(error.what(), std::move(model));
+  } catch (const std::bad_alloc&) {
+    throw RankingFailed("the memory ran out", std::move(model));
+  }
   return model;
 }
 

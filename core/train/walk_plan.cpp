@@ -118,7 +118,7 @@ void choose_half_life(Model& model, Reporter& reporter) {
 
 }  // namespace
 
-Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter) {
+Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter) try {
   if (std::ranges::all_of(model.relations, [](const Relation& relation) { return relation.edges.empty(); })) {
     throw InputError(defaults.empty()
                          ? "the data has no edges to learn from: data.edges gives none"
@@ -158,6 +158,8 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int thre
                     walkers, model.types.nodes()));
   }
   return walkers;
+} catch (const InputError& error) {
+  throw NoWalks(error.what());
 }
 
 Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life, int threads) {

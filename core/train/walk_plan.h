@@ -3,12 +3,19 @@
 
 #include "core/model/model.h"
 #include "core/run/context.h"
+#include "kernels/error.h"
 #include "sampler/walks.h"
 
 namespace carl {
 
+/// The network cannot be walked as the settings ask.
+class NoWalks : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Resolves walks.hubs, walks.metapaths and walks.half_life, sets model.hubs, and returns the number of nodes
-/// that start walks. A meta-path of the user's that the network cannot follow is an InputError; a default one
+/// that start walks. A meta-path of the user's that the network cannot follow throws NoWalks; a default one
 /// is dropped with a warning. With no `defaults`, they are derived from the network.
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter);
 

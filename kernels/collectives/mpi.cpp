@@ -29,6 +29,13 @@ class Mpi final : public Collectives {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    // One thread makes all the calls, but others compute and sample beside it.
+    if (provided < MPI_THREAD_FUNNELED) {
+      throw std::runtime_error(
+          "this MPI allows no threads beside its calls, and CARL needs MPI_THREAD_FUNNELED; use an MPI that "
+          "was built "
+          "with support for threads, or give --alone");
+    }
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
   }

@@ -28,6 +28,14 @@ class CpuBackend final : public Backend {
   [[nodiscard]] bool is_host() const override { return true; }
 
   [[nodiscard]] std::size_t free_bytes() const override { return host_free_bytes(); }
+  [[nodiscard]] std::size_t scratch_bytes(const ScratchNeed& need) const override {
+    constexpr Index kBytesToSortAnEntry = 32;
+    const Index sorted = need.spread_entries + 4 * need.triplets + need.skip_gram_rows;
+    const Index floats = need.softmax_queries * need.softmax_keys + need.skip_gram_rows * need.dim +
+                         3 * need.transformer_tokens * need.transformer.dim;
+    const Index bytes = kBytesToSortAnEntry * sorted + float_bytes(floats);
+    return bytes + bytes / 8;  // a Pool grows with that much to spare
+  }
   void* allocate(std::size_t bytes, Memory /*kind*/) override { return cpu::allocate(bytes); }
   void release(void* memory, Memory /*kind*/) noexcept override { std::free(memory); }
   void upload(void* device, const void* host, std::size_t bytes) override { copy(device, host, bytes); }

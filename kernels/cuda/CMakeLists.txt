@@ -1,18 +1,29 @@
 # All but platform/ is also built for the CPU, by test/emulator.
 set(sources
   adam.cu backend.cpp context.cpp gaussian_loss.cu gru.cu gru_float.cu gru_half.cu multiply.cpp queue.cpp
-  random.cu rows.cu segmented_sum.cu skip_gram.cu softmax_loss.cu sparse_rows.cu top_k.cu transformer.cu
-  triplet_loss.cu)
+  random.cu rows.cu scratch_sizes.cpp segmented_sum.cu skip_gram.cu softmax_loss.cu sparse_rows.cu top_k.cu
+  transformer.cu triplet_loss.cu)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY CARL_CUDA_SOURCES ${sources})
 
 if(NOT CARL_CUDA)
   return()
 endif()
+
+function(carl_without_cuda level reason)
+  if(CARL_CUDA STREQUAL REQUIRED)
+    unset(CMAKE_CUDA_COMPILER CACHE) # so that the next attempt looks again
+    message(FATAL_ERROR "${reason}, so the CUDA code cannot be compiled. Install NVIDIA's CUDA toolkit 12.1 or "
+      "later, from https://developer.nvidia.com/cuda-downloads, and put the folder of its nvcc on PATH or name the "
+      "program in CUDACXX. Compiling needs no GPU and no driver.")
+  endif()
+  message(${level} "${reason}: building for the CPU alone")
+endfunction()
+
 include(CheckLanguage)
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
-  message(STATUS "No nvcc: building for the CPU alone")
+  carl_without_cuda(STATUS "There is no working nvcc")
   return()
 endif()
 
@@ -22,7 +33,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.1)
-  message(WARNING "nvcc ${CMAKE_CUDA_COMPILER_VERSION} is older than 12.1: building for the CPU alone")
+  carl_without_cuda(WARNING "nvcc ${CMAKE_CUDA_COMPILER_VERSION} is older than 12.1")
   return()
 endif()
 find_package(CUDAToolkit REQUIRED)

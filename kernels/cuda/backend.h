@@ -20,8 +20,13 @@ class CudaBackend final : public Backend {
   [[nodiscard]] bool is_host() const override { return false; }
 
   [[nodiscard]] bool gru_needs_fp32(Index dim) const override;
+  [[nodiscard]] std::vector<Index> gru_thresholds(Index dim) const override;
 
   [[nodiscard]] std::size_t free_bytes() const override { return context_.queue.free_bytes(); }
+  [[nodiscard]] std::size_t scratch_bytes(const ScratchNeed& need) const override {
+    return context_.scratch_bytes(need);
+  }
+  void size_scratch(const ScratchNeed& need) override { context_.size_scratch(need); }
   void* allocate(std::size_t bytes, Memory kind) override {
     return cuda::allocate(context_.queue, bytes, kind);
   }
@@ -58,6 +63,8 @@ class CudaBackend final : public Backend {
   }
 
   void run_step(const std::function<void()>& operations) override { context_.queue.run_step(operations); }
+  [[nodiscard]] std::string graph_failure() const override { return context_.queue.graph_failure(); }
+  void watch(const Watcher& watcher) override { context_.queue.watch(watcher); }
 
   void fill_uniform(Span<float> out, float bound, RandomKey key) override;
   void multiply(Input left, Input right, Transpose transpose, Output out, Write write) override;

@@ -33,15 +33,19 @@ Scratch::~Scratch() {
   if (memory_ != nullptr) queue_.release(memory_, Memory::device);
 }
 
-void* Scratch::reserve_bytes(std::size_t bytes) {
-  if (bytes <= capacity_) return memory_;
-  // Growing by a quarter more than is needed lets batches of slightly different sizes soon stop allocating.
-  const std::size_t wanted = capacity_ == 0 ? bytes : bytes + bytes / 4;
+void Scratch::resize(std::size_t bytes) {
+  if (bytes == capacity_) return;
   if (memory_ != nullptr) queue_.release(std::exchange(memory_, nullptr), Memory::device);
   capacity_ = 0;
-  memory_ = allocate(queue_, wanted, Memory::device);
-  capacity_ = wanted;
-  if (zeroed_) queue_.zero(memory_, wanted);
+  if (bytes == 0) return;
+  memory_ = allocate(queue_, bytes, Memory::device);
+  capacity_ = bytes;
+  if (zeroed_) queue_.zero(memory_, bytes);
+}
+
+void* Scratch::reserve_bytes(std::size_t bytes) {
+  // Growing by a quarter more than is needed lets batches of slightly different sizes soon stop allocating.
+  if (bytes > capacity_) resize(capacity_ == 0 ? bytes : bytes + bytes / 4);
   return memory_;
 }
 

@@ -1,7 +1,9 @@
-// What operations share: the device, and scratch memory that only grows.
+// What operations share: the device, and scratch memory.
 #pragma once
 
 #include <cstddef>
+#include <utility>
+#include <vector>
 
 #include "kernels/cuda/queue.h"
 
@@ -22,7 +24,10 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
 
-  /// Valid until the next call.
+  /// Leaves it with exactly this much.
+  void resize(std::size_t bytes);
+  [[nodiscard]] std::size_t bytes() const { return capacity_; }
+  /// Grows if it must. Valid until the next call.
   template <class T>
   T* reserve(Index count) {
     return static_cast<T*>(reserve_bytes(count * sizeof(T)));
@@ -52,6 +57,9 @@ class Context {
   [[nodiscard]] Index loss_blocks(Index wanted) const;
   [[nodiscard]] LossSum loss_sum(double* total) const { return {total, block_sums_, finished_blocks_}; }
   void zero(Span<float> values);
+  /// See Backend.
+  [[nodiscard]] std::size_t scratch_bytes(const ScratchNeed& need) const;
+  void size_scratch(const ScratchNeed& need);
 
   Queue queue;
   const bool tensor_cores;  ///< allowed by the options, and of sm_80 or later
@@ -67,6 +75,10 @@ class Context {
   Scratch finished_runs{queue, true};
 
  private:
+  /// Each of those blocks, with its bytes.
+  [[nodiscard]] std::vector<std::pair<Scratch Context::*, std::size_t>> sizes_for(
+      const ScratchNeed& need) const;
+
   Scratch loss_memory_{queue, true};
   Index max_loss_blocks_;
   double* block_sums_;

@@ -138,6 +138,12 @@ bool CudaBackend::gru_needs_fp32(Index dim) const {
   return context_.tensor_cores && dim != HalfWorkspace::kDim;
 }
 
+std::vector<Index> CudaBackend::gru_thresholds(Index dim) const {
+  if (!context_.tensor_cores || dim != HalfWorkspace::kDim) return {};
+  const auto thresholds = HalfWorkspace::tile_thresholds(context_.queue.card());
+  return {thresholds.begin(), thresholds.end()};
+}
+
 std::size_t CudaBackend::gru_workspace_bytes(const GruShape& shape, GruMode mode) const {
   return workspace_bytes(context_, shape, mode);
 }

@@ -340,10 +340,10 @@ void with_tiles(const char* kernel, const Card& card, Index texts, Body body) {
   const auto run = [&](auto size) {
     body(size, Grid{kernel, divide_up(texts, size), kThreads, sizeof(Shared<size>)});
   };
-  const Index each = divide_up(texts, card.multiprocessors);
-  if (each <= 8) {
+  const auto [medium_from, large_from] = HalfWorkspace::tile_thresholds(card);
+  if (texts < medium_from) {
     run(std::integral_constant<int, 8>{});
-  } else if (each <= 16 || sizeof(Shared<32>) > card.shared_bytes) {
+  } else if (texts < large_from || sizeof(Shared<32>) > card.shared_bytes) {
     run(std::integral_constant<int, 16>{});
   } else {
     run(std::integral_constant<int, 32>{});

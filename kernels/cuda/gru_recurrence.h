@@ -11,6 +11,7 @@
 //   gradient of h = g * z + (Bn^T dn) * r + Bz^T dz + Br^T dr
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -82,6 +83,11 @@ void run_backward(Context& context, const GruBatch& batch, const FloatWorkspace&
 /// The tensor-core recurrence, for one size of state and sm_80 or later.
 struct HalfWorkspace {
   static constexpr int kDim = 128;
+
+  /// From these counts of texts on, tiles of 8 and then tiles of 16 would outnumber the multiprocessors.
+  static std::array<Index, 2> tile_thresholds(const Card& card) {
+    return {8 * card.multiprocessors + 1, 16 * card.multiprocessors + 1};
+  }
 
   HalfWorkspace(Carver& carver, const GruShape& shape, GruMode mode);
 

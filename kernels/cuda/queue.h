@@ -9,6 +9,7 @@
 #include <atomic>
 #include <exception>
 #include <map>
+#include <mutex>
 #include <thread>
 
 #include "kernels/cuda/platform/device.h"
@@ -21,9 +22,11 @@ class Queue : private Device {
   using Device::free_bytes;
   using Device::seconds_between;
   using Device::sort_storage_bytes;
-  using Device::try_allocate;
 
   void run_step(const std::function<void()>& operations);
+  /// See Backend.
+  [[nodiscard]] const std::string& graph_failure() const { return graph_failure_; }
+  void watch(const Backend::Watcher& watcher) { watcher_ = watcher; }
 
   // These are held back within a step.
   void launch(Launch task);
@@ -36,7 +39,8 @@ class Queue : private Device {
     flush();
     return *this;
   }
-  /// For any thread.
+  // These are for any thread.
+  void* try_allocate(std::size_t bytes, Memory kind);
   void release(void* memory, Memory kind) noexcept;
 
  private:
@@ -46,20 +50,32 @@ class Queue : private Device {
     std::vector<std::function<void(const Held&)>> calls;
     std::vector<Launch> launches;
     Signature signature;
+
+    void call_all() const {
+      for (const auto& call : calls) call(*this);
+    }
   };
 
   [[nodiscard]] bool in_step() const { return stepping_ == std::this_thread::get_id(); }
   template <class Call, class... Fixed>
-  void submit(Call call, Fixed... fixed);
+  void submit(const char* name, Call call, Fixed... fixed);
   void flush();
+  /// The graph for these calls, with their launches' arguments. Null if they are to be made one by one.
+  StepGraph* graph_for(const Held& held);
+  void drop_graphs_of_freed_memory();
 
   std::atomic<std::thread::id> stepping_;
-  /// A graph must not outlive memory that it names, even if the address is given out again.
-  std::atomic<bool> memory_was_freed_ = false;
+  Backend::Watcher watcher_;
   Held held_;
   std::exception_ptr failure_;  ///< of a flush that could not throw
   /// Null until a signature comes for the second time, since making a graph costs several steps' launches.
   std::map<Signature, std::shared_ptr<StepGraph>> graphs_;
+  std::string graph_failure_;
+
+  // An extent is the first address of an allocation on the device, and the one after its last.
+  std::mutex extents_mutex_;
+  std::map<std::uint64_t, std::uint64_t> allocated_;
+  std::multimap<std::uint64_t, std::uint64_t> freed_;  ///< since the graphs were last looked through
 };
 
 }  // namespace carl::cuda

@@ -9,12 +9,12 @@
 
 #include "kernels/cuda/arithmetic.h"
 #include "kernels/cuda/reduce.h"
+#include "kernels/cuda/scratch_sizes.h"
 #include "kernels/cuda/segmented_sum.h"
 
 namespace carl::cuda {
 namespace {
 
-constexpr int kRun = 64;
 constexpr int kLoadsInFlight = 8;
 
 struct Segment {

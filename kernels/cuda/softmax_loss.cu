@@ -6,12 +6,10 @@
 #include "kernels/cuda/backend.h"
 #include "kernels/cuda/multiply.h"
 #include "kernels/cuda/reduce.h"
+#include "kernels/cuda/scratch_sizes.h"
 
 namespace carl::cuda {
 namespace {
-
-// Queries are taken in slices of at most this many scores (64 MiB), which bounds the scratch memory.
-constexpr Index kMaxScores = Index{1} << 24;
 
 struct Range {
   Index begin;

@@ -8,6 +8,7 @@
 #include "kernels/cuda/backend.h"
 #include "kernels/cuda/multiply.h"
 #include "kernels/cuda/reduce.h"
+#include "kernels/cuda/scratch_sizes.h"
 
 namespace carl::cuda {
 namespace {
@@ -122,7 +123,7 @@ void CudaBackend::transformer_layer(const TransformerLayer& layer, const TokenBa
   const Output states = batch.states;
   if (states.empty()) return;
   const TransformerShape& shape = layer.shape;
-  float* const scratch = context_.matrix.reserve<float>(states.rows * std::max(4 * shape.dim, shape.hidden));
+  float* const scratch = context_.matrix.reserve<float>(states.rows * floats_per_token(shape));
   const Output projected{scratch, states.rows, 3 * shape.dim};
   const Output attended{scratch + projected.size(), states.rows, shape.dim};
   const Output hidden{scratch, states.rows, shape.hidden};

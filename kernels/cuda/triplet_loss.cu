@@ -4,6 +4,7 @@
 #include "kernels/cuda/arithmetic.h"
 #include "kernels/cuda/backend.h"
 #include "kernels/cuda/reduce.h"
+#include "kernels/cuda/scratch_sizes.h"
 #include "kernels/cuda/segmented_sum.h"
 
 namespace carl::cuda {
@@ -13,7 +14,6 @@ namespace {
 // triplets.
 constexpr int kTeam = 8;
 constexpr int kTeams = kBlock / kTeam;
-constexpr int kTerms = 4;
 
 /// A team of lanes owns a triplet, and its first four lanes each list one term.
 template <int Width>
@@ -21,7 +21,7 @@ __global__ void __launch_bounds__(kBlock) score_triplets(TripletLoss task, TermL
   const int member = thread_index() % kTeam;
   const Index count = task.triplets.rows;
   // The list's spare places sort after every row.
-  for (Index i = kTerms * count + global_thread(); i < list.count; i += Index{gridDim.x} * kBlock) {
+  for (Index i = kTermsPerTriplet * count + global_thread(); i < list.count; i += Index{gridDim.x} * kBlock) {
     list.keys[i] = static_cast<std::uint32_t>(task.vectors.rows);
     list.terms[i] = {};
   }
@@ -43,15 +43,15 @@ __global__ void __launch_bounds__(kBlock) score_triplets(TripletLoss task, TermL
     }
     positive = warp_reduce<kTeam>(positive);
     negative = warp_reduce<kTeam>(negative);
-    if (i >= count || member >= kTerms) continue;
+    if (i >= count || member >= kTermsPerTriplet) continue;
 
     const bool is_negative = member % 2 == 1;
     const bool to_centre = member < 2;
     const int other = is_negative ? n : c;
     const float error = is_negative ? negative : -positive;
     const float weight = (is_negative ? task.scale : -task.scale) * sigmoid(error);
-    list.keys[kTerms * i + member] = to_centre ? v : other;
-    list.terms[kTerms * i + member] = {to_centre ? other : v, weight};
+    list.keys[kTermsPerTriplet * i + member] = to_centre ? v : other;
+    list.terms[kTermsPerTriplet * i + member] = {to_centre ? other : v, weight};
     if (to_centre) sum += softplus(error);
   }
   add_loss(*shared_memory<BlockReduction>(), loss, task.scale * sum);
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(kBlock) score_triplets(TripletLoss task, TermL
 }  // namespace
 
 void CudaBackend::triplet_loss(const TripletLoss& task) {
-  const Index terms = kTerms * task.triplets.rows;
+  const Index terms = kTermsPerTriplet * task.triplets.rows;
   const TermList list = reserve_terms(context_, round_size(terms));
   if (list.count > 0) {
     const Grid grid{"score_triplets", context_.loss_blocks(divide_up(task.triplets.rows, kTeams)), kBlock,

@@ -13,6 +13,8 @@ carl_add_tests(pretrained pretrained/encoder_test.cpp)
 carl_add_tests(assign assign/flow_test.cpp assign/institutions_test.cpp)
 carl_add_tests(export export/files_test.cpp)
 carl_add_tests(map map/map_test.cpp)
+carl_add_tests(api api/ranking_failure_test.cpp)
+target_link_libraries(carl_test_api PRIVATE carl_api)
 
 # Cases that may be skipped are hidden, and have tests of their own.
 foreach(part io read train)
@@ -20,7 +22,8 @@ foreach(part io read train)
 endforeach()
 carl_add_test(export_browser COMMAND carl_test_export [browser])
 
-add_executable(carl_test_step train/step_test.cpp)
+add_executable(carl_test_step)
+carl_sources(carl_test_step run/device_check_test.cpp train/step_test.cpp)
 target_link_libraries(carl_test_step PRIVATE carl_test_support)
 carl_add_test(step_gradients COMMAND carl_test_step [differences])
 carl_add_test(step_cpu COMMAND carl_test_step [against_cpu] ENVIRONMENT CARL_TEST_BACKEND=cpu)
@@ -30,7 +33,7 @@ foreach(module cpu_bf16 cpu_avx512_bf16)
 endforeach()
 foreach(module ${CARL_GPU_MODULES})
   carl_add_test(step_${module} COMMAND carl_test_step ENVIRONMENT CARL_TEST_BACKEND=${module})
-  carl_add_test(step_${module}_half COMMAND carl_test_step [against_cpu]
+  carl_add_test(step_${module}_half COMMAND carl_test_step [against_cpu],[device_check]
     ENVIRONMENT CARL_TEST_BACKEND=${module} CARL_TEST_HALF=1)
   carl_add_test(pretrained_${module} COMMAND carl_test_pretrained [any_backend] ENVIRONMENT CARL_TEST_BACKEND=${module})
   carl_add_test(resume_${module} COMMAND carl_test_resume [any_backend] ENVIRONMENT CARL_TEST_BACKEND=${module})

@@ -1,9 +1,10 @@
 # The emulator: a Device and the kernels' primitives, in plain C++.
-add_library(carl_emulator STATIC device.cpp fiber.cpp libraries.cpp memory.cpp tensor_core.cpp threads.cpp)
+add_library(carl_emulator STATIC device.cpp faults.cpp fiber.cpp libraries.cpp memory.cpp tensor_core.cpp
+  threads.cpp)
 target_include_directories(carl_emulator BEFORE PUBLIC include)
 # Kernels read shared memory and registers under more than one type, and g++ does not know `#pragma unroll`.
 target_compile_options(carl_emulator PUBLIC -fno-strict-aliasing -Wno-unknown-pragmas PRIVATE -fopenmp-simd)
-target_link_libraries(carl_emulator PUBLIC Threads::Threads)
+target_link_libraries(carl_emulator PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # The real back end's source, built against it.
 get_property(sources GLOBAL PROPERTY CARL_CUDA_SOURCES)
@@ -18,9 +19,11 @@ target_include_directories(carl_test_emulator BEFORE PRIVATE include)
 target_link_libraries(carl_test_emulator PRIVATE carl_emulator carl_test_main)
 carl_add_test(emulator COMMAND carl_test_emulator)
 
-add_executable(carl_test_step_counts step_counts_test.cpp $<TARGET_OBJECTS:carl_backend_cuda_emulated>)
+add_executable(carl_test_step_counts $<TARGET_OBJECTS:carl_backend_cuda_emulated>)
+carl_sources(carl_test_step_counts step_counts_test.cpp whole_run_test.cpp)
 target_link_libraries(carl_test_step_counts PRIVATE carl_emulator carl_test_support)
 carl_add_test(step_counts COMMAND carl_test_step_counts)
+carl_add_test(step_counts_real COMMAND carl_test_step_counts [real])
 
 # Cases aimed at the CUDA back end's own thresholds, with the references and checks of test/kernels.
 add_executable(carl_test_cuda cuda_test.cpp

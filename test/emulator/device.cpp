@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "test/emulator/faults.h"
 #include "test/emulator/stream.h"
 #include "test/emulator/threads.h"
 
@@ -20,7 +21,8 @@ namespace carl::cuda {
 struct StepGraph {
   /// An empty one stands for the next launch.
   std::vector<std::function<void()>> operations;
-  std::vector<const void*> kernels;
+  std::vector<Launch> launches;
+  std::string form;  ///< see Counts
 };
 
 namespace {
@@ -46,13 +48,14 @@ void refuse_in_capture() {
   if (capturing != nullptr) throw Fault("a capture met a call that cannot be part of a graph");
 }
 
-void count_transfer() {
+void count_submission() {
   refuse_in_capture();
   ++counts().operations;
   ++counts().submissions;
 }
 
 void run_launch(const Launch& task, const Card& card) {
+  if (!emulator::is_working(task.grid.kernel, task.kernel)) return;
   const auto lock = lock_card();
   emulator::run_grid(task.grid, card, *static_cast<const std::function<void()>*>(task.storage.get()));
 }
@@ -102,7 +105,9 @@ std::size_t Device::free_bytes() const {
 
 void* Device::try_allocate(std::size_t bytes, Memory kind) {
   const auto lock = lock_card();
-  return emulator::allocate(bytes, kind);
+  void* const memory = emulator::allocate(bytes, kind);
+  counts().peak_bytes = std::max<Index>(counts().peak_bytes, emulator::used_bytes());
+  return memory;
 }
 
 void Device::release(void* memory, Memory kind) noexcept try {
@@ -117,7 +122,7 @@ void Device::release(void* memory, Memory kind) noexcept try {
 
 void Device::upload(void* device, const void* host, std::size_t bytes) {
   const auto lock = lock_card();
-  count_transfer();
+  count_submission();
   require_device_memory(device, bytes, "an upload's destination");
   if (emulator::is_allocated(host, 1, Memory::device)) throw Fault("an upload's source is device memory");
   std::memcpy(device, host, bytes);
@@ -129,7 +134,7 @@ void Device::upload(void* device, const void* host, std::size_t bytes) {
 
 void Device::download(void* host, const void* device, std::size_t bytes) {
   const auto lock = lock_card();
-  count_transfer();
+  count_submission();
   ++counts().waits;
   require_device_memory(device, bytes, "a download's source");
   if (emulator::is_allocated(host, 1, Memory::device))
@@ -140,7 +145,7 @@ void Device::download(void* host, const void* device, std::size_t bytes) {
 
 void Device::copy(void* to, const void* from, std::size_t bytes) {
   const auto lock = lock_card();
-  count_transfer();
+  count_submission();
   require_device_memory(to, bytes, "a copy's destination");
   require_device_memory(from, bytes, "a copy's source");
   if (emulator::overlap(to, bytes, from, bytes)) throw Fault("a copy overlaps its source");
@@ -148,7 +153,7 @@ void Device::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 void Device::zero(void* device, std::size_t bytes) {
-  emulator::submit([=] {
+  emulator::submit("zero", {static_cast<Index>(bytes)}, [=] {
     const auto lock = lock_card();
     require_device_memory(device, bytes, "memory to zero");
     std::memset(device, 0, bytes);
@@ -174,9 +179,13 @@ double Device::seconds_between(int first, int second) const {
 }
 
 void Device::launch(const Launch& task) {
-  if (capturing == nullptr) return emulator::submit([&] { run_launch(task, card_); });
+  if (capturing == nullptr) {
+    count_submission();
+    return run_launch(task, card_);
+  }
   capturing->operations.emplace_back();
-  capturing->kernels.push_back(task.kernel);
+  capturing->launches.push_back(task);
+  capturing->form += std::to_string(reinterpret_cast<std::uintptr_t>(task.kernel)) + ' ';
 }
 
 std::shared_ptr<StepGraph> Device::capture(const std::function<void()>& operations) {
@@ -185,17 +194,23 @@ std::shared_ptr<StepGraph> Device::capture(const std::function<void()>& operatio
   const std::unique_ptr<StepGraph, void (*)(StepGraph*)> until_the_end(
       capturing = graph.get(), [](StepGraph*) { capturing = nullptr; });
   operations();
+  if (emulator::has_fault("capture")) throw Fault("a capture failed, as CARL_EMULATED_FAULT asks");
   ++counts().captures;
+  counts().forms.insert(graph->form);
   return graph;
 }
 
-void Device::replay(StepGraph& graph, std::span<const Launch> launches) {
+void Device::update(StepGraph& graph, std::span<const Launch> launches) {
+  if (!std::ranges::equal(graph.launches, launches, {}, &Launch::kernel, &Launch::kernel))
+    throw Fault("a graph was given other kernels");
+  if (!emulator::has_fault("update")) graph.launches.assign(launches.begin(), launches.end());
+}
+
+void Device::replay(StepGraph& graph) {
   refuse_in_capture();
-  if (!std::ranges::equal(graph.kernels, launches, {}, {}, &Launch::kernel))
-    throw Fault("a graph was replayed with other kernels");
   ++counts().submissions;
   counts().operations += std::ssize(graph.operations);
-  auto next = launches.begin();
+  auto next = graph.launches.begin();
   for (const auto& operation : graph.operations) operation ? operation() : run_launch(*next++, card_);
 }
 
@@ -208,11 +223,17 @@ Counts& counts() {
   return all;
 }
 
-void submit(const std::function<void()>& operation) {
-  if (cuda::capturing != nullptr) return cuda::capturing->operations.push_back(operation);
-  ++counts().operations;
-  ++counts().submissions;
-  operation();
+void submit(const char* name, std::initializer_list<Index> sizes, const std::function<void()>& call) {
+  const auto operation = [=] {
+    if (is_working(name)) call();
+  };
+  if (cuda::capturing == nullptr) {
+    cuda::count_submission();
+    return operation();
+  }
+  cuda::capturing->operations.emplace_back(operation);
+  cuda::capturing->form += name;
+  for (const Index size : sizes) cuda::capturing->form += std::to_string(size) + ' ';
 }
 
 }  // namespace carl::emulator

@@ -120,7 +120,7 @@ void run_sort(const PairSort& pairs, Span<std::byte> storage) {
 }  // namespace
 
 void Device::gemm(const Gemm& product) {
-  emulator::submit([=] { run_gemm(product); });
+  emulator::submit("gemm", {product.m, product.n, product.k}, [=] { run_gemm(product); });
 }
 
 std::size_t Device::sort_storage_bytes(const PairSort& pairs) const {
@@ -128,7 +128,7 @@ std::size_t Device::sort_storage_bytes(const PairSort& pairs) const {
 }
 
 void Device::sort(const PairSort& pairs, Span<std::byte> storage) {
-  emulator::submit([=] { run_sort(pairs, storage); });
+  emulator::submit("sort", {pairs.count, pairs.bits}, [=] { run_sort(pairs, storage); });
 }
 
 }  // namespace carl::cuda

@@ -57,8 +57,12 @@ std::unique_lock<std::mutex> lock_card() {
   return std::unique_lock(mutex);
 }
 
+std::size_t used_bytes() {
+  return heap(Memory::device).used;
+}
+
 std::size_t free_bytes() {
-  return kCapacity - heap(Memory::device).used;
+  return kCapacity - used_bytes();
 }
 
 void* allocate(std::size_t bytes, Memory kind) {

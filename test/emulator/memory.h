@@ -46,6 +46,7 @@ class GuardedBytes {
 /// There is one emulated card in a process. Hold this for all that follows, and while a kernel runs.
 [[nodiscard]] std::unique_lock<std::mutex> lock_card();
 
+std::size_t used_bytes();
 std::size_t free_bytes();
 /// Null when the memory has run out.
 void* allocate(std::size_t bytes, Memory kind);

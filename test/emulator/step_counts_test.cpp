@@ -96,6 +96,42 @@ TEST_CASE("Steps of other sizes share a graph, and a download within a step sees
   CHECK(counts().captures == 1);
 }
 
+TEST_CASE("A graph outlasts any memory but that of its own library calls") {
+  const std::unique_ptr<Backend> device(carl_create_backend({}));
+  const Buffer<float> left = random_matrix(*device, 8, 8, 1, RandomKey{1});
+  Buffer<float> product(*device, 16, 8);
+  const auto captures_of_two_steps = [&] {
+    counts() = {};
+    for (int step = 0; step < 2; ++step) {
+      device->run_step([&] {
+        device->multiply(left.matrix(), left.matrix(), Transpose::none, product.matrix().slice(8, 8),
+                         Write::overwrite);
+      });
+    }
+    return counts().captures;
+  };
+  CHECK(captures_of_two_steps() == 1);
+  for (const Memory kind : {Memory::pinned, Memory::device})
+    device->release(device->allocate(100, kind), kind);
+  CHECK(captures_of_two_steps() == 0);
+  // The allocator may well hand out the same address again.
+  product = Buffer<float>(*device);
+  product.resize(16, 8);
+  CHECK(captures_of_two_steps() == 1);
+}
+
+TEST_CASE("A watcher hears of each operation of a step, and the step gets no graph") {
+  Stepper stepper("fast", true);
+  stepper.round();
+  std::vector<std::string> names;
+  stepper.device->watch([&](const char* name) { names.emplace_back(name); });
+  counts() = {};
+  for (int round = 0; round < 2; ++round) stepper.round();
+  CHECK(counts().captures == 0);
+  CHECK(std::ssize(names) == counts().operations - 2 * Stepper::kBatches);  // all but the uploads
+  CHECK(names.back() == "update_rows");
+}
+
 TEST_CASE("A few sizes cover all counts, with at most an eighth to spare") {
   Index sizes = 0;
   for (Index count = 1025; count <= 2048; ++count) {

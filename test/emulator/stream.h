@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <set>
+#include <string>
 
 #include "kernels/view.h"
 
@@ -13,11 +15,13 @@ struct Counts {
   Index sorts = 0;        ///< each is several launches on a card
   Index submissions = 0;  ///< to the stream: one for a whole graph
   Index captures = 0;
-  Index waits = 0;  ///< of the host for all that the card had to do, which leave it idle
+  std::set<std::string> forms;  ///< of the captured graphs: their kernels, and their library calls' sizes
+  Index peak_bytes = 0;         ///< of device memory
+  Index waits = 0;              ///< of the host for all that the card had to do, which leave it idle
 };
 Counts& counts();
 
-/// Runs an operation and counts it. During a capture it joins the graph instead.
-void submit(const std::function<void()>& operation);
+/// Runs a library call and counts it. During a capture it joins the graph instead.
+void submit(const char* name, std::initializer_list<Index> sizes, const std::function<void()>& call);
 
 }  // namespace carl::emulator

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "core/read/formats/paper_json.h"
+#include "core/run/device.h"
 #include "core/train/train.h"
-#include "kernels/loader.h"
 
 namespace carl::test {
 
@@ -25,7 +25,7 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 std::unique_ptr<Backend> cpu(int threads) {
-  return load_backend(cpu_modules().front(), {threads});
+  return open_cpu({threads});
 }
 
 std::string synthetic_papers(const SyntheticSize& size, const std::function<bool(Paper&)>& edit) {

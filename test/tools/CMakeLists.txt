@@ -6,6 +6,11 @@ foreach(part OneMachine Namespaces)
   carl_add_test(ranks_${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR} ${part})
 endforeach()
 
+carl_add_test(broken_gpu COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/gpu_test.py ${PROJECT_BINARY_DIR})
+foreach(test broken_gpu ranks_onemachine)
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT TMPDIR=${PROJECT_BINARY_DIR}) # they run programs there
+endforeach()
+
 if(CARL_PYTHON)
   # The tests import the package as its wheel holds it, from build/python.
   find_package(Python REQUIRED COMPONENTS Interpreter)

@@ -13,11 +13,14 @@ import time
 import unittest
 from pathlib import Path
 
+from fake_card import install_with_card
+
 BUILD = Path(sys.argv[1]).resolve()
 TRAIN = str(BUILD / "bin/carl_train")
 SMALL = ["--papers", "papers.jsonl", "--threads", "1", "--device", "cpu"]
 for setting in ("model.dim=16", "text.max_tokens=8", "train.walks_per_step=8", "ranking.weights=none"):
     SMALL += ["--set", setting]
+ON_ANY_DEVICE = [word if word != "cpu" else "auto" for word in SMALL]
 ENVIRONMENT = os.environ | {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -47,10 +50,11 @@ class Job(unittest.TestCase):
         self.folder = Path(scratch.name)
         papers = subprocess.check_output([BUILD / "bin/carl_synth", "--papers", "400", "--authors", "300"])
         (self.folder / "papers.jsonl").write_bytes(papers)
+        self.program = TRAIN
 
     def start(self, launcher, *flags, base=SMALL):
         job = subprocess.Popen(
-            [*launcher, TRAIN, *base, *flags],
+            [*launcher, self.program, *base, *flags],
             cwd=self.folder,
             env=ENVIRONMENT,
             stdin=subprocess.DEVNULL,
@@ -134,7 +138,7 @@ class OneMachine(Job):
         self.assertTrue(0.9 < self.cosine("one", "more") < 0.99999)
 
     def test_the_cuda_path_on_the_emulator_agrees_with_the_cpu(self):
-        self.train([], "--out", "start", *steps(10))  # the signs of SVD's axes may differ between devices
+        self.train([], "--out", "start", *steps(10))
         flags = ["--from", "start", "--threads", "1", *steps(6), "--set", "train.walks_per_step=2"]
         flags += ["--set", "train.precision=fp32", "--set", "train.cpu_precision=fp32"]
         self.train(mpirun(3), "--out", "cpu", "--device", "cpu", base=flags)
@@ -142,6 +146,40 @@ class OneMachine(Job):
         log = self.train(mpirun(3), "--out", "emulated", "--device", "emulator", base=flags)
         self.assertIn("through the host's memory", log)
         self.assertLess(1 - self.cosine("cpu", "emulated"), (1 - self.cosine("cpu", "alone")) / 50)
+
+    def with_cards(self):
+        """A launcher's command that gives each of two ranks a card."""
+        variables = install_with_card(BUILD, self.folder)
+        self.program = self.folder / "bin/carl_train"
+        return [*mpirun(2), "env", *(f"{name}={value}" for name, value in variables.items())]
+
+    def test_without_libnccl_the_rows_of_cards_go_through_mpi(self):
+        launcher = self.with_cards()
+        module = shutil.copy(BUILD / "lib/carl/cpu.so", self.folder / "lib/carl/nccl.so")
+        subprocess.run(["patchelf", "--add-needed", "libnccl.so.0", module], check=True)
+        log = self.train(launcher, "--out", "model", *steps(2), base=ON_ANY_DEVICE)
+        self.assertIn("MPI, through the host's memory, as rank 0 has no NCCL", log)
+
+    def test_broken_cards_give_way_to_the_cpu_together_and_one_alone_ends_the_job(self):
+        launcher = self.with_cards()
+        flags = ["--out", "model", *steps(2)]
+        log = self.train([*launcher, "CARL_EMULATED_FAULT=join"], *flags, base=ON_ANY_DEVICE)
+        self.assertEqual(log.count("failed its check"), 2)
+        one = ["sh", "-c", '[ $OMPI_COMM_WORLD_RANK = 0 ] || export CARL_EMULATED_FAULT=join; exec "$0" "$@"']
+        job = self.start([*launcher, *one], *flags, base=ON_ANY_DEVICE)
+        self.assertRegex(
+            job.communicate(timeout=PATIENCE)[0], "(?s)(?=.*failed its check)(?=.*rank 1 has none)"
+        )
+        self.assertNotEqual(job.returncode, 0)
+
+    def test_an_mpi_without_threads_is_refused(self):
+        # This stands before MPI's own function, and asks it for MPI_THREAD_SINGLE.
+        shim = "int PMPI_Init_thread(); int MPI_Init_thread(int* c, char*** v, int r, int* p) {"
+        shim += "return PMPI_Init_thread(c, v, 0, p); }"
+        compiler = ["mpicc", "-shared", "-fPIC", "-x", "c", "-", "-o", self.folder / "single.so"]
+        subprocess.run(compiler, input=shim, text=True, check=True)
+        launcher = [*mpirun(2), "env", "LD_PRELOAD=./single.so"]
+        self.assertIn("needs MPI_THREAD_FUNNELED", self.train(launcher, "--out", "model", status=1))
 
     def test_bad_input_is_named_once(self):
         (self.folder / "papers.jsonl").write_text('{"id": "a", "title": "A"}\n{"id"\n')

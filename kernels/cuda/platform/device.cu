@@ -216,6 +216,7 @@ std::shared_ptr<StepGraph> Device::capture(const std::function<void()>& operatio
     operations();
   } catch (...) {
     end_capture();
+    cudaGetLastError();  // or CUB would report the capture's error as that of its next sort
     throw;
   }
   check(end_capture(), "capturing a step");
@@ -225,13 +226,16 @@ std::shared_ptr<StepGraph> Device::capture(const std::function<void()>& operatio
   return step;
 }
 
-void Device::replay(StepGraph& graph, std::span<const Launch> launches) {
+void Device::update(StepGraph& graph, std::span<const Launch> launches) {
   // A change acts only on later runs, so the last one may still be in progress.
   for (std::size_t i = 0; i < launches.size(); ++i) {
     const cudaKernelNodeParams parameters = parameters_of(launches[i]);
     check(cudaGraphExecKernelNodeSetParams(graph.ready.get(), graph.launches.at(i), &parameters),
           launches[i].grid.kernel);
   }
+}
+
+void Device::replay(StepGraph& graph) {
   check(cudaGraphLaunch(graph.ready.get(), state_->stream.get()), "a step's graph");
 }
 

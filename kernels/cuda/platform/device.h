@@ -111,8 +111,9 @@ class Device {
 
   /// Takes down the launches, products, sorts and zeroings that `operations` makes, and runs none of them.
   std::shared_ptr<StepGraph> capture(const std::function<void()>& operations);
-  /// Runs a graph, with these grids and arguments for its launches. Their kernels must be the same.
-  void replay(StepGraph& graph, std::span<const Launch> launches);
+  /// Gives a graph's launches these grids and arguments for its later runs. Their kernels must be the same.
+  void update(StepGraph& graph, std::span<const Launch> launches);
+  void replay(StepGraph& graph);
 
  private:
   struct State;

@@ -180,7 +180,8 @@ TEST_CASE("a step of several ranks has the summed gradients of their batches, fo
   double loss_together = 0;
   HostMatrix before;
   on_ranks(count, [&](Ranks& ranks) {
-    if (!ranks.leads()) return help_training(ranks, Device::cpu, 1);
+    Reporter silent;
+    if (!ranks.leads()) return help_training(ranks, Device::cpu, 1, silent);
     const Job job{ranks, folder / ""};
     const RunContext context{*backend, 1, quiet, no_checkpoints(), &job};
     const auto learner = lead_training(context, data);

@@ -188,11 +188,11 @@ TEST_CASE("a whole step gives the CPU's loss, gradients and weights", "[against_
 }
 
 TEST_CASE("a whole run, from word vectors to the finish, gives the CPU's vectors", "[against_cpu]") {
+  // With the presets' own word vectors, whose axes must get the same signs everywhere.
   const std::string preset = GENERATE("default", "paper", "line");
   CAPTURE(preset);
   const TrainingData data =
-      make({preset, {}}, {"train.max_steps=12", "train.walks_per_step=2", "model.dim=8", "words.epochs=1",
-                          "words.whiten=false", "words.source=word2vec"});
+      make({preset, {}}, {"train.max_steps=12", "train.walks_per_step=2", "model.dim=8", "words.epochs=1"});
   Reporter quiet;
   const Model expected = train({*cpu(), 1, quiet}, data);
   const Model actual = train({backend(), 3, quiet}, data);

@@ -288,9 +288,10 @@ TEST_CASE("a run that diverges stops with a message") {
 TEST_CASE("too little memory is found before training, with what to change") {
   Reporter quiet;
   TrainingData data = training_data_of(synthetic_papers(kSize), small_config("fast"), quiet);
-  CHECK_NOTHROW(check_memory(*cpu(), data));
-  data.model.config.model.dim = Index{1} << 36;
-  CHECK_THAT(input_error([&] { check_memory(*cpu(), data); }), Contains("MB free; lower model.dim"));
+  CHECK_NOTHROW(check_memory({*cpu(), 1, quiet}, data));
+  data.model.config.model.dim = Index{1} << 26;
+  CHECK_THAT(input_error([&] { check_memory({*cpu(), 1, quiet}, data); }),
+             Contains("MB free; lower model.dim"));
 }
 
 TEST_CASE("the check of memory counts the finish and the data against the host's share") {

@@ -3,13 +3,13 @@
 #
 #   bench/bundle.sh [FILE.tar.gz]       the default is carl-bundle.tar.gz in the build folder
 #
-# It holds the programs, the test programs that gpu_check.sh runs, the back ends, the scripts, the real papers
-# that they train on, and every shared library but glibc's and NVIDIA's. The host needs a glibc at least as new
-# as this machine's.
+# It holds the programs, the test programs that gpu_check.sh runs, the back ends, the scripts, and every shared
+# library but glibc's and NVIDIA's. It holds no data; give that to gpu_check.sh with --papers. The host needs a glibc
+# at least as new as this machine's.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
-readonly most_bytes=50000000
+readonly most_bytes=30000000
 [[ ${1:-} != --help ]] || usage 0
 [[ $# -le 1 && ${1:-} != -* ]] || usage 2 >&2
 archive=${1:-$build/carl-bundle.tar.gz}
@@ -26,13 +26,6 @@ cp "$build"/share/carl/*.py "$bundle/share/carl"
 cp "$build"/lib/carl/{cpu,cuda}*.so "$bundle/lib/carl"
 cp "$root/LICENSE" "$bundle"
 commit >"$bundle/COMMIT"
-for set in hepth vis; do
-  if [[ -d $data/$set ]]; then
-    install -D -m 644 -t "$bundle/data/$set" "$data/$set"/*
-  else
-    echo "warning: there is no $data/$set, so gpu_check.sh will need --papers FILE --split YEAR" >&2
-  fi
-done
 
 # Each program in bin/ is this launcher. The real one, in libexec/, finds its modules at ../lib/carl.
 cat >"$work/launcher" <<'LAUNCHER'
@@ -56,7 +49,22 @@ ldd "$bundle"/libexec/* "$bundle"/lib/carl/*.so |
     cp "$path" "$bundle/lib/$name"
   done
 
-tar --create --gzip --owner=0 --group=0 --file "$archive" --directory "$work" carl-bundle
+# ICU's data is over a third of the bundle. Half of it is for sorting, and for the names of currencies, places and
+# units in every language. CARL uses none of that, so ICU's own tools build the library again without it.
+trim_icu_data() (
+  local library=$1 name=icudt${1##*.}l
+  PATH=$PATH:/usr/sbin
+  cd "$work"
+  objcopy --output-target binary --only-section .rodata "$library" "$name.dat"
+  icupkg --list "$name.dat" | grep -E '^(coll|curr|lang|rbnf|region|unit|zone)/' >unused.txt
+  icupkg --remove unused.txt "$name.dat"
+  genccode --quiet --assembly gcc --entrypoint "${name%l}" --filename data "$name.dat"
+  c++ -shared -nostdlib "-Wl,-soname,${library##*/}" -o "$library" data.S
+)
+
+trim_icu_data "$bundle"/lib/libicudata.so.*
+strip --strip-unneeded "$bundle"/libexec/* "$bundle"/lib/carl/*.so
+tar --create --use-compress-program "gzip --best" --owner=0 --group=0 --file "$archive" --directory "$work" carl-bundle
 bytes=$(stat --format %s "$archive")
 ((bytes < most_bytes)) || fail "$archive has $bytes bytes, which is over $most_bytes; is this a debug build?"
 echo "$archive: $((bytes / 1000000)) MB"

@@ -51,9 +51,16 @@ record() {
   write_results
 }
 
+# objects_in FILE: as a JSON array. An object ends with a line that is not indented and ends with a brace.
+objects_in() {
+  awk '{ object = object $0 }
+       /^([^ ].*)?}$/ { all = all (all == "" ? "" : ", ") object; object = "" }
+       END { print "[" all "]" }' "$1"
+}
+
 # check NAME SECONDS COMMAND...: runs it for that long at most, and never past the stage's end. A test program that
-# skips has failed. A failure whose output holds $excuse counts as not run, and with $figures set, what the command
-# prints is JSON that joins the results.
+# skips has failed. A failure whose output holds $excuse counts as not run, and with $figures set, each JSON object
+# that the command has printed whole joins the results, even if it then ran out of time.
 check() {
   local name=$1 start=$SECONDS code=124 status=failed json='' streams=(err out)
   local limit=$((patience * $2 < stage_end - SECONDS ? patience * $2 : stage_end - SECONDS))
@@ -69,7 +76,7 @@ check() {
     status='not run'
   fi
   ! grep -q ': error: ' "$logs/$name.err" || streams=(out err)
-  [[ -z ${figures:-} || $(tail -c 2 "$logs/$name.out") != '}' ]] || json=$(tr -d '\n' <"$logs/$name.out")
+  [[ -z ${figures:-} ]] || json=$(objects_in "$logs/$name.out")
   record "$name" "$status" $((SECONDS - start)) \
     "$(cat "${streams[@]/#/$logs/$name.}" | awk '/^[^{ ].*[a-z]/ { last = $0 } END { print last }')" "$json"
 }

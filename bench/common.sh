@@ -16,14 +16,14 @@ usage() {
   exit "$1"
 }
 
-# A bundle is laid out like a build folder, and holds its own copy of the real data.
+# A bundle is laid out like a build folder, and holds no data.
 if [[ -d $root/libexec ]]; then
-  build=$root data=$root/data
+  build=$root data=''
 else
   build=${CARL_BUILD:-$root/build}
   data=$(sed -n 's/^CARL_DATA_DIR:PATH=//p' "$build/CMakeCache.txt" 2>/dev/null) || true
 fi
-gpu_check_programs=(carl_{bench,eval,infer,search,synth,train} carl_test_{cuda,kernels,step})
+gpu_check_programs=(carl_{bench,infer,search,synth,train} carl_test_{cuda,kernels,step})
 
 need() {
   local program

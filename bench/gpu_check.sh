@@ -1,20 +1,22 @@
 #!/usr/bin/env bash
-# Everything that needs a GPU, in at most 570 seconds and with the most valuable checks first. It runs from a
-# checkout or a bundle, and docs/bench.md lists the checks.
+# Everything that needs a GPU, in two calls of at most 570 seconds each, with the most valuable checks first. It runs
+# from a checkout or a bundle, and docs/bench.md lists the checks.
 #
 #   bench/gpu_check.sh [--out FOLDER] [--only STAGE,...] [--papers FILE --split YEAR] [--set KEY=VALUE]...
 #                      [--python PATH] [--rehearse]
 #
-# The stages are main, tests, sanitizers, bench and scale. FOLDER, by default gpu_check, gets gpu_check.json and
-# logs.tar.gz, which are kept up to date as the checks end. --papers and --set change the data and the settings of
-# the main job, and --python names an interpreter with PyTorch. --rehearse needs no GPU: the emulator takes its
-# place, at small sizes. Exits with 1 if a check fails or runs out of time, and with 2 where there is no GPU.
+# The stages main, tests, sanitizers and bench run by default, and `--only scale` is the second call. FOLDER, by
+# default gpu_check, gets gpu_check.json and logs.tar.gz, which are kept up to date as the checks end. --papers gives
+# the main job its data, with --split as the first year to leave out; without them, a bundle uses synthetic papers.
+# --set changes that job's settings, and --python names an interpreter with PyTorch. --rehearse needs no GPU: the
+# emulator takes its place, at small sizes. Exits with 1 if a check fails or runs out of time, and with 2 where there
+# is no GPU.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=bench/checks.sh
 source "$root/bench/checks.sh"
 
-out=gpu_check only=main,tests,sanitizers,bench,scale papers='' split='' python=python3 rehearse=false main=()
+out=gpu_check only=main,tests,sanitizers,bench papers='' split='' python=python3 rehearse=false main=()
 while (($#)); do
   case $1 in
     --out | --only | --papers | --split | --python) declare "${1#--}=${2:?$1 needs a value}" && shift ;;
@@ -26,24 +28,34 @@ while (($#)); do
   shift
 done
 [[ ,$only =~ ^(,(main|tests|sanitizers|bench|scale))+$ ]] || usage 2 >&2
+[[ $only == scale || $only != *scale* ]] || fail "the stage scale takes a whole call; give --only scale by itself" 2
 [[ -z $papers$split || (-n $papers && $split =~ ^[0-9]{4}$) ]] || fail "give --papers FILE with --split YEAR" 2
 need "${gpu_check_programs[@]}"
 bin=$build/bin threads=$(nproc)
 
 if $rehearse; then
   device=emulator module=cuda_emulated patience=20
-  : "${papers:=$data/vis/papers.jsonl.gz}" "${split:=1997}"
+  real_papers=$data/vis/papers.jsonl.gz real_split=1997 synthetic_papers=400 equal_steps=30
   kernel_cases=('[adam]') path_cases=('[top_k]') small_cases=('[adam]')
   short=(--set train.max_steps=3 --set train.walks_per_step=2 --set text.max_tokens=8 --set words.epochs=1) short_papers=50
-  bench=(--quick --device cpu) scale=(--device cpu --papers 100 --steps 2 --whole-run)
+  bench=(--quick --device cpu) step_device=(--module "$module") scale=(--device cpu --papers 100 --steps 2 --whole-run)
 else
   device=cuda module=cuda patience=1
-  : "${papers:=$data/hepth/papers.jsonl.gz}" "${split:=2001}"
+  real_papers=$data/hepth/papers.jsonl.gz real_split=2001 synthetic_papers=20000 equal_steps=300
   kernel_cases=() path_cases=() small_cases=('~[large]~[reference]')
   short=(--set train.max_steps=100 --set words.epochs=5) short_papers=2000
-  bench=(--device cuda) scale=(--device cuda)
+  bench=(--device cuda) step_device=() scale=(--device cuda)
 fi
-[[ ,$only, != *,main,* || -f $papers ]] || fail "there is no $papers; give real papers with --papers FILE --split YEAR" 2
+if [[ -n $papers ]]; then
+  [[ -f $papers ]] || fail "there is no $papers" 2
+elif [[ -f $real_papers ]]; then
+  papers=$real_papers split=$real_split
+else
+  [[ ,$only, != *,main,* ]] || echo "The main job has synthetic papers; give real ones with --papers FILE --split YEAR"
+  papers=$work/synthetic/papers.jsonl split=2014
+  mkdir "$work/synthetic"
+  "$bin/carl_synth" --preset aminer-2 --papers "$synthetic_papers" --venues 16 >"$papers"
+fi
 
 # A host may have NVIDIA's libraries only inside PyTorch's packages. Those go first, so PyTorch keeps its own.
 libraries=$("$python" -c 'import glob, nvidia
@@ -53,19 +65,24 @@ PATH=$PATH:/usr/local/cuda/bin
 
 "$bin/carl_synth" --preset aminer-2 --papers "$short_papers" --authors $((short_papers * 3 / 4)) --venues 16 >"$work/synthetic.jsonl"
 short_run=("$bin/carl_train" --preset paper --papers "$work/synthetic.jsonl" --set train.stop=never "${short[@]}")
-"${short_run[@]}" --device "$device" --dry-run >"$work/probe" 2>&1 ||
+# A card that fails carl_train's own check gives status 1. The stages then go on, as they show what is wrong with it.
+"${short_run[@]}" --device "$device" --dry-run >"$work/probe" 2>&1 || (($? == 1)) ||
   fail "no usable GPU; --rehearse runs without one. $(tail -n 1 "$work/probe")" 2
 begin_results "$out" "\"rehearsal\": $rehearse, \"stages\": $(quote "$only"), \"commit\": $(quote "$(commit)"),
-\"device\": $(quote "$(sed -n 's/^Running on //p' "$work/probe")"),
+\"device\": $(quote "$(grep -m 1 -o 'CUDA ([^:]*)' "$work/probe")"),
 \"driver\": $(quote "$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null)"),
 \"papers\": $(quote "$(basename "$(dirname "$papers")")/${papers##*/}"), \"split\": $split"
 
 stage_main() {
   local job=("$root/bench/main_job.sh" "$work" "$papers" "$split" "$device") step
+  local equal=(--set "train.max_steps=$equal_steps")
   # The trainings are timed, so each has the machine to itself.
   check main_train 40 "${job[@]}" train "${main[@]}"
-  check main_train_cpu 60 "${job[@]}" train_cpu "${main[@]}"
-  for step in scores resume infer search; do start "main_$step" "${job[@]}" "$step" "${main[@]}"; done
+  check main_train_cpu 90 "${job[@]}" train_cpu "${main[@]}"
+  start main_vectors "${job[@]}" vectors "${equal[@]}" "${main[@]}"
+  for step in resume infer; do start "main_$step" "${job[@]}" "$step" "${main[@]}"; done
+  wait
+  start main_search "${job[@]}" search
 }
 
 # on_device PRECISION: sets `on`, the start of a command that runs a test program on the device.
@@ -87,7 +104,7 @@ stage_tests() {
     on_device "$precision"
     start "kernels_$precision" "${on[@]}" "$bin/carl_test_kernels" "${kernel_cases[@]}"
     start "paths_$precision" "${on[@]}" "$bin/carl_test_cuda" "${path_cases[@]}"
-    start "step_$precision" "${on[@]}" "$bin/carl_test_step" '[against_cpu]'
+    start "step_$precision" "${on[@]}" "$bin/carl_test_step" '[against_cpu],[device_check]'
   done
   start gradients "${on[@]}" "$bin/carl_test_step" '[differences]'
   for run in "cpu cpu fp32" "fp32 $device fp32" "half $device half" "again $device half"; do
@@ -133,17 +150,20 @@ stage_sanitizers() {
 # A part's limit is its own work, plus what each of its peers may take.
 stage_bench() {
   local run=("$bin/carl_bench" "${bench[@]}" --json --peers --python "$python")
-  figures=1 check bench_step $((15 + 30)) "${run[@]}" --peer-seconds 30 --only step
+  figures=1 check bench_step $((30 + 30)) "${run[@]}" "${step_device[@]}" --peer-seconds 30 --only step
   figures=1 check bench_gru $((20 + 2 * 55)) "${run[@]}" --peer-seconds 55 --only gru
-  figures=1 check bench_rest 25 "${run[@]}" --only triplet softmax regulariser adam top-k sampler word2vec skip-gram
+  figures=1 check bench_rest 30 "${run[@]}" --only transformer triplet softmax regulariser adam top-k sampler \
+    word2vec skip-gram
 }
 
 stage_scale() {
   figures=1 check scale "$((stage_end - SECONDS))" "$root/bench/scale.sh" "${scale[@]}"
 }
 
-# The seconds add up to 565, and ending the last check may take five more.
-for stage in main:130 tests:90 sanitizers:80 bench:200 scale:65; do
+# A call has 565 seconds, and ending its last check may take five more.
+stages=(main:170 tests:90 sanitizers:85 bench:220)
+[[ $only != scale ]] || stages=(scale:565)
+for stage in "${stages[@]}"; do
   stage_end=$((stage_end + patience * ${stage#*:}))
   [[ ,$only, != *,${stage%:*},* ]] || run_stage "stage_${stage%:*}"
 done

@@ -4,7 +4,8 @@
 #
 #   main_job.sh FOLDER PAPERS SPLIT DEVICE STEP [CARL_TRAIN FLAG...]
 #
-# The steps `train` and `train_cpu` leave models in FOLDER for `scores`, `resume`, `infer` and `search`.
+# The step `train` leaves a model in FOLDER for `resume` and `infer`, and `vectors` leaves two for `search`.
+# `train_cpu` is only timed.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -24,22 +25,49 @@ train() {
 
 train_cpu() { train cpu cpu_model; }
 
-# Two scores of n questions may differ by .01, plus the largest standard error of a share of n.
-scores() {
-  "$bin/carl_eval" score "$folder/model" --papers "$papers" --split "$split" --device "$device" >"$work/ours"
-  "$bin/carl_eval" score "$folder/cpu_model" --papers "$papers" --split "$split" --device cpu >"$work/cpu"
-  paste "$work/ours" "$work/cpu" | awk '
-    $2 ~ /^[0-9]+$/ && $3 ~ /^[0-9.]+$/ {
-      cpu = $(NF / 2 + 3)
-      gap = $3 > cpu ? $3 - cpu : cpu - $3
-      if (gap > 0.01 + 0.5 / sqrt($2)) ++wrong
-      if (gap >= most) most = gap
-      all = all sprintf("%s%s %s (%s)", count++ ? ", " : "", $1, $3, cpu)
+# Each vector of a .npy file as a line.
+rows_of() {
+  local header dim
+  header=$(head -n 1 "$1" | wc -c)
+  dim=$(head -n 1 "$1" | grep -ao '[0-9]*)' | tail -n 1 | tr -d ')')
+  od --skip-bytes "$header" --address-radix n --format f4 --width=$((4 * dim)) --output-duplicates "$1"
+}
+
+# cosines FIRST SECOND: prints how many vectors each file has, one a line, and the mean and the least of their cosines.
+cosines() {
+  paste "$1" "$2" | awk '
+    {
+      half = NF / 2; both = first = second = 0
+      for (i = 1; i <= half; ++i) { both += $i * $(i + half); first += $i ^ 2; second += $(i + half) ^ 2 }
+      cosine = first * second > 0 ? both / sqrt(first * second) : first == second
+      if (NF % 2 || /nan|inf/) cosine = -1
+      if (NR == 1 || cosine < least) least = cosine
+      sum += cosine
     }
-    END {
-      printf "%d of %d scores are too far from the CPU scores, and the largest gap is %.4f: %s\n", wrong, count, most, all
-      exit wrong || !count
-    }'
+    END { printf "%d %.6f %.6f\n", NR, NR ? sum / NR : -1, NR ? least : -1 }'
+}
+
+holds() { awk "BEGIN { exit !($1) }"; }
+
+# Rounding may decide when training stops early, which moves the vectors as far as a fault does. So these two runs
+# have too much patience to stop.
+vectors() {
+  carl_train+=(--set train.patience=1000)
+  train "$device" equal_model
+  train cpu equal_cpu_model
+  compare
+}
+
+compare() {
+  local file count mean least found='' status=0
+  for file in "$folder"/equal_cpu_model/*.npy; do
+    read -r count mean least < <(cosines <(rows_of "$folder/equal_model/${file##*/}") <(rows_of "$file"))
+    ((count > 0)) || continue
+    found+="; $(basename "$file" .npy) $mean, least $least"
+    holds "$mean >= 0.9995 && $least >= 0.98" || status=1
+  done
+  echo "mean cosines with the CPU's vectors of the same seed$found"
+  [[ -n $found ]] && return "$status"
 }
 
 resume() {
@@ -61,33 +89,29 @@ infer() {
   local run=("$bin/carl_infer" "$folder/model" --papers "$papers" --set "data.since=$split" --set "data.before=$((split + 1))")
   "${run[@]}" --device "$device" >"$work/ours"
   "${run[@]}" --device cpu >"$work/cpu"
-  paste "$work/ours" "$work/cpu" | awk -F '\t' '
-    {
-      half = NF / 2; both = ours = cpu = 0
-      for (i = 3; i <= half; ++i) { both += $i * $(i + half); ours += $i ^ 2; cpu += $(i + half) ^ 2 }
-      cosine = ours * cpu > 0 ? both / sqrt(ours * cpu) : ours == cpu
-      if ($2 != $(2 + half) || /\t-?(nan|inf)(\t|$)/) cosine = -1
-      if (NR == 1 || cosine < least) least = cosine
-    }
-    END { printf "%d new nodes; the least cosine with the CPU vectors is %.6f\n", NR, least; exit !(least > 0.99) }'
+  cmp <(cut -f 1,2 "$work/ours") <(cut -f 1,2 "$work/cpu")
+  local count mean least
+  read -r count mean least < <(cosines <(cut -f 3- "$work/ours") <(cut -f 3- "$work/cpu"))
+  echo "$count new nodes; the least cosine with the CPU vectors is $least"
+  holds "$least > 0.99"
 }
 
 # The ten nearest authors of 20 papers, and of one text, in both models.
 search() {
   local model id ids
-  mapfile -t ids < <(tail -n 20 "$folder/model/paper.ids")
-  for model in model cpu_model; do
+  mapfile -t ids < <(tail -n 20 "$folder/equal_model/paper.ids")
+  for model in equal_model equal_cpu_model; do
     {
       for id in "${ids[@]}"; do
         "$bin/carl_search" "$folder/$model" --node "paper:$id" --type author | cut -f 2 | awk -v id="$id" '{ print id, $0 }'
       done
-      "$bin/carl_search" "$folder/$model" --text "$(tail -n 1 "$folder/model/state/paper.names")" --type author | cut -f 2
+      "$bin/carl_search" "$folder/$model" --text "$(tail -n 1 "$folder/equal_model/state/paper.names")" --type author | cut -f 2
     } | sort >"$work/$model"
   done
   local shared
-  shared=$(comm -12 "$work/model" "$work/cpu_model" | wc -l)
+  shared=$(comm -12 "$work/equal_model" "$work/equal_cpu_model" | wc -l)
   echo "$shared of 210 results are among those of the CPU model"
-  ((shared >= 210 * 7 / 10))
+  ((shared >= 210 * 8 / 10))
 }
 
 "$step"

@@ -68,18 +68,18 @@ Json json_of(const Result& result, const std::optional<Roof>& roof) {
 }  // namespace
 
 std::string Report::table() const {
-  std::string text = fmt::format("{}; {}\n\n{:<14}{:<42}{:>8} {:>7} {:>18}  share of roof\n", device, data,
+  std::string text = fmt::format("{}; {}\n\n{:<32}{:<42}{:>8} {:>7} {:>18}  share of roof\n", device, data,
                                  "benchmark", "shape", "median", "spread", "rate");
   for (const Result& result : results) {
     const std::optional<Roof> roof = roof_of(*this, result);
-    text += fmt::format("{:<14}{:<42}{}{}{}\n", result.name, result.shape, columns(result.timing, result),
+    text += fmt::format("{:<32}{:<42}{}{}{}\n", result.name, result.shape, columns(result.timing, result),
                         roof ? fmt::format("  {:.0f}% of {}", 100 * roof->share, roof->name) : "",
                         remarks(result.figures));
     for (const PeerResult& peer : result.peers) {
-      text += peer.timing ? fmt::format("  {:<12}{:<42}{}  CARL is {:.2f}x as fast{}\n", peer.name,
+      text += peer.timing ? fmt::format("  {:<30}{:<42}{}  CARL is {:.2f}x as fast{}\n", peer.name,
                                         peer.detail, columns(*peer.timing, result),
                                         peer.timing->median / result.timing.median, remarks(peer.figures))
-                          : fmt::format("  {:<12}not run: {}\n", peer.name, peer.detail);
+                          : fmt::format("  {:<30}not run: {}\n", peer.name, peer.detail);
     }
   }
   for (const std::string& failure : failures) text += fmt::format("FAILED {}\n", failure);

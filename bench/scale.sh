@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Measures how load time, peak memory and the time of a step grow from a tenth of AMiner-II's size to all of it,
-# on synthetic papers with --preset paper, and prints JSON. On a GPU it also times a whole run of the default preset,
-# from the file to the saved model, and gives the share of its training that waited for the sampler.
+# on synthetic papers with --preset paper, and prints a line of JSON as each result is known. On a GPU it also times a
+# whole run of the default preset, from the file to the saved model, and gives the share of its training that waited
+# for the sampler.
 #
 #   bench/scale.sh [--device cpu|cuda] [--threads N] [--papers N] [--steps N] [--whole-run]
 #
@@ -42,31 +43,26 @@ ratio() {
   awk -v a="$1" -v b="$2" 'BEGIN { if (a + 0 > 0 && b + 0 > 0) printf "%.4g", a / b; else printf "null" }'
 }
 
-load=() memory=() step=() sizes=($((papers / 10)) "$papers")
+# print_result NAME MEMBERS
+print_result() {
+  echo "{\"result\": \"$1\", \"device\": \"$device\", \"threads\": $threads, $2}"
+}
+
+load=() memory=() step=() sizes=($((papers / 10)) "$papers") names=(tenth full)
 for i in 0 1; do
   echo "${sizes[i]} papers" >&2
   "$build/bin/carl_synth" --preset aminer-2 --papers "${sizes[i]}" >"$work/papers.jsonl"
   load[i]=$(train --preset paper --dry-run)
   train --preset paper --set train.stop=never --set "train.max_steps=$steps" >/dev/null
-  seconds=$(trained seconds "$work/log")
-  step[i]=$(ratio "$seconds" "$(trained steps "$work/log")")
+  step[i]=$(ratio "$(trained seconds "$work/log")" "$(trained steps "$work/log")")
   memory[i]=$(ratio "$(cat "$work/kilobytes" 2>/dev/null)" 976.5625)
+  print_result "${names[i]}" "\"papers\": ${sizes[i]}, \"steps\": $steps, \"load_seconds\": ${load[i]}, \
+\"peak_megabytes\": ${memory[i]}, \"step_seconds\": ${step[i]}"
 done
-whole=null waiting=null
-if $whole_run; then
-  whole=$(train)
-  waiting=$(sed -n 's/^Trained .* \([0-9.]*\)% of the time waiting.*/\1/p' "$work/log")
-fi
+print_result ratios "\"load\": $(ratio "${load[1]}" "${load[0]}"), \
+\"memory\": $(ratio "${memory[1]}" "${memory[0]}"), \"step\": $(ratio "${step[1]}" "${step[0]}")"
 
-figures() {
-  printf '{"papers": %s, "load_seconds": %s, "peak_megabytes": %s, "step_seconds": %s}' \
-    "${sizes[$1]}" "${load[$1]}" "${memory[$1]}" "${step[$1]}"
-}
-cat <<JSON
-{"device": "$device", "threads": $threads, "steps": $steps,
- "tenth": $(figures 0),
- "full": $(figures 1),
- "ratios": {"load": $(ratio "${load[1]}" "${load[0]}"), "memory": $(ratio "${memory[1]}" "${memory[0]}"),
-            "step": $(ratio "${step[1]}" "${step[0]}")},
- "whole_run_seconds": $whole, "whole_run_waiting_percent": $waiting}
-JSON
+$whole_run || exit 0
+seconds=$(train)
+waiting=$(sed -n 's/^Trained .* \([0-9.]*\)% of the time waiting.*/\1/p' "$work/log")
+print_result whole_run "\"papers\": $papers, \"seconds\": $seconds, \"waiting_percent\": $waiting"

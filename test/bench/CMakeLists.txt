@@ -1,6 +1,6 @@
 carl_add_test(bench COMMAND carl_bench --quick --device cpu --threads 2)
 carl_add_test(bench_cuda_emulated
-  COMMAND carl_bench --quick --module cuda_emulated --threads 1 --only gru triplet softmax regulariser adam top-k step transformer)
+  COMMAND carl_bench --quick --module cuda_emulated --threads 1 --only gru triplet softmax regulariser adam top-k transformer)
 
 # A peer that never answers is stopped, and costs only its own figures.
 carl_add_test(bench_peer_limit COMMAND carl_bench --quick --device cpu --threads 1 --only gru

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Packs a bundle, and rehearses gpu_check.sh from it with a short main job. usage: rehearsal.sh BUILD_DIR DATA_DIR
+# Packs a bundle, and rehearses gpu_check.sh from it with a short main job, on real papers where they are present.
+# usage: rehearsal.sh BUILD_DIR DATA_DIR
 set -euo pipefail
-[[ -d $2/vis ]] || { echo "SKIPPED: $2/vis is absent"; exit 77; }
 bench=$(cd "$(dirname "$0")/../../bench" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -9,22 +9,43 @@ cd "$scratch"
 
 CARL_BUILD=$1 "$bench/bundle.sh" bundle.tar.gz
 tar --extract --file bundle.tar.gz
-carl-bundle/bench/gpu_check.sh --rehearse --out results --python none \
-  --set train.max_steps=12 --set train.walks_per_step=4 --set model.dim=16
+rehearse=(carl-bundle/bench/gpu_check.sh --rehearse --python none)
+data=()
+[[ ! -d $2/vis ]] || data=(--papers "$2/vis/papers.jsonl.gz" --split 1997)
+"${rehearse[@]}" --out results "${data[@]}" --set train.max_steps=12 --set train.walks_per_step=4 --set model.dim=16
+"${rehearse[@]}" --out scale --only scale
 [[ $(ls -A results) == $'gpu_check.json\nlogs.tar.gz' ]]
-python3 -c 'import json
-results = json.load(open("results/gpu_check.json"))
-checks = {check["name"]: check for check in results["checks"]}
-assert results["passed"] and checks["main_scores"]["status"] == "passed" and checks["bench_gru"]["figures"]["results"]'
 
-# The comparison with the CPU can fail: here the other model has learned nothing.
-papers=carl-bundle/data/vis/papers.jsonl.gz
-job=(carl-bundle/bench/main_job.sh . "$papers" 1997 cpu)
-"${job[@]}" train --preset fast --set train.max_steps=30 >/dev/null
-carl-bundle/bin/carl_train --papers "$papers" --set data.before=1997 --preset paper --set train.max_steps=1 \
-  --set words.epochs=1 --out cpu_model >/dev/null
-for step in scores search; do
-  "${job[@]}" "$step" >"$step.txt" 2>&1 && exit 1
-done
-grep "^[1-9][0-9]* of .* too far" scores.txt
+# A card that fails carl_train's own check is still examined.
+CARL_EMULATED_FAULT=update_rows "${rehearse[@]}" --out broken --only tests && exit 1
+
+python3 - <<'PYTHON'
+import json
+
+def checks(folder, passed):
+    results = json.load(open(folder + "/gpu_check.json"))
+    assert results["passed"] is passed and results["device"].startswith("CUDA (emulated"), results
+    return {check["name"]: check for check in results["checks"]}
+
+first = checks("results", True)
+assert first["main_vectors"]["status"] == "passed" and "scale" not in first
+rows = {row["name"] for name in ("bench_step", "bench_rest") for row in first[name]["figures"][0]["results"]}
+assert {"step", "step, no graphs", "step,  1 round_inputs", "transformer layer"} <= rows, rows
+scale = checks("scale", True)["scale"]["figures"]
+assert [line["result"] for line in scale] == ["tenth", "full", "ratios", "whole_run"]
+assert checks("broken", False)["kernels_half"]["status"] == "failed"
+PYTHON
+
+# The comparison with the CPU can fail: first the word vectors were not trained, and then the model is another one.
+carl-bundle/bin/carl_synth --papers 400 >papers.jsonl
+job=(carl-bundle/bench/main_job.sh . papers.jsonl 2100 cpu)
+settings=(--preset fast --set train.max_steps=30 --set train.patience=1000)
+"${job[@]}" vectors "${settings[@]}" >/dev/null
+"${job[@]}" search
+train=(carl-bundle/bin/carl_train --papers papers.jsonl --out equal_model)
+"${train[@]}" "${settings[@]}" --set train.word_rate=0 >/dev/null
+"${job[@]}" compare >compare.txt && exit 1
+grep "mean cosines" compare.txt
+"${train[@]}" --preset paper --set train.max_steps=1 --set words.epochs=1 >/dev/null
+"${job[@]}" search >search.txt && exit 1
 grep "of 210 results" search.txt

@@ -309,7 +309,11 @@ Engine Trainer::run() {
       if (request_stop()) throw;
     }
   });
-  if (!state.checkpoints) return Engine(state.train_in_memory());
+  if (!state.checkpoints) {
+    Engine engine(state.train_in_memory());
+    if (interruption) std::rethrow_exception(interruption);
+    return engine;
+  }
   {
     const std::scoped_lock lock(state.locking);
     state.lock.emplace(state.config.output);

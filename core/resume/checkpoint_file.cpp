@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 
 /// The first checkpoint holds only the run's key.
 constexpr const char* kStart = "the start";
+constexpr const char* kEndOfTraining = "the end of training";
 constexpr double kDefaultSeconds = 60;
 constexpr double kWorkPerSave = 20;
 /// At the end of a stage, less work than this is quicker to repeat than to save.
@@ -104,9 +105,12 @@ void CheckpointFile::open(bool resume) {
   bool has_work = true;
   try {
     reader_.emplace(path_);
-    const RunKey key = parse_key(reader_->take_text("run"));
-    const std::string changes = what_changed(key, key_, parse_key(reader_->take_text("files")), files_);
+    RunKey key = parse_key(reader_->take_text("run"));
+    const InputFiles files = parse_key(reader_->take_text("files"));
     const std::string position = reader_->take_text("position");
+    // No step is left to take, and the card that took them may be the reason to resume.
+    if (position == kEndOfTraining) key[kDeviceEntry] = key_[kDeviceEntry];
+    const std::string changes = what_changed(key, key_, files, files_);
     has_work = !reader_->empty();
     if (!changes.empty()) throw InputError(fmt::format("{} is of another run: {}", path_.string(), changes));
     position_ = position;

@@ -13,7 +13,9 @@ constexpr Index kRows = 21;
 constexpr Index kLongRow = 150;
 constexpr Index kShortRow = 3;
 constexpr Index kSparseEntries = kLongRow + (kRows - 1) * kShortRow;
-constexpr Index kTriplets = 120;
+/// CUB sorts a few thousand items in one block, and more than that with the kernels that real batches need.
+constexpr Index kItemsToSort = 8192;
+constexpr Index kTriplets = kItemsToSort / 4;
 /// Of the GRU. Further texts are empty, and only make it choose other kernels.
 constexpr Index kTextsWithWords = 36;
 constexpr Index kLongestText = 6;
@@ -72,12 +74,12 @@ Indices CheckBatch::distinct_rows(Index count) {
   return put(rows).flat();
 }
 
-/// Its first row is long, and so is its first column.
-SparseRows CheckBatch::random_sparse(Index rows, Index cols) {
-  std::vector<std::int32_t> lengths(rows, kShortRow);
-  lengths.front() = kLongRow;
+/// It is square. Its first row is long, and so is its first column.
+SparseRows CheckBatch::random_sparse(Index longest) {
+  std::vector<std::int32_t> lengths(kRows, kShortRow);
+  lengths.front() = static_cast<std::int32_t>(longest);
   const std::vector<std::int32_t> offsets = offsets_of(lengths);
-  std::vector<std::int32_t> columns = draw_below(offsets.back(), cols);
+  std::vector<std::int32_t> columns = draw_below(offsets.back(), kRows);
   for (std::size_t i = 0; i < columns.size(); i += 2) columns[i] = 0;
   return {put(offsets).flat(), put(columns).flat(), random(offsets.back(), 1).flat()};
 }
@@ -113,7 +115,7 @@ Output CheckBatch::changed(Tasks& tasks, const std::string& name, Index rows, In
   return matrix;
 }
 
-double* CheckBatch::loss(const std::string& name, Tasks& tasks) {
+double* CheckBatch::loss(Tasks& tasks, const std::string& name) {
   double* const sum = output<double>(tasks, name, 1).data;
   tasks.calls.emplace_back([this, sum](int) { backend_.zero(sum, sizeof(double)); });
   return sum;
@@ -163,14 +165,14 @@ void CheckBatch::add_scattered_rows() {
 }
 
 void CheckBatch::add_summed_rows() {
-  const SparseRows sparse = random_sparse(kRows, kRows);
+  const SparseRows sparse = random_sparse(kLongRow);
   const Input table = random(kRows, dim_);
   const Output out = changed(step_, "the sums of word vectors", kRows, dim_);
   step_.calls.emplace_back([=, this](int) { backend_.sum_rows(sparse, table, out, Write::add); });
 }
 
 void CheckBatch::add_spread_rows() {
-  const SparseRows sparse = random_sparse(kRows, kRows);
+  const SparseRows sparse = random_sparse(kItemsToSort);
   const Input in = random(kRows, dim_);
   const Output out = output(others_, "the SVD's sums by word", kRows, dim_);
   others_.calls.emplace_back([=, this](int) { backend_.spread_rows(sparse, in, out, Write::overwrite); });
@@ -242,7 +244,7 @@ void CheckBatch::add_triplet_loss() {
   const TripletLoss task{.vectors = random(kRows, dim_, unit_bound(dim_)),
                          .triplets = put(triplets, 3),
                          .gradient = output(step_, "the gradient of the triplet loss", kRows, dim_),
-                         .loss = loss("the triplet loss", step_)};
+                         .loss = loss(step_, "the triplet loss")};
   step_.calls.emplace_back([this, task = task](int round) mutable {
     task.scale = 1.0F + round;
     backend_.triplet_loss(task);
@@ -256,7 +258,7 @@ void CheckBatch::add_gaussian_loss() {
                           .weights = put(draw(kRows, 0.5, 1)).flat(),
                           .vectors_gradient = changed(step_, "the regulariser's gradient", 2 * kRows, dim_),
                           .encoded_gradient = output(step_, "the regulariser's gradient", kRows, dim_),
-                          .loss = loss("the regulariser", step_)};
+                          .loss = loss(step_, "the regulariser")};
   step_.calls.emplace_back([=, this](int) { backend_.gaussian_loss(task); });
 }
 
@@ -270,7 +272,7 @@ void CheckBatch::add_softmax_loss() {
                          .targets = {put(offsets_of(std::vector<std::int32_t>(kRows, 1))).flat(),
                                      put(targets).flat(), put(draw(kRows, 0.5, 1)).flat()},
                          .queries_gradient = output(step_, "the gradient of the softmax loss", kRows, dim_),
-                         .loss = loss("the softmax loss", step_)};
+                         .loss = loss(step_, "the softmax loss")};
   step_.calls.emplace_back([this, task = task](int round) mutable {
     task.temperature = 0.25F * (1.0F + round);
     backend_.softmax_loss(task);
@@ -291,7 +293,7 @@ void CheckBatch::add_skip_gram(Index dim) {
       .negative_weight = 0.25F,
       .rate = 0.1F,
       .max_uses = 2,
-      .loss = loss("skip-gram's loss", others_)};
+      .loss = loss(others_, "skip-gram's loss")};
   others_.calls.emplace_back([=, this](int) { backend_.skip_gram(batch); });
 }
 
@@ -308,7 +310,7 @@ void CheckBatch::add_adam() {
                         .gradient = random(kRows / 2, dim_),
                         .lazy = true,
                         .rows = distinct_rows(kRows),
-                        .spread = random_sparse(kRows, kRows),
+                        .spread = random_sparse(kLongRow),
                         .source = random(kRows, dim_, 0.1F)};
   step_.calls.emplace_back([=, this](int round) {
     for (AdamUpdate update : {dense, lazy}) {

@@ -20,7 +20,7 @@ class CheckBatch {
     std::vector<double> values;
   };
 
-  /// The GRU gets a task on each side of these counts of texts; see Backend::gru_thresholds.
+  /// The GRU gets a task of a few texts, and one for each of these counts; see Backend::gru_thresholds.
   CheckBatch(Backend& backend, const Workload& work, const std::vector<Index>& gru_thresholds);
 
   /// Takes the tasks that make up a training step as one step, and in round 0 the others too. Every round
@@ -46,7 +46,7 @@ class CheckBatch {
   Output random(Index rows, Index cols, float bound = 1);
   /// Every other row, from the last down.
   Indices distinct_rows(Index count);
-  SparseRows random_sparse(Index rows, Index cols);
+  SparseRows random_sparse(Index longest);
 
   /// An output to overwrite. It starts as all ones in its bits, which is NaN or -1.
   template <class T = float>
@@ -54,7 +54,8 @@ class CheckBatch {
   /// An array to change, which starts at random in [low, high). Its result is the change.
   Output changed(Tasks& tasks, const std::string& name, Index rows, Index cols, float low = -1,
                  float high = 1);
-  double* loss(const std::string& name, Tasks& tasks);
+  /// A sum that its task starts by zeroing.
+  double* loss(Tasks& tasks, const std::string& name);
 
   void add_random_numbers();
   void add_products();

@@ -167,7 +167,8 @@ Index word_vector_bytes(const RunContext& context, const TrainingData& data) {
   if (config.words.source == WordSource::svd)
     return with_bags(
         data, [&](const Bags& bags) { return svd_bytes(context.backend, bags, words, config.model.dim); });
-  const Sequences texts = shuffled_texts(data.texts, words, *config.words.epochs, {});
+  const Sequences texts =
+      shuffled_texts(data.texts, words, *config.words.epochs, stream_key(config, Draws::words));
   return std::max(skip_gram_bytes(context, texts, word2vec_settings(config)),
                   rotation_bytes(words, config.model.dim));
 }

@@ -101,7 +101,10 @@ void add_adam_steps(const RunContext& context, const TrainingData& data, MemoryN
   need.parameters = 3 * float_bytes(model.types.nodes(), dim) + (config.words.train ? 3 : 1) * words +
                     4 * dense_weight_bytes(limits.content);
   need.parameters /= ranks;
-  const Index waiting = context.stream().slots() * limits.upload_bytes();
+  // A GPU's slots have room for the largest batch. The CPU's hold only their own, which are seldom near that.
+  constexpr int kLargestBatchesOnCpu = 4;
+  const Index waiting =
+      (context.backend.is_host() ? kLargestBatchesOnCpu : context.stream().slots()) * limits.upload_bytes();
   need.batch =
       Learner::reserved_bytes(context.backend, config, limits) + waiting + Holdout(data).score_bytes();
   // A rank holds the rows that it borrows and those that it lends, their gradients, and at times all words.

@@ -224,11 +224,20 @@ Sequences shuffled_texts(const TokenLists& texts, Index words, Index epochs, Ran
   Sequences sequences{.count = epochs * per_epoch,
                       .mean_length = static_cast<double>(texts.values.size()) / per_epoch,
                       .frequencies = std::vector<std::int64_t>(words)};
-  sequences.add = [&texts, order = std::move(order)](Index first, Index count, TokenLists& out) {
-    for (Index i = first; i < first + count; ++i) out.add(texts[order[i % std::ssize(order)]]);
+  const auto text_at = [&texts, order = std::move(order)](Index i) {
+    return texts[order[i % std::ssize(order)]];
   };
-  sequences.most_ids = [&texts, per_epoch](Index count) {
-    return count / per_epoch * std::ssize(texts.values) + most_values(texts, count % per_epoch);
+  sequences.add = [text_at](Index first, Index count, TokenLists& out) {
+    for (Index i = first; i < first + count; ++i) out.add(text_at(i));
+  };
+  sequences.most_ids = [text_at, per_epoch](Index count) {
+    Index most = 0;
+    Index in_window = 0;
+    for (Index i = 0; i < per_epoch + count; ++i) {
+      in_window += std::ssize(text_at(i)) - (i >= count ? std::ssize(text_at(i - count)) : 0);
+      most = std::max(most, in_window);
+    }
+    return most;
   };
   for (const std::int32_t word : texts.values) ++sequences.frequencies[word];
   return sequences;

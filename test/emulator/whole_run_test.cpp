@@ -1,4 +1,5 @@
 // What a whole run asks of a GPU: its graphs and its memory.
+#include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
 #include "core/train/train.h"
 #include "test/emulator/stream.h"
@@ -52,7 +53,8 @@ TEST_CASE("The estimate of a card's memory is at most 5% above the peak, in whic
       {"fast", {"train.walks_per_step=1", "walks.length=4", "train.stop=never"}, 1, "the word vectors"},
       {"paper", {"model.dim=128", "train.max_steps=2", "words.epochs=1"}, 3, "the steps"},
       {"paper", {"model.objective=hsg", "negatives.count=3", "train.max_steps=3"}, 1, "the steps"},
-      {"paper", {"train.walks_per_step=1", "walks.length=3", "negatives.pool=1"}, 1, "the word vectors"},
+      {"paper", {"train.walks_per_step=1", "walks.length=3", "negatives.pool=1"}, 1, "encoding"},
+      {"paper", {"train.walks_per_step=1", "walks.length=2", "text.max_tokens=1"}, 1, "the word vectors"},
       {"deepwalk", {"model.dim=128"}, 2, "the steps"},
       {"metapath2vec", {}, 1, "the steps"},
       {"line", {}, 8, "the steps"},
@@ -83,6 +85,26 @@ TEST_CASE("The estimate holds for random settings") {
                                           "words.epochs=1"};
   CAPTURE(settings);
   EmulatedRun(small_data("default", settings), 1 + static_cast<int>(random.below(4))).check_estimate();
+}
+
+TEST_CASE("A few very long texts do not inflate the room for word2vec's batches") {
+  const auto need_with = [](int repeats) {
+    Index number = 0;
+    const std::string papers = synthetic_papers({2000, 100, 3}, [&](Paper& paper) {
+      const std::string words = std::exchange(paper.abstract, "") + ' ';
+      for (int i = 0; number % 100 == 0 && i < repeats; ++i) paper.abstract += words;
+      ++number;
+      return true;
+    });
+    Reporter quiet;
+    const std::unique_ptr<Backend> device(carl_create_backend({}));
+    const TrainingData data = training_data_of(papers, small_config("paper"), quiet);
+    return std::pair(word_vector_bytes({*device, 1, quiet}, data), most_values(data.texts, 20));
+  };
+  const Index without = need_with(0).first;
+  const auto [with, tokens_of_long_texts] = need_with(50);
+  // A batch of them all would take over two gradients for each of their tokens.
+  CHECK(with - without < float_bytes(tokens_of_long_texts, 16));
 }
 
 TEST_CASE("No graph is captured twice, though held-out edges are scored and the samplers are replaced") {

@@ -100,8 +100,9 @@ TEST_CASE_METHOD(Library, "users' text stays text in a table and on a terminal")
 
 TEST_CASE_METHOD(Library, "the scale of a new node's weights does not change its vector") {
   write("new.yaml", "data: {edges: {writes: {file: new.csv, from: author, to: paper, weight: weight}}}");
+  // The papers are of different venues, so that even this short a training tells their authors apart.
   const auto vectors = [&](const std::string& weight) {
-    write("new.csv", fmt::format("author,paper,weight\nx,synthetic-1,{0}\ny,synthetic-50,{0}\n", weight));
+    write("new.csv", fmt::format("author,paper,weight\nx,synthetic-1,{0}\ny,synthetic-4,{0}\n", weight));
     REQUIRE(run("carl_infer model --data new.yaml --out vectors") == 0);
     return read_named_vectors(*this / "vectors/author.npy").vectors;
   };

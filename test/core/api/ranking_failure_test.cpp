@@ -65,6 +65,18 @@ TEST_CASE("after an error in the fit, the run fails with its vectors saved, and 
   CHECK(read_file(folder / "model/state/ranking.json") == read_file(folder / "whole/state/ranking.json"));
 }
 
+TEST_CASE("the CPU can finish a run whose card failed in the fit") {
+  const Folder folder;
+  Training training = small_training(folder, "model");
+  Saboteur saboteur(run_out_of_memory);
+  CHECK_THROWS(Trainer(training, {"emulator", 1}, &saboteur).run());
+  training.resume = true;
+  Recorder told;
+  Trainer(training, {"cpu", 1}, &told).run();
+  CHECK_THAT(told.notes, Contains("saved at the end of training"));
+  CHECK_FALSE(load_model(folder / "model").scorers.empty());
+}
+
 TEST_CASE("with no folder, that error is a warning, and the caller gets the model") {
   const Folder folder;
   Saboteur saboteur(run_out_of_memory);

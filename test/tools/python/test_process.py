@@ -7,6 +7,7 @@ import logging
 import multiprocessing
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -208,6 +209,19 @@ def test_the_launcher_starts_each_command():
     for path in (PACKAGE / "bin").iterdir():
         done = python(f"import carl_commands; carl_commands.{path.name.removeprefix('carl_')}()", "--version")
         assert done.stdout == f"CARL {carl.__version__}\n"
+
+
+def test_the_cuda_module_finds_the_cublas_that_pip_puts_beside_the_package(tmp_path):
+    modules = PACKAGE / "lib/carl"
+    if not (modules / "cuda.so").exists():
+        pytest.skip("this build has no CUDA back end")
+    module = shutil.copytree(modules, tmp_path / "carl/lib/carl") / "cuda.so"
+    name, major = re.search(r"libcublas\.so\.(\d+)", module.read_text("latin-1")).group(0, 1)
+    library = tmp_path / f"nvidia/cu{major}/lib" / name
+    library.parent.mkdir(parents=True)
+    shutil.copy(modules / "cpu.so", library)  # any library serves
+    listed = subprocess.check_output(["ldd", module], env={"PATH": os.environ["PATH"]}, text=True)
+    assert Path(re.search(rf"{name} => (\S+)", listed)[1]).resolve() == library.resolve()
 
 
 def test_stubs_and_docstrings_are_whole():

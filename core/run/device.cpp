@@ -19,8 +19,7 @@ std::unique_ptr<Backend> open_gpu(Device device, const BackendOptions& options) 
   if (const std::string error = module_error("cuda"); error.starts_with("libcublas")) {
     throw std::runtime_error(
         fmt::format("cuBLAS is missing ({}); pip install 'carl-embeddings[cuda]' brings it for the Python "
-                    "package, and NVIDIA's "
-                    "CUDA toolkit for any other",
+                    "package, and NVIDIA's CUDA toolkit brings it otherwise",
                     error));
   }
   return load_backend("cuda", options);

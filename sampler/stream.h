@@ -20,7 +20,6 @@ struct StreamSettings {
   bool background = false;
 
   static constexpr int kMaxSamplers = 16;
-  static constexpr int kMaxSlots = 2 * kMaxSamplers + 4;
   [[nodiscard]] int samplers() const { return std::min(threads, kMaxSamplers); }
   [[nodiscard]] int slots() const { return 2 * samplers() + 4; }
 };

@@ -1,8 +1,10 @@
 #include "core/run/check_batch.h"
 
 #include <cmath>
-#include <cstring>
 #include <numeric>
+#include <ranges>
+
+#include "encoder/ragged.h"
 
 namespace carl {
 namespace {
@@ -195,22 +197,20 @@ void CheckBatch::add_gru(Tasks& tasks, Index texts, GruMode mode) {
     lengths[i] = static_cast<std::int32_t>(kLongestText - i * kLongestText / with_words);
   const std::vector<std::int32_t> offsets = offsets_of(lengths);
   const std::vector<std::int32_t> tokens = draw_below(offsets.back(), kRows);
-  std::vector<std::int32_t> uses(tokens.size());
-  std::iota(uses.begin(), uses.end(), 0);
-  std::ranges::stable_sort(uses, {}, [&](std::int32_t place) { return tokens[place]; });
-  std::vector<std::int32_t> uses_by_word(kRows);
-  for (const std::int32_t word : tokens) ++uses_by_word[word];
+  const auto word_at = [&](std::int32_t place) { return tokens[place]; };
+  const TokenLists uses = grouped(kRows, std::views::iota(0, offsets.back()), word_at, std::identity{});
 
   const Input weights = random(1, GruWeights<float>::count(dim_, dim_), unit_bound(dim_));
-  GruBatch batch{.weights = GruWeights<const float>::packed(weights.data, dim_, dim_),
-                 .words = random(2 * kRows, dim_),
-                 .word_rows = distinct_rows(kRows),
-                 .offsets = put(offsets).flat(),
-                 .tokens = put(tokens).flat(),
-                 .use_offsets = put(offsets_of(uses_by_word)).flat(),
-                 .uses = put(uses).flat(),
-                 .longest = kLongestText,
-                 .mode = mode};
+  GruBatch batch{
+      .weights = GruWeights<const float>::packed(weights.data, dim_, dim_),
+      .words = random(2 * kRows, dim_),
+      .word_rows = distinct_rows(kRows),
+      .offsets = put(offsets).flat(),
+      .tokens = put(tokens).flat(),
+      .use_offsets = put(std::vector<std::int32_t>(uses.offsets.begin(), uses.offsets.end())).flat(),
+      .uses = put(uses.values).flat(),
+      .longest = kLongestText,
+      .mode = mode};
   batch.workspace = put(std::vector<std::byte>(backend_.gru_workspace_bytes(batch.shape(), mode))).flat();
   const Output out = output(tasks, "the GRU's output", texts, dim_);
   tasks.calls.emplace_back([=, this](int) { backend_.gru_forward(batch, out); });

@@ -23,11 +23,12 @@ Index draw_below(Index count, Random& random) {
 Buffer<float> unit_vectors(Backend& backend, const TrainingData& data, Learner& learner,
                            const std::vector<NodeId>& nodes) {
   Renumbering<NodeId> distinct;
-  std::vector<std::int32_t> rows(nodes.size());
-  std::ranges::transform(nodes, rows.begin(), [&](NodeId node) { return distinct.number(node); });
+  std::vector<std::int32_t> places(nodes.size());
+  std::ranges::transform(nodes, places.begin(), [&](NodeId node) { return distinct.number(node); });
   const Buffer<float> encoded = to_device(backend, learner.encoder().encode(data.content, distinct.ids()));
-  const Buffer<std::int32_t> encoded_rows(backend, rows);
+  const Buffer<std::int32_t> encoded_rows(backend, places);
   const Config& config = data.model.config;
+  std::vector<std::int32_t> rows(nodes.size());
   std::ranges::transform(nodes, rows.begin(), [&](NodeId node) {
     return !data.content.has(node) || config.adds_free() ? node : kNoNode;
   });

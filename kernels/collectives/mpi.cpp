@@ -33,8 +33,7 @@ class Mpi final : public Collectives {
     if (provided < MPI_THREAD_FUNNELED) {
       throw std::runtime_error(
           "this MPI allows no threads beside its calls, and CARL needs MPI_THREAD_FUNNELED; use an MPI that "
-          "was built "
-          "with support for threads, or give --alone");
+          "was built with support for threads, or give --alone");
     }
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);

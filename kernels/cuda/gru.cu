@@ -104,10 +104,14 @@ void write_gradients(Context& context, const GruBatch& batch, const Activations<
   launch(context.queue, strips, finish_gradients, left, gradients);
 }
 
+bool uses_tensor_cores(const Context& context, Index dim) {
+  return context.tensor_cores && dim == HalfWorkspace::kDim;
+}
+
 /// Calls `body` with the workspace of the recurrence that suits the card and the shape.
 template <class Body>
 void with_workspace(const Context& context, Carver& carver, const GruShape& shape, GruMode mode, Body body) {
-  if (context.tensor_cores && shape.dim == HalfWorkspace::kDim) {
+  if (uses_tensor_cores(context, shape.dim)) {
     body(HalfWorkspace(carver, shape, mode));
   } else if (shape.dim <= FloatWorkspace::kMaxDim) {
     body(FloatWorkspace(carver, shape, mode));
@@ -135,11 +139,11 @@ void with_workspace(const Context& context, const GruBatch& batch, Body body) {
 }  // namespace
 
 bool CudaBackend::gru_needs_fp32(Index dim) const {
-  return context_.tensor_cores && dim != HalfWorkspace::kDim;
+  return context_.tensor_cores && !uses_tensor_cores(context_, dim);
 }
 
 std::vector<Index> CudaBackend::gru_thresholds(Index dim) const {
-  if (!context_.tensor_cores || dim != HalfWorkspace::kDim) return {};
+  if (!uses_tensor_cores(context_, dim)) return {};
   const auto thresholds = HalfWorkspace::tile_thresholds(context_.queue.card());
   return {thresholds.begin(), thresholds.end()};
 }

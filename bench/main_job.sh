@@ -18,7 +18,7 @@ carl_train=("$bin/carl_train" --papers "$papers" --set "data.before=$split" "${@
 train() {
   local start=$EPOCHREALTIME
   "${carl_train[@]}" --device "${1:-$device}" --out "$folder/${2:-model}" | tee "$work/log"
-  grep -q '^The held-out edges score' "$work/log" || fail "the data is too small to hold out edges"
+  grep -q '^Chosen by validation' "$work/log" || [[ $step == vectors ]] || fail "the data is too small to validate on"
   awk "BEGIN { printf \"%.1f s from file to model. \", $EPOCHREALTIME - $start }"
   grep '^Trained' "$work/log"
 }
@@ -49,10 +49,14 @@ cosines() {
 
 holds() { awk "BEGIN { exit !($1) }"; }
 
-# Rounding may decide when training stops early, which moves the vectors as far as a fault does. So these two runs
-# have too much patience to stop.
+# Rounding may decide what validation chooses, which moves the vectors as far as a fault does. So these two runs
+# leave it nothing to choose, and have the GRU.
 vectors() {
-  carl_train+=(--set train.patience=1000)
+  local setting
+  for setting in train.stop=never text.encoder=gru+bag model.temperature=0.06 walks.window=7 finish.text_blend=0.4 \
+    finish.activity=0.5 finish.hub_pull=1 finish.textless_rounds=3 finish.rounds=1; do
+    carl_train+=(--set "$setting")
+  done
   train "$device" equal_model
   train cpu equal_cpu_model
   compare

@@ -6,7 +6,7 @@
 #include "bench/suite.h"
 #include "core/io/npy.h"
 #include "core/model/vector_math.h"
-#include "core/train/baselines.h"
+#include "core/train/skip_gram_presets.h"
 #include "core/train/skip_gram_trainer.h"
 #include "core/train/walk_plan.h"
 

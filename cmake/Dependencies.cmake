@@ -18,13 +18,14 @@ if(NOT TARGET yaml-cpp::yaml-cpp) # before yaml-cpp 0.8
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-# libcsv and libpsl come with no CMake package, LEMON's defines no target, and Debian's for libzip needs programs
+# libcsv, libpsl and libstemmer come with no CMake package, LEMON's defines no target, and Debian's for libzip needs programs
 # that are not installed with it.
 set(csv_HEADER csv.h)
 set(lemon_HEADER lemon/network_simplex.h)
 set(psl_HEADER libpsl.h)
+set(stemmer_HEADER libstemmer.h)
 set(zip_HEADER zip.h)
-foreach(name csv lemon psl zip)
+foreach(name csv lemon psl stemmer zip)
   find_path(${name}_INCLUDE_DIR ${${name}_HEADER} REQUIRED)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   add_library(${name}::${name} UNKNOWN IMPORTED)

@@ -2,7 +2,7 @@ add_library(carl_core STATIC)
 target_link_libraries(carl_core
   PUBLIC carl_encoder nlohmann_json::nlohmann_json
   PRIVATE csv::csv CURL::libcurl date::date ICU::i18n ICU::uc lemon::lemon OpenMP::OpenMP_CXX OpenSSL::Crypto psl::psl
-          pugixml::pugixml simdjson::simdjson yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
+          pugixml::pugixml simdjson::simdjson stemmer::stemmer yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
 
 function(carl_add_unit CARL_UNIT)
   foreach(part ${ARGN})
@@ -13,8 +13,9 @@ endfunction()
 # A folder may use only the folders before it. .ci/includes.py checks that.
 carl_add_unit(basics run io config pretrained model)
 carl_add_unit(reading read)
-carl_add_unit(answering store finish new_nodes search)
-carl_add_unit(training train resume)
+carl_add_unit(answering store finish new_nodes)
+carl_add_unit(searching ranking search)
+carl_add_unit(training train distributed resume)
 carl_add_unit(assigning assign)
 carl_add_unit(exporting export map)
 add_subdirectory(api)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "encoder/ragged.h"
 #include "kernels/huge_pages.h"
 #include "sampler/parallel.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "encoder/ragged.h"
 #include "sampler/hash_map.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 

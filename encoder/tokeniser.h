@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "encoder/ragged.h"
 #include "sampler/hash_map.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 

@@ -1,5 +1,5 @@
 add_library(carl_evaluation STATIC)
-carl_sources(carl_evaluation api.cpp charts.cpp classes.cpp classifier.cpp experiment.cpp hold_out.cpp k_means.cpp labels.cpp
+carl_sources(carl_evaluation api.cpp charts.cpp classes.cpp classifier.cpp experiment.cpp published_split.cpp k_means.cpp labels.cpp
   leak.cpp links.cpp lists.cpp multinomial.cpp network_files.cpp paper_tasks.cpp plans.cpp
   questions.cpp relation_tasks.cpp report.cpp report_figures.cpp results.cpp results_json.cpp runner.cpp samples.cpp
   score.cpp split.cpp test_files.cpp test_set.cpp vectors.cpp)

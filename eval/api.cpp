@@ -6,6 +6,7 @@
 #include "core/export/staged_files.h"
 #include "eval/classes.h"
 #include "eval/experiment.h"
+#include "eval/published_split.h"
 #include "eval/test_files.h"
 
 namespace carl {
@@ -59,6 +60,15 @@ ScoreSheet Engine::evaluate(const EdgeTest& test, Reporter* reporter) const {
 ScoreSheet Engine::evaluate(const LabelTest& test, Reporter* reporter) const {
   const eval::ClassedVectors own{state_->lineage.name, &state_->model};
   return score_labels({&own, 1}, test, state_->processors.threads, Call(reporter));
+}
+
+ScoreSheet Engine::evaluate(const EdgeFileTest& test, Reporter* reporter) const {
+  const Call call(reporter);
+  const eval::TestEdges edges{test.file,
+                              test.relation,
+                              within("-k", test.k, 1, 10'000),
+                              {test.in_memory.begin(), test.in_memory.end()}};
+  return sheet_of(score_test_edges(state_->model, edges, state_->processors.threads, call.reporter()));
 }
 
 ScoreSheet evaluate_folders(const ScoredFolders& folders, const EdgeTest& test, const Hardware& hardware,

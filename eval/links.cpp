@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "encoder/ragged.h"
+#include "sampler/ragged.h"
 
 namespace carl::eval {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/search/questions.h"
+#include "core/search/judged_queries.h"
 
 namespace carl::eval {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 constexpr Index kMostListQuestions = 1000;
 constexpr Index kFewestListQuestions = 30;
 
-std::string what_is_asked(const NodeTypes& types, const Questions& questions, const RightAnswers& list) {
+std::string what_is_asked(const NodeTypes& types, const QuerySet& questions, const Judgements& list) {
   const std::string& from = types.name(questions.type);
   const std::string& to = types.name(list.type);
   if (list.peers) {
@@ -24,7 +24,7 @@ std::string what_is_asked(const NodeTypes& types, const Questions& questions, co
                      kAskers[static_cast<int>(questions.form)], from, to, list.relation);
 }
 
-ListScores score_list(Searcher& searcher, const Questions& questions, const RightAnswers& list) {
+ListScores score_list(Searcher& searcher, const QuerySet& questions, const Judgements& list) {
   const Model& model = searcher.index().model();
   std::vector<Query> queries;
   std::vector<std::span<const ScoredRow>> right;
@@ -35,7 +35,13 @@ ListScores score_list(Searcher& searcher, const Questions& questions, const Righ
   }
   const auto score = [&](std::optional<Rank> rank) {
     double sum = 0;
-    searcher.search(queries, {list.type, kListLength, {.exclude_linked = questions.exclude_linked}, rank},
+    searcher.search(queries,
+                    {list.type,
+                     kListLength,
+                     {.exclude_linked = questions.exclude_linked},
+                     rank,
+                     false,
+                     questions.exclude_linked ? list.arc : std::nullopt},
                     [&](const Query& query, const Answer& answer) {
                       std::vector<ScoredRow> rows;
                       rows.reserve(answer.matches.size());
@@ -51,7 +57,7 @@ ListScores score_list(Searcher& searcher, const Questions& questions, const Righ
                     score(Rank::cosine)};
   scores.baselines["counting"] =
       std::max(score(Rank::counts), questions.form == Form::node ? score(Rank::counts_of_peers) : 0);
-  if (model.has_text(voting_type(model, questions.type))) scores.baselines["BM25"] = score(Rank::bm25);
+  if (model.has_text(document_type(model, questions.type))) scores.baselines["BM25"] = score(Rank::bm25);
   return scores;
 }
 
@@ -66,11 +72,11 @@ void score_lists(const Machine& machine, const Model& model, const TestSet& test
   Reporter quiet;
   const auto cpu = open_cpu({machine.threads});
   Searcher searcher({*cpu, machine.threads, quiet}, model);
-  QuestionSettings settings{.fewest = kFewestListQuestions,
-                            .key = RandomKey{static_cast<std::uint64_t>(test.seed)}};
+  QuerySettings settings{.fewest = kFewestListQuestions,
+                         .key = RandomKey{static_cast<std::uint64_t>(test.seed)}};
   settings.most.fill(kMostListQuestions);
-  for (const Questions& questions : make_questions(searcher, test.split.later, settings)) {
-    for (const RightAnswers& list : questions.lists) {
+  for (const QuerySet& questions : judged_queries(searcher, test.split.later, settings)) {
+    for (const Judgements& list : questions.lists) {
       if (std::ranges::count(test.list_relations,
                              list.relation.substr(list.relation.starts_with('~') ? 1 : 0)) > 0)
         run.lists.push_back(score_list(searcher, questions, list));

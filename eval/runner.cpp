@@ -131,15 +131,7 @@ Run Runner::run(const std::string& name, TrainingData data) {
   if (!model) {
     for (const std::string& line : opening.lines) machine_.reporter.note(line);
     const auto start = std::chrono::steady_clock::now();
-    try {
-      model = train({*backend, machine_.threads, machine_.reporter}, std::move(data));
-    } catch (const RankingFailed& failure) {
-      // Its lists would not be the method's, so this key keeps a later call from scoring it.
-      model_key["the ranking's fit"] = "failed";
-      save_model(*failure.model, path, key_text(model_key));
-      throw std::runtime_error(
-          fmt::format("{}. The finished vectors are in {}", failure.what(), path.string()));
-    }
+    model = train({*backend, machine_.threads, machine_.reporter}, std::move(data));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     model_key[kSecondsEntry] = fmt::to_string(taken.count());
     save_model(*model, path, key_text(model_key));

@@ -7,20 +7,24 @@
 #include <functional>
 
 #include "core/io/times.h"
+#include "core/model/split.h"
 #include "core/read/read_network.h"
+#include "eval/random.h"
 #include "kernels/error.h"
 
 namespace carl::eval {
 namespace {
 
-/// An edge is no older than its ends.
-void date_edges(Network& network) {
-  for (Relation& relation : network.relations) {
-    for (Edge& edge : relation.edges) {
-      edge.time = std::fmax(edge.time, std::fmax(network.nodes[relation.from].times[edge.from],
-                                                 network.nodes[relation.to].times[edge.to]));
-    }
-  }
+/// Moves a seeded share of the pairs that each tested relation links from `past`, which holds the whole data,
+/// to `later`.
+void hold_out(const TestOptions& options, Split& split) {
+  Network& later = split.later;
+  later.types = split.past.types;
+  later.nodes = split.past.nodes;
+  later.corpus.texts.offsets.resize(later.types.nodes() + 1);
+  later.relations = hold_out_pairs(
+      split.past, find_relations(split.past, options.relations), options.held_percent,
+      [&](const Relation& relation) { return random_for(options.seed, "hold out " + relation.name); });
 }
 
 /// When each node of a type appears: at its own time, or else with its first edge.

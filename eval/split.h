@@ -35,10 +35,6 @@ Config::Data past_data(Config::Data data, const TestOptions& options);
 /// The past is what read_network gives for past_data, so that every filter acts as it does in training.
 Split read_split(const Config::Data& data, const TestOptions& options, int threads, Reporter& reporter);
 
-/// Moves a seeded share of the pairs that each tested relation links from `past`, which holds the whole data,
-/// to `later`. No node loses its last edge.
-void hold_out(const TestOptions& options, Split& split);
-
 /// The relations that `names` lists, or all if it is empty. Throws InputError for an unknown name.
 std::vector<int> find_relations(const Network& network, const std::vector<std::string>& names);
 

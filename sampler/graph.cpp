@@ -1,9 +1,9 @@
 #include "sampler/graph.h"
 
-#include <numeric>
 #include <optional>
 
 #include "kernels/huge_pages.h"
+#include "sampler/csr.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -15,21 +15,12 @@ Adjacency::Adjacency(const NodeTypes& types, const Relation& relation, std::span
       from_(reversed ? relation.to : relation.from),
       to_(reversed ? relation.from : relation.to),
       first_(types.first(from_)) {
-  auto rows = huge_vector<RowStart>(types.count(from_) + 1);
-  const auto each_edge = [&](const auto& visit) {
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      const Edge& edge = relation.edges[i];
-      if (weights[i] > 0) visit(reversed ? edge.to : edge.from, reversed ? edge.from : edge.to, weights[i]);
-    }
-  };
-  std::vector<Index> next(rows.size());
-  each_edge([&](Row from, Row, float) { ++next[from + 1]; });
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  for (std::size_t row = 0; row < rows.size(); ++row) rows[row].offset = next[row];
+  const auto entry_of = [&](Index edge, Row far) { return std::pair(types.node(to_, far), weights[edge]); };
+  auto csr = csr_of(types, relation, reversed, entry_of, [&](Index edge) { return weights[edge] > 0; });
+  auto rows = huge_vector<RowStart>(csr.offsets.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row].offset = csr.offsets[row];
 
-  auto entries = huge_vector<std::pair<NodeId, float>>(next.back());
-  each_edge([&](Row from, Row to, float weight) { entries[next[from]++] = {types.node(to_, to), weight}; });
-
+  auto& entries = csr.values;
   const bool uniform =
       std::ranges::all_of(entries, [&](auto entry) { return entry.second == entries[0].second; });
   auto neighbours = huge_vector<NodeId>(entries.size());

@@ -1,4 +1,5 @@
-// The network's edges in CSR form, once for each relation and direction.
+// The edges as walks follow them: each relation's CSR in both directions, with weights and alias tables
+// beside it.
 #pragma once
 
 #include <functional>

@@ -68,6 +68,24 @@ int score(Verb& verb, int argc, char** argv) {
   });
 }
 
+int edges(Verb& verb, int argc, char** argv) {
+  std::string model;
+  EdgeFileTest test;
+  bool json = false;
+  verb.add("model", "MODEL", model, "A model that was trained without the test edges");
+  verb.require("model");
+  verb.add("--test", "FILE", test.file, "The test edges, in the form of the relation's own table");
+  verb.require("--test");
+  verb.add("--relation", "NAME", test.relation, "Their relation, if the model has several");
+  verb.add("-k", test.k, 1, 10'000, "The length of each list; 10 by default");
+  verb.add("--json", json, "Prints JSON rather than a table");
+  verb.add_threads_flag(verb.hardware);
+  return verb.run(argc, argv, [&] {
+    const ScoreSheet sheet = Engine(model, verb.hardware.threads).evaluate(test, &verb.console);
+    fmt::print("{}", json ? sheet.json : sheet.table);
+  });
+}
+
 int split(Verb& verb, int argc, char** argv) {
   std::string out;
   verb.add_test_flags("--seed");
@@ -138,6 +156,8 @@ struct Action {
 int dispatch(int argc, char** argv) {
   const std::vector<Action> actions{
       {"score", "Scores a model, or any method's vectors, beside simple baselines.", score},
+      {"edges", "Gives a model's Recall@K and nDCG@K on a file of test edges, such as a published split.",
+       edges},
       {"split", "Writes the training data and the questions, so that any method gets the same test.", split},
       {"compare", "Trains and scores several methods over several seeds, and writes a report.", compare},
       {"sweep", "Does the same for the values of a config key.", sweep_keys},
@@ -157,7 +177,7 @@ int dispatch(int argc, char** argv) {
   std::string verb;
   command.add("verb", "VERB", verb, "One of the above");
   return command.run(std::min(argc, 2), argv, [] {
-    throw InputError("the first argument must be score, split, compare, sweep or classes; see --help");
+    throw InputError("the first argument must be score, edges, split, compare, sweep or classes; see --help");
   });
 }
 

@@ -53,6 +53,7 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
         {"results", json_array(engine.score_pairs(*pairs, search.rank, true, &notes).hits, json_of_pair)}};
   }
   search.type = request.text("type").value_or(search.type);
+  search.relation = request.text("relation").value_or(search.relation);
   search.k = request.whole("k", 1).value_or(search.k);
   search.min_links = request.whole("min_links", 0).value_or(search.min_links);
   set_time("since", request.scalar("since"), search.since);
@@ -104,7 +105,7 @@ void print(const Arguments& arguments, const Engine::Results& results, Reporter&
 void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& reporter) {
   const Engine::Search& search = arguments.search;
   if (search.since || search.before || search.min_links > 0 || search.exclude_linked || search.among ||
-      !search.unlike.empty())
+      !search.unlike.empty() || !search.relation.empty())
     throw InputError("--pairs scores every pair of its file, and takes no filter");
   const auto pairs = read_pairs(arguments.pairs, engine, reporter);
   const Detail detail = arguments.detail();
@@ -175,6 +176,8 @@ int main(int argc, char** argv) {
   command.add_repeated("--unlike", "TYPE:ID", search.unlike,
                        "A node that results are to be unlike; may be repeated");
   command.add("--type", "TYPE", search.type, "The type of the results; by default, that of the query");
+  command.add("--relation", "NAME", search.relation,
+              "The relation that is to link the results with the query, where several join their types");
   command.add("-k", search.k, 1, kMany, "How many results; 10 by default");
   command.add("--rank", "NAME", search.rank,
               "learned, by vectors, words and graph together, or cosine, for the exact nearest vectors");

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <csignal>
 
+#include "core/distributed/spill.h"
 #include "core/io/strings.h"
-#include "core/run/spill.h"
 
 namespace carl {
 

@@ -2,7 +2,7 @@
 // job of several ranks, they do what the standard ones do.
 #include <cstdlib>
 
-#include "core/run/spill.h"
+#include "core/distributed/spill.h"
 
 void* operator new(std::size_t bytes) {
   if (void* const mapped = carl::Spill::allocate(bytes)) return mapped;

@@ -120,6 +120,14 @@ struct EdgeTest {
   std::string method = "peers";
 };
 
+/// A test on a file of edges that training has not seen. See carl_eval edges.
+struct EdgeFileTest {
+  std::string file;
+  std::string relation{};  ///< may be empty in a model that has only one
+  std::int64_t k = 10;
+  std::map<std::string, std::string_view> in_memory{};  ///< as in Dataset
+};
+
 /// A test of classes and clusters. See carl_eval classes.
 struct LabelTest {
   std::string labels;
@@ -220,6 +228,7 @@ class Engine {
     std::vector<std::string> unlike{};  ///< nodes that results are to be unlike
     std::string rank{};                 ///< "learned" or "cosine"; if empty, the model's own
     bool anonymous = false;             ///< for search_records
+    std::string relation{};             ///< that is to link the results with the query; may be empty
     bool details = true;                ///< whether hits have reasons and descriptions, which take time
   };
 
@@ -312,6 +321,7 @@ class Engine {
   /// Refuses a model that has seen the test.
   [[nodiscard]] ScoreSheet evaluate(const EdgeTest& test, Reporter* reporter = nullptr) const;
   [[nodiscard]] ScoreSheet evaluate(const LabelTest& test, Reporter* reporter = nullptr) const;
+  [[nodiscard]] ScoreSheet evaluate(const EdgeFileTest& test, Reporter* reporter = nullptr) const;
 
  private:
   friend class Trainer;
@@ -360,8 +370,7 @@ class Trainer {
   [[nodiscard]] std::string out() const;
   /// Reads the data, and reports its summary and the memory that training will need.
   void dry_run();
-  /// Call it once. If Reporter::poll stops it, a checkpoint is saved first. An error in the ranking's fit is
-  /// thrown only once the model is in its folder; with no folder, it is a warning.
+  /// Call it once. If Reporter::poll stops it, a checkpoint is saved first.
   Engine run();
 
   /// For any thread. True if the run will write no more, so that the process may end at once. Otherwise `run`

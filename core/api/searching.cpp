@@ -39,12 +39,22 @@ SearchOptions ranked_by(const std::string& rank, bool reasons) {
   return {.rank = rank.empty() ? std::nullopt : std::optional(rank_named(rank)), .reasons = reasons};
 }
 
+/// The options that say what is asked for, without the count and the filters.
+SearchOptions target_of(Searcher& searcher, const Query& query, const Engine::Search& search) {
+  SearchOptions options = ranked_by(search.rank, search.details);
+  if (!search.relation.empty()) options.arc = searcher.find_arc(query, search.relation, search.type);
+  options.type =
+      options.arc ? searcher.index().arcs()[*options.arc].to : searcher.result_type(query, search.type);
+  return options;
+}
+
 void answer_each(Searcher& searcher, std::vector<Query> queries, const Engine::Search& search, Call& call,
                  const std::function<void(Engine::Results)>& visit) {
+  if (!search.relation.empty() && queries.front().type() != queries.back().type())
+    throw InputError("the records are of several types, so no one relation leads from them all");
   if (search.type.empty() && queries.front().type() != queries.back().type())
     throw InputError("the records are of several types; give --type, for the type of the results");
-  SearchOptions options = ranked_by(search.rank, search.details);
-  options.type = searcher.result_type(queries.front(), search.type);
+  SearchOptions options = target_of(searcher, queries.front(), search);
   options.k = std::clamp<Index>(search.k, 0, searcher.index().model().types.count(options.type));
   options.filters = {{}, search.min_links, search.since, search.before, search.exclude_linked};
   const std::vector<NodeId> unlike = searcher.queries().find(search.unlike);
@@ -160,7 +170,7 @@ void Engine::search_records(const Records& records, const Search& search,
     const auto [network, features] = session.read(records, true);
     std::vector<Query> queries = searcher.queries().of_records(network, features);
     if (search.exclude_linked && !search.anonymous)
-      require_authors(state_->model, queries, searcher.result_type(queries.front(), search.type));
+      require_authors(state_->model, queries, target_of(searcher, queries.front(), search).type);
     answer_each(searcher, std::move(queries), search, call, visit);
   });
 }

@@ -5,18 +5,18 @@
 
 #include "core/api/state.h"
 #include "core/config/backend_options.h"
+#include "core/distributed/ranks.h"
+#include "core/distributed/spill.h"
+#include "core/distributed/split_learner.h"
 #include "core/io/json.h"
 #include "core/io/output_file.h"
 #include "core/model/news.h"
 #include "core/new_nodes/growth.h"
 #include "core/resume/checkpoint_file.h"
-#include "core/run/ranks.h"
-#include "core/run/spill.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
 #include "core/train/further.h"
 #include "core/train/memory_need.h"
-#include "core/train/split_learner.h"
 #include "core/train/train.h"
 
 namespace carl {
@@ -35,14 +35,14 @@ Config config_of(const Training& training, const Model* earlier = nullptr) {
   return config;
 }
 
-/// A helper reads no settings, so a rank that was started to train something else would silently not do so.
+/// A worker reads no settings, so a rank that was started to train something else would silently not do so.
 void require_one_command(const Training& training, Ranks& ranks) {
   const Dataset& data = training.data;
   const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}{}", data.config, fmt::join(data.settings, "\t"),
                   fmt::join(data.papers, "\t"), training.preset, training.encoder, training.from,
                   training.out, training.resume, training.force)));
-  if (ranks.leads() && std::ranges::count(commands, commands.front()) != ranks.size())
+  if (ranks.is_root() && std::ranges::count(commands, commands.front()) != ranks.size())
     throw InputError(
         "the ranks train one model together, and were given different arguments; for a model from each, give "
         "--alone");
@@ -72,7 +72,7 @@ struct Trainer::State {
     prepare_for_forks();
     if (ranks) require_one_command(training, *ranks);
     if (ranks && hardware.threads == 0) processors.threads = ranks->threads();
-    if (ranks && !ranks->leads()) return;
+    if (ranks && !ranks->is_root()) return;
     own_threads = processors.threads;
     if (ranks)
       processors.threads =
@@ -95,7 +95,7 @@ struct Trainer::State {
     checkpoints.emplace(config.output, every, reporter);
   }
 
-  /// With several ranks, a folder beside the model for what they share, and for the leader's large arrays.
+  /// With several ranks, a folder beside the model for what they share, and for rank 0's large arrays.
   class SharedFolder {
    public:
     explicit SharedFolder(State& state) {
@@ -103,7 +103,7 @@ struct Trainer::State {
       const std::filesystem::path stem = scratch_stem(state.config.output);
       const std::string path = folder_.emplace(stem.parent_path(), stem.filename()).path();
       spill_.emplace(path);
-      job_.emplace(Job{*state.ranks, path, state.own_threads, [&state] {
+      job_.emplace(Job{state.ranks->size(), state.ranks->neighbours(), path, state.own_threads, [&state] {
                          if (state.checkpoints.value().request_stop()) throw Stopped();
                        }});
     }
@@ -184,35 +184,8 @@ struct Trainer::State {
     const auto backend = open_backend();
     TrainingData data = read_data();
     Lineage lineage{.origin = key_text(run_key(data, *backend))};
-    Model model;
-    try {
-      model = train({*backend, processors.threads, reporter}, std::move(data));
-    } catch (const RankingFailed& failure) {
-      // With no folder, an exception would take the vectors with it.
-      reporter.warn(
-          fmt::format("{}. The vectors are finished, and searches use built-in weights", failure.what()));
-      model = std::move(*failure.model);
-      lineage.origin.clear();
-    }
+    Model model = train({*backend, processors.threads, reporter}, std::move(data));
     return std::make_unique<Engine::State>(std::move(model), std::move(lineage), processors);
-  }
-
-  /// Writes the vectors, and then fails.
-  [[noreturn]] void save_unranked(const RankingFailed& failure, CheckpointFile& file) const {
-    // A run that writes over the model that it started from cannot be taken up again.
-    std::error_code absent;
-    const bool can_resume =
-        training.from_engine == nullptr && !std::filesystem::equivalent(training.from, config.output, absent);
-    reporter.stage("saving");
-    if (can_resume) {
-      file.save_unfinished(*failure.model, processors.threads);
-    } else {
-      file.end(*failure.model, processors.threads);
-    }
-    reporter.stage("");
-    throw std::runtime_error(fmt::format(
-        "{}. The finished vectors are in {}, whose searches use built-in weights{}", failure.what(),
-        config.output.string(), can_resume ? "; --resume tries the fit again" : ""));
   }
 
   std::unique_ptr<Engine::State> train_into_folder(CheckpointFile& file) {
@@ -234,12 +207,11 @@ struct Trainer::State {
       return Engine::State::load(config.output, processors);
     }
     if (!training.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
-    Model model;
-    try {
-      model = train({*backend, threads, reporter, file, shared.job()}, std::move(data));
-    } catch (const RankingFailed& failure) {
-      save_unranked(failure, file);
-    }
+    const LearnerMaker split = [&](const RunContext& context, TrainingData& given) {
+      return start_split_training(*ranks, context, given);
+    };
+    Model model = train({*backend, threads, reporter, file, shared.job()}, std::move(data),
+                        ranks ? split : local_learner);
     reporter.stage("saving");
     file.end(model, threads);
     reporter.stage("");
@@ -272,12 +244,12 @@ Trainer::Trainer(const Training& training, const Hardware& hardware, Reporter* r
 Trainer::~Trainer() = default;
 
 bool Trainer::is_helper() const {
-  return state_->ranks && !state_->ranks->leads();
+  return state_->ranks && !state_->ranks->is_root();
 }
 
 void Trainer::help() {
   try {
-    help_training(*state_->ranks, state_->processors.device, state_->processors.threads, state_->reporter);
+    serve_as_worker(*state_->ranks, state_->processors.device, state_->processors.threads, state_->reporter);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("rank {}: {}", state_->ranks->rank(), error.what()));
   }

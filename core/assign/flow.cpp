@@ -9,7 +9,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/search/best.h"
+#include "core/ranking/top_k.h"
 
 namespace carl {
 namespace {
@@ -51,7 +51,7 @@ class FlowSolver {
 
   Assignment solve() && {
     guess_prices();
-    add_pairs(Best::kAnyScore);
+    add_pairs(TopK::kAnyScore);
     // Dealt out in turn, the papers reach every member, whatever the scores.
     for (int paper = 0; paper < papers_; ++paper) {
       for (Index turn = 0; turn < std::min<Index>(2 * problem_.per_paper, members_); ++turn)
@@ -89,12 +89,12 @@ class FlowSolver {
   /// least `least`. Returns whether there was any.
   bool add_pairs(float least) {
     const Index for_member = breadth_ * divide_up(papers_, members_);
-    std::vector<Best> by_member(members_, Best(for_member, least));
+    std::vector<TopK> by_member(members_, TopK(for_member, least));
     std::vector<char> taken(members_);
     bool added = false;
     for (int paper = 0; paper < papers_; ++paper) {
       for (const int member : pairs_[paper]) taken[member] = 1;
-      Best best(breadth_, least);
+      TopK best(breadth_, least);
       for (int member = 0; member < members_; ++member) {
         if (std::exchange(taken[member], 0) != 0 || !is_open(paper, member)) continue;
         const auto gain = static_cast<float>(prices_[papers_ + member] - prices_[paper] -

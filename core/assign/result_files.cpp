@@ -4,7 +4,7 @@
 
 #include "core/io/output_file.h"
 #include "core/io/strings.h"
-#include "core/search/best.h"
+#include "core/ranking/top_k.h"
 
 namespace carl {
 
@@ -24,7 +24,7 @@ bool write_scores(const Round& round, const Outcome& outcome, const std::filesys
     };
     std::vector<int> members = own;
     const Index others = whole ? scores.cols : std::max<Index>(most / scores.rows - std::ssize(own), 1);
-    for (const ScoredRow& other : best_rows(row, others, Best::kAnyScore, is_other))
+    for (const ScoredRow& other : top_rows(row, others, TopK::kAnyScore, is_other))
       members.push_back(other.row);
     std::ranges::sort(members, {}, [&](int member) { return std::pair(-row[member], member); });
     const std::string id = safe_csv_cell(round.papers[paper].id);

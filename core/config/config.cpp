@@ -148,8 +148,9 @@ Config combine(const std::vector<Layer>& layers, Config result) {
 }
 
 bool may_change_later(const std::string& key) {
-  return key.starts_with("data.") || (key.starts_with("train.") && key != "train.stop" &&
-                                      key != "train.patience" && key != "train.epochs");
+  return key.starts_with("data.") ||
+         (key.starts_with("train.") && key != "train.stop" && key != "train.patience" &&
+          key != "train.epochs" && key != "train.effort");
 }
 
 }  // namespace
@@ -217,6 +218,10 @@ Config load_config_over(const Config& model, const ConfigSources& sources) {
     }
   }
   return result;
+}
+
+void set_key(Config& config, const std::string& name, const std::string& value) {
+  config::apply(config, config::parse_assignment(name + '=' + value), {});
 }
 
 Config parse_config(std::string_view yaml) {

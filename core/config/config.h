@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,12 +48,14 @@ struct EdgeTable {
   std::string time;
 };
 
-/// An empty optional is written `auto`, or `none` for a time.
+/// An empty optional is written `auto`, or `none` for a time. So is a key that is `undecided`.
 struct Config {
   using Path = std::filesystem::path;
 
   std::string preset;
   Path output;
+  /// The keys that validation has yet to choose. Until then, each holds the value that needs the most memory.
+  std::set<std::string> undecided;
 
   struct Data {
     std::vector<Path> papers;
@@ -138,11 +141,13 @@ struct Config {
     Index seed{};
     std::optional<Index> walks_per_step;
     double learning_rate{};
+    double momentum{};
     double word_rate{};
     std::optional<double> encoder_rate;
     StopRule stop{};
     Index patience{};
     Index epochs{};
+    double effort{};
     std::optional<Index> max_steps;
     Precision precision{};
     CpuPrecision cpu_precision{};
@@ -157,7 +162,8 @@ struct Config {
     double centre{};
     double broaden{};
     double hub_pull{};
-    std::optional<double> activity;
+    double activity{};
+    double popularity{};
   } finish;
 
   struct Ranking {
@@ -170,8 +176,8 @@ struct Config {
     return model.objective == Objective::se_hsg || model.objective == Objective::hsg_sr;
   }
   [[nodiscard]] bool reads_text() const { return encodes() && text.encoder != TextEncoder::none; }
-  /// Whether a node with content has a free vector added to its encoding.
-  [[nodiscard]] bool adds_free() const {
+  /// Whether a node with content has an id embedding added to its encoding.
+  [[nodiscard]] bool adds_id_embedding() const {
     return model.objective == Objective::se_hsg && model.free_share > 0;
   }
   /// Whether the objective is trained by skip-gram's SGD rather than by Adam.
@@ -202,6 +208,9 @@ Config load_config_over(const Config& model, const ConfigSources& sources);
 
 /// The same as load_config for the bytes of a config file, and nothing else.
 Config parse_config(std::string_view yaml);
+
+/// Sets a key, which is then no longer undecided. The value is YAML. Throws InputError if it does not fit.
+void set_key(Config& config, const std::string& name, const std::string& value);
 
 /// A sentence for each key that differs from its preset's value, and that the other settings leave unused.
 std::vector<std::string> ignored_keys(const Config& config);

@@ -51,6 +51,22 @@ Or<Kind> or_auto(Kind kind) {
   return {std::move(kind), "auto"};
 }
 
+/// Lets the key be `auto`, which leaves it to validation.
+Key validated(const std::string& until_chosen, const Key& fixed) {
+  Key either = fixed;
+  either.wanted += ", or auto";
+  either.read = [=](Config& config, const YAML::Node& node, const Path& folder) {
+    const bool automatic = node.IsScalar() && plain(node.Scalar()) == "auto";
+    config.undecided.erase(fixed.name);
+    if (automatic) config.undecided.insert(fixed.name);
+    return fixed.read(config, automatic ? YAML::Node(until_chosen) : node, folder);
+  };
+  either.write = [=](const Config& config) {
+    return config.undecided.contains(fixed.name) ? YAML::Node("auto") : fixed.write(config);
+  };
+  return either;
+}
+
 }  // namespace
 
 #define CARL_KEY(section, field, ...) \
@@ -92,19 +108,23 @@ const std::vector<Key>& keys() {
       CARL_KEY(model, loss, "triplet", Choice{{"triplet", "softmax"}},
                "Negative sampling on dot products, or a softmax over the batch on cosines."),
       CARL_KEY(model, gamma, "1", Real{0, 1e6}, "The weight of the regulariser of hsg-sr."),
-      CARL_KEY(model, temperature, "0.1", Real{0.01, 10}, "The softmax divides cosines by this."),
-      CARL_KEY(model, correction, "0", Real{0, 1},
-               "The strength of the softmax's log-Q correction, which makes up for popular nodes being drawn "
-               "more often."),
+      validated("0.12",
+                CARL_KEY(model, temperature, "0.1", Real{0.01, 10}, "The softmax divides cosines by this.")),
+      validated(
+          "1",
+          CARL_KEY(
+              model, correction, "0", Real{0, 1},
+              "The strength of the softmax's log-Q correction, which makes up for popular nodes being drawn "
+              "more often.")),
       CARL_KEY(model, free_share, "0", Real{0, 1},
-               "Under se-hsg, the chance that training adds a node's free vector to the vector of its text "
+               "Under se-hsg, the chance that training adds a node's id embedding to the vector of its text "
                "or features."),
       CARL_KEY(model, warm_start, "false", Flag{},
-               "Start a node with no content from its neighbours' content or, if no node has any, from its "
-               "place among the large communities."),
+               "Start a node with no content from its neighbours' content or, if no node has any, from the "
+               "spectral embedding of the network."),
 
-      CARL_KEY(text, encoder, "gru", Choice{{"gru", "bag", "gru+bag", "none"}},
-               "How text becomes a vector. With none, only features are used."),
+      validated("gru+bag", CARL_KEY(text, encoder, "gru", Choice{{"gru", "bag", "gru+bag", "none"}},
+                                    "How text becomes a vector. With none, only features are used.")),
       CARL_KEY(text, max_tokens, "100", Whole{1, 4096}, "The GRU reads this many tokens of a text."),
       CARL_KEY(text, bag_tokens, "256", Whole{1, 65536}, "The bag holds this many tokens of a text."),
       CARL_KEY(text, word_dropout, "0", Real{0, 0.9},
@@ -140,7 +160,8 @@ const std::vector<Key>& keys() {
       CARL_KEY(walks, per_node, "10", Whole{1, 1'000'000},
                "Walks from each node. Longer training goes over them again."),
       CARL_KEY(walks, length, "30", Whole{2, 1000}, "Nodes on a walk."),
-      CARL_KEY(walks, window, "7", Whole{1, 100}, "A node's contexts are at most this many steps away."),
+      validated("7", CARL_KEY(walks, window, "7", Whole{1, 100},
+                              "A node's contexts are at most this many steps away.")),
       CARL_KEY(walks, distance_power, "0", Real{0, 4},
                "In the softmax, a context k steps away weighs 1 / k^this."),
       CARL_KEY(walks, half_life, "0", or_auto(Real{0, 1e6}),
@@ -161,41 +182,58 @@ const std::vector<Key>& keys() {
       CARL_KEY(train, walks_per_step, "32", or_auto(Whole{1, 8192}),
                "The size of a batch; auto grows with the network."),
       CARL_KEY(train, learning_rate, "0.0025", Real{0, 1e30},
-               "Adam's rate for the free vectors, or the first rate of skip-gram."),
+               "Adam's rate for the id embeddings, or the first rate of skip-gram."),
+      validated("0.9",
+                CARL_KEY(train, momentum, "0.9", Real{0, 0.999}, "Adam's beta1 for the id embeddings.")),
       CARL_KEY(train, word_rate, "0.001", Real{0, 1e30}, "The rate for word vectors, if they are trained."),
       CARL_KEY(train, encoder_rate, "auto", or_auto(Real{0, 1e30}),
                "The rate for the GRU and for features; auto is train.learning_rate."),
       CARL_KEY(train, stop, "loss", Choice{{"loss", "holdout", "never"}},
-               "Training ends early when the loss, or the score on held-out edges, stops improving."),
+               "Training ends early when the loss stops improving, or after as many steps as improved the "
+               "lists of the validation split."),
       CARL_KEY(train, patience, "2", Whole{1, 1'000'000},
                "Training ends early after this many checks in a row without a gain."),
       CARL_KEY(train, epochs, "0", Whole{0, 10'000}, "A cap on passes over the walks; 0 is none."),
+      CARL_KEY(train, effort, "1", Real{0.01, 1000},
+               "A factor on the automatic cap on steps. Below 1, validation makes no trial runs."),
       CARL_KEY(train, max_steps, "auto", or_auto(Whole{1, kMany}),
                "A cap on steps; auto grows with the network."),
       CARL_KEY(train, precision, "half", Choice{{"half", "fp32"}}, "Whether a GPU may use its tensor cores."),
       CARL_KEY(train, cpu_precision, "fp32", Choice{{"auto", "bf16", "fp32"}},
                "Whether a CPU with AVX-512 bf16 multiplies in it. With auto, it does unless it is Intel's."),
 
-      CARL_KEY(finish, rounds, "0", Whole{0, 100}, "Rounds of propagation for types with content."),
+      validated(
+          "1", CARL_KEY(finish, rounds, "0", Whole{0, 100}, "Rounds of propagation for types with content.")),
       CARL_KEY(finish, textless_weight, "1", Real{0, 100},
                "In those rounds, the weight of a neighbour of a type without content."),
-      CARL_KEY(finish, text_blend, "0", Real{0, 1},
-               "How far the trained word vectors and GRU are moved back towards their initial values: 0 is "
-               "not at all, and 1 is all the way."),
+      validated(
+          "0.4",
+          CARL_KEY(
+              finish, text_blend, "0", Real{0, 1},
+              "How far the trained word vectors and GRU are moved back towards their initial values: 0 is "
+              "not at all, and 1 is all the way.")),
       CARL_KEY(finish, free_weight, "1", Real{0, 10},
-               "The weight of the free vector of a node with content."),
-      CARL_KEY(finish, textless_rounds, "0", Whole{0, 100},
-               "Rounds of propagation for types without content."),
+               "The weight of the id embedding of a node with content."),
+      validated("6", CARL_KEY(finish, textless_rounds, "0", Whole{0, 100},
+                              "Rounds of propagation for types without content.")),
       CARL_KEY(finish, centre, "0", Real{0, 1},
                "The share of a type's mean vector that is subtracted from each of its vectors."),
-      CARL_KEY(finish, broaden, "0", Real{0, 100},
-               "In a network with no content, the weight of a node's place among the large communities, "
-               "times the mean number of edges at a node."),
-      CARL_KEY(finish, hub_pull, "0", Real{0, 100},
-               "A factor on how far nodes move towards the others of their hubs, which the data decides."),
-      CARL_KEY(finish, activity, "0", or_auto(Real{0, 10}),
-               "The strength of the activity prior, which ranks recently active nodes higher. auto is 0.5 if "
-               "edges have times, and otherwise 0."),
+      validated(
+          "3.5",
+          CARL_KEY(finish, broaden, "0", Real{0, 100},
+                   "In a network with no content, the weight of a node's place among the large communities, "
+                   "times the mean number of edges at a node.")),
+      validated(
+          "1",
+          CARL_KEY(
+              finish, hub_pull, "0", Real{0, 100},
+              "A factor on how far nodes move towards the others of their hubs, which the data decides.")),
+      validated("0.5",
+                CARL_KEY(finish, activity, "0", Real{0, 10},
+                         "The strength of the activity prior, which ranks recently active nodes higher.")),
+      validated("0", CARL_KEY(finish, popularity, "0", Real{0, 10},
+                              "The strength of the popularity prior, which ranks nodes with many edges "
+                              "higher for a query of another type.")),
 
       CARL_KEY(ranking, weights, "none", Choice{{"none", "built-in", "fitted"}},
                "The weights with which searches combine vectors, words and edges. With none, they rank by "
@@ -242,20 +280,24 @@ const std::vector<OpenSection>& open_sections() {
 const std::vector<Preset>& presets() {
   // The default, but for its encoder.
   static const std::string recipe =
-      "model: {loss: softmax, temperature: 0.12, correction: 0.75, free_share: 0.5, warm_start: true}\n"
+      "model: {loss: softmax, temperature: auto, correction: auto, free_share: 0.5, warm_start: true}\n"
       "text: {word_dropout: 0.3}\n"
       "words: {source: svd, train: true}\n"
-      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, distance_power: 1, half_life: auto}\n"
-      "train: {walks_per_step: auto, learning_rate: 0.004, encoder_rate: 0.0005, stop: holdout, "
+      "walks: {kind: mixed, hubs: auto, per_node: 1000, length: 15, window: auto, distance_power: 1, "
+      "half_life: auto}\n"
+      "train: {walks_per_step: auto, learning_rate: 0.004, momentum: auto, encoder_rate: 0.0005, stop: "
+      "holdout, "
       "cpu_precision: auto}\n"
-      "finish: {rounds: 1, textless_weight: 0.3, text_blend: 0.4, free_weight: 0.1, textless_rounds: 6, "
-      "broaden: 3.5, hub_pull: 1, activity: auto}\n"
+      "finish: {rounds: auto, textless_weight: 0.3, text_blend: auto, free_weight: 0.1, textless_rounds: "
+      "auto, "
+      "broaden: auto, hub_pull: auto, activity: auto, popularity: auto}\n"
       "ranking: {weights: fitted, outside_works: 2}\n";
   static const std::string baseline = "negatives.count: 5\ntrain: {learning_rate: 0.0225, epochs: 1}\n";
   static const std::vector<Preset> all{
       {"default", "The best vectors that we know how to make. It may improve between releases.",
-       recipe + "text.encoder: gru+bag\ntext.max_tokens: 32\n"},
-      {"fast", "For a laptop: the default without the GRU.", recipe + "text.encoder: bag\n"},
+       recipe + "text.encoder: auto\ntext.max_tokens: 32\n"},
+      {"fast", "The default with a quarter of the steps, no trial runs and no GRU.",
+       recipe + "text.encoder: bag\ntrain.effort: 0.25\n"},
       {"paper", "The setting of the CARL paper: se-hsg with meta-path walks.", "{}"},
       {"deepwalk", "DeepWalk: skip-gram over random walks.",
        baseline + "model.objective: skip-gram\nwalks.kind: random\n"},

@@ -38,8 +38,8 @@ void centre(const Model& model, std::span<const float> mean, std::span<float> ve
   set_length(vector);
 }
 
-/// Adds each node's place in the broad layout to its vector. The fewer edges a node has, the less they say,
-/// so a sparse network takes more of it.
+/// Adds each node's place in the spectral embedding to its vector. The fewer edges a node has, the less they
+/// say, so a sparse network takes more of it.
 void broaden(const RunContext& context, const Graph& graph, Model& model) {
   double ends = 0;
   double linked = 0;
@@ -51,23 +51,47 @@ void broaden(const RunContext& context, const Graph& graph, Model& model) {
   }
   if (ends == 0) return;
   const auto weight = static_cast<float>(model.config.finish.broaden * linked / ends);
-  add_broad_layout(model, graph, weight, context.threads, model.vectors);
+  add_spectral_embedding(model, graph, weight, context.threads, model.vectors);
 }
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
 void combine(const Config& config, int threads, TrainedVectors& parts) {
-  const bool adds_free = config.adds_free();
+  const bool adds_id_embedding = config.adds_id_embedding();
   parallel_each(parts.free.rows, threads, [&](Index node) {
     const std::span<float> encoded = parts.encoded.row(node);
     const std::span<float> free = parts.free.row(node);
     const bool has_content = inverse_length(encoded) > 0;
-    const float weight = !has_content ? 1 : adds_free ? static_cast<float>(config.finish.free_weight) : 0;
+    const float weight = !has_content        ? 1
+                         : adds_id_embedding ? static_cast<float>(config.finish.free_weight)
+                                             : 0;
     for (Index i = 0; i < parts.free.cols; ++i) {
-      const float whole = encoded[i] + (adds_free || !has_content ? free[i] : 0);
+      const float whole = encoded[i] + (adds_id_embedding || !has_content ? free[i] : 0);
       encoded[i] += weight * free[i];
       free[i] = whole;
     }
   });
+}
+
+/// The types that each have an axis of the popularity prior, in the order of the axes. There are none if they
+/// would take over a quarter of a vector. The axes are the last, where the spectral start puts least.
+std::vector<TypeId> types_with_axes(const Model& model) {
+  std::vector<TypeId> types;
+  for (TypeId type = 0; type < model.types.size() && model.config.finish.popularity > 0; ++type) {
+    if (!model.is_hub(type)) types.push_back(type);
+  }
+  return 4 * std::ssize(types) <= model.config.model.dim ? types : std::vector<TypeId>();
+}
+
+/// A node's popularity lies along the axis of its own type, on which every other type has a constant. Along
+/// one shared axis, the longer vectors of popular nodes would lose by normalising what they had gained.
+void add_popularity_prior(const Model& model, TypeId type, float rank, std::span<float> vector) {
+  const std::vector<TypeId> types = types_with_axes(model);
+  if (types.empty()) return;
+  const float constant = 1 / std::sqrt(std::max<float>(std::ssize(types) - 1, 1));
+  for (std::size_t axis = 0; axis < types.size(); ++axis)
+    vector.last(types.size())[axis] +=
+        types[axis] == type ? static_cast<float>(model.config.finish.popularity) * rank : constant;
+  set_length(vector);
 }
 
 }  // namespace
@@ -96,12 +120,16 @@ std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
     const auto values = std::span(activity).subspan(model.types.first(type), model.types.count(type));
     std::vector<float> sorted(values.begin(), values.end());
     std::ranges::sort(sorted);
-    for (float& value : values) value = rank_among(sorted, value);
+    for (float& value : values) value = rank_among(model, sorted, value);
   }
   return activity;
 }
 
-float rank_among(std::span<const float> sorted, float value) {
+float rank_among(const Model& model, std::span<const float> sorted, float value) {
+  if (model.config.finish.popularity > 0) {
+    const float largest = std::max(sorted.empty() ? 0 : sorted.back(), value);
+    return largest > 0 ? std::log1p(value) / std::log1p(largest) : 0;
+  }
   const auto ties = std::ranges::equal_range(sorted, value);
   return (ties.begin() - sorted.begin() + 0.5F * ties.size()) / std::max<Index>(std::ssize(sorted), 1);
 }
@@ -114,13 +142,15 @@ void remove_activity_prior(const Model& model, std::span<float> vector) {
     const float along = std::accumulate(vector.begin(), vector.end(), 0.0F) / std::ssize(vector);
     for (float& value : vector) value -= along;
   }
+  std::ranges::fill(vector.last(types_with_axes(model).size()), 0);
   set_length(vector);
 }
 
 void add_activity_prior(const Model& model, TypeId type, float rank, std::span<float> vector) {
   const auto activity = static_cast<float>(model.activity_prior());
-  if (activity == 0 || inverse_length(vector) == 0) return;
+  if (!model.has_prior() || inverse_length(vector) == 0) return;
   remove_activity_prior(model, vector);
+  add_popularity_prior(model, type, rank, vector);
   const bool textless = !model.has_content(type);
   const float prior = activity * (textless ? kTextlessPrior + kTextlessPriorPerRank * rank : rank);
   for (float& value : vector) value += prior / std::sqrt(static_cast<float>(vector.size()));
@@ -133,7 +163,7 @@ float neighbour_weight(const Model& model, TypeId a, TypeId b) {
              : static_cast<float>(model.config.finish.textless_weight);
 }
 
-void finish(const RunContext& context, TrainedVectors parts, Model& model) {
+void finish_all_but_hubs(const RunContext& context, TrainedVectors parts, Model& model) {
   const Config::Finish& settings = model.config.finish;
   const NodeTypes& types = model.types;
   const Ages ages(model.relations);
@@ -174,6 +204,11 @@ void finish(const RunContext& context, TrainedVectors parts, Model& model) {
   each_node([&](NodeId node, TypeId type) {
     add_activity_prior(model, type, ranks[node], model.vectors.row(node));
   });
+}
+
+void finish(const RunContext& context, TrainedVectors parts, Model& model) {
+  finish_all_but_hubs(context, std::move(parts), model);
+  const Ages ages(model.relations);
   for (const TypeId hub : model.hubs) fit_hub_type(context, ages, hub, model);
 }
 
@@ -188,7 +223,8 @@ void finish_fitted_node(const Model& model, TypeId type, std::span<const float> 
                         std::span<float> vector) {
   centre(model, model.type_means.row(type), vector);
   // One round: its neighbours are frozen, so more would leave nothing of the fit.
-  if (model.config.finish.textless_rounds > 0) blend(vector, neighbours);
+  if (model.config.finish.textless_rounds > 0 || model.config.model.loss == Loss::softmax)
+    blend(vector, neighbours);
   add_activity_prior(model, type, rank, vector);
 }
 

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <Eigen/Eigenvalues>
+
 #include "core/finish/propagation.h"
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
+#include "kernels/eigen_view.h"
 #include "sampler/move.h"
 #include "sampler/parallel.h"
 
@@ -24,8 +27,8 @@ float gain_of(const Model& model, TypeId type) {
 }
 
 /// Turns the sum of each hub's members into their mean, less that of all members, and scales these means to a
-/// root mean square of 1 over the members.
-void sums_to_means(const std::vector<Index>& sizes, HostMatrix& rows) {
+/// root mean square of 1 over the members. Returns what that was before.
+float sums_to_means(const std::vector<Index>& sizes, HostMatrix& rows) {
   const Index all = std::accumulate(sizes.begin(), sizes.end(), Index{0});
   std::vector<float> centre(rows.cols);
   for (Index row = 0; row < rows.rows && all > 0; ++row) add_scaled(centre, 1.0F / all, rows.row(row));
@@ -43,6 +46,21 @@ void sums_to_means(const std::vector<Index>& sizes, HostMatrix& rows) {
     set_length(rows.row(row),
                spread > kRounding ? std::min(length / static_cast<float>(spread), kLongest) : 0);
   }
+  return static_cast<float>(spread);
+}
+
+/// A soft projection on the leading principal axes of the hubs' means, which are those that tell fields
+/// apart.
+Eigen::MatrixXf field_projection(const std::vector<Index>& sizes, const HostMatrix& means) {
+  constexpr float kHalfKept = 0.15F;  // an axis with this share of the first one's variance
+  Eigen::MatrixXf weighted = view(means);
+  for (Index row = 0; row < means.rows; ++row) weighted.row(row) *= static_cast<float>(sizes[row]);
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(weighted.transpose() * view(means));
+  const float largest = solver.eigenvalues().maxCoeff();
+  if (largest <= 0) return Eigen::MatrixXf::Zero(means.cols, means.cols);
+  const Eigen::ArrayXf squares = (solver.eigenvalues().array() / largest).square();
+  const Eigen::VectorXf kept = squares / (squares + kHalfKept * kHalfKept);
+  return solver.eigenvectors() * kept.asDiagonal() * solver.eigenvectors().transpose();
 }
 
 /// The members of one type of hub: the nodes that are linked to one, and are no hubs themselves.
@@ -54,7 +72,8 @@ class Members {
     means_ = HostMatrix::zeros(model.types.count(hub), model.vectors.cols);
     std::vector<Index> sizes(means_.rows);
     for (Row row{}; row < means_.rows; ++row) sizes[row] = sum_members(row);
-    sums_to_means(sizes, means_);
+    spread_ = sums_to_means(sizes, means_);
+    to_fields_ = field_projection(sizes, means_);
     for (NodeId node{}; node < model.types.nodes(); ++node) {
       if (is_member_[node]) nodes_.push_back(node);
     }
@@ -82,7 +101,10 @@ class Members {
 
   /// Adds the direction of a member's hubs or, for another node, the mean of that over its neighbours.
   void add_pull(NodeId node, float scale, std::span<float> vector) const {
-    if (is_member_[node]) return add_hubs(node, scale, vector);
+    if (is_member_[node]) {
+      make_room(scale, vector);
+      return add_hubs(node, scale, vector);
+    }
     Index count = 0;
     const auto each_member = [&](const auto& visit) {
       for (const Route::Move& move : moves_of(node)) {
@@ -92,10 +114,20 @@ class Members {
       }
     };
     each_member([&](NodeId) { ++count; });
+    if (count > 0) make_room(scale, vector);
     each_member([&](NodeId near) { add_hubs(near, scale / count, vector); });
   }
 
  private:
+  /// Takes out what a vector itself says of its field, or a part of that for a pull under half of the hubs'
+  /// spread. Without that noise a small pull tells the fields apart, and a small one costs the lists little.
+  void make_room(float scale, std::span<float> vector) const {
+    if (model_.has_any_content()) return;  // which tells a field better than a hub does
+    Eigen::Map<Eigen::VectorXf> own(vector.data(), std::ssize(vector));
+    const Eigen::VectorXf field = to_fields_ * own;
+    own -= (2 * scale < spread_ ? 2 * scale / spread_ : 1) * field;
+  }
+
   /// A peer is another member that these edges lead to, directly or through one node that is no member.
   [[nodiscard]] double agreement_along(const Adjacency& edges, Random random) const {
     std::vector<float> own(means_.cols), theirs(means_.cols);
@@ -162,6 +194,8 @@ class Members {
   std::vector<bool> is_member_;
   std::vector<NodeId> nodes_;
   HostMatrix means_;  ///< by hub; see sums_to_means
+  float spread_ = 0;
+  Eigen::MatrixXf to_fields_;
 };
 
 }  // namespace

@@ -128,7 +128,7 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
   return means;
 }
 
-HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vectors, int threads) {
+HostMatrix spectral_embedding(const Model& model, const Graph& graph, HostMatrix vectors, int threads) {
   set_unit_lengths(threads, vectors);
   const Route plain = random_route(graph, model.hubs);
   const std::vector<NodeId> sample = witnesses(model.types, plain);
@@ -145,12 +145,12 @@ HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vecto
   return vectors;
 }
 
-void add_broad_layout(const Model& model, const Graph& graph, float weight, int threads,
-                      HostMatrix& vectors) {
-  const HostMatrix layout = broad_layout(model, graph, vectors, threads);
+void add_spectral_embedding(const Model& model, const Graph& graph, float weight, int threads,
+                            HostMatrix& vectors) {
+  const HostMatrix embedding = spectral_embedding(model, graph, vectors, threads);
   for (Index node = 0; node < vectors.rows; ++node) {
     set_length(vectors.row(node));
-    add_scaled(vectors.row(node), weight, layout.row(node));
+    add_scaled(vectors.row(node), weight, embedding.row(node));
     set_length(vectors.row(node));
   }
 }

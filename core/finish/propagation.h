@@ -18,10 +18,12 @@ HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors);
 /// apart. It is a power iteration, so from any start these are near the graph's leading eigenvectors. The
 /// result is centred, and of unit length where a node stands out at all. The graph's edges to hubs are not
 /// used.
-HostMatrix broad_layout(const Model& model, const Graph& graph, HostMatrix vectors, int threads);
+HostMatrix spectral_embedding(const Model& model, const Graph& graph, HostMatrix vectors, int threads);
 
-/// vector = unit(unit(vector) + weight * layout), for the broad layout that starts from these vectors.
-void add_broad_layout(const Model& model, const Graph& graph, float weight, int threads, HostMatrix& vectors);
+/// vector = unit(unit(vector) + weight * embedding), for the spectral embedding that starts from these
+/// vectors.
+void add_spectral_embedding(const Model& model, const Graph& graph, float weight, int threads,
+                            HostMatrix& vectors);
 
 /// Zero rows stay zero.
 void set_unit_lengths(int threads, HostMatrix& vectors);

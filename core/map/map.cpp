@@ -83,7 +83,7 @@ void centre(const Model& model, PointRange range, HostMatrix& vectors) {
   std::vector<float> sum(vectors.cols);
   for (Point point = range.first; point < range.end(); ++point) {
     const std::span<float> vector = vectors.row(point);
-    if (model.activity_prior() > 0) remove_activity_prior(model, vector);
+    if (model.has_prior()) remove_activity_prior(model, vector);
     add_scaled(sum, 1, vector);
   }
   for (Point point = range.first; point < range.end(); ++point) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "encoder/ragged.h"
 #include "kernels/host_matrix.h"
+#include "sampler/ragged.h"
 #include "sampler/schema.h"
 
 namespace carl {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "encoder/ragged.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 

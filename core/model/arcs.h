@@ -1,5 +1,5 @@
-// The edges as searches follow them. Unlike the sampler's graph they keep their age, and are made in one
-// pass.
+// The edges as searches and new nodes follow them: each relation's CSR in both directions, with weights and
+// ages.
 #pragma once
 
 #include "core/model/network.h"
@@ -38,8 +38,11 @@ constexpr bool is_reversed(ArcId arc) {
   return arc % 2 == 1;
 }
 
+/// The relation's name, after a ~ if it is followed back.
+std::string arc_name(const Topology& network, ArcId arc);
+
 struct Arc {
-  std::string name;  ///< the relation's, after a ~ if it is followed back
+  std::string name;
   TypeId from = 0;
   TypeId to = 0;
   Ragged<Link> links;              ///< by row
@@ -54,13 +57,18 @@ class Arcs {
 
   const Arc& operator[](ArcId arc) const { return arcs_[arc]; }
   [[nodiscard]] const std::vector<ArcId>& leaving(TypeId type) const { return leaving_[type]; }
+  [[nodiscard]] bool has_times() const { return has_times_; }
   /// That of a node's own time or, where it has none, of its first edge.
   [[nodiscard]] float freshness(TypeId type, Row row) const { return freshness_[type][row]; }
 
  private:
+  bool has_times_ = false;
   std::vector<Arc> arcs_;
   std::vector<std::vector<ArcId>> leaving_;
   std::vector<std::vector<float>> freshness_;
 };
+
+/// Whether another arc leads from the same type to the same type.
+bool has_parallel_arc(const Arcs& arcs, ArcId arc);
 
 }  // namespace carl

@@ -26,7 +26,8 @@ struct FeatureScaling {
 };
 
 struct Model : Topology {
-  Config config;  ///< with every `auto` resolved
+  Config config;                    ///< with every `auto` resolved
+  std::vector<std::string> chosen;  ///< the keys whose values validation chose
   std::vector<TypeId> hubs;
   std::optional<TypeId> outside;   ///< the type of its OutsideWorks, if it has any
   std::vector<TypeId> text_types;  ///< those whose text the encoder read
@@ -45,7 +46,7 @@ struct Model : Topology {
   HostMatrix vectors;     ///< the final vectors
 
   std::vector<TextIndex> indexes;  ///< by type; empty but for the text_types
-  Scorers scorers;                 ///< for the kinds of list that had enough questions
+  Scorers scorers;                 ///< for the kinds of list that had enough validation queries
 
   /// Outside works count as hubs: no walk passes them, and no other node's vector depends on theirs.
   [[nodiscard]] bool is_hub(TypeId type) const {
@@ -57,13 +58,20 @@ struct Model : Topology {
   }
   [[nodiscard]] bool has_content(TypeId type) const { return has_text(type) || has_features(type); }
   [[nodiscard]] bool has_any_content() const { return !text_types.empty() || !features.empty(); }
+  [[nodiscard]] bool has_edges() const {
+    return std::ranges::any_of(relations, [](const Relation& relation) { return !relation.edges.empty(); });
+  }
   /// Documents, such as papers or films, have text or dates of their own. People and venues have neither.
   [[nodiscard]] bool is_document(TypeId type) const {
     return has_text(type) || type == outside ||
            std::ranges::any_of(nodes[type].times, [](float time) { return !std::isnan(time); });
   }
   [[nodiscard]] double half_life() const { return config.walks.half_life.value_or(0); }
-  [[nodiscard]] double activity_prior() const { return config.finish.activity.value_or(0); }
+  [[nodiscard]] double activity_prior() const { return config.finish.activity; }
+  [[nodiscard]] bool has_prior() const { return config.finish.activity > 0 || config.finish.popularity > 0; }
 };
+
+/// The indexes of the names and texts of the model's text_types. The corpus has a text for each node.
+std::vector<TextIndex> index_words(const Model& model, const Corpus& corpus, int threads);
 
 }  // namespace carl

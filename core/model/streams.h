@@ -14,11 +14,10 @@ enum class Draws {
   walks,
   negatives,
   dropout,
-  holdout,
-  hubs,
+  hubs = 8,
   skip_gram,
   online,
-  rehearsal,
+  validation_split,
   ranking,
   hub_pull
 };

@@ -145,7 +145,7 @@ EncodedNodes Embedder::encode(const Content& content, const std::function<bool(N
     if (finished.empty()) {
       finish_new_node(model, type, neighbours.row(node), rank, vector);
     } else {
-      // Only their final vectors have the broad layout and the pull of hubs.
+      // Only their final vectors have the spectral embedding and the pull of hubs.
       std::ranges::copy(finished.row(node), vector.begin());
       set_length(vector);
       add_activity_prior(model, type, rank, vector);

@@ -17,14 +17,13 @@ const std::vector<NodeHistory>& ModelIndex::histories() {
   return histories_;
 }
 
-const Graph& ModelIndex::graph() {
-  if (!graph_) graph_.emplace(model_->types, model_->relations);
-  return *graph_;
-}
-
 const Arcs& ModelIndex::arcs() {
   if (!arcs_) arcs_.emplace(*model_);
   return *arcs_;
+}
+
+const Keywords& ModelIndex::keywords(TypeId type) {
+  return keywords_.try_emplace(type, model_->indexes[type], model_->types.count(type)).first->second;
 }
 
 Description ModelIndex::describe(NodeId node) {
@@ -38,7 +37,7 @@ const Works& ModelIndex::outside_works() {
 }
 
 bool ModelIndex::is_hub(TypeId type) {
-  if (!hubs_) hubs_ = find_hub_types(graph());
+  if (!hubs_) hubs_ = find_hub_types(Graph(model_->types, model_->relations));
   return model_->is_hub(type) || std::ranges::count(*hubs_, type) > 0;
 }
 
@@ -60,6 +59,7 @@ std::span<const float> ModelIndex::activities(TypeId type) {
 }
 
 float ModelIndex::rank_at(TypeId type, float time) {
+  if (model_->config.finish.popularity > 0) return 0;
   if (model_->activity_prior() == 0 || std::isnan(time) || !(time < std::floor(ages().present()))) return 1;
   const auto [entry, added] = ranks_by_year_.try_emplace(type);
   std::map<float, float>& by_year = entry->second;

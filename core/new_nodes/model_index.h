@@ -7,6 +7,7 @@
 
 #include "core/model/ages.h"
 #include "core/model/description.h"
+#include "core/model/keywords.h"
 #include "core/model/node_facts.h"
 #include "core/read/known.h"
 #include "core/read/papers/works.h"
@@ -22,9 +23,9 @@ class ModelIndex {
   KnownNodes& known() { return known_; }
   std::optional<NodeId> find(TypeId type, std::string_view id);
   const std::vector<NodeHistory>& histories();
-  /// With the edges' own weights.
-  const Graph& graph();
   const Arcs& arcs();
+  /// The type must have text.
+  const Keywords& keywords(TypeId type);
   Description describe(NodeId node);
   /// Finds the model's outside works, which it must have.
   const Works& outside_works();
@@ -34,15 +35,15 @@ class ModelIndex {
   /// The activities of a type's nodes (see finish.h), rising.
   std::span<const float> activities(TypeId type);
   /// The rank by activity that a new node of this type and time gets: that of the old nodes nearest in time,
-  /// or 1 for one of the present or later, or with no time.
+  /// or 1 for one of the present or later, or with no time. Under a popularity prior it is 0.
   float rank_at(TypeId type, float time);
 
  private:
   const Model* model_;
   KnownNodes known_;
   std::vector<NodeHistory> histories_;
-  std::optional<Graph> graph_;
   std::optional<Arcs> arcs_;
+  std::map<TypeId, Keywords> keywords_;
   std::optional<Describer> describer_;
   std::optional<Works> outside_works_;
   std::optional<std::vector<TypeId>> hubs_;

@@ -38,14 +38,15 @@ void each_placed_neighbour(const Model& model, const NewRecords& records, NodeId
   }
 }
 
-/// The vectors of a node's neighbours of the wanted types, by new edges and, given the model's graph, old
+/// The vectors of a node's neighbours of the wanted types, by new edges and, given the model's arcs, old
 /// ones.
 template <class Wanted>
-std::vector<Rows> rows_around(const Model& model, const Graph* old_graph, const NewRecords& records,
+std::vector<Rows> rows_around(const Model& model, const Arcs* old_arcs, const NewRecords& records,
                               NodeId node, const Wanted& wanted) {
   std::vector<Rows> rows;
-  const auto sample = [](std::span<const NodeId> nodes, const auto& visit) {
-    for (std::size_t i = 0; i < nodes.size(); i += 1 + nodes.size() / kMaxSample) visit(nodes[i]);
+  const auto sample = [](auto neighbours, const auto& visit) {
+    for (std::size_t i = 0; i < neighbours.size(); i += 1 + neighbours.size() / kMaxSample)
+      visit(neighbours[i]);
   };
   for (const Adjacency& edges : records.graph.leaving(records.fresh.types.type_of(node))) {
     if (!wanted(records.model_types[edges.to()])) continue;
@@ -54,23 +55,26 @@ std::vector<Rows> rows_around(const Model& model, const Graph* old_graph, const 
     });
   }
   if (records.old[node] < 0) return rows;
-  for (const Adjacency& edges : old_graph->leaving(records.model_type(node))) {
-    if (!wanted(edges.to())) continue;
-    sample(edges.neighbours(records.old[node]),
-           [&](NodeId far) { rows.emplace_back(model.trained.row(far), model.vectors.row(far)); });
+  for (const ArcId id : old_arcs->leaving(records.model_type(node))) {
+    const Arc& arc = (*old_arcs)[id];
+    if (!wanted(arc.to)) continue;
+    sample(arc.links[model.types.row_of(records.old[node])], [&](const Link& link) {
+      const NodeId far = model.types.node(arc.to, link.to);
+      if (link.weight > 0) rows.emplace_back(model.trained.row(far), model.vectors.row(far));
+    });
   }
   return rows;
 }
 
-/// The model's graph if one of the nodes has an old neighbour; new authors have none, and need not wait for
-/// it.
-const Graph* graph_if_needed(ModelIndex& index, const NewRecords& records, const std::vector<NodeId>& nodes) {
+/// The model's arcs if one of the nodes has an old neighbour; new authors have none, and need not wait for
+/// them.
+const Arcs* arcs_if_needed(ModelIndex& index, const NewRecords& records, const std::vector<NodeId>& nodes) {
   bool needed = false;
   for (const NodeId node : nodes) {
     each_placed_neighbour(index.model(), records, node,
                           [&](NodeId near, float) { needed |= records.old[near] >= 0; });
   }
-  return needed ? &index.graph() : nullptr;
+  return needed ? &index.arcs() : nullptr;
 }
 
 float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId type) {
@@ -87,7 +91,7 @@ float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId ty
 std::vector<float> ranks_among_old(ModelIndex& index, const NewRecords& records) {
   const Model& model = index.model();
   std::vector<float> values(records.old.size());
-  if (model.activity_prior() == 0) return values;
+  if (!model.has_prior()) return values;
   for (const Relation& relation : records.fresh.relations) {
     if (model.is_hub(records.model_types[relation.from]) || model.is_hub(records.model_types[relation.to]))
       continue;
@@ -99,13 +103,13 @@ std::vector<float> ranks_among_old(ModelIndex& index, const NewRecords& records)
     }
   }
   for (NodeId node{}; node < std::ssize(values); ++node)
-    values[node] = rank_among(index.activities(records.model_type(node)), values[node]);
+    values[node] = rank_among(model, index.activities(records.model_type(node)), values[node]);
   return values;
 }
 
 /// Sums the directions of a node's neighbours, and for each neighbour the mean direction of the node's peers
 /// there.
-void sum_peers(const Model& model, const Graph* old_graph, const NewRecords& records, NodeId node,
+void sum_peers(const Model& model, const Arcs* old_arcs, const NewRecords& records, NodeId node,
                std::span<float> trained, std::span<float> vector) {
   std::vector<float> direction(vector.size());
   const auto add = [&](const Rows& rows, float weight) {
@@ -117,7 +121,7 @@ void sum_peers(const Model& model, const Graph* old_graph, const NewRecords& rec
   const auto is_peer = [own = records.model_type(node)](TypeId type) { return type == own; };
   each_placed_neighbour(model, records, node, [&](NodeId near, float weight) {
     add({records.trained.row(near), records.vectors.row(near)}, weight);
-    const std::vector<Rows> peers = rows_around(model, old_graph, records, near, is_peer);
+    const std::vector<Rows> peers = rows_around(model, old_arcs, records, near, is_peer);
     for (const Rows& peer : peers) add(peer, weight / std::ssize(peers));
   });
 }
@@ -144,7 +148,7 @@ Placement placement_named(const std::string& name) {
 
 void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, NewRecords& records) {
   const Model& model = index_->model();
-  const Graph* old_graph = method == Placement::peers ? graph_if_needed(*index_, records, nodes) : nullptr;
+  const Arcs* old_arcs = method == Placement::peers ? arcs_if_needed(*index_, records, nodes) : nullptr;
   const std::vector<float> ranks = ranks_among_old(*index_, records);
   std::optional<OnlineUpdate> update;
   if (method == Placement::walks) update.emplace(model, records);
@@ -163,7 +167,7 @@ void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, New
       const NodeId node = nodes[i];
       const TypeId type = records.model_type(node);
       if (method == Placement::peers) {
-        sum_peers(model, old_graph, records, node, trained.row(i), vectors.row(i));
+        sum_peers(model, old_arcs, records, node, trained.row(i), vectors.row(i));
         set_length(trained.row(i), lengths[type].first);
         set_length(vectors.row(i), lengths[type].second);
         add_activity_prior(model, type, ranks[node], vectors.row(i));
@@ -187,14 +191,14 @@ void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, New
 
 void Placer::place_hubs(TypeId hub, const std::vector<NodeId>& nodes, NewRecords& records) {
   const Model& model = index_->model();
-  const Graph* old_graph = graph_if_needed(*index_, records, nodes);
+  const Arcs* old_arcs = arcs_if_needed(*index_, records, nodes);
   std::vector<NewVisit> visits;
   for (Row row{}; row < std::ssize(nodes); ++row) {
     each_placed_neighbour(model, records, nodes[row], [&](NodeId near, float weight) {
       const auto is_visitor = [&](TypeId type) {
         return visits_through(model, records.model_type(near), type);
       };
-      const std::vector<Rows> visitors = rows_around(model, old_graph, records, near, is_visitor);
+      const std::vector<Rows> visitors = rows_around(model, old_arcs, records, near, is_visitor);
       for (const Rows& visitor : visitors) visits.push_back({visitor.second, row, weight});
       if (visitors.empty()) visits.push_back({records.vectors.row(near), row, weight});
     });

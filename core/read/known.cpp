@@ -1,7 +1,9 @@
 #include "core/read/known.h"
-#include "core/model/distinct.h"
 
 #include <algorithm>
+
+#include "core/model/distinct.h"
+#include "sampler/csr.h"
 
 namespace carl {
 namespace {
@@ -133,13 +135,11 @@ const Ragged<Row>& KnownNodes::linked(std::string_view from, std::string_view to
   const TypeId theirs = number_of(to);
   const auto [entry, added] = indexes_[ours].links.try_emplace(theirs);
   if (!added) return entry->second;
-  const Index count = network_->types.count(ours);
-  entry->second.offsets.resize(count + 1);
+  entry->second.offsets.resize(network_->types.count(ours) + 1);
   for (const Relation& relation : network_->relations) {
-    if (relation.from == ours && relation.to == theirs)
-      entry->second = grouped(count, relation.edges, &Edge::from, &Edge::to);
-    if (relation.to == ours && relation.from == theirs)
-      entry->second = grouped(count, relation.edges, &Edge::to, &Edge::from);
+    const bool reversed = relation.to == ours && relation.from == theirs;
+    if (reversed || (relation.from == ours && relation.to == theirs))
+      entry->second = csr_of(network_->types, relation, reversed, [](Index, Row far) { return far; });
   }
   return entry->second;
 }

@@ -52,23 +52,30 @@ CheckpointFile::~CheckpointFile() {
 
 void CheckpointFile::migrate(TrainingData& data, const Config& config, const Backend& backend,
                              int threads) try {
-  if (config.data.papers.empty() || !is_checkpoint(path_)) return;
-  const RunKey key = parse_key(CheckpointReader(path_).take_text("run"));
+  given_ = given_settings(config);
+  if (!is_checkpoint(path_) || !can_be_read_again(config)) return;
+  CheckpointReader reader(path_);
+  const RunKey key = parse_key(reader.take_text("run"));
   const auto fits = [&](const TrainingData& each) {
     return what_changed(key, run_key(each, backend)).empty();
   };
-  const auto can_be_read_again = [](const fs::path& path) { return fs::is_regular_file(path); };
-  if (key.contains(kExactNames) || fits(data) || !std::ranges::all_of(config.data.papers, can_be_read_again))
-    return;
-  Config exact = config;
-  exact.data.exact_names = true;
-  Reporter quiet;
-  TrainingData earlier = read_training_data(exact, threads, quiet);
-  if (!fits(earlier)) return;
-  data = std::move(earlier);
-  migrated_ = true;
-  reporter_->warn(fmt::format("{} is from a release that merged no names, so this run goes on with {}=true",
-                              path_.string(), kExactNames));
+  std::optional<Config> stored = with_stored_settings(config, key, parse_key(reader.take_text("given")));
+  if (!stored || fits(data)) return;
+  const auto takes = [&](const Config& settings) {
+    Reporter quiet;
+    TrainingData earlier = read_training_data(settings, threads, quiet);
+    if (!fits(earlier)) return false;
+    data = std::move(earlier);
+    return true;
+  };
+  if (takes(*stored))
+    return reporter_->note(fmt::format("This run keeps the settings that {} stores", path_.string()));
+  if (key.contains(kExactNames) || config.data.papers.empty()) return;
+  stored->data.exact_names = true;
+  migrated_ = takes(*stored);
+  if (migrated_)
+    reporter_->warn(fmt::format("{} is from a release that merged no names, so this run goes on with {}=true",
+                                path_.string(), kExactNames));
 } catch (const InputError&) {
   return;  // `begin` says what is wrong with the checkpoint
 }
@@ -108,6 +115,7 @@ void CheckpointFile::open(bool resume) {
     RunKey key = parse_key(reader_->take_text("run"));
     const InputFiles files = parse_key(reader_->take_text("files"));
     const std::string position = reader_->take_text("position");
+    reader_->take_text("given");
     // No step is left to take, and the card that took them may be the reason to resume.
     if (position == kEndOfTraining) key[kDeviceEntry] = key_[kDeviceEntry];
     const std::string changes = what_changed(key, key_, files, files_);
@@ -132,24 +140,16 @@ void CheckpointFile::set_aside(const std::string& why) {
 }
 
 void CheckpointFile::end(const Model& model, int threads) {
-  write_model(model, key_text(key_), threads);
-  remove();
-}
-
-void CheckpointFile::save_unfinished(const Model& model, int threads) {
-  write_model(model, "", threads);
-}
-
-void CheckpointFile::write_model(const Model& model, const std::string& origin, int threads) {
   start_work();
   try {
-    save_model(model, model_folder_, origin, threads);
+    save_model(model, model_folder_, key_text(key_), threads);
   } catch (const std::system_error& error) {
     const bool has_work = !position_.empty() && position_ != kStart;
     throw std::runtime_error(
         fmt::format("cannot write the model to {}: {}{}", model_folder_.string(), error.code().message(),
                     has_work ? fmt::format(". --resume goes on from {}", position_) : ""));
   }
+  remove();
 }
 
 void CheckpointFile::remove() {
@@ -201,6 +201,7 @@ void CheckpointFile::save(const std::string& position) {
     CheckpointWriter writer(scratch.path() / "checkpoint");
     writer.add_text("run", key_text(key_));
     writer.add_text("files", key_text(files_));
+    writer.add_text("given", key_text(given_));
     writer.add_text("position", position);
     for (const auto& [name, state] : parts()) writer.add_part(name, state);
     writer.finish();

@@ -21,17 +21,15 @@ class CheckpointFile : public Checkpoints {
   CheckpointFile& operator=(const CheckpointFile&) = delete;
   ~CheckpointFile() override;
 
-  /// Releases before 0.4.0 read names exactly. If the checkpoint is from one of them, and fits only the data
-  /// as it was read then, that replaces `data`.
+  /// Where the checkpoint does not fit the run as this release would make it, this reads the data again with
+  /// the settings that the checkpoint stores, and with exact names as before 0.4.0. If it then fits, that
+  /// replaces `data`.
   void migrate(TrainingData& data, const Config& config, const Backend& backend, int threads);
   /// Goes on from a checkpoint of the same run. Any other is an InputError if `resume`, and is otherwise set
   /// aside. Returns false if `resume` finds this run's model in place already.
   bool begin(const TrainingData& data, const Backend& backend, bool resume);
   /// Saves the model, and removes the checkpoint.
   void end(const Model& model, int threads = 1);
-  /// Saves a model that does not count as this run's, and keeps the checkpoint. So the run can still be
-  /// resumed.
-  void save_unfinished(const Model& model, int threads);
 
   /// Any thread may ask. True if there is nothing to wait for: the run writes no more, and the process may
   /// end at once. Otherwise the run will soon save and throw Stopped, or finish.
@@ -52,7 +50,6 @@ class CheckpointFile : public Checkpoints {
   void open(bool resume);
   void set_aside(const std::string& why);
   void save(const std::string& position);
-  void write_model(const Model& model, const std::string& origin, int threads);
   void remove();
   /// Makes a request to stop wait, and returns whether one is waiting. Throws Stopped if one did not wait.
   bool start_work();
@@ -65,6 +62,7 @@ class CheckpointFile : public Checkpoints {
   Reporter* reporter_;
   RunKey key_;
   InputFiles files_;
+  RunKey given_;                            ///< see given_settings
   std::optional<CheckpointReader> reader_;  ///< until all of it is restored
   std::string position_;
   Clock::time_point saved_at_;

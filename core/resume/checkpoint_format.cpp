@@ -93,6 +93,11 @@ CheckpointReader::CheckpointReader(std::filesystem::path path) : path_(std::move
   if (sum != file_checksum(path_, end)) fail("is damaged: it is cut short or has changed");
   file_.seekg(first);
   list_entries(end);
+  if (format > 1) return;
+  // Format 1 does not say which settings were given, and may hold the state of a rule for stopping that is
+  // gone.
+  entries_.try_emplace("given");
+  std::erase_if(entries_, [](const auto& entry) { return entry.first.starts_with("level score/"); });
 }
 
 void CheckpointReader::list_entries(Index end) {

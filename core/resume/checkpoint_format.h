@@ -9,7 +9,7 @@
 
 namespace carl {
 
-inline constexpr std::uint32_t kCheckpointFormat = 1;
+inline constexpr std::uint32_t kCheckpointFormat = 2;
 
 /// Whether it is a file that starts as a checkpoint does, whatever its format or condition.
 bool is_checkpoint(const std::filesystem::path& path);

@@ -8,6 +8,7 @@
 
 #include "core/config/keys.h"
 #include "core/io/strings.h"
+#include "sampler/hash_map.h"
 
 namespace carl {
 namespace {
@@ -17,14 +18,12 @@ namespace fs = std::filesystem;
 /// How the name of each checksum of the data begins.
 constexpr std::string_view kData = "checksum of ";
 
-constexpr std::string_view kHubPull = "finish.hub_pull";
-
 /// Every run names these keys, and one from before they existed fits any values. The checksums show what
 /// kExactNames does, an earlier run may go on in bf16 as it may on another processor, and the others act
 /// after all that a checkpoint holds.
 bool is_always_named(std::string_view key) {
-  return key.starts_with("ranking.") || key == "finish.broaden" || key == kHubPull || key == kExactNames ||
-         key == "train.cpu_precision";
+  return key.starts_with("ranking.") || key == "finish.broaden" || key == "finish.hub_pull" ||
+         key == kExactNames || key == "train.cpu_precision" || key == "train.effort";
 }
 
 /// Leaves the config with no path in it.
@@ -116,6 +115,33 @@ RunKey run_key(const TrainingData& data, const Backend& backend) {
   return key;
 }
 
+RunKey given_settings(Config config) {
+  take_files(config);
+  RunKey given = settings_of(config);
+  const RunKey preset = settings_of(config::from_preset(config.preset));
+  std::erase_if(given, [&](const auto& entry) { return entry.second == preset.at(entry.first); });
+  given["preset"] = config.preset;
+  return given;
+}
+
+std::optional<Config> with_stored_settings(const Config& config, const RunKey& stored, const RunKey& given) {
+  const RunKey now = given_settings(config);
+  if (!given.empty() && given != now) return {};
+  Config adopted = config;
+  for (const auto& [name, value] : settings_of(config)) {
+    const bool may_have_changed = !given.empty() || value == "auto" || name.starts_with("finish.");
+    if (may_have_changed && !name.starts_with("data.") && !now.contains(name))
+      set_key(adopted, name, value_or(stored, name, base_settings().at(name)));
+  }
+  return adopted;
+}
+
+bool can_be_read_again(Config config) {
+  return std::ranges::all_of(take_files(config), [&](const fs::path& path) {
+    return config.data.in_memory.contains(path) || fs::is_regular_file(path);
+  });
+}
+
 InputFiles input_files(Config config) {
   InputFiles files;
   for (const fs::path& path : take_files(config)) {
@@ -143,12 +169,6 @@ RunKey parse_key(const std::string& text) {
 }
 
 std::string what_changed(RunKey was, RunKey is, const InputFiles& old_files, const InputFiles& files) {
-  if (const std::string pull(kHubPull); is.contains(pull) && !was.contains(pull)) {
-    // Its default had these steps where today's leaves them out. They are no part of a checkpoint.
-    for (const char* name : {"finish.centre", "finish.activity"}) {
-      if (was.contains(name) && was[name] == "0.5" && !is.contains(name)) was.erase(name);
-    }
-  }
   for (const auto& [name, value] : is) {
     if (is_always_named(name)) was.try_emplace(name, value);
   }

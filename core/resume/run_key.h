@@ -23,6 +23,15 @@ RunKey run_key(const TrainingData& data, const Backend& backend);
 RunKey network_key(const NodeTypes& types, const std::vector<NodeSet>& nodes,
                    const std::vector<Relation>& relations);
 
+/// The preset, and the settings that differ from it.
+RunKey given_settings(Config config);
+/// The config, in which the keys that are left to the preset have the values of an earlier run. `given` is
+/// that run's given_settings, and there is no result if the config's differ. If they are not known, and so
+/// empty, only the keys that are `auto` and those of the finish change.
+std::optional<Config> with_stored_settings(const Config& config, const RunKey& stored, const RunKey& given);
+/// False if one of its files is a pipe.
+bool can_be_read_again(Config config);
+
 /// The paths of the input files, by their checksums. They serve only to say which one changed.
 using InputFiles = std::map<std::string, std::string>;
 InputFiles input_files(Config config);

@@ -1,1 +1,1 @@
-carl_sources(carl_core check_batch.cpp checkpoints.cpp device.cpp device_check.cpp ranks.cpp spill.cpp)
+carl_sources(carl_core check_batch.cpp checkpoints.cpp device.cpp device_check.cpp)

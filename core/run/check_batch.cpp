@@ -4,7 +4,7 @@
 #include <numeric>
 #include <ranges>
 
-#include "encoder/ragged.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 namespace {
@@ -151,7 +151,7 @@ void CheckBatch::add_joined_rows() {
   const Output out = output(step_, "the batch's vectors", kRows, dim_);
   const Input out_gradient = random(kRows, dim_);
   const JoinedGradients gradients{
-      output(step_, "the gradient of the free vectors", kRows, dim_),
+      output(step_, "the gradient of the id embeddings", kRows, dim_),
       changed(step_, "the gradient of the encoded vectors", 2 * kRows, dim_, 0, 0)};
   step_.calls.emplace_back([=, this](int) {
     backend_.join_rows(rows, out);

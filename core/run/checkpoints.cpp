@@ -10,6 +10,14 @@ void Archive::add(const std::string& name, HostMatrix& matrix) {
   transfer(std::as_writable_bytes(std::span(matrix.values)));
 }
 
+void Archive::add(const std::string& name, std::string& text) {
+  Index bytes = std::ssize(text);
+  add(name + ".bytes", bytes);
+  begin(name, bytes);
+  text.resize(bytes);
+  transfer(std::as_writable_bytes(std::span(text)));
+}
+
 void Archive::add(const std::string& name, Backend& backend, std::byte* device, Index bytes) {
   constexpr Index kPieceBytes = Index{1} << 22;  // so that the host never needs room for a whole table
   add_in_pieces(name, bytes, kPieceBytes, [&](Index at, std::span<std::byte> piece) {

@@ -23,6 +23,8 @@ class Archive {
   }
   /// Takes the stored shape.
   void add(const std::string& name, HostMatrix& matrix);
+  /// Takes the stored length.
+  void add(const std::string& name, std::string& text);
   /// An array on the device, which must have its size already.
   template <class T>
   void add(const std::string& name, Backend& backend, Span<T> values) {

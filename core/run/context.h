@@ -7,14 +7,13 @@
 
 namespace carl {
 
-class Ranks;
-
-/// The leader's view of a job of several ranks.
+/// Rank 0's view of a job of several ranks.
 struct Job {
-  Ranks& ranks;
+  int ranks = 1;
+  int neighbours = 1;  ///< the ranks on its machine, itself included
   std::string folder;  ///< an absolute path, which all of them see
-  int threads = 1;     ///< its own. While its helpers wait, it also has those of the ones on its machine
-  std::function<void()> stop;  ///< is called when a helper wants the run to save and stop
+  int threads = 1;     ///< its own. While the workers wait, it also has those of the ones on its machine
+  std::function<void()> stop;  ///< is called when a worker wants the run to save and stop
 };
 
 /// For work that has nothing to say unless something is amiss.

@@ -14,7 +14,7 @@ using Nodes = std::vector<NodeId>;
 /// none.
 class NodesOfType {
  public:
-  NodesOfType(const NodeTypes& types, TypeId type) : first_(types.first(type)), has_(types.count(type)) {}
+  NodesOfType(const NodeTypes& types, TypeId type) : first_(types.first(type)), has_(types.count(type), 0) {}
 
   void add(Row row) { has_[row] = 1; }
   /// Ignores those of other types.
@@ -25,14 +25,14 @@ class NodesOfType {
   }
   [[nodiscard]] Nodes nodes() const {
     Nodes all;
-    for (auto at = has_.begin(); (at = std::find(at, has_.end(), 1)) != has_.end(); ++at)
-      all.push_back(static_cast<NodeId>(first_ + (at - has_.begin())));
+    for (std::size_t at = 0; (at = has_.find(1, at)) != std::string::npos; ++at)
+      all.push_back(static_cast<NodeId>(first_ + at));
     return all;
   }
 
  private:
   NodeId first_;
-  std::vector<char> has_;
+  std::string has_;  ///< a byte a row; a string is searched many bytes at a time
 };
 
 /// One step on from these nodes to a type, and not from a hub unless it may.
@@ -160,6 +160,21 @@ Nodes linked_nodes(ModelIndex& index, const Seed& seed, TypeId type, std::vector
                               some_names(index, linked),
                               counted(std::ssize(with_partners) - std::ssize(linked), "co-" + noun)));
   return with_partners;
+}
+
+Nodes linked_by(ModelIndex& index, const Seed& seed, ArcId arc, std::vector<std::string>& notes) {
+  const NodeTypes& types = index.model().types;
+  const Arcs& arcs = index.arcs();
+  Nodes linked;
+  for (const ArcId way : {arc, inverse_of(arc)}) {
+    if (arcs[way].from != seed.type) continue;
+    for (const Row row : seed.rows) {
+      for (const Link& link : arcs[way].links[row]) linked.push_back(types.node(arcs[way].to, link.to));
+    }
+  }
+  sort_distinct(linked);
+  notes.push_back("left out its " + counted(std::ssize(linked), "linked " + types.name(arcs[arc].to)));
+  return linked;
 }
 
 }  // namespace carl

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ranking/query.h"
 #include "core/search/finder.h"
-#include "core/search/query.h"
 
 namespace carl {
 
@@ -12,5 +12,10 @@ namespace carl {
 /// A name in a record, or among a paper's authors, stands for every node that it may be.
 std::vector<NodeId> linked_nodes(ModelIndex& index, const Seed& seed, TypeId type,
                                  std::vector<std::string>& notes);
+
+/// The nodes that one relation joins with a seed of the model's nodes, along the arc or, within one type,
+/// either way. Adds a note likewise.
+std::vector<NodeId> linked_by(ModelIndex& index, const Seed& seed, ArcId arc,
+                              std::vector<std::string>& notes);
 
 }  // namespace carl

@@ -71,9 +71,14 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
   seed.form = !seed.ties.empty() ? Form::record : words.size() > kFewWords ? Form::text : Form::words;
   if (!model.has_text(seed.type)) return;
   const TextIndex& index = model.indexes[seed.type];
+  const auto has_its_stem = [&](const std::string& word) {
+    Keywords::Counts counts;
+    index_->keywords(seed.type).count({&word, 1}, 1, counts);
+    return !counts.empty();
+  };
   std::vector<std::string> unknown;
   for (std::string& word : words) {
-    if (index.texts.find(word) || index.names.find(word)) {
+    if (index.texts.find(word) || has_its_stem(word)) {
       seed.words.push_back(std::move(word));
     } else if (unknown.size() <= kNamed && std::ranges::count(unknown, word) == 0 &&
                // A model of an earlier format has indexed its names alone, and its encoder knows more.

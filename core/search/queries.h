@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/new_nodes/infer.h"
+#include "core/ranking/query.h"
 #include "core/search/finder.h"
-#include "core/search/query.h"
 
 namespace carl {
 

@@ -36,10 +36,10 @@ std::vector<NodeId> with_peers(const Sources& sources, TypeId type, std::vector<
 
 }  // namespace
 
-Reasons::Reasons(const Evidence& evidence, TypeId type) : evidence_(&evidence), type_(type) {
-  const Sources& sources = evidence.sources();
+Reasons::Reasons(const FeatureExtractor& extractor, TypeId type) : extractor_(&extractor), type_(type) {
+  const Sources& sources = extractor.sources();
   const NodeTypes& types = sources.model->types;
-  const Seed& seed = evidence.seed();
+  const Seed& seed = extractor.seed();
   std::vector<NodeId> neighbours;
   for (const Row row : seed.rows) add_neighbours(sources, types.node(seed.type, row), neighbours);
   for (const auto& [arc, link] : seed.ties)
@@ -52,26 +52,26 @@ Reasons::Reasons(const Evidence& evidence, TypeId type) : evidence_(&evidence), 
 
 Reason Reasons::of(Row row) const {
   Reason reason{.closest = closest(row), .shared = shared(row)};
-  const NodeId node = evidence_->sources().model->types.node(type_, row);
-  reason.words = words(type_ == evidence_->voters() ? std::vector{node} : reason.closest);
+  const NodeId node = extractor_->sources().model->types.node(type_, row);
+  reason.words = words(type_ == extractor_->documents() ? std::vector{node} : reason.closest);
   return reason;
 }
 
 std::vector<NodeId> Reasons::closest(Row row) const {
-  const Arcs& arcs = *evidence_->sources().arcs;
-  const TypeId voters = evidence_->voters();
-  Best best(kClosest, kAboveZero);
+  const Arcs& arcs = *extractor_->sources().arcs;
+  const TypeId documents = extractor_->documents();
+  TopK best(kClosest, kAboveZero);
   for (const ArcId arc : arcs.leaving(type_)) {
-    if (arcs[arc].to != voters) continue;
+    if (arcs[arc].to != documents) continue;
     for (const Link& link : arcs[arc].links[row]) {
       // A paper has many others around it, which say something only if they are very close.
-      if (type_ != voters || evidence_->is_among_closest(link.to))
-        best.offer(link.to, evidence_->closeness(link.to));
+      if (type_ != documents || extractor_->is_among_closest(link.to))
+        best.offer(link.to, extractor_->hybrid_score(link.to));
     }
   }
   std::vector<NodeId> nodes;
   for (const ScoredRow& found : std::move(best).take())
-    nodes.push_back(evidence_->sources().model->types.node(voters, found.row));
+    nodes.push_back(extractor_->sources().model->types.node(documents, found.row));
   nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
   return nodes;
 }
@@ -79,27 +79,36 @@ std::vector<NodeId> Reasons::closest(Row row) const {
 std::vector<std::string> Reasons::words(std::span<const NodeId> texts) const {
   constexpr float kTelling = 0.25F;  // of the best word's weight
   constexpr float kCommon = 1;       // the idf of a word that a third of all texts have
-  const NodeTypes& types = evidence_->sources().model->types;
-  std::vector<const Keywords::Term*> found;
-  for (const Keywords::Term& term : evidence_->terms()) {
-    const auto has_it = [&](NodeId node) {
+  const NodeTypes& types = extractor_->sources().model->types;
+  const auto is_used = [&](const Keywords::Spelling& spelling) {
+    return std::ranges::any_of(texts, [&](NodeId node) {
       const Row row = types.row_of(node);
-      return std::ranges::binary_search(term.texts, row) || std::ranges::binary_search(term.names, row);
-    };
-    if ((term.idf > kCommon || found.empty()) && std::ranges::any_of(texts, has_it)) found.push_back(&term);
+      return std::ranges::binary_search(spelling.texts, row) ||
+             std::ranges::binary_search(spelling.names, row);
+    });
+  };
+  using Weighted = std::pair<std::string_view, float>;
+  std::vector<Weighted> found;
+  for (const Keywords::Term& term : extractor_->terms()) {
+    if (term.idf <= kCommon && !found.empty()) break;
+    if (term.typed != nullptr && is_used(*term.typed)) {
+      found.emplace_back(term.typed->word, term.weight);
+    } else if (const auto other = std::ranges::find_if(term.spellings, is_used);
+               other != term.spellings.end()) {
+      found.emplace_back(other->word, term.weight);
+    }
   }
-  std::ranges::stable_sort(found, std::greater{}, &Keywords::Term::weight);
+  std::ranges::stable_sort(found, std::greater{}, &Weighted::second);
   std::vector<std::string> best;
-  for (const Keywords::Term* term : found) {
-    if (best.size() < kWords && term->weight >= kTelling * found.front()->weight)
-      best.emplace_back(term->word);
+  for (const auto& [word, weight] : found) {
+    if (best.size() < kWords && weight >= kTelling * found.front().second) best.emplace_back(word);
   }
   return best;
 }
 
 std::vector<NodeId> Reasons::shared(Row row) const {
   if (around_seed_.empty()) return {};
-  const Sources& sources = evidence_->sources();
+  const Sources& sources = extractor_->sources();
   const NodeTypes& types = sources.model->types;
   const NodeId self = types.node(type_, row);
   std::vector<NodeId> neighbours;

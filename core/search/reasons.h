@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/search/evidence.h"
+#include "core/ranking/feature_extractor.h"
 
 namespace carl {
 
 /// Explains nodes of one type, as results for one seed.
 class Reasons {
  public:
-  /// The evidence must outlive this.
-  Reasons(const Evidence& evidence, TypeId type);
+  /// The extractor must outlive this.
+  Reasons(const FeatureExtractor& extractor, TypeId type);
 
   [[nodiscard]] Reason of(Row row) const;
 
@@ -17,7 +17,7 @@ class Reasons {
   [[nodiscard]] std::vector<std::string> words(std::span<const NodeId> texts) const;
   [[nodiscard]] std::vector<NodeId> shared(Row row) const;
 
-  const Evidence* evidence_;
+  const FeatureExtractor* extractor_;
   TypeId type_;
   std::vector<NodeId> around_seed_;
 };

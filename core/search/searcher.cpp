@@ -23,9 +23,9 @@ void warn_of(const std::vector<std::string>& entries, std::string_view fault, Re
 
 /// The open rows that are nearest to a vector or, if it is zero, the first.
 std::vector<ScoredRow> nearest_open(const Model& model, std::span<const float> vector, TypeId type,
-                                    Index count, const OpenRows& open) {
+                                    Index count, const CandidateMask& open) {
   const bool zero = inverse_length(vector) == 0;
-  Best best(count);
+  TopK best(count);
   for (Row row{}; row < model.types.count(type); ++row) {
     if (open(row))
       best.offer(row, zero ? -row : cosine_of(vector, model.vectors.row(model.types.node(type, row))));
@@ -90,15 +90,33 @@ std::vector<NodeId> Searcher::find_candidates(TypeId type, const std::vector<std
   return nodes;
 }
 
+ArcId Searcher::find_arc(const Query& query, const std::string& name, const std::string& type) {
+  const Model& model = index_.model();
+  const Arcs& arcs = index_.arcs();
+  std::vector<std::string> names;
+  for (const ArcId arc : arcs.leaving(query.type())) {
+    if (!type.empty() && arcs[arc].to != model.types.find(type)) continue;
+    names.push_back(arcs[arc].from == arcs[arc].to ? arcs[arc].name : model.relations[arc / 2].name);
+    if (same_name(name, names.back()) || same_name(name, arcs[arc].name)) return arc;
+  }
+  throw InputError(fmt::format("no relation '{:.60}' leads from the type {}{}{}{}", name,
+                               model.types.name(query.type()), type.empty() ? "" : " to the type " + type,
+                               names.empty() ? "" : "; those that do are ", fmt::join(names, ", ")));
+}
+
+std::optional<ArcId> Searcher::schema_arc(const SearchOptions& options) {
+  return options.arc && has_parallel_arc(index_.arcs(), *options.arc) ? options.arc : std::nullopt;
+}
+
 Rank Searcher::rank_of(const SearchOptions& options) const {
   const bool has_ranking = index_.model().config.ranking.weights != RankingWeights::none;
   return options.rank.value_or(has_ranking ? Rank::learned : Rank::cosine);
 }
 
-OpenRows Searcher::passing(TypeId type, const Filters& filters) {
+CandidateMask Searcher::passing(TypeId type, const Filters& filters) {
   const NodeTypes& types = index_.model().types;
   const bool by_history = filters.min_links > 0 || filters.since || filters.before;
-  OpenRows rows{std::vector<bool>(types.count(type), !filters.among), filters.among || by_history};
+  CandidateMask rows{std::vector<bool>(types.count(type), !filters.among), filters.among || by_history};
   for (const NodeId node : filters.among.value_or(std::vector<NodeId>{})) {
     if (types.type_of(node) == type) rows.open[types.row_of(node)] = true;
   }
@@ -121,36 +139,41 @@ OpenRows Searcher::passing(TypeId type, const Filters& filters) {
   return rows;
 }
 
-OpenRows Searcher::open_to(const Query& query, const SearchOptions& options, OpenRows rows,
-                           std::vector<std::string>& notes) {
+CandidateMask Searcher::open_to(const Query& query, const SearchOptions& options, CandidateMask rows,
+                                std::vector<std::string>& notes) {
   const NodeId first = index_.model().types.first(options.type);
   for (const Seed& seed : query.seeds) {
     for (const Row row : seed.rows) {
       if (seed.type == options.type) rows.close(row);
     }
     if (!options.filters.exclude_linked || seed.weight < 0) continue;
-    for (const NodeId node : linked_nodes(index_, seed, options.type, notes))
+    const bool by_arc =
+        options.arc && seed.form == Form::node && index_.arcs()[*options.arc].from == seed.type;
+    for (const NodeId node : by_arc ? linked_by(index_, seed, *options.arc, notes)
+                                    : linked_nodes(index_, seed, options.type, notes))
       rows.close(static_cast<Row>(node - first));
   }
   return rows;
 }
 
-std::vector<ScoredRow> Searcher::rank_by_signals(const Query& query, std::span<Evidence> evidence,
-                                                 TypeId type, Index k, const OpenRows& open) {
-  // So few rows are all candidates. Signals may miss most of those that a user's filter leaves.
+std::vector<ScoredRow> Searcher::rank_by_features(const Query& query, std::span<FeatureExtractor> extractors,
+                                                  const SearchOptions& options, const CandidateMask& open) {
+  const TypeId type = options.type;
+  const std::optional<ArcId> arc = schema_arc(options);
+  // So few rows are all candidates. Features may miss most of those that a user's filter leaves.
   const Index few = open.filtered ? 2000 : 200;
-  k = std::min(k, open.count);
+  const Index k = std::min(options.k, open.count);
   std::vector<Row> rows;
   const auto drop_repeats = [&] {
     std::ranges::sort(rows);
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
   };
-  for (Evidence& one : evidence) {
+  for (FeatureExtractor& one : extractors) {
     if (one.seed().weight < 0 || open.count <= few) continue;
-    const Plan& plan = ranker_.plan(one.seed(), type);
-    std::ranges::copy(one.candidates(plan, open, std::max(k, Evidence::kFromEachSignal)),
+    const FeatureSchema& schema = ranker_.schema(one.seed(), type, arc);
+    std::ranges::copy(one.candidates(schema, open, std::max(k, FeatureExtractor::kFromEachFeature)),
                       std::back_inserter(rows));
-    for (const ScoredRow& named : one.named(plan, open, k)) rows.push_back(named.row);
+    for (const ScoredRow& named : one.named(schema, open, k)) rows.push_back(named.row);
   }
   drop_repeats();
   if (open.count <= few || std::ssize(rows) < 2 * k) {
@@ -161,14 +184,14 @@ std::vector<ScoredRow> Searcher::rank_by_signals(const Query& query, std::span<E
   }
 
   std::vector<float> scores(rows.size());
-  for (Evidence& one : evidence)
-    add_scaled(scores, one.seed().weight, one.scores(ranker_.plan(one.seed(), type), rows));
-  Best best(k);
+  for (FeatureExtractor& one : extractors)
+    add_scaled(scores, one.seed().weight, one.scores(ranker_.schema(one.seed(), type, arc), rows));
+  TopK best(k);
   for (std::size_t i = 0; i < rows.size(); ++i) best.offer(rows[i], scores[i]);
   return std::move(best).take();
 }
 
-void Searcher::answer(std::span<const Query> queries, std::span<const OpenRows> open,
+void Searcher::answer(std::span<const Query> queries, std::span<const CandidateMask> open,
                       const SearchOptions& options, std::span<Answer> answers) {
   const Model& model = index_.model();
   const TypeId type = options.type;
@@ -177,32 +200,34 @@ void Searcher::answer(std::span<const Query> queries, std::span<const OpenRows> 
     ranker_.scan(queries, type, [&](Index i, std::span<const float> products) {
       if (!answers[i].fault.empty()) return;
       const float scale = inverse_length(queries[i].vector());
-      for (const auto [row, product] : best_rows(products, options.k, Best::kAnyScore, open[i]))
+      for (const auto [row, product] : top_rows(products, options.k, TopK::kAnyScore, open[i]))
         answers[i].matches.push_back({model.types.node(type, row), product * scale, product * scale});
     });
     if (!options.reasons) return;
   }
   for (const Query& query : queries) {
-    for (const Seed& seed : query.seeds) ranker_.plan(seed, type);
+    for (const Seed& seed : query.seeds) ranker_.schema(seed, type, schema_arc(options));
   }
-  ranker_.examine(queries, [&](Index i, std::span<Evidence> evidence) {
-    if (!answers[i].fault.empty()) return;
-    std::vector<ScoredRow> found;
-    if (rank == Rank::learned) {
-      found = rank_by_signals(queries[i], evidence, type, options.k, open[i]);
-    } else if (rank != Rank::cosine) {
-      const Plan& plan = ranker_.plan(queries[i].seeds.front(), type);
-      found = best_rows(evidence.front().baseline(plan, rank), options.k, kAboveZero, open[i]);
-    }
-    const std::vector<float> vector = queries[i].vector();
-    for (const auto [row, score] : found) {
-      const NodeId node = model.types.node(type, row);
-      answers[i].matches.push_back({node, score, cosine_of(vector, model.vectors.row(node))});
-    }
-    if (!options.reasons) return;
-    const Reasons reasons(evidence.front(), type);
-    for (Hit& hit : answers[i].matches) hit.reason = reasons.of(model.types.row_of(hit.node));
-  });
+  ranker_.examine(
+      queries, rank == Rank::learned ? std::optional(type) : std::nullopt,
+      [&](Index i, std::span<FeatureExtractor> extractors) {
+        if (!answers[i].fault.empty()) return;
+        std::vector<ScoredRow> found;
+        if (rank == Rank::learned) {
+          found = rank_by_features(queries[i], extractors, options, open[i]);
+        } else if (rank != Rank::cosine) {
+          const FeatureSchema& schema = ranker_.schema(queries[i].seeds.front(), type, schema_arc(options));
+          found = top_rows(extractors.front().baseline(schema, rank), options.k, kAboveZero, open[i]);
+        }
+        const std::vector<float> vector = queries[i].vector();
+        for (const auto [row, score] : found) {
+          const NodeId node = model.types.node(type, row);
+          answers[i].matches.push_back({node, score, cosine_of(vector, model.vectors.row(node))});
+        }
+        if (!options.reasons) return;
+        const Reasons reasons(extractors.front(), type);
+        for (Hit& hit : answers[i].matches) hit.reason = reasons.of(model.types.row_of(hit.node));
+      });
 }
 
 Answer Searcher::search(const Query& query, const SearchOptions& options) {
@@ -214,10 +239,10 @@ Answer Searcher::search(const Query& query, const SearchOptions& options) {
 
 void Searcher::search(std::span<const Query> queries, const SearchOptions& options,
                       const std::function<void(const Query&, const Answer&)>& visit) {
-  const OpenRows open_to_all = passing(options.type, options.filters);
+  const CandidateMask open_to_all = passing(options.type, options.filters);
   for (Index begin = 0; begin < std::ssize(queries); begin += kAnsweredTogether) {
     const auto group = queries.subspan(begin, std::min(kAnsweredTogether, std::ssize(queries) - begin));
-    std::vector<OpenRows> open;
+    std::vector<CandidateMask> open;
     std::vector<Answer> answers(group.size());
     for (std::size_t i = 0; i < group.size(); ++i) {
       answers[i] = {{}, group[i].notes, fault_of(group[i], rank_of(options))};
@@ -242,18 +267,18 @@ std::vector<Hit> Searcher::score_pairs(std::span<const std::pair<NodeId, NodeId>
     for (const std::size_t i : places) {
       const float cosine = cosine_of(model.vectors.row(first), model.vectors.row(pairs[i].second));
       hits[i] = {pairs[i].second, cosine, cosine};
-      ranker_.plan(queries.back().seeds.front(), model.types.type_of(pairs[i].second));
+      ranker_.schema(queries.back().seeds.front(), model.types.type_of(pairs[i].second));
     }
   }
   const bool learned = rank_of(options) == Rank::learned;
   if (!learned && !options.reasons) return hits;
-  ranker_.examine(queries, [&](Index query, std::span<Evidence> evidence) {
+  ranker_.examine(queries, {}, [&](Index query, std::span<FeatureExtractor> extractors) {
     for (const std::size_t i : *their_pairs[query]) {
       allow_interruption();
       const TypeId type = model.types.type_of(hits[i].node);
       const Row row = model.types.row_of(hits[i].node);
-      Evidence& one = evidence.front();
-      if (learned) hits[i].score = one.scores(ranker_.plan(one.seed(), type), {&row, 1}).front();
+      FeatureExtractor& one = extractors.front();
+      if (learned) hits[i].score = one.scores(ranker_.schema(one.seed(), type), {&row, 1}).front();
       if (options.reasons) hits[i].reason = Reasons(one, type).of(row);
     }
   });

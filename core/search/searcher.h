@@ -1,8 +1,8 @@
 // Answers queries over one model.
 #pragma once
 
+#include "core/ranking/ranker.h"
 #include "core/search/queries.h"
-#include "core/search/ranker.h"
 
 namespace carl {
 
@@ -24,14 +24,17 @@ class Searcher {
   [[nodiscard]] TypeId result_type(const Query& query, const std::string& name) const {
     return name.empty() ? query.type() : index_.model().types.find(name);
   }
+  /// The arc of that name that leaves the query's type, and leads to `type` unless that is empty. Only a
+  /// relation within one type needs a ~ to be followed back. Throws InputError if there is none.
+  ArcId find_arc(const Query& query, const std::string& name, const std::string& type);
   /// The nodes of a list of ids or names. Warns of those with no single match, and throws if none has one.
   std::vector<NodeId> find_candidates(TypeId type, const std::vector<std::string>& typed);
 
   /// The rows of a type that pass the filters, apart from exclude_linked.
-  OpenRows passing(TypeId type, const Filters& filters);
+  CandidateMask passing(TypeId type, const Filters& filters);
   /// Of those, the ones that this query may get. Adds notes of what exclude_linked leaves out.
-  OpenRows open_to(const Query& query, const SearchOptions& options, OpenRows rows,
-                   std::vector<std::string>& notes);
+  CandidateMask open_to(const Query& query, const SearchOptions& options, CandidateMask rows,
+                        std::vector<std::string>& notes);
 
   /// Throws InputError for a query of which the model knows nothing.
   Answer search(const Query& query, const SearchOptions& options);
@@ -43,12 +46,14 @@ class Searcher {
                                const SearchOptions& options);
 
  private:
+  /// The only arc between two types has no scorer of its own.
+  std::optional<ArcId> schema_arc(const SearchOptions& options);
   [[nodiscard]] Rank rank_of(const SearchOptions& options) const;
-  std::vector<ScoredRow> rank_by_signals(const Query& query, std::span<Evidence> evidence, TypeId type,
-                                         Index k, const OpenRows& open);
+  std::vector<ScoredRow> rank_by_features(const Query& query, std::span<FeatureExtractor> extractors,
+                                          const SearchOptions& options, const CandidateMask& open);
   /// Gives each query's answer its matches.
-  void answer(std::span<const Query> queries, std::span<const OpenRows> open, const SearchOptions& options,
-              std::span<Answer> answers);
+  void answer(std::span<const Query> queries, std::span<const CandidateMask> open,
+              const SearchOptions& options, std::span<Answer> answers);
 
   RunContext context_;
   ModelIndex index_;

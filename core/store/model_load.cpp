@@ -4,12 +4,12 @@
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
 #include "core/io/npy.h"
-#include "core/io/text_file.h"
 #include "core/io/whole_file.h"
 #include "core/store/checksums.h"
 #include "core/store/model_store.h"
 #include "core/store/ranking_files.h"
 #include "core/store/string_files.h"
+#include "core/store/upgrade.h"
 
 namespace carl {
 namespace {
@@ -44,6 +44,7 @@ class Loader {
   Model load(const YAML::Node& manifest, Config config) && {
     model_.config = std::move(config);
     model_.steps = manifest["steps"].as<Index>();
+    for (const auto& key : manifest["chosen"]) model_.chosen.push_back(key.as<std::string>());
     const Index dim = model_.vectors.cols = model_.encoder.dim = model_.config.model.dim;
 
     model_.trained = read_npy(state_ / "trained.npy");
@@ -64,10 +65,14 @@ class Loader {
     expect(!model_.outside || (*model_.outside == model_.types.size() - 1 && !model_.relations.empty() &&
                                model_.relations.back().to == model_.outside),
            folder_ / "model.yaml");
-    model_.indexes.resize(model_.types.size());
-    format_ < 3 ? rank_by_names() : read_ranking_files(state_, model_);
-    if (format_ > 3) load_aliases();
+    if (fs::exists(state_ / "aliases.txt")) load_aliases();
     if (!model_.config.text.pretrained.empty()) load_pretrained();
+    if (format_ < kModelFormat) {
+      upgrade(format_, state_, model_);
+    } else {
+      model_.indexes = read_word_indexes(state_, model_);
+      model_.scorers = read_scorers(state_, model_);
+    }
     return std::move(model_);
   }
 
@@ -76,25 +81,9 @@ class Loader {
 
   [[nodiscard]] std::vector<std::string> strings(const fs::path& path, Index count,
                                                  LineReader read = read_escaped) const {
-    std::vector<std::string> found;
-    if (format_ == 1) {
-      TextFile file(path);
-      file.allow_invalid_bytes();
-      while (const auto line = file.next_line()) found.emplace_back(*line);
-    } else {
-      found = read(path);
-    }
+    std::vector<std::string> found = is_unchecked_format(format_) ? read_unescaped_lines(path) : read(path);
     expect(std::ssize(found) == count, path);
     return found;
-  }
-
-  /// Before format 3 a model kept no texts, so its names stand in for them. It takes built-in weights where
-  /// its preset now ranks with any.
-  void rank_by_names() {
-    for (const TypeId type : model_.text_types)
-      model_.indexes[type].texts = model_.indexes[type].names = WordIndex::of(model_.nodes[type].names, 1);
-    if (config::from_preset(model_.config.preset).ranking.weights != RankingWeights::none)
-      model_.config.ranking.weights = RankingWeights::built_in;
   }
 
   void load_aliases() {
@@ -116,12 +105,10 @@ class Loader {
     for (const auto [suffix, column] : kOptionalColumns) {
       if (entry[suffix].as<bool>(false)) nodes.*column = strings(state_ / (name + '.' + suffix), count);
     }
-    if (format_ > 1) {
-      nodes.added = entry["added"].as<Index>();
-      nodes.unlearned = entry["unlearned"].as<Index>(nodes.added);
-      expect(nodes.unlearned >= 0 && nodes.unlearned <= nodes.added && nodes.added <= count,
-             folder_ / (name + ".ids"));
-    }
+    nodes.added = entry["added"].as<Index>(0);
+    nodes.unlearned = entry["unlearned"].as<Index>(nodes.added);
+    expect(nodes.unlearned >= 0 && nodes.unlearned <= nodes.added && nodes.added <= count,
+           folder_ / (name + ".ids"));
     model_.types.add(name, count);
     const auto [rows, cols] = append_npy(folder_ / (name + ".npy"), model_.vectors.values);
     expect(rows == count && (rows == 0 || cols == dim), folder_ / (name + ".npy"));
@@ -208,7 +195,7 @@ Model load_once(const fs::path& folder) {
       throw InputError(fmt::format("its model.yaml has format {}, and this one reads formats up to {}",
                                    format, kModelFormat));
     }
-    if (listed || format != 1) {
+    if (listed || !is_unchecked_format(format)) {
       verify_checksums(folder);
       verdict = "may need a newer CARL";  // as its files are whole
     }

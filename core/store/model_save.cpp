@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/io/npy.h"
 #include "core/io/output_file.h"
@@ -47,7 +48,7 @@ std::string manifest(const Model& model) {
   for (std::size_t begin = 0; begin < config.size(); begin = config.find('\n', begin) + 1) {
     text += "  " + config.substr(begin, config.find('\n', begin) + 1 - begin);
   }
-  return text + fmt::format("steps: {}\n", model.steps);
+  return text + fmt::format("chosen: [{}]\nsteps: {}\n", fmt::join(model.chosen, ", "), model.steps);
 }
 
 void write_column(const fs::path& path, const std::vector<float>& values) {

@@ -8,7 +8,7 @@
 
 namespace carl {
 
-inline constexpr int kModelFormat = 5;
+inline constexpr int kModelFormat = 6;
 
 /// Stands for a type in the names of the files that turn sentence vectors into features. No type has a
 /// hyphen.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/io/json.h"
 #include "core/io/npy.h"
 #include "core/io/output_file.h"
 #include "core/io/whole_file.h"
@@ -13,8 +12,6 @@ namespace carl {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kScorersFile = "ranking.json";
 
 void require(bool ok, const fs::path& path) {
   if (!ok) throw InputError(fmt::format("{} does not match the rest of the model", path.string()));
@@ -50,37 +47,49 @@ WordIndex read_index(const std::string& stem, Index nodes) {
   return index;
 }
 
-Json json_of(const Model& model) {
-  return json_array(model.scorers, [&](const Scorers::value_type& entry) {
+/// The place of an entry's name in a list of names.
+template <class Names>
+Index place_among(const Names& names, const Json& name) {
+  const auto found = std::ranges::find(names, name.get<std::string>());
+  if (found == names.end()) throw InputError(fmt::format("{} is not a name that it may hold", name.dump()));
+  return found - names.begin();
+}
+
+}  // namespace
+
+Json json_of(const Scorers& scorers, const Topology& network) {
+  return json_array(scorers, [&](const Scorers::value_type& entry) {
     const auto& [kind, scorer] = entry;
     return Json{{"form", kFormNames[static_cast<int>(kind.form)]},
-                {"from", model.types.name(kind.from)},
-                {"to", model.types.name(kind.to)},
-                {"signals", scorer.signals},
+                {"from", network.types.name(kind.from)},
+                {"to", network.types.name(kind.to)},
+                {"relation", kind.arc ? arc_name(network, *kind.arc) : ""},
+                {"rank", kRankNames[static_cast<int>(scorer.rank)]},
+                {"features", scorer.features},
                 {"weights", json_array(scorer.weights.values, json_float)},
                 {"output", json_array(scorer.output, json_float)}};
   });
 }
 
-Scorers read_scorers(const fs::path& path, const NodeTypes& types) try {
+Scorers scorers_of(const Json& json, const Topology& network) {
+  std::vector<std::string> arcs(2 * network.relations.size());
+  for (ArcId arc = 0; arc < std::ssize(arcs); ++arc) arcs[arc] = arc_name(network, arc);
   Scorers scorers;
-  for (const auto& entry : nlohmann::json::parse(read_whole_file(path))) {
-    const auto form = std::ranges::find(kFormNames, entry.at("form").get<std::string>());
-    Scorer scorer{entry.at("signals"), {}, entry.at("output")};
-    scorer.weights = {1 + std::ssize(scorer.output), 1 + std::ssize(scorer.signals), entry.at("weights")};
-    require(form != kFormNames.end() &&
-                std::ssize(scorer.weights.values) == scorer.weights.rows * scorer.weights.cols,
-            path);
-    const ListKind kind{static_cast<Form>(form - kFormNames.begin()), types.find(entry.at("from")),
-                        types.find(entry.at("to"))};
+  for (const Json& entry : json) {
+    Scorer scorer{entry.at("features"),
+                  {},
+                  entry.at("output"),
+                  static_cast<Rank>(place_among(kRankNames, entry.at("rank")))};
+    scorer.weights = {1 + std::ssize(scorer.output), 1 + std::ssize(scorer.features), entry.at("weights")};
+    if (std::ssize(scorer.weights.values) != scorer.weights.rows * scorer.weights.cols)
+      throw InputError("a scorer's weights do not match its features");
+    ListKind kind{static_cast<Form>(place_among(kFormNames, entry.at("form"))),
+                  network.types.find(entry.at("from")), network.types.find(entry.at("to"))};
+    if (!entry.at("relation").get<std::string>().empty()) kind.arc = place_among(arcs, entry.at("relation"));
     scorers[kind] = std::move(scorer);
   }
   return scorers;
-} catch (const Json::exception& error) {
-  throw InputError(fmt::format("{}: {}", path.string(), error.what()));
 }
-
-}  // namespace
 
 void write_ranking_files(const Model& model, const fs::path& state) {
   for (const TypeId type : model.text_types) {
@@ -88,16 +97,31 @@ void write_ranking_files(const Model& model, const fs::path& state) {
     write_index(model.indexes[type].names, stem + ".name_words");
     write_index(model.indexes[type].texts, stem + ".text_words");
   }
-  write_file(state / kScorersFile, {json_text(json_of(model)), "\n"});
+  write_file(state / kScorersFile, {json_text(json_of(model.scorers, model)), "\n"});
 }
 
-void read_ranking_files(const fs::path& state, Model& model) {
+std::vector<TextIndex> read_word_indexes(const fs::path& state, const Model& model) {
+  std::vector<TextIndex> indexes(model.types.size());
   for (const TypeId type : model.text_types) {
     const std::string stem = state / model.types.name(type);
-    model.indexes[type] = {read_index(stem + ".name_words", model.types.count(type)),
-                           read_index(stem + ".text_words", model.types.count(type))};
+    indexes[type] = {read_index(stem + ".name_words", model.types.count(type)),
+                     read_index(stem + ".text_words", model.types.count(type))};
   }
-  model.scorers = read_scorers(state / kScorersFile, model.types);
+  return indexes;
+}
+
+Scorers read_scorers(const fs::path& state, const Topology& network, const std::function<void(Json&)>& edit) {
+  const fs::path path = state / kScorersFile;
+  const std::string text = read_whole_file(path);
+  try {
+    Json json = Json::parse(text);
+    if (edit) std::for_each(json.begin(), json.end(), edit);
+    return scorers_of(json, network);
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
 }
 
 }  // namespace carl

@@ -1,14 +1,27 @@
-// The files that only searches read: the indexes of words, and the ranking's weights.
+// What searches need in a model's folder: the word indexes and the scorers.
 #pragma once
 
 #include <filesystem>
 
+#include "core/io/json.h"
 #include "core/model/model.h"
 
 namespace carl {
 
+inline constexpr const char* kScorersFile = "ranking.json";
+
 void write_ranking_files(const Model& model, const std::filesystem::path& state);
-/// For a model whose nodes have been read. Throws InputError for a file that does not fit them.
-void read_ranking_files(const std::filesystem::path& state, Model& model);
+
+// These throw InputError for a file that does not fit the network.
+
+/// One for each type. The model's types must be known.
+std::vector<TextIndex> read_word_indexes(const std::filesystem::path& state, const Model& model);
+/// `edit` may change each scorer's JSON before it is read.
+Scorers read_scorers(const std::filesystem::path& state, const Topology& network,
+                     const std::function<void(Json&)>& edit = {});
+
+Json json_of(const Scorers& scorers, const Topology& network);
+/// Throws a Json::exception or an InputError if the JSON is not as json_of writes it.
+Scorers scorers_of(const Json& json, const Topology& network);
 
 }  // namespace carl

@@ -7,6 +7,7 @@
 #include "core/model/node_content.h"
 #include "core/model/vector_math.h"
 #include "core/new_nodes/new_content.h"
+#include "core/store/ranking_files.h"
 #include "core/train/sizing.h"
 #include "kernels/error.h"
 
@@ -15,6 +16,8 @@ namespace {
 
 /// Training is due once this share of the edges is new to it.
 constexpr double kDueShare = 0.1;
+/// From this share of new edges on, the ranking is fitted again.
+constexpr double kOutgrownShare = 0.5;
 /// The share of the walks that start at what changed. The others start anywhere, so that nothing is
 /// forgotten.
 constexpr double kNearShare = 0.75;
@@ -127,19 +130,18 @@ Index renumber_words(const Vocabulary& old, const Vocabulary& grown, HostMatrix&
 
 /// A small change to a small network would get the cap's floor, and so more steps than the first training had
 /// for all of it.
-Index further_steps(double changed, Index nodes, const Model& model, const Config& config) {
+Index further_steps(double changed, Index nodes, const Model& model) {
   constexpr Index kFewest = 10;
   const double first_steps = std::min(model.steps, model.config.train.max_steps.value_or(model.steps));
-  return std::max<Index>(
-      kFewest, std::llround(std::min(kFurtherEffort * automatic_steps(std::llround(changed), config),
-                                     first_steps * std::sqrt(changed / nodes))));
+  return std::max<Index>(kFewest,
+                         std::llround(std::min(kFurtherEffort * automatic_steps(std::llround(changed), model),
+                                               first_steps * std::sqrt(changed / nodes))));
 }
 
 void plan_further_steps(std::vector<float> changes, const Model& model, const Config& config,
                         EarlierModel& earlier) {
   const double changed = std::accumulate(changes.begin(), changes.end(), 0.0);
-  earlier.steps_to_take =
-      config.train.max_steps.value_or(further_steps(changed, std::ssize(changes), model, config));
+  earlier.steps_to_take = config.train.max_steps.value_or(further_steps(changed, std::ssize(changes), model));
   if (changed == 0) return;
   for (float& change : changes)
     change = static_cast<float>(kNearShare * change * std::ssize(changes) / changed + 1 - kNearShare);
@@ -171,6 +173,7 @@ TrainingData further_training_data(Model model, const Config& config, int thread
                        .trained = std::move(model.trained),
                        .vectors = std::move(model.vectors)};
   for (const NodeSet& nodes : model.nodes) earlier.learned.push_back(std::ssize(nodes.ids) - nodes.unlearned);
+  if (news.share < kOutgrownShare) earlier.scorers = json_of(model.scorers, model);
   if (model.pretrained) earlier.sentence_scaling = model.features.back();
   plan_further_steps(std::move(news.changes), model, config, earlier);
 
@@ -186,6 +189,7 @@ TrainingData further_training_data(Model model, const Config& config, int thread
       make_training_data(bare, network_to_train_on(model, threads, reporter), reporter, threads);
   Model& grown = data.model;
   grown.config = kept;
+  grown.chosen = model.chosen;
   grown.pretrained = model.pretrained;
   grown.steps = model.steps;
   grown.losses = std::move(model.losses);

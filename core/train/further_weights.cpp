@@ -1,6 +1,7 @@
 #include "core/train/further_weights.h"
 
 #include "core/model/vector_math.h"
+#include "core/train/initial_weights.h"
 #include "kernels/error.h"
 #include "sampler/parallel.h"
 
@@ -52,21 +53,22 @@ EncoderWeights further_encoder(const TrainingData& data) {
   return encoder;
 }
 
-void continue_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
-                    HostMatrix& table) {
+HostMatrix further_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder) {
+  HostMatrix table = random_table(context, data);
   const EarlierModel& earlier = *data.earlier;
   const NodeTypes& types = data.model.types;
-  const bool adds_free = data.model.config.adds_free();
+  const bool adds_id_embedding = data.model.config.adds_id_embedding();
   const HostMatrix encoded =
-      adds_free ? Encoder(context.backend, encoder).encode_all(data.content) : HostMatrix{};
+      adds_id_embedding ? Encoder(context.backend, encoder).encode_all(data.content) : HostMatrix{};
   parallel_each<NodeId>(table.rows, context.threads, [&](NodeId node) {
     const std::span<float> free = table.row(node);
     const bool learned = types.row_of(node) < earlier.learned[types.type_of(node)];
-    const bool is_sum = adds_free && data.content.has(node);
+    const bool is_sum = adds_id_embedding && data.content.has(node);
     if (inverse_length(earlier.trained.row(node)) == 0 || (is_sum && !learned)) return;
     std::ranges::copy(earlier.trained.row(node), free.begin());
     if (is_sum) add_scaled(free, -1, encoded.row(node));
   });
+  return table;
 }
 
 }  // namespace carl

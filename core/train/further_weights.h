@@ -8,9 +8,8 @@ namespace carl {
 /// The earlier encoder, in which each new word points where the old words of its texts do.
 EncoderWeights further_encoder(const TrainingData& data);
 
-/// The free vectors under which each node is where the earlier model had it. `table` comes with a fresh
-/// start, which serves the nodes that have no vector yet.
-void continue_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
-                    HostMatrix& table);
+/// The id embeddings under which each node is where the earlier model had it. A node that has no vector yet
+/// starts at random.
+HostMatrix further_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder);
 
 }  // namespace carl

@@ -1,12 +1,14 @@
 #include "core/train/initial_weights.h"
 
-#include "core/finish/propagation.h"
+#include <Eigen/Eigenvalues>
+
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
 #include "core/run/device.h"
-#include "core/train/further_weights.h"
 #include "core/train/skip_gram_trainer.h"
+#include "core/train/spectral_start.h"
 #include "encoder/spectral.h"
+#include "kernels/eigen_view.h"
 #include "sampler/parallel.h"
 
 namespace carl {
@@ -72,7 +74,7 @@ HostMatrix words_from_corpus(const RunContext& context, const TrainingData& data
   return words;
 }
 
-/// Scales the words so that a bag's vector is about one long, as the free vectors and the rates assume.
+/// Scales the words so that a bag's vector is about one long, as the id embeddings and the rates assume.
 void scale_for_bags(const Bags& bags, HostMatrix& words) {
   double squares = 0;
   Index count = 0;
@@ -108,6 +110,29 @@ HostMatrix initial_gru(const TrainingData& data, const HostMatrix& words) {
   return packed;
 }
 
+/// With no edges there is nothing to learn from, and the pretrained encoder knows more than the words. So a
+/// vector is its sentence vector along the leading principal axes, and the words only break ties.
+void rest_on_sentences(const TrainingData& data, EncoderWeights& weights) {
+  constexpr float kWordsShare = 0.01F;
+  const FixedFeatures& scaled = data.content.features.back();
+  const std::vector<float>& scales = data.model.features.back().scale;
+  const Index width = std::ssize(scales);
+  const Eigen::VectorXf unscale =
+      Eigen::Map<const Eigen::VectorXf>(scales.data(), width).unaryExpr([](float scale) {
+        return scale > 0 ? 1 / scale : 0;
+      });
+  HostMatrix sample = HostMatrix::zeros(0, width);
+  const Index rows = std::ssize(scaled.values) / width;
+  for (Index row = 0; row < rows; row += 1 + rows / kSample) sample.add_row(scaled.row(row));
+  const Eigen::MatrixXf centred = view(sample) * unscale.asDiagonal();
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(centred.transpose() * centred);
+  const Index kept = std::min(width, weights.dim);
+  const float length = centred.norm() / std::sqrt(static_cast<float>(sample.rows));
+  view(weights.features.back()).leftCols(kept) =
+      unscale.asDiagonal() * solver.eigenvectors().rightCols(kept) / (length > 0 ? length : 1);
+  view(weights.words) *= kWordsShare;
+}
+
 void start_from_neighbours(const RunContext& context, const TrainingData& data, EncoderWeights encoder,
                            const Graph& graph, HostMatrix& table) {
   constexpr Index kNodesPerPiece = 512;
@@ -131,7 +156,6 @@ void start_from_neighbours(const RunContext& context, const TrainingData& data, 
 }  // namespace
 
 EncoderWeights initial_encoder(const RunContext& context, const TrainingData& data) {
-  if (data.earlier) return further_encoder(data);
   const Model& model = data.model;
   const Config& config = model.config;
   EncoderWeights weights{config.model.dim};
@@ -145,6 +169,7 @@ EncoderWeights initial_encoder(const RunContext& context, const TrainingData& da
     if (features.type == FeatureScaling::kSentences) {
       // Beside the words, they start with no say and learn what the words miss.
       weights.features.push_back(HostMatrix::zeros(std::ssize(features.shift), weights.dim));
+      if (!model.has_edges()) rest_on_sentences(data, weights);
       continue;
     }
     // A random projection, which keeps lengths and angles.
@@ -173,30 +198,27 @@ Index word_vector_bytes(const RunContext& context, const TrainingData& data) {
                   rotation_bytes(words, config.model.dim));
 }
 
-HostMatrix initial_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder,
-                         const EdgeSet& held_out) {
+HostMatrix random_table(const RunContext& context, const TrainingData& data) {
   const Model& model = data.model;
   const Config& config = model.config;
   const NodeTypes& types = model.types;
   HostMatrix table =
       random_host_matrix(types.nodes(), config.model.dim, 1 / std::sqrt(static_cast<float>(config.model.dim)),
                          stream_key(config, Draws::table), context.threads);
-  const bool adds_free = config.adds_free();
-  for (NodeId node{}; adds_free && node < types.nodes(); ++node) {
+  const bool adds_id_embedding = config.adds_id_embedding();
+  for (NodeId node{}; adds_id_embedding && node < types.nodes(); ++node) {
     if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
   }
-  if (data.earlier) {
-    continue_table(context, data, encoder, table);
-  } else if (config.model.warm_start) {
-    const Graph graph = graph_without(model, held_out, 0, context.threads);
-    if (model.has_any_content()) {
-      start_from_neighbours(context, data, encoder, graph, table);
-    } else {
-      // Training keeps much of how it finds the far nodes arranged. Half of each vector stays random, or
-      // training would use little more than the layout's few directions.
-      add_broad_layout(model, graph, 1, context.threads, table);
-    }
-  }
+  return table;
+}
+
+HostMatrix initial_table(const RunContext& context, const TrainingData& data, const EncoderWeights& encoder) {
+  const Model& model = data.model;
+  HostMatrix table = random_table(context, data);
+  if (!model.config.model.warm_start) return table;
+  const Graph graph = aged_graph(model, 0, context.threads);
+  if (!model.has_any_content()) return spectral_start(model, graph, std::move(table), context.threads);
+  start_from_neighbours(context, data, encoder, graph, table);
   return table;
 }
 

@@ -52,7 +52,7 @@ Input Learner::contrast(const StepBatch& batch, Input vectors) {
   return gradient;
 }
 
-std::vector<AdamUpdate> Learner::find_updates(StepBatch& batch, Index number, double pace) {
+std::vector<AdamUpdate> Learner::find_updates(StepBatch& batch, Index number, double rate_multiplier) {
   batch.upload.send();
   const Input encoded = encoder_.forward(batch.content, GruMode::training);
   const Output vectors = vectors_.resize(batch.rows(), config_.model.dim);
@@ -80,16 +80,18 @@ std::vector<AdamUpdate> Learner::find_updates(StepBatch& batch, Index number, do
   encoder_.backward(batch.content, encoded_gradient);
 
   const auto at = [&](double rate) {
-    return AdamSettings{.rate = static_cast<float>(rate * pace), .step = number + 1};
+    return AdamSettings{.rate = static_cast<float>(rate * rate_multiplier), .step = number + 1};
   };
   std::vector<AdamUpdate> updates =
       encoder_.updates(batch.content, at(config_.train.word_rate), at(*config_.train.encoder_rate));
-  updates.insert(updates.begin(), table_.update(batch.free_nodes.device, at(config_.train.learning_rate)));
+  AdamSettings for_table = at(config_.train.learning_rate);
+  for_table.beta1 = static_cast<float>(config_.train.momentum);
+  updates.insert(updates.begin(), table_.update(batch.free_nodes.device, for_table));
   return updates;
 }
 
-void Learner::step(StepBatch& batch, Index number, double pace) {
-  backend_->run_step([&] { backend_->adam(find_updates(batch, number, pace)); });
+void Learner::step(StepBatch& batch, Index number, double rate_multiplier) {
+  backend_->run_step([&] { backend_->adam(find_updates(batch, number, rate_multiplier)); });
 }
 
 double Learner::take_loss() {

@@ -21,11 +21,11 @@ class Learner {
   virtual void prepare(const StepSampler& sampler, Index first, Index end);
   /// What a learner then holds beside its parameters.
   static Index reserved_bytes(const Backend& backend, const Config& config, const StepLimits& limits);
-  /// Adam on the batch's rows and the encoder. `number` counts from 0; `pace` scales every rate.
-  virtual void step(StepBatch& batch, Index number, double pace);
+  /// Adam on the batch's rows and the encoder. `number` counts from 0; `rate_multiplier` scales every rate.
+  virtual void step(StepBatch& batch, Index number, double rate_multiplier);
   /// All of a step but its updates, which it returns: one for each of parameters(). It sends the batch, and
   /// adds its mean loss to the running sum.
-  std::vector<AdamUpdate> find_updates(StepBatch& batch, Index number, double pace);
+  std::vector<AdamUpdate> find_updates(StepBatch& batch, Index number, double rate_multiplier);
   /// The sum of the losses since the last call. Waits for the device.
   virtual double take_loss();
   /// The trained parameters, Adam's moments and the running sum.
@@ -33,9 +33,6 @@ class Learner {
 
   /// Valid until the next step.
   virtual Encoder& encoder() { return encoder_; }
-  /// A matrix with the free vectors of these nodes, valid until the next step. Replaces each node by its row
-  /// there, and leaves -1.
-  virtual Input free_vectors(std::span<std::int32_t> /*nodes*/) { return table_.values(); }
   virtual void upload_table(const HostMatrix& table);
   virtual HostMatrix download_table() { return table_.download(); }
 
@@ -52,7 +49,7 @@ class Learner {
   Backend* backend_;
   Config config_;
   Encoder encoder_;
-  Parameter table_;  ///< the free vectors
+  Parameter table_;  ///< the id embeddings
 
   Buffer<float> vectors_;  ///< the batch's rows, as the loss sees them
   Buffer<float> gradient_;

@@ -5,11 +5,9 @@
 #include <cmath>
 
 #include "core/finish/hub_fit.h"
-#include "core/run/ranks.h"
-#include "core/train/baselines.h"
-#include "core/train/holdout.h"
 #include "core/train/initial_weights.h"
 #include "core/train/sentences.h"
+#include "core/train/skip_gram_presets.h"
 #include "kernels/error.h"
 #include "kernels/host_memory.h"
 
@@ -60,7 +58,7 @@ double data_bytes(const TrainingData& data) {
   }
   if (data.earlier) bytes += bytes_in(data.earlier->vectors.values);
   if (model.pretrained) {
-    // Its files and their weights; and its vectors in the model, as features, and in the rehearsal.
+    // Its files and their weights; and its vectors in the model, as features, and in the validation split.
     for (const auto& [name, file] : *model.pretrained) bytes += 2.0 * file.size();
     for (const TypeId type : model.text_types)
       bytes += 3.0 * sizeof(float) * data.sentence_dim * model.types.count(type);
@@ -92,7 +90,7 @@ void add_adam_steps(const RunContext& context, const TrainingData& data, MemoryN
   const Model& model = data.model;
   const Config& config = model.config;
   const Index dim = config.model.dim;
-  const int ranks = context.job != nullptr ? context.job->ranks.size() : 1;
+  const int ranks = context.job != nullptr ? context.job->ranks : 1;
   StepLimits limits(config, model.types, data.content, model.vocabulary.size(), ranks);
   add_sentence_features(data, limits.content);
 
@@ -105,8 +103,7 @@ void add_adam_steps(const RunContext& context, const TrainingData& data, MemoryN
   constexpr int kLargestBatchesOnCpu = 4;
   const Index waiting =
       (context.backend.is_host() ? kLargestBatchesOnCpu : context.stream().slots()) * limits.upload_bytes();
-  need.batch =
-      Learner::reserved_bytes(context.backend, config, limits) + waiting + Holdout(data).score_bytes();
+  need.batch = Learner::reserved_bytes(context.backend, config, limits) + waiting;
   // A rank holds the rows that it borrows and those that it lends, their gradients, and at times all words.
   if (ranks > 1) need.batch += 4 * float_bytes(limits.rows + limits.content.words, dim) + words;
   if (!context.backend.is_host()) need.data += 2 * waiting;  // as they are made, and in pinned memory
@@ -128,7 +125,7 @@ Index encoding_bytes(const Backend& backend, const TrainingData& data) {
          Encoder::encode_all_bytes(backend, limits);
 }
 
-/// The ranking's fit is left out, as it repeats these stages on a part of the network.
+/// Validation is left out, as it repeats these stages on a part of the network.
 void add_other_stages(const RunContext& context, const TrainingData& data, MemoryNeed& need) {
   const auto add = [&](const char* name, double bytes) {
     if (bytes <= need.other_stage) return;
@@ -157,8 +154,8 @@ std::string megabytes(double bytes) {
 
 void check_need(const RunContext& context, const MemoryNeed& need) {
   if (context.job != nullptr) {
-    // The leader's other arrays are in files, and the ranks of a machine share its memory but not its GPUs.
-    const double sharing = context.backend.is_host() ? context.job->ranks.neighbours() : 1;
+    // Rank 0's other arrays are in files, and the ranks of a machine share its memory but not its GPUs.
+    const double sharing = context.backend.is_host() ? context.job->neighbours : 1;
     return check_memory(
         context.backend,
         {sharing * need.parameters, sharing * need.batch, need.other_stage, need.other_stage_name},
@@ -187,7 +184,7 @@ MemoryNeed memory_need(const RunContext& context, const TrainingData& data) {
   // The trained and the final vectors, and a copy of the first; propagation writes to one table more.
   need.finish = words + table * (config.finish.textless_rounds > 0 ? 4 : config.finish.rounds > 0 ? 3 : 2);
   if (config.ranking.weights == RankingWeights::fitted) {
-    // Measured: the questions' signals, and the rehearsal's own tables. Both stop growing with the network.
+    // Measured: the queries' features, and the proxy model's own tables. Both stop growing with the network.
     const double nodes = data.model.types.nodes();
     need.finish = std::max(need.finish, words + 2 * table + 8e3 * std::min(nodes, 27e3) +
                                             4 * row_bytes * std::min(nodes, 160e3));
@@ -203,7 +200,7 @@ void report_memory(const RunContext& context, const TrainingData& data) {
     context.reporter.note(
         fmt::format("Each of the {} ranks needs about {} for its parameters and {} for a batch. The first "
                     "also holds the nodes' names and texts, and keeps up to {} in files beside the model",
-                    context.job->ranks.size(), megabytes(need.parameters), megabytes(need.batch),
+                    context.job->ranks, megabytes(need.parameters), megabytes(need.batch),
                     megabytes(2 * need.data + need.finish)));
   } else if (backend.is_host()) {
     context.reporter.note(

@@ -6,35 +6,42 @@
 
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
+#include "core/ranking/scorer_fit.h"
 #include "core/run/device.h"
-#include "core/search/questions.h"
-#include "core/train/scorer_fit.h"
+#include "core/train/list_measure.h"
 #include "sampler/parallel.h"
 
 namespace carl {
 namespace {
 
-constexpr Index kFewestQuestions = 100;
-/// One question in so many is kept from the fit, and scores it.
-constexpr Index kTrialEvery = 8;
+constexpr Index kFewestQueries = 100;
+/// One query in so many is kept from the fit, and scores it.
+constexpr Index kTestEvery = 8;
+/// Fewer cannot tell that a baseline is better.
+constexpr Index kFewestTests = 30;
 
-struct Trial {
+struct TestQuery {
   std::vector<Row> candidates;
-  HostMatrix signals;
-  std::span<const ScoredRow> right;
-  double cosine = 0;  ///< these two are scores of the baselines
+  HostMatrix features;
+  std::span<const ScoredRow> relevant;
+  // The nDCG of the baselines.
+  double cosine = 0;
   double bm25 = 0;
+  double counting = 0;
 };
 
-struct Material {
+/// What one list of one set of queries gives. A query that does not count leaves its entry empty.
+struct Gathered {
+  ListKind kind;
+  const Judgements* list = nullptr;
   std::vector<Example> examples;
-  std::vector<Trial> trials;
+  std::vector<TestQuery> tests;
 };
 
-/// With every right candidate, the best supported of the others and a sample of the rest. Empty if none is
-/// right.
-Example example_of(Evidence& evidence, const Plan& plan, std::span<const Row> candidates,
-                   std::span<const ScoredRow> right) {
+/// With every relevant candidate, the best supported of the others and a sample of the rest. Empty if none is
+/// relevant.
+Example example_of(FeatureExtractor& extractor, const FeatureSchema& schema, std::span<const Row> candidates,
+                   std::span<const ScoredRow> relevant) {
   constexpr Index kFirst = 40;
   constexpr Index kSampled = 24;
   const Index stride = std::max<Index>(divide_up(std::ssize(candidates) - kFirst, kSampled), 1);
@@ -42,162 +49,176 @@ Example example_of(Evidence& evidence, const Plan& plan, std::span<const Row> ca
   Example example;
   float sum = 0;
   for (Index i = 0; i < std::ssize(candidates); ++i) {
-    const auto found = std::ranges::find(right, candidates[i], &ScoredRow::row);
-    const bool sure = i < kFirst || found != right.end();
+    const auto found = std::ranges::find(relevant, candidates[i], &ScoredRow::row);
+    const bool sure = i < kFirst || found != relevant.end();
     if (!sure && (i - kFirst) % stride != stride / 2) continue;
     rows.push_back(candidates[i]);
-    sum += example.targets.emplace_back(found == right.end() ? 0 : found->score * found->score);
+    sum += example.targets.emplace_back(found == relevant.end() ? 0 : found->score * found->score);
     example.offsets.push_back(sure ? 0 : std::log(static_cast<float>(stride)));
   }
   if (sum == 0) return {};
-  // A question with many right answers teaches more: it counts as the root of their effective number.
+  // A query with many relevant nodes teaches more: it counts as the root of their effective number.
   const float weight = sum / std::sqrt(dot(example.targets, example.targets));
   for (float& target : example.targets) target *= weight / sum;
-  example.signals = evidence.signals(plan, rows);
+  example.features = extractor.features(schema, rows);
   return example;
 }
 
-void gather(Searcher& searcher, Questions& questions, std::map<ListKind, Material>& materials) {
+Gathered gather(Searcher& searcher, const QuerySet& set, const Judgements& list) {
   Ranker& ranker = searcher.ranker();
-  const Index count = std::ssize(questions.queries);
-  struct Work {
-    const Plan& plan;
-    const RightAnswers& list;
-    std::vector<OpenRows> open;
-    std::vector<Example> examples;
-    std::vector<Trial> trials;
-  };
-  std::vector<Work> works;
-  std::vector<Query> tried;
-  for (Index i = 0; i < count; ++i) {
-    questions.queries[i].seeds.front().form = questions.form;
-    if (i % kTrialEvery == 0) tried.push_back(questions.queries[i]);
+  const FeatureSchema& schema = ranker.schema({set.form, set.type, list.type});
+  const std::vector<CandidateMask> masks = candidate_masks(searcher, set, list);
+  Gathered gathered{schema.kind, &list, std::vector<Example>(set.queries.size()),
+                    std::vector<TestQuery>(divide_up(std::ssize(set.queries), kTestEvery))};
+  std::vector<Query> asked;
+  std::vector<Index> numbers;
+  for (Index i = 0; i < std::ssize(set.queries); ++i) {
+    if (list.rows[i].empty()) continue;
+    asked.emplace_back(set.queries[i]).seeds.front().form = set.form;
+    numbers.push_back(i);
   }
-  for (const RightAnswers& list : questions.lists) {
-    Work& work = works.emplace_back(Work{ranker.plan({questions.form, questions.type, list.type}),
-                                         list,
-                                         {},
-                                         std::vector<Example>(count),
-                                         std::vector<Trial>(tried.size())});
-    const OpenRows all = searcher.passing(list.type, {});
-    for (const Query& query : questions.queries) {
-      std::vector<std::string> notes;
-      OpenRows& open = work.open.emplace_back(
-          searcher.open_to(query, {list.type, 0, {.exclude_linked = questions.exclude_linked}}, all, notes));
-      for (const auto& [arc, link] : query.seeds.front().ties) {
-        if (searcher.index().arcs()[arc].to == list.type) open.close(link.to);
-      }
+  ranker.examine(asked, list.type, [&](Index at, std::span<FeatureExtractor> seeds) {
+    const Index i = numbers[at];
+    FeatureExtractor& extractor = seeds.front();
+    const std::vector<Row> candidates =
+        extractor.candidates(schema, masks[i], FeatureExtractor::kFromEachFeature);
+    if (i % kTestEvery != 0) {
+      gathered.examples[i] = example_of(extractor, schema, candidates, list.rows[i]);
+      return;
     }
-    ranker.scan(tried, list.type, [&](Index t, std::span<const float> products) {
-      const Index i = t * kTrialEvery;
-      if (!list.rows[i].empty())
-        work.trials[t].cosine =
-            ndcg(best_rows(products, kListLength, Best::kAnyScore, work.open[i]), list.rows[i]);
-    });
-  }
-  ranker.examine(questions.queries, [&](Index i, std::span<Evidence> seeds) {
-    Evidence& evidence = seeds.front();
-    for (auto& [plan, list, open, examples, trials] : works) {
-      const std::vector<ScoredRow>& right = list.rows[i];
-      if (right.empty()) continue;
-      const std::vector<Row> candidates = evidence.candidates(plan, open[i], Evidence::kFromEachSignal);
-      if (i % kTrialEvery != 0) {
-        examples[i] = example_of(evidence, plan, candidates, right);
-        continue;
-      }
-      Trial& trial = trials[i / kTrialEvery];
-      trial = {candidates, evidence.signals(plan, candidates), right, trial.cosine,
-               ndcg(best_rows(evidence.baseline(plan, Rank::bm25), kListLength, kAboveZero, open[i]), right)};
-    }
+    const auto score = [&](Rank rank) {
+      const float least = rank == Rank::cosine ? TopK::kAnyScore : kAboveZero;
+      return ndcg(top_rows(extractor.baseline(schema, rank), kListLength, least, masks[i]), list.rows[i]);
+    };
+    gathered.tests[i / kTestEvery] = {
+        candidates,        extractor.features(schema, candidates),
+        list.rows[i],      score(Rank::cosine),
+        score(Rank::bm25), score(set.form == Form::node ? Rank::counts_of_peers : Rank::counts)};
   });
-  for (Work& work : works) {
-    Material& material = materials[work.plan.kind];
-    for (Example& example : work.examples) {
-      if (!example.targets.empty()) material.examples.push_back(std::move(example));
-    }
-    for (Trial& trial : work.trials) {
-      if (!trial.right.empty()) material.trials.push_back(std::move(trial));
+  std::erase_if(gathered.examples, [](const Example& example) { return example.targets.empty(); });
+  std::erase_if(gathered.tests, [](const TestQuery& test) { return test.relevant.empty(); });
+  return gathered;
+}
+
+/// The fit of one scorer.
+struct Fit {
+  std::vector<const Gathered*> sources;
+  Index examples = 0;
+  Scorer scorer;
+  std::string line;
+};
+
+/// A baseline takes the scorer's place if it is ahead by more than a standard error. With some dozens of test
+/// queries, a smaller lead is as likely to be the scorer's.
+void compare_with_baselines(const Model& model, ListKind kind, const FeatureSchema& schema, Fit& fit) {
+  std::vector<double> learned, cosine, bm25, counting;
+  for (const Gathered* source : fit.sources) {
+    for (const TestQuery& test : source->tests) {
+      TopK best(kListLength);
+      for (std::size_t i = 0; const float score : schema.scores(test.features))
+        best.offer(test.candidates[i++], score);
+      learned.push_back(ndcg(std::move(best).take(), test.relevant));
+      cosine.push_back(test.cosine);
+      bm25.push_back(test.bm25);
+      counting.push_back(test.counting);
     }
   }
+  const bool prefers_words = mean_of(bm25) > mean_of(cosine);
+  const Gain gain({learned}, {prefers_words ? bm25 : cosine});
+  if (std::ssize(learned) >= kFewestTests && gain.mean > gain.error)
+    fit.scorer.rank = prefers_words ? Rank::bm25 : Rank::cosine;
+  const Rank rank = fit.scorer.rank;
+  fit.line = fmt::format("  {:<32}{:>8}{:>9.3f}{:>8.3f}{:>8}{:>10.3f}{}", list_name(model, kind),
+                         learned.size(), mean_of(learned), mean_of(cosine),
+                         model.has_text(schema.documents) ? fmt::format("{:.3f}", mean_of(bm25)) : "",
+                         mean_of(counting),
+                         rank == Rank::learned ? ""
+                         : rank == Rank::bm25  ? "  so it uses BM25"
+                                               : "  so it uses cosine");
 }
 
-/// How much the vectors and the words say differs from one network to the next. The many other signals are
-/// much alike, and a few hundred questions would only scatter their weights.
-std::vector<float> precisions_of(const Plan& plan) {
-  std::vector<float> precisions(plan.signals.size(), 200);
-  for (const Signal signal : {kCosine, kKeywords, kBestLink}) precisions[signal] = 60;
-
-  return precisions;
-}
-
-std::string report_line(const Model& model, const Plan& plan, const Material& material) {
-  double learned = 0;
-  double cosine = 0;
-  double bm25 = 0;
-  for (const Trial& trial : material.trials) {
-    Best best(kListLength);
-    for (std::size_t i = 0; const float score : plan.scores(trial.signals))
-      best.offer(trial.candidates[i++], score);
-    learned += ndcg(std::move(best).take(), trial.right);
-    cosine += trial.cosine;
-    bm25 += trial.bm25;
+void run_fit(const Model& model, ListKind kind, FeatureSchema schema, Fit& fit) {
+  std::vector<const Example*> examples;
+  for (const Gathered* source : fit.sources) {
+    for (const Example& example : source->examples) examples.push_back(&example);
   }
-  const double count = std::max<std::size_t>(material.trials.size(), 1);
-  return fmt::format("  {:<32}{:>8}{:>8}{:>9.3f}{:>8.3f}{:>8}", list_name(model.types, plan.kind),
-                     material.examples.size(), material.trials.size(), learned / count, cosine / count,
-                     model.has_text(plan.voters) ? fmt::format("{:.3f}", bm25 / count) : "");
+  std::vector<float> precisions(schema.features.size(), kUsualPrecision);
+  std::ranges::transform(schema.fixed, precisions.begin(), &Feature::precision);
+  // The built-in weights were set on networks with text, and deserve less trust elsewhere.
+  for (float& precision : precisions) precision *= model.text_types.empty() ? 0.15F : 1;
+  fit.scorer = fit_scorer(*open_cpu({1}), examples, schema.built_in, precisions,
+                          stream_key(model.config, Draws::ranking));
+  fit.scorer.features = schema.features;
+  schema.use(fit.scorer);
+  compare_with_baselines(model, kind, schema, fit);
 }
 
-}  // namespace
-
-Scorers fit_ranking(const RunContext& context, const Model& past, const Network& later) {
-  Reporter quiet;
-  const auto cpu = open_cpu({context.threads});
-  Searcher searcher({*cpu, context.threads, quiet}, past);
-  const RandomKey key = stream_key(past.config, Draws::ranking);
-  // A small network is trained in a second or two, and its fit should be as quick.
-  const Index most = std::clamp<Index>(later.types.nodes() / 18, 500, 1500);
-  QuestionSettings settings{{}, kFewestQuestions, true, key, past.config.data.features};
-  for (const auto& [form, count] : {std::pair(Form::words, 200 + most / 5),
+QuerySettings query_settings(const Model& proxy, const Network& validation) {
+  // A small network is trained in a second or two, and its fit should be as quick. Without text there are few
+  // kinds of list, so each can have more queries.
+  const Index most =
+      proxy.text_types.empty() ? 5000 : std::clamp<Index>(validation.types.nodes() / 18, 500, 1500);
+  QuerySettings settings{
+      {}, kFewestQueries, true, stream_key(proxy.config, Draws::ranking), proxy.config.data.features};
+  for (const auto& [form, count] : {std::pair(Form::words, 200 + most / (proxy.has_edges() ? 5 : 1)),
                                     {Form::text, 625 + most / 4},
                                     {Form::record, 100 + most / 6},
                                     {Form::node, most}})
     settings.most[static_cast<int>(form)] = count;
-  std::vector<Questions> all = make_questions(searcher, later, settings);
-  std::map<ListKind, Material> materials;
-  for (Index done = 0; Questions& questions : all) {
-    context.reporter.progress("fitting the ranking", static_cast<double>(done++) / (all.size() + 1), "");
-    gather(searcher, questions, materials);
-  }
-  std::erase_if(materials,
-                [](const auto& entry) { return std::ssize(entry.second.examples) < kFewestQuestions / 2; });
+  return settings;
+}
 
-  Scorers scorers;
-  std::map<ListKind, std::string> lines;
-  std::vector<ListKind> largest_first;
-  for (const auto& [kind, material] : materials) {
-    largest_first.push_back(kind);
-    scorers[kind];
-    lines[kind];
+}  // namespace
+
+FittedRanking fit_ranking(const RunContext& context, const Model& proxy, const Network& validation) {
+  Reporter quiet;
+  const auto cpu = open_cpu({context.threads});
+  Searcher searcher({*cpu, context.threads, quiet}, proxy);
+  const std::vector<QuerySet> sets = judged_queries(searcher, validation, query_settings(proxy, validation));
+  std::vector<Gathered> gathered;
+  for (Index done = 0; const QuerySet& set : sets) {
+    context.reporter.progress("fitting the ranking", static_cast<double>(done++) / (sets.size() + 1), "");
+    for (const Judgements& list : set.lists) gathered.push_back(gather(searcher, set, list));
   }
-  std::ranges::stable_sort(largest_first, std::greater{}, [&](ListKind kind) {
-    return materials.at(kind).examples.size() * searcher.ranker().plan(kind).signals.size();
-  });
+
+  // A list teaches the scorer of its two types and, where several relations join those, that of its own.
+  std::map<ListKind, Fit> fits;
+  for (const Gathered& source : gathered) {
+    const auto teach = [&](std::optional<ArcId> arc) {
+      Fit& fit = fits[{source.kind.form, source.kind.from, source.kind.to, arc}];
+      fit.sources.push_back(&source);
+      fit.examples += std::ssize(source.examples);
+    };
+    teach({});
+    if (source.list->arc && has_parallel_arc(searcher.index().arcs(), *source.list->arc))
+      teach(source.list->arc);
+  }
+  std::erase_if(fits, [](const auto& entry) { return entry.second.examples < kFewestQueries / 2; });
+  const auto general = [](ListKind kind) { return ListKind{kind.form, kind.from, kind.to}; };
+  const auto is_repeat = [&](ListKind kind) {
+    return kind.arc && fits.at(kind).sources == fits.at(general(kind)).sources;
+  };
+  std::vector<ListKind> largest_first;
+  for (const auto& [kind, fit] : fits) {
+    if (!is_repeat(kind)) largest_first.push_back(kind);
+  }
+  std::ranges::stable_sort(largest_first, std::greater{},
+                           [&](ListKind kind) { return fits.at(kind).examples; });
   parallel_for(std::ssize(largest_first), 1, context.threads, [&](Index i, Index) {
     const ListKind kind = largest_first[i];
-    Plan plan = searcher.ranker().plan(kind);
-    Scorer& scorer = scorers.at(kind);
-    scorer = fit_scorer(*open_cpu({1}), materials.at(kind).examples, plan.built_in, precisions_of(plan), key);
-    scorer.signals = plan.signals;
-    plan.use(scorer);
-    lines.at(kind) = report_line(past, plan, materials.at(kind));
+    run_fit(proxy, kind, searcher.ranker().schema(general(kind)), fits.at(kind));
   });
   context.reporter.progress("fitting the ranking", 1, "");
-  if (scorers.empty()) return scorers;
-  context.reporter.note(fmt::format("  {:<32}{:>8}{:>8}{:>9}{:>8}{:>8}", "nDCG@10, from", "fitted", "scored",
-                                    "learned", "cosine", "BM25"));
-  for (const auto& [kind, line] : lines) context.reporter.note(line);
-  return scorers;
+
+  FittedRanking result;
+  if (fits.empty()) return result;
+  result.table = {fmt::format("  {:<32}{:>8}{:>9}{:>8}{:>8}{:>10}", "from", "queries", "learned", "cosine",
+                              "BM25", "counting")};
+  for (const auto& [kind, fit] : fits) {
+    result.scorers[kind] = is_repeat(kind) ? fits.at(general(kind)).scorer : fit.scorer;
+    if (!is_repeat(kind)) result.table.push_back(fit.line);
+  }
+  return result;
 }
 
 }  // namespace carl

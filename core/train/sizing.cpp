@@ -14,12 +14,26 @@ Index steps_for(Index walks, const Config& config) {
 
 }  // namespace
 
-Index automatic_steps(Index walkers, const Config& config) {
-  return config.model.loss == Loss::softmax ? std::max<Index>(steps_for(7 * walkers, config), 300)
-                                            : std::max<Index>(steps_for(4 * walkers, config), 2000);
+Index automatic_steps(Index walkers, const Model& model) {
+  const Config& config = model.config;
+  Index steps = std::max<Index>(steps_for(4 * walkers, config), 2000);
+  if (config.model.loss == Loss::softmax) {
+    // The spectral start of a network without content leaves less to learn.
+    const Index walks_per_node = model.has_any_content() ? 7 : 3;
+    constexpr double kPassesOverEdges = 7;
+    double edges = 0;
+    for (const Relation& relation : model.relations)
+      edges += model.is_hub(relation.from) || model.is_hub(relation.to) ? 0 : relation.edges.size();
+    edges *= static_cast<double>(walkers) / std::max<Index>(model.types.nodes(), 1);
+    const Index walks = std::max<Index>(walks_per_node * walkers,
+                                        std::llround(kPassesOverEdges * edges / (config.walks.length - 1)));
+    steps = std::max<Index>(steps_for(walks, config), model.has_any_content() ? 300 : 3000);
+  }
+  return std::max<Index>(std::llround(config.train.effort * steps), 1);
 }
 
-void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
+Index resolve_sizes(Index walkers, const TokenLists& texts, Model& model) {
+  Config& config = model.config;
   const auto resolve = [](auto& setting, auto value) { setting = setting.value_or(value); };
   Config::Train& train = config.train;
   const Index tokens = std::max<Index>(std::ssize(texts.values), 1);
@@ -28,7 +42,7 @@ void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
 
   resolve(train.encoder_rate, train.learning_rate);
   // A softmax costs the square of its batch, so the batch grows slowly.
-  resolve(train.walks_per_step, walkers < 200'000 ? 64 : 128);
+  resolve(train.walks_per_step, walkers >= 200'000 ? 128 : model.has_any_content() ? 64 : 32);
 
   if (train.epochs > 0) {
     const Index rounds =
@@ -36,7 +50,9 @@ void resolve_sizes(Index walkers, const TokenLists& texts, Config& config) {
     const Index steps = steps_for(rounds * walkers, config);
     train.max_steps = std::min(train.max_steps.value_or(steps), steps);
   }
-  resolve(train.max_steps, automatic_steps(walkers, config));
+  const Index cap = automatic_steps(walkers, model);
+  resolve(train.max_steps, cap);
+  return cap;
 }
 
 }  // namespace carl

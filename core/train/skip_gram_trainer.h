@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "core/run/context.h"
-#include "encoder/ragged.h"
 #include "kernels/host_matrix.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 

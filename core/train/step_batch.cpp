@@ -5,7 +5,7 @@
 namespace carl {
 namespace {
 
-enum class Dropped { words, free_vectors };
+enum class Dropped { words, id_embeddings };
 
 BatchSettings batch_settings(const Model& model) {
   const Config& config = model.config;
@@ -100,7 +100,7 @@ void StepSampler::fill(Index step, StepBatch& batch) const {
   for (std::int32_t i = 0; const std::int32_t row : batch.content.places.host)
     batch.encoded_rows.host[row] = i++;
   batch.free_nodes.host.assign(rows, -1);
-  Random random(key.fork(Dropped::free_vectors));
+  Random random(key.fork(Dropped::id_embeddings));
   for (std::size_t row = 0; row < nodes.size(); ++row) {
     if (config.model.objective != Objective::se_hsg || batch.encoded_rows.host[row] < 0 ||
         random.uniform() < config.model.free_share)

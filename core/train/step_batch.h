@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "core/train/split_table.h"
+#include "core/train/row_request.h"
 #include "core/train/step_limits.h"
 #include "core/train/training_data.h"
 #include "sampler/batch.h"
@@ -18,7 +18,7 @@ struct StepBatch {
   Batch sample;
   EncoderBatch content;
   Staged<std::int32_t> encoded_rows;  ///< for each row, its row of the encoder's output, or -1
-  Staged<std::int32_t> free_nodes;    ///< for each row, its node if it uses its free vector, or -1
+  Staged<std::int32_t> free_nodes;    ///< for each row, its node if it uses its id embedding, or -1
   Staged<float> pulls;                ///< hsg-sr: the regulariser's weight for each encoded row
 
   Staged<std::int32_t> triplets;

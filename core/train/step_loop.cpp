@@ -44,28 +44,28 @@ double StepLoop::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-void StepLoop::run(const Walks& walks, const Stretch& stretch) {
+void StepLoop::run(const Walks& walks, const Phase& phase) {
   const int ranks = learner_->ranks();
   const StepSampler sampler(*data_, walks, context_.threads, ranks);
-  learner_->prepare(sampler, step_, stretch.end);
+  learner_->prepare(sampler, step_, phase.end);
   if (step_ == first_step_) start_ = std::chrono::steady_clock::now();
-  BatchFeed batches(context_, sampler, step_, stretch.end, 0, ranks);
+  BatchFeed batches(context_, sampler, step_, phase.end, 0, ranks);
 
-  while (step_ < stretch.end) {
+  while (step_ < phase.end) {
     batches.feed([&](StepBatch& batch) {
-      learner_->step(batch, step_, stretch.pace ? stretch.pace(step_) : 1);
+      learner_->step(batch, step_, phase.rate_multiplier ? phase.rate_multiplier(step_) : 1);
       texts_ += ranks * batch.content.size();
     });
     unread_ += ranks;
-    step_ = std::min(step_ + ranks, stretch.end);
-    // No offer follows a stretch's last step, as its caller has yet to act on that.
-    if ((step_ % kStepsPerReading < ranks || step_ == stretch.end) && take_reading(stretch)) break;
+    step_ = std::min(step_ + ranks, phase.end);
+    // No offer follows a phase's last step, as its caller has yet to act on that.
+    if ((step_ % kStepsPerReading < ranks || step_ == phase.end) && take_reading(phase)) break;
     context_.checkpoints.offer("training", step_);
   }
   waited_seconds_ += batches.waited_seconds();
 }
 
-bool StepLoop::take_reading(const Stretch& stretch) {
+bool StepLoop::take_reading(const Phase& phase) {
   loss_ = learner_->take_loss() / std::exchange(unread_, 0);
   if (!std::isfinite(loss_)) {
     throw std::runtime_error(fmt::format(
@@ -74,7 +74,7 @@ bool StepLoop::take_reading(const Stretch& stretch) {
   losses_.values.insert(losses_.values.end(), {static_cast<float>(step_), static_cast<float>(loss_)});
   ++losses_.rows;
   report_progress();
-  return (stretch.should_stop && stretch.should_stop(step_, loss_)) || step_ == stretch.end;
+  return (phase.should_stop && phase.should_stop(step_, loss_)) || step_ == phase.end;
 }
 
 void StepLoop::report_progress() {
@@ -85,10 +85,10 @@ void StepLoop::report_progress() {
     forecast_given_ = true;
     if (context_.backend.is_host() && elapsed + left > kLongRunSeconds) {
       const bool gru = data_->model.config.text.gru() && data_->model.vocabulary.size() > 0;
-      context_.reporter.note(
-          fmt::format("Training should take {}{} on this CPU.{}", last_step_is_exact_ ? "about " : bound,
-                      duration_text(elapsed + left),
-                      gru ? " --preset fast leaves out the GRU, and is several times quicker." : ""));
+      context_.reporter.note(fmt::format(
+          "Training should take {}{} on this CPU.{}", last_step_is_exact_ ? "about " : bound,
+          duration_text(elapsed + left),
+          gru ? " --set text.encoder=bag leaves out the GRU, and is several times quicker." : ""));
     }
   }
   if (step_ == last_step_) return;

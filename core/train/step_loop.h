@@ -8,7 +8,7 @@
 namespace carl {
 
 /// Feeds a learner from the sampler threads, watches the loss and reports progress. A run may take several
-/// stretches, each over its own walks. The loop and its learner are a part of every checkpoint, and are
+/// phases, each over its own walks. The loop and its learner are a part of every checkpoint, and are
 /// restored from one that holds it.
 class StepLoop {
  public:
@@ -16,10 +16,10 @@ class StepLoop {
   static constexpr Index kStepsPerReading = 10;
   static constexpr const char* kPart = "steps";
 
-  struct Stretch {
+  struct Phase {
     Index end = 0;  ///< the step to stop before
     /// The factor on every rate at a step; 1 if empty.
-    std::function<double(Index step)> pace;
+    std::function<double(Index step)> rate_multiplier;
     /// Asked at each reading, with the steps taken and the mean loss since the last; may be empty.
     std::function<bool(Index steps, double loss)> should_stop;
   };
@@ -27,7 +27,7 @@ class StepLoop {
   StepLoop(const RunContext& context, const TrainingData& data, Learner& learner);
 
   /// Throws std::runtime_error once the loss is not finite.
-  void run(const Walks& walks, const Stretch& stretch);
+  void run(const Walks& walks, const Phase& phase);
   /// Tells the progress report that the run will take exactly this many steps.
   void expect(Index steps);
   void report_end() const;
@@ -41,8 +41,8 @@ class StepLoop {
 
  private:
   void archive(Archive& archive);
-  /// Returns whether the stretch should stop.
-  bool take_reading(const Stretch& stretch);
+  /// Returns whether the phase should stop.
+  bool take_reading(const Phase& phase);
   void report_progress();
   [[nodiscard]] double seconds() const;
 

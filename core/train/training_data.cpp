@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "core/io/word_vectors.h"
-#include "core/model/ages.h"
 #include "core/model/node_content.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
@@ -60,7 +59,7 @@ void report_text(const TrainingData& data, const Corpus& corpus, Reporter& repor
   if (settings.bag()) report_cut(settings.bag_tokens, "bag of words");
 }
 
-void report_free_nodes(const TrainingData& data, Reporter& reporter) {
+void report_nodes_without_content(const TrainingData& data, Reporter& reporter) {
   const NodeTypes& types = data.model.types;
   for (TypeId type = 0; type < types.size(); ++type) {
     if (!data.model.has_content(type)) continue;
@@ -68,8 +67,9 @@ void report_free_nodes(const TrainingData& data, Reporter& reporter) {
     for (NodeId node = types.first(type); node < types.end(type); ++node)
       bare += data.content.has(node) ? 0 : 1;
     if (bare > 0)
-      reporter.note(fmt::format("  {} nodes of type {} have no usable text or features, and get free vectors",
-                                bare, types.name(type)));
+      reporter.note(
+          fmt::format("  {} nodes of type {} have no usable text or features, and get id embeddings", bare,
+                      types.name(type)));
   }
 }
 
@@ -151,18 +151,17 @@ TrainingData make_training_data(const Config& config, Network network, Reporter&
   add_text(data.corpus, threads, data, reporter);
   add_features(data, reporter);
   add_pretrained(data, reporter);
-  report_free_nodes(data, reporter);
+  report_nodes_without_content(data, reporter);
   reporter.stage("the walks");
-  const Index walkers = choose_walks(metapaths, model, threads, reporter);
+  const bool texts_alone = !model.has_edges() && !model.text_types.empty() && config.text.bag();
+  if (texts_alone) reporter.note("Walks: none, as there are no edges; the vectors come from the texts alone");
+  const Index walkers = texts_alone ? 0 : choose_walks(metapaths, model, threads, reporter);
   if (config.uses_skip_gram() && config.walks.length > SkipGramBatch::kMaxLength) {
     reporter.note(
         fmt::format("  skip-gram cuts them into pieces of at most {} nodes, and no context spans a cut",
                     SkipGramBatch::kMaxLength));
   }
-  // Without times, the prior would only favour nodes with many edges.
-  if (!config.finish.activity)
-    model.config.finish.activity = std::isnan(Ages(model.relations).present()) ? 0 : 0.5;
-  resolve_sizes(walkers, data.texts, model.config);
+  data.automatic_steps = resolve_sizes(walkers, data.texts, model);
   return data;
 }
 

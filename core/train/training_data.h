@@ -1,6 +1,7 @@
 // All that is known before training starts. Every fault in the input is found while making it.
 #pragma once
 
+#include "core/io/json.h"
 #include "core/model/model.h"
 #include "core/run/context.h"
 
@@ -17,8 +18,9 @@ struct EarlierModel {
   EncoderWeights encoder;  ///< with a row for each word of the new vocabulary, which is zero for a new word
   FeatureScaling sentence_scaling;
   HostMatrix trained, vectors;
-  std::vector<Index> learned;   ///< by type, the rows that training has seen
-  std::vector<float> emphasis;  ///< see Walks
+  Json scorers = Json::array();  ///< see json_of; empty if the network has outgrown them
+  std::vector<Index> learned;    ///< by type, the rows that training has seen
+  std::vector<float> emphasis;   ///< see Walks
   Index steps_to_take = 0;
   std::string origin;  ///< see save_model
 };
@@ -30,7 +32,8 @@ struct TrainingData {
   GivenWords given_words;
   Corpus corpus;  ///< with the words that the vocabulary lacks
   OutsideWorks outside;
-  Index sentence_dim = 0;  ///< of the pretrained encoder, if there is one
+  Index sentence_dim = 0;     ///< of the pretrained encoder, if there is one
+  Index automatic_steps = 0;  ///< the cap that train.max_steps=auto stands for
   std::optional<EarlierModel> earlier;
 };
 

@@ -119,7 +119,7 @@ void choose_half_life(Model& model, Reporter& reporter) {
 }  // namespace
 
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter) try {
-  if (std::ranges::all_of(model.relations, [](const Relation& relation) { return relation.edges.empty(); })) {
+  if (!model.has_edges()) {
     throw InputError(defaults.empty()
                          ? "the data has no edges to learn from: data.edges gives none"
                          : "the data has no edges to learn from: no paper has an author, a venue "
@@ -162,18 +162,13 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int thre
   throw NoWalks(error.what());
 }
 
-Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life, int threads) {
+Graph aged_graph(const Model& model, double half_life, int threads) {
   const Ages ages(model.relations);
   return {model.types, model.relations,
-          [&](int r, Index i) {
-            if (!left_out.empty() && std::ranges::binary_search(left_out[r], i)) return 0.0F;
-            return ages.weigh(model.relations[r].edges[i], half_life);
-          },
-          threads};
+          [&](int r, Index i) { return ages.weigh(model.relations[r].edges[i], half_life); }, threads};
 }
 
-WalkPlan::WalkPlan(const Model& model, int threads, const EdgeSet& left_out, std::span<const float> emphasis)
-    : graph(graph_without(model, left_out, model.half_life(), threads)),
-      walks(make_walks(graph, model, emphasis)) {}
+WalkPlan::WalkPlan(const Model& model, int threads, std::span<const float> emphasis)
+    : graph(aged_graph(model, model.half_life(), threads)), walks(make_walks(graph, model, emphasis)) {}
 
 }  // namespace carl

@@ -19,16 +19,12 @@ class NoWalks : public InputError {
 /// is dropped with a warning. With no `defaults`, they are derived from the network.
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter);
 
-/// For each relation, the edges to leave out, in rising order. May be empty.
-using EdgeSet = std::vector<std::vector<Index>>;
-
-/// The network without those edges, and with the others' weights halved for every `half_life` years of age.
-Graph graph_without(const Model& model, const EdgeSet& left_out, double half_life, int threads);
+/// The network, with each edge's weight halved for every `half_life` years of age.
+Graph aged_graph(const Model& model, double half_life, int threads);
 
 /// A graph weighted by age, and the walks over it, for a model that has been through choose_walks.
 struct WalkPlan {
-  explicit WalkPlan(const Model& model, int threads = 1, const EdgeSet& left_out = {},
-                    std::span<const float> emphasis = {});
+  explicit WalkPlan(const Model& model, int threads = 1, std::span<const float> emphasis = {});
   WalkPlan(const WalkPlan&) = delete;
   WalkPlan& operator=(const WalkPlan&) = delete;
 

@@ -6,15 +6,13 @@ carl_add_tests(read read/bibliography_test.cpp read/formats_test.cpp read/identi
 carl_add_tests(store store/store_test.cpp)
 carl_add_tests(finish finish/communities_test.cpp finish/finish_test.cpp)
 carl_add_tests(new_nodes new_nodes/content_test.cpp new_nodes/new_nodes_test.cpp)
-carl_add_tests(search search/ranking_test.cpp search/search_test.cpp search/signals_test.cpp)
-carl_add_tests(train train/ranking_test.cpp train/split_test.cpp train/train_test.cpp)
+carl_add_tests(search search/ranking_test.cpp search/search_test.cpp ranking/features_test.cpp)
+carl_add_tests(train train/ranking_test.cpp distributed/split_test.cpp train/train_test.cpp train/validation_test.cpp)
 carl_add_tests(resume resume/checkpoint_test.cpp)
 carl_add_tests(pretrained pretrained/encoder_test.cpp)
 carl_add_tests(assign assign/flow_test.cpp assign/institutions_test.cpp)
 carl_add_tests(export export/files_test.cpp)
 carl_add_tests(map map/map_test.cpp)
-carl_add_tests(api api/ranking_failure_test.cpp)
-target_link_libraries(carl_test_api PRIVATE carl_api)
 
 # Cases that may be skipped are hidden, and have tests of their own.
 foreach(part io read train)

@@ -42,13 +42,25 @@ TrainingData small_data(const std::string& preset, const std::vector<std::string
   return training_data_of(synthetic_papers(size), small_config(preset, settings), quiet);
 }
 
+/// Validation trains other models, with graphs of their own. The GRU stays.
+TrainingData without_validation(TrainingData data) {
+  Config& config = data.model.config;
+  config.undecided.clear();
+  config.ranking.weights = RankingWeights::none;
+  config.train.stop = StopRule::loss;
+  return data;
+}
+
 TEST_CASE("The estimate of a card's memory is at most 5% above the peak, in whichever stage that lies") {
   const std::string encoder = "text.pretrained=" CARL_SOURCE_DIR "/test/core/pretrained/bert";
   using Settings = std::vector<std::string>;
   const auto [preset, settings, threads,
               stage] = GENERATE_COPY(table<std::string, Settings, int, std::string>({
-      {"default", {"model.dim=128", "train.max_steps=3"}, 2, "the steps"},
-      {"default", {"model.dim=30", "train.walks_per_step=32", "train.max_steps=3"}, 16, "the steps"},
+      {"default", {"text.encoder=gru+bag", "model.dim=128", "train.max_steps=3"}, 2, "the steps"},
+      {"default",
+       {"text.encoder=gru+bag", "model.dim=30", "train.walks_per_step=32", "train.max_steps=3"},
+       16,
+       "the steps"},
       {"fast", {"model.objective=hsg-sr", "model.dim=64"}, 4, "the steps"},
       {"fast", {"train.walks_per_step=1", "walks.length=4", "train.stop=never"}, 1, "the word vectors"},
       {"paper", {"model.dim=128", "train.max_steps=2", "words.epochs=1"}, 3, "the steps"},
@@ -84,7 +96,11 @@ TEST_CASE("The estimate holds for random settings") {
                                           "train.max_steps=4",
                                           "words.epochs=1"};
   CAPTURE(settings);
-  EmulatedRun(small_data("default", settings), 1 + static_cast<int>(random.below(4))).check_estimate();
+  const int threads = 1 + static_cast<int>(random.below(4));
+  EmulatedRun(without_validation(small_data("default", settings)), threads).check_estimate();
+  // Validation may choose settings that need less.
+  const EmulatedRun validated(small_data("default", settings), threads);
+  CHECK(validated.need.backend_peak() >= validated.seen.peak_bytes);
 }
 
 TEST_CASE("A few very long texts do not inflate the room for word2vec's batches") {
@@ -107,16 +123,14 @@ TEST_CASE("A few very long texts do not inflate the room for word2vec's batches"
   CHECK(with - without < float_bytes(tokens_of_long_texts, 16));
 }
 
-TEST_CASE("No graph is captured twice, though held-out edges are scored and the samplers are replaced") {
+TEST_CASE("No graph is captured twice, though the samplers are replaced") {
   const std::string preset = GENERATE("default", "fast", "paper");
   CAPTURE(preset);
-  // The ranking's fit trains a second model, with graphs of its own.
-  const EmulatedRun run(small_data(preset,
-                                   {"train.max_steps=60", "train.walks_per_step=2", "text.max_tokens=4",
-                                    "ranking.weights=none", "words.epochs=1"},
-                                   {600, 400, 3}),
-                        3);
-  CHECK((preset == "paper" || run.told.notes.find("held-out edges score") != std::string::npos));
+  const EmulatedRun run(
+      without_validation(small_data(
+          preset, {"train.max_steps=60", "train.walks_per_step=2", "text.max_tokens=4", "words.epochs=1"},
+          {600, 400, 3})),
+      3);
   run.check_graphs();
 }
 
@@ -133,10 +147,10 @@ TEST_CASE("Where no graph can be captured, a run goes on to the same vectors and
 }
 
 TEST_CASE("The estimate and the graphs hold on real papers", "[.][real]") {
-  Config config = small_config("default", {"data.before=1995", "train.max_steps=40", "ranking.weights=none"});
+  Config config = small_config("default", {"data.before=1995", "train.max_steps=40"});
   config.data.papers = {real_data("vis/papers.jsonl.gz")};
   Reporter quiet;
-  const EmulatedRun run(read_training_data(config, 1, quiet), 2);
+  const EmulatedRun run(without_validation(read_training_data(config, 1, quiet)), 2);
   run.check_estimate();
   run.check_graphs();
 }

@@ -71,8 +71,8 @@ TEST_CASE_METHOD(Evaluation, "training improves the answers on real papers", "[.
   };
   for (const char* score : {"link_matched_hit@10", "cocited_matched_hit@10", "cold_matched_hit@10"}) {
     CAPTURE(preset, score);
-    CHECK(gain_over(1, score) > 0.015);
+    CHECK(gain_over(1, score) > (preset == "fast" ? 0.01 : 0.015));  // it takes a quarter of the steps
   }
-  // That key alone stops only the free vectors, on which the authors depend.
+  // That key alone stops only the id embeddings, on which the authors depend.
   CHECK(gain_over(2, "link_matched_hit@10") > 0.015);
 }

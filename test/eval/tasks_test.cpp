@@ -5,8 +5,10 @@
 #include <set>
 
 #include "core/read/read_network.h"
+#include "core/train/train.h"
 #include "eval/classifier.h"
 #include "eval/leak.h"
+#include "eval/published_split.h"
 #include "eval/score.h"
 #include "test/eval/fixture.h"
 #include "test/support/catch.h"
@@ -289,4 +291,19 @@ TEST_CASE("the classifier gives scikit-learn's margins") {
   CHECK(scores.accuracy == Approx(3.0 / 5));
   CHECK(scores.f1 == Approx(2.0 / 3));
   CHECK(scores.auc == Approx(4.5 / 6));
+}
+
+TEST_CASE_METHOD(Evaluation, "a file of test edges is scored over all candidates that are not linked yet") {
+  setup.sources.file = write("likes.yaml", "data: {edges: {likes: {file: train.tsv, from: user, to: item}}}");
+  write("train.tsv", "user\titem\nu\ta\nv\ta\nv\tb\nw\tc\n");
+  const Model model = train({*cpu(), 1, told}, read_training_data(config("fast", {}), 1, told));
+  // By counting, u gets b alone, which is one of its two. The model lacks x and z.
+  const auto file = write("test.tsv", "item\tuser\nb\tu\nz\tu\na\tx\n");
+  const eval::Results results = eval::score_test_edges(model, {file, "", 2}, 1, told);
+  const eval::Scores& counting = results.entries.back().runs.at(0).scores;
+  CHECK(counting.at("likes_recall@2") == Approx(0.5 / 2));
+  CHECK(counting.at("likes_ndcg@2") == Approx(1 / (1 + 1 / std::log2(3)) / 2));
+  CHECK_THAT(results.notes.at(0), Contains("lacks 1 of the nodes"));
+  CHECK_THAT(input_error([&] { eval::score_test_edges(model, {file, "buys"}, 1, told); }),
+             Contains("the model has likes"));
 }

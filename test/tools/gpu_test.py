@@ -12,6 +12,7 @@ from fake_card import install_with_card
 BUILD = Path(sys.argv[1]).resolve()
 ENCODER = Path(__file__).resolve().parents[1] / "core/pretrained/bert"
 SHORT = ["train.max_steps=3", "train.walks_per_step=2", "text.max_tokens=4", "words.epochs=1"]
+GRU = ["--set", "text.encoder=gru+bag"]
 
 
 def settings(assignments):
@@ -79,7 +80,7 @@ class BrokenCard(unittest.TestCase):
             "update_rows",
             "gemm",
         ]
-        self.break_each_kernel(self.training(), "model", among)
+        self.break_each_kernel(self.training(*GRU), "model", among)
 
     def test_paper(self):
         among = ["half_backward", "score_triplets", "differentiate_sequences", "sort"]
@@ -101,7 +102,7 @@ class BrokenCard(unittest.TestCase):
         self.break_each_kernel(self.training(*flags), "model", ["differentiate_sequences", "update_rows"])
 
     def test_new_nodes_and_the_map(self):
-        self.call(self.training(), "cpu")
+        self.call(self.training(*GRU), "cpu")
         infer = ["carl_infer", "model", "--papers", "new.jsonl", "--extend", "more"]
         self.break_each_kernel(infer, "more", ["half_forward"])
         # Opening a card zeroes the memory for losses, of which the map has none.

@@ -129,7 +129,7 @@ class OneMachine(Job):
         self.assertIn("Stopped, with model.checkpoint saved at step", job.communicate(timeout=PATIENCE)[0])
 
     def test_the_bytes_depend_on_no_number_of_threads_and_a_model_is_trained_further(self):
-        self.assertIn("held-out edges score", self.train(mpirun(3), "--out", "one", *steps(100)))
+        self.assertIn("Chosen by", self.train(mpirun(3), "--out", "one", *steps(100)))
         two_threads = [word if word != "1" else "2" for word in SMALL]
         self.train(mpirun(3), "--out", "two", *steps(100), base=two_threads)
         self.assertEqual(self.files("one"), self.files("two"))
@@ -218,10 +218,10 @@ class Namespaces(Job):
 
         launcher = ["ip", "netns", "exec", first, *mpirun(2), "--host", "localhost,192.0.2.2"]
         launcher += ["--mca", "plm_rsh_agent", f"sh {remote_shell}", "--mca", "btl", "tcp,self"]
-        self.train(launcher, "--out", "apart", *steps(100))
+        self.train(launcher, "--out", "apart", *steps(200))
         counter = ["ip", "netns", "exec", second, "cat", "/sys/class/net/cable/statistics/rx_bytes"]
         self.assertGreater(int(subprocess.check_output(counter)), 1_000_000)
-        self.train(mpirun(2), "--out", "together", *steps(100))
+        self.train(mpirun(2), "--out", "together", *steps(200))
         self.assertEqual(self.files("apart"), self.files("together"))
 
 

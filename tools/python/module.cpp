@@ -41,9 +41,9 @@ void bind_options(nb::module_& module) {
            "type"_a, "id"_a, "name"_a, "text"_a, "time"_a.none(), "edges"_a);
   nb::class_<Search>(module, "Search")
       .def(nb::init<std::string, std::int64_t, decltype(Search::among), std::int64_t, Time, bool, Time,
-                    std::vector<std::string>, std::string, bool>(),
+                    std::vector<std::string>, std::string, bool, std::string>(),
            "type"_a, "k"_a, "among"_a.none(), "min_links"_a, "since"_a.none(), "exclude_linked"_a,
-           "before"_a.none(), "unlike"_a, "rank"_a, "anonymous"_a);
+           "before"_a.none(), "unlike"_a, "rank"_a, "anonymous"_a, "relation"_a);
   nb::class_<EdgeTest>(module, "EdgeTest")
       .def(
           "__init__",
@@ -189,6 +189,12 @@ void bind_reports(nb::class_<Engine>& type) {
       .def("evaluate_edges",
            [](const Engine& engine, nb::handle inputs, const EdgeTest& options, nb::handle watcher) {
              const EdgeTest test = with_data(options, inputs);
+             return sheet_of(watched(watcher, [&](Reporter* told) { return engine.evaluate(test, told); }));
+           })
+      .def("evaluate_edge_file",
+           [](const Engine& engine, nb::handle inputs, Text file, Text relation, std::int64_t k,
+              nb::handle watcher) {
+             const EdgeFileTest test{file, relation, k, dataset_of(inputs).in_memory};
              return sheet_of(watched(watcher, [&](Reporter* told) { return engine.evaluate(test, told); }));
            })
       .def("evaluate_labels", [](const Engine& engine, nb::handle inputs, Text labels, Text of, Text column,

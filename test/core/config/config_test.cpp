@@ -161,8 +161,8 @@ TEST_CASE("named presets are as they were released") {
   CHECK(to_yaml(load_config({"", preset, {}})) == to_yaml(released));
 }
 
-TEST_CASE("fast is the default without the GRU") {
-  Config fast = load_config({"", "fast", {"text.encoder=gru+bag", "text.max_tokens=32"}});
+TEST_CASE("fast is the default with less effort and no GRU") {
+  Config fast = load_config({"", "fast", {"text.encoder=auto", "text.max_tokens=32", "train.effort=1"}});
   fast.preset = "default";
   CHECK(to_yaml(fast) == to_yaml(load_config({"", "default", {}})));
 }

@@ -1,4 +1,5 @@
-// The broad layout and the pull of hubs, on synthetic networks with planted fields.
+// The spectral embedding and the pull of hubs, on synthetic networks with planted fields.
+#include <Eigen/Dense>
 #include <utility>
 #include <valarray>
 
@@ -80,9 +81,23 @@ HostMatrix pulled(Model model) {
   return model.vectors;
 }
 
+using Wide = std::valarray<double>;
+
+/// The matrix F of docs/method.md.
+Eigen::MatrixXd plain_projection(const std::vector<Wide>& venues, const Wide& sizes) {
+  const auto dim = static_cast<Index>(venues[0].size());
+  Eigen::MatrixXd scatter = Eigen::MatrixXd::Zero(dim, dim);
+  for (int venue = 0; venue < kVenues; ++venue) {
+    const Eigen::Map<const Eigen::VectorXd> direction(&venues[venue][0], dim);
+    scatter += sizes[venue] * direction * direction.transpose();
+  }
+  scatter /= scatter.operatorNorm();
+  const Eigen::MatrixXd square = scatter * scatter;
+  return square * (square + 0.15 * 0.15 * Eigen::MatrixXd::Identity(dim, dim)).inverse();
+}
+
 /// docs/method.md's formulas in double precision, with every pair of peers in place of a sample.
 std::vector<double> plain_pull(const Model& model, double paper_gain, double author_gain) {
-  using Wide = std::valarray<double>;
   const Wide zero(model.vectors.cols);
   std::vector<Wide> own(model.types.nodes(), zero), venues(kVenues, zero), hubs(kPapers, zero);
   for (Index node = 0; node < model.types.nodes(); ++node)
@@ -122,6 +137,13 @@ std::vector<double> plain_pull(const Model& model, double paper_gain, double aut
   }
   const double strength =
       std::pow(shared / whole * chance / (chance + 0.01), 2) / 3;  // a paper has two edges besides its venues
+  const Eigen::MatrixXd projection = plain_projection(venues, sizes);
+  for (int node = 0; node < kAuthors + kPapers && !model.has_any_content(); ++node) {
+    if (node < kAuthors ? members[node].empty() : weights[node - kAuthors] == 0) continue;
+    Eigen::Map<Eigen::VectorXd> vector(&own[node][0], model.vectors.cols);
+    vector -=
+        (std::min(1.0, 2 * paper_gain * strength / std::sqrt(mean_square)) * projection * vector).eval();
+  }
   for (int paper = 0; paper < kPapers; ++paper) own[kAuthors + paper] += paper_gain * strength * hubs[paper];
   for (int author = 0; author < kAuthors; ++author) {
     for (const Row paper : members[author])
@@ -162,7 +184,7 @@ TEST_CASE("hubs that all have the same members move nothing") {
   check_close(pulled(model).values, model.vectors.values);
 }
 
-TEST_CASE("the broad layout leaves a star as it is") {
+TEST_CASE("the spectral embedding leaves a star as it is") {
   Random random(RandomKey{1});
   Model model = model_of(planted(0, 0, random), 0, random);
   model.relations[0].edges.clear();
@@ -170,29 +192,30 @@ TEST_CASE("the broad layout leaves a star as it is") {
   const Graph graph(model.types, {model.relations[0]});
   propagate(graph, 6, 1, model.vectors);
   const HostMatrix before = model.vectors;
-  add_broad_layout(model, graph, 2, 1, model.vectors);
+  add_spectral_embedding(model, graph, 2, 1, model.vectors);
   for (int paper = 0; paper < kPapers; paper += 100)
     CHECK(cosine(model.vectors.row(kAuthors + paper), before.row(kAuthors + paper)) > 0.95);
 }
 
 TEST_CASE(
-    "the broad layout finds the fields from a random start, without hubs and on any number of threads") {
+    "the spectral embedding finds the fields from a random start, without hubs and on any number of "
+    "threads") {
   Random random(RandomKey{GENERATE(1U, 2U, 3U)});
   Model model = model_of(planted(3, 100, random), 0, random);
-  const HostMatrix layout = broad_layout(model, Graph(model.types, model.relations), model.vectors, 1);
+  const HostMatrix layout = spectral_embedding(model, Graph(model.types, model.relations), model.vectors, 1);
   CHECK(std::abs(separation(model.vectors)) < 0.05);
   CHECK(separation(layout) > 0.4);
   model.relations.pop_back();
-  CHECK(broad_layout(model, Graph(model.types, model.relations), model.vectors, 3) == layout);
+  CHECK(spectral_embedding(model, Graph(model.types, model.relations), model.vectors, 3) == layout);
 }
 
-TEST_CASE("the broad layout of a network with nothing to tell apart is finite") {
+TEST_CASE("the spectral embedding of a network with nothing to tell apart is finite") {
   Random random(RandomKey{1});
   Model model = model_of(planted(0, 0, random), 0, random);
   std::vector<Edge>& edges = model.relations[0].edges;
   edges.resize(GENERATE(0, 1, 50));
   for (int paper = 0; Edge& edge : edges) edge = edge_of(0, paper++);
-  const HostMatrix layout = broad_layout(model, Graph(model.types, model.relations), model.vectors, 1);
+  const HostMatrix layout = spectral_embedding(model, Graph(model.types, model.relations), model.vectors, 1);
   CHECK(std::ranges::all_of(layout.values, [](float value) { return std::abs(value) <= 1; }));
 }
 
@@ -207,12 +230,29 @@ TEST_CASE("each step for a network without content tells its fields further apar
     CHECK(model.activity_prior() == 0);  // it has no times
     return separation(model.vectors);
   };
-  const double plain = trained({"finish.hub_pull=0", "finish.broaden=0", "model.warm_start=false"});
-  const double started = trained({"finish.hub_pull=0", "finish.broaden=0"});
-  const double broadened = trained({"finish.hub_pull=0"});
-  CHECK(started > plain + 0.02);
-  CHECK(broadened > started + 0.05);
-  CHECK(trained({}) > broadened + 0.05);
+  const double plain = trained({"finish.hub_pull=0", "finish.broaden=0"});
+  const double broadened = trained({"finish.hub_pull=0", "finish.broaden=3.5"});
+  CHECK(broadened > plain + 0.05);
+  CHECK(trained({"finish.hub_pull=1", "finish.broaden=3.5"}) > broadened + 0.05);
+}
+
+TEST_CASE("a network without content starts with its linked nodes close together") {
+  const auto mean_cosine = [](const std::string& warm_start) {
+    Random random(RandomKey{1});
+    Reporter quiet;
+    const Config config = load_config(
+        {"", "default", {"model.dim=32", "ranking.weights=none", "train.max_steps=1", warm_start}});
+    const Model model = train({*cpu(), 2, quiet}, make_training_data(config, planted(10, 10, random), quiet));
+    const Relation& writes = model.relations[0];
+    double sum = 0;
+    for (const Edge& edge : writes.edges) {
+      const auto [author, paper] = model.types.ends(writes, edge);
+      sum += cosine(model.trained.row(author), model.trained.row(paper));
+    }
+    return sum / std::ssize(writes.edges);
+  };
+  CHECK(mean_cosine("model.warm_start=true") > 0.7);
+  CHECK(mean_cosine("model.warm_start=false") < 0.2);
 }
 
 TEST_CASE("in a network without content, a new node lies where an old one with its edges does") {

@@ -232,3 +232,21 @@ TEST_CASE("the finish gives the vectors of a plain reference") {
   check_close(model.trained.values, flat(expected.trained), {1e-4, 0});
   check_close(model.vectors.values, flat(expected.vectors), {1e-4, 0});
 }
+
+TEST_CASE("the popularity prior favours well-linked nodes of another type, and can be taken off again") {
+  Random random(RandomKey{3});
+  Model model = random_model(load_config({"", "paper", {"finish.popularity=0.5"}}), random);
+  model.config.model.dim = 16;
+  const auto with_prior = [&](TypeId type, float rank) {
+    std::vector<float> vector(16);
+    vector[type] = 1;  // so that two types have nothing else in common
+    add_activity_prior(model, type, rank, vector);
+    return vector;
+  };
+  CHECK(cosine(with_prior(kAuthor, 0), with_prior(kPaper, 1)) >
+        cosine(with_prior(kAuthor, 0), with_prior(kPaper, 0.5F)) + 0.05);
+  std::vector<float> vector = with_prior(kPaper, 0.7F);
+  remove_activity_prior(model, vector);
+  CHECK(vector[kPaper] == Approx(1));
+  CHECK(rank_among(model, std::vector<float>{0, 3, 15}, 3) == Approx(0.5));
+}

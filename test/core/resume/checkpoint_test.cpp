@@ -49,6 +49,7 @@ struct Runs : Folder {
     const auto backend = make_backend(threads);
     Interrupted checkpoints(*this / name, steps, report);
     try {
+      if (given) checkpoints.migrate(data, *given, *backend, threads);
       if (checkpoints.begin(data, *backend, resume))
         checkpoints.end(train({*backend, threads, report, checkpoints}, std::move(data)));
     } catch (const Stopped&) {
@@ -78,6 +79,7 @@ struct Runs : Folder {
 
   Recorder report;
   int threads = 1;
+  std::optional<Config> given;  ///< of which the data was read, where a checkpoint may need it read again
 };
 
 TrainingData small_training_data(const std::string& preset, const Settings& settings = {},
@@ -135,7 +137,7 @@ TEST_CASE_METHOD(Runs, "the rule that ends training remembers what it saw") {
                           preset == "fast" ? SyntheticSize{400, 300, 2} : SyntheticSize{60, 40, 2});
   check_broken_run(data, preset == "fast" ? 13 : 37);
   CHECK(load_model(*this / "model").steps < 2000);
-  if (preset == "fast") CHECK_THAT(report.notes, Contains("held-out edges score"));
+  if (preset == "fast") CHECK_THAT(report.notes, Contains("Chosen by validation"));
 }
 
 TEST_CASE("every kind of parameter comes back to the device", "[any_backend]") {
@@ -189,18 +191,36 @@ TEST_CASE_METHOD(Runs, "other data or settings are refused by name, and other pa
   CHECK(what_changed(on_gpu, here) == "the device was cuda and is now cpu");
 }
 
-TEST_CASE("a run from before the pull of hubs goes on under the present finish") {
-  RunKey now = run_key(small_training_data("fast"), *cpu());
-  RunKey earlier = now;
-  for (const char* key : {"finish.broaden", "finish.hub_pull"}) REQUIRE(earlier.erase(key) == 1);
-  earlier["finish.centre"] = "0.5";
-  CHECK(what_changed(earlier, now).empty());
-  const RunKey with_times = now;
-  REQUIRE(now.erase("finish.activity") == 1);  // as for a network without times
-  CHECK(what_changed(earlier, now).empty());
-  CHECK(what_changed(with_times, now) == "finish.activity was 0.5 and is now 0");
-  now["finish.centre"] = "0.9";
-  CHECK(what_changed(earlier, now) == "finish.centre was 0.5 and is now 0.9");
+TEST_CASE_METHOD(Runs, "a checkpoint of an earlier default goes on with the settings that it stores") {
+  const fs::path stored = fs::path(kStored).replace_filename("before_validation");
+  fs::copy(stored / "model.checkpoint", *this / "model.checkpoint");
+  const auto data_with = [&](const Settings& settings) {
+    return read_training_data(given.emplace(load_config({stored / "run.yaml", "", settings})), 1, report);
+  };
+  CHECK_THAT(input_error([&] { run(data_with({"model.temperature=0.3"}), 5); }), Contains("of another run"));
+  // The first stop leaves a checkpoint of this release, which has to keep those settings too.
+  const bool resume = GENERATE(true, false);
+  REQUIRE_THAT(run(data_with({}), 5, resume), Contains("of training"));
+  REQUIRE(run(data_with({}), 0, resume).empty());
+  CHECK_THAT(report.notes, Contains("Trained the last"));
+  const Model model = load_model(*this / "model");
+  CHECK(model.steps == 3000);
+  CHECK(model.config.model.temperature == 0.12);
+  CHECK(model.config.text.gru());
+  CHECK(model.config.finish.textless_rounds == 6);
+  CHECK(model.chosen.empty());
+}
+
+TEST_CASE("stored settings replace only what both users left to the preset") {
+  const Config config = load_config({"", "default", {"model.dim=8"}});
+  const RunKey stored{{"model.dim", "8"}, {"train.learning_rate", "0.5"}, {"finish.centre", "0.5"}};
+  const Config adopted = with_stored_settings(config, stored, given_settings(config)).value();
+  CHECK(adopted.train.learning_rate == 0.5);
+  CHECK(adopted.model.dim == 8);
+  CHECK_FALSE(with_stored_settings(config, stored, given_settings(load_config({}))));
+  const Config of_format_1 = with_stored_settings(config, stored, {}).value();
+  CHECK(of_format_1.train.learning_rate == config.train.learning_rate);
+  CHECK(of_format_1.finish.centre == 0.5);
 }
 
 TEST_CASE_METHOD(Runs, "a run without --resume destroys no checkpoint") {
@@ -269,7 +289,7 @@ TEST_CASE_METHOD(Runs, "a full disk loses no checkpoint") {
 
 TEST_CASE_METHOD(Runs, "a checkpoint of format 1 opens, and training goes on from its weights") {
   const fs::path stored = kStored;
-  const TrainingData data = read_training_data(load_config({stored / "run.yaml"}), 1, report);
+  const TrainingData data = read_training_data(given.emplace(load_config({stored / "run.yaml"})), 1, report);
   HostMatrix saved = HostMatrix::zeros(data.model.types.nodes(), 4);
   HostMatrix losses;
   CheckpointReader(stored / "model.checkpoint").take_part(StepLoop::kPart, [&](Archive& archive) {
@@ -326,10 +346,11 @@ TEST_CASE("steps are counted past 2^32") {
   CHECK((table_after(kWrap + 1'000'000) != table_after(1'000'000)));
   for (const Index edge : {kWrap / 2, kWrap}) CHECK(std::ranges::max(table_after(edge - 10).values) < 2);
 
-  Config config =
+  Model model;
+  model.config =
       small_config("deepwalk", {"train.max_steps=auto", "train.epochs=10000", "walks.per_node=1000000"});
-  resolve_sizes(2'000'000'000, {}, config);
-  CHECK(*config.train.max_steps > Index{1} << 58);
+  resolve_sizes(2'000'000'000, {}, model);
+  CHECK(*model.config.train.max_steps > Index{1} << 58);
 }
 
 TEST_CASE_METHOD(Runs, "a run with a pretrained encoder goes on from within it, or after it") {

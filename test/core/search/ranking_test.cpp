@@ -139,6 +139,35 @@ TEST_CASE_METHOD(Fitted, "a stored model ranks as it did in memory") {
   }
 }
 
+TEST_CASE("a list whose weights lost to cosine ranks by cosine, also once it is stored") {
+  Model model = fitted_model();
+  model.scorers.at({Form::text, kPaper, kAuthor}).rank = Rank::cosine;
+  const Folder folder;
+  save_model(model, folder / "model");
+  Searched loaded(load_model(folder / "model"));
+  const Query query = loaded.searcher.queries().of_text(model.nodes[kPaper].texts[50]);
+  REQUIRE(query.seeds.front().form == Form::text);
+  CHECK(loaded.ranked(query, {kAuthor, 20}) ==
+        loaded.ranked(query, {.type = kAuthor, .k = 20, .rank = Rank::cosine}));
+}
+
+TEST_CASE("a word finds the other forms of its stem, after its own") {
+  Searched few(train_on(R"(
+{"id": "a", "title": "Notes", "abstract": "on modeling by Andrew", "authors": ["Ann"]}
+{"id": "b", "title": "Notes", "abstract": "on strings by Andrews", "authors": ["Ann"]}
+{"id": "c", "title": "Open string", "abstract": "in brief", "authors": ["Bo"]}
+{"id": "d", "title": "Open strings", "abstract": "at length", "authors": ["Bo"]})",
+                        small_config("fast")));
+  const auto found = [&](const std::string& text, Index k) {
+    return few.ranked(few.searcher.queries().of_text(text), {kPaper, k});
+  };
+  CHECK(found("modelling", 1) == Strings{"a"});
+  CHECK(found("Andrews", 2) == Strings{"b", "a"});
+  CHECK(found("Andrew", 2) == Strings{"a", "b"});
+  CHECK(found("Open string", 2) == Strings{"c", "d"});
+  CHECK(found("Open strings", 2) == Strings{"d", "c"});
+}
+
 TEST_CASE_METHOD(Few, "a result has a reason, and a paper a description") {
   const Reason expert = reason(searcher.queries().of_text("entropy of holes"), kAuthor, "Bo");
   CHECK(ids_of(expert.closest).at(0) == "p1");
@@ -212,7 +241,7 @@ TEST_CASE("stored models are ranked with what they hold") {
   Searched third(load_model(store / "format_3"));
   const Hit best = third.searcher.search(third.about("author:Author 1"), {kAuthor}).matches.at(0);
   CHECK(id_of(third.model, best.node) == "Author 4");
-  CHECK(best.score == Approx(9.3062).margin(1e-3));  // its signals still mean what they did
+  CHECK(best.score == Approx(9.3062).margin(1e-3));  // its features still mean what they did
 
   Searched earlier(load_model(store / GENERATE("format_1/model", "format_2")));
   const NodeSet& papers = earlier.model.nodes[kPaper];

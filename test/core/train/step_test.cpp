@@ -24,7 +24,8 @@ struct Variant {
 
 Variant any_variant() {
   return GENERATE(Variant{"paper", {}}, Variant{"paper", {"model.objective=hsg-sr", "walks.kind=random"}},
-                  Variant{"paper", {"model.objective=hsg"}}, Variant{"default", {}, true},
+                  Variant{"paper", {"model.objective=hsg"}},
+                  Variant{"default", {"model.correction=0.75"}, true},
                   Variant{"fast", {"model.objective=hsg-sr"}});
 }
 

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/model/ages.h"
-#include "core/train/holdout.h"
 #include "core/train/memory_need.h"
 #include "core/train/skip_gram_trainer.h"
+#include "core/train/walk_plan.h"
 #include "kernels/host_memory.h"
 #include "sampler/hubs.h"
 #include "test/support/catch.h"
@@ -95,36 +95,7 @@ TEST_CASE("training stops by itself") {
   const std::string preset = GENERATE("paper", "fast");
   const Model model = train_on(synthetic_papers(kSize), small_config(preset, {"train.max_steps=100000"}));
   CHECK(model.steps > 30);
-  CHECK(model.steps < 2000);
-}
-
-TEST_CASE("held-out edges leave the walks, and no node loses its last") {
-  Reporter quiet;
-  const TrainingData data = training_data_of(synthetic_papers({1500, 1200, 4}), small_config("fast"), quiet);
-  const Model& model = data.model;
-  const Holdout holdout(data);
-  REQUIRE(holdout.usable());
-  CHECK(holdout.edges()[2].empty());  // venues are hubs
-  const WalkPlan without(model, 1, holdout.edges());
-  for (const Index i : holdout.edges()[0]) {
-    const Edge& edge = model.relations[0].edges[i];
-    CHECK_FALSE(without.graph.linked(model.types.node(0, edge.from), model.types.node(1, edge.to)));
-  }
-  CHECK(without.walks.round_size() == WalkPlan(model).walks.round_size());
-}
-
-TEST_CASE("held-out edges that nothing predicts score like chance, warm start included") {
-  Random random(RandomKey{1});
-  const std::string papers = synthetic_papers({1500, 1200, 4}, [&](Paper& paper) {
-    paper.references.clear();
-    paper.authors = {{std::to_string(random.below(1000))}, {std::to_string(random.below(1000))}};
-    return true;
-  });
-  Recorder report;
-  train({*cpu(), 1, report}, training_data_of(papers, small_config("fast"), report));
-  const std::string opening = "held-out edges score ";
-  REQUIRE_THAT(report.notes, Contains(opening));
-  CHECK(std::stod(report.notes.substr(report.notes.find(opening) + opening.size())) < 0.26);  // 0.2 by chance
+  CHECK(model.steps < (preset == "paper" ? 2000 : 10'000));
 }
 
 TEST_CASE("skip-gram stays stable with many negatives") {

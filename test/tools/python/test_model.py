@@ -292,6 +292,23 @@ def test_evaluate_classes(model, papers, folder):
     )
 
 
+def test_evaluate_edges():
+    random = np.random.default_rng(0)
+    pairs = pd.DataFrame({"user": random.integers(0, 40, 600), "book": random.integers(0, 60, 600)})
+    pairs = pairs.drop_duplicates().astype(str)
+    known, test = pairs[100:], pairs[:100]
+    model = train(edges={"likes": carl.Edges(known, "user", "book")}, out="model")
+    test.to_csv("test.csv", index=False)
+    printed = json.loads(output("carl_eval", "edges", "model", "--test=test.csv", "-k5", "--json"))
+    assert model.evaluate_edges(test, k=5).details["entries"] == printed["entries"]
+
+    recalls = []
+    for user, books in test.groupby("user")["book"]:
+        found = model.search(node=f"user:{user}", type="book", k=5, exclude_linked=True)
+        recalls.append(books.isin([row["id"] for row in found]).mean())
+    assert printed["entries"][0]["scores"]["likes_recall@5"] == pytest.approx(np.mean(recalls), abs=1e-4)
+
+
 def test_errors_have_the_commands_messages(model, folder):
     for call, arguments in (
         (lambda: model.search("xyzzy"), ["carl_search", folder, "--text=xyzzy"]),

@@ -2,7 +2,7 @@
 
     import carl
 
-    model = carl.train(papers=frame, preset="fast")
+    model = carl.train(papers=frame)
     model.search(text="graph layout", type="author").to_pandas()
 
 Bad input raises `InputError`. Warnings have the category `CarlWarning`, and notes go to the logger "carl".

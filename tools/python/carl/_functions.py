@@ -49,7 +49,7 @@ def train(
         start: A model, or its folder, to go on from, as with `--from`. The tables are then the new records,
             if there are any. The new vectors stay aligned with that model's, which does not change.
         config: A YAML file of data and settings, which the other arguments override.
-        preset: "default", "fast" (best on a CPU), "paper", "deepwalk", "node2vec", "metapath2vec" or "line".
+        preset: "default", "fast" (fewer steps), "paper", "deepwalk", "node2vec", "metapath2vec" or "line".
         settings: Config keys, such as {"model.dim": 64, "data.before": 2020}.
         seed: Decides every random draw.
         encoder: Adds a pretrained sentence encoder: a folder, or a name on the Hugging Face hub.

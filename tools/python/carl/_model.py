@@ -119,6 +119,7 @@ class Model:
         new: NewNodes | None = None,
         settings: Settings | None = None,
         type: str = "",
+        relation: str = "",
         k: int = 10,
         rank: str = "",
         unlike: Names | None = None,
@@ -134,6 +135,7 @@ class Model:
 
         The query is a `text`, one `node` or several together, a `vector`, or each of some new records in
         turn. The results have the query's type, unless `type` names another. `rank` is "learned" or "cosine".
+        `relation` names the link that is asked for, where several join the two types.
         `details` adds the parts of each reason, as the lists "words", "closest" and "shared".
 
         Results are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges,
@@ -158,6 +160,7 @@ class Model:
                 () if unlike is None else names_of(unlike),
                 rank,
                 bool(anonymous),
+                relation,
             )
             if records:
                 return self._search_each(self._records(papers, nodes, edges, new, settings), options, details)
@@ -361,6 +364,17 @@ class Model:
         )
         with Watcher(self.progress, inputs) as watcher:
             return Evaluation(self._engine.evaluate_edges(inputs, test, watcher))
+
+    @explained
+    def evaluate_edges(self, test: Table, *, relation: str = "", k: int = 10) -> Evaluation:
+        """Gives Recall@k and nDCG@k on edges that training has not seen, as `carl_eval edges` does.
+
+        `test` has the columns of the table that the relation was read from.
+        """
+        inputs = Inputs()
+        file = inputs.add_table(test, "<test>")
+        with Watcher(self.progress, inputs) as watcher:
+            return Evaluation(self._engine.evaluate_edge_file(inputs, file, relation, k, watcher))
 
     @explained
     def evaluate_classes(

@@ -1,0 +1,20 @@
+// All that CARL knows of the model formats before the current one.
+#pragma once
+
+#include <filesystem>
+
+#include "core/model/model.h"
+
+namespace carl {
+
+/// Format 1 has no checksums, and no escapes in its lists of strings.
+inline bool is_unchecked_format(int format) {
+  return format == 1;
+}
+/// Reads such a list.
+std::vector<std::string> read_unescaped_lines(const std::filesystem::path& path);
+
+/// Completes a model of an earlier format, of which all has been loaded but the word indexes and the scorers.
+void upgrade(int format, const std::filesystem::path& state, Model& model);
+
+}  // namespace carl

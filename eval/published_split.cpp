@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "core/model/distinct.h"
 #include "core/read/read_network.h"
 #include "core/run/device.h"
@@ -35,9 +37,10 @@ std::map<Row, std::vector<Row>> read_relevant(const Model& model, const Relation
                                               const TestEdges& test, int threads, Reporter& reporter) {
   Config::Data data = load_config({}).data;
   data.encoding = model.config.data.encoding;
+  data.skip_bad = model.config.data.skip_bad;
   data.in_memory = test.in_memory;
   EdgeTable& table = data.edges[relation.name] = model.config.data.edges.at(relation.name);
-  table = {test.file, table.from, table.to, table.columns};
+  table = {test.file, table.from, table.to, table.columns, table.weight};
   const Network edges = read_network(data, {threads}, reporter);
   const Relation& given = edges.relations.front();
   const auto rows_in_model = [&](TypeId theirs, TypeId ours) {
@@ -51,9 +54,24 @@ std::map<Row, std::vector<Row>> read_relevant(const Model& model, const Relation
   const std::vector<Row> firsts = rows_in_model(given.from, relation.from);
   const std::vector<Row> seconds = rows_in_model(given.to, relation.to);
   std::map<Row, std::vector<Row>> relevant;
-  for (const Edge& edge : given.edges) relevant[firsts[edge.from]].push_back(seconds[edge.to]);
+  for (const Edge& edge : given.edges) {
+    if (edge.weight > 0) relevant[firsts[edge.from]].push_back(seconds[edge.to]);
+  }
   for (auto& [row, rows] : relevant) sort_distinct(rows);
   return relevant;
+}
+
+/// The test edges that the model has. Within one type, an edge's reverse links its ends too.
+Index count_seen(const Relation& relation, const std::map<Row, std::vector<Row>>& relevant) {
+  std::set<std::pair<Row, Row>> seen;
+  const auto note = [&](Row from, Row to) {
+    if (relevant.contains(from) && std::ranges::binary_search(relevant.at(from), to)) seen.emplace(from, to);
+  };
+  for (const Edge& edge : relation.edges) {
+    note(edge.from, edge.to);
+    if (relation.from == relation.to) note(edge.to, edge.from);
+  }
+  return std::ssize(seen);
 }
 
 }  // namespace
@@ -62,9 +80,7 @@ Results score_test_edges(const Model& model, const TestEdges& test, int threads,
   const int number = tested_relation(model, test.relation);
   const Relation& relation = model.relations[number];
   const std::map<Row, std::vector<Row>> relevant = read_relevant(model, relation, test, threads, reporter);
-  const Index seen = std::ranges::count_if(relation.edges, [&](const Edge& edge) {
-    return relevant.contains(edge.from) && std::ranges::binary_search(relevant.at(edge.from), edge.to);
-  });
+  const Index seen = count_seen(relation, relevant);
 
   const auto cpu = open_cpu({threads});
   Searcher searcher({*cpu, threads, reporter}, model);
@@ -107,8 +123,8 @@ Results score_test_edges(const Model& model, const TestEdges& test, int threads,
     results.notes.push_back(
         fmt::format("The model lacks {} of the nodes that ask, and they score 0.", unknown));
   if (seen > 0)
-    results.notes.push_back(
-        fmt::format("The model was trained on {} of the test edges, and they count as missed.", seen));
+    results.notes.push_back(fmt::format(
+        "The model was trained on {} of the test edges or their reverses, and they count as missed.", seen));
   return results;
 }
 

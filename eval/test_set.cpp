@@ -60,8 +60,10 @@ TestSet make_test_set(Split split, const TestOptions& options) {
     for (const int relation : find_relations(test.split.past, options.relations))
       test.list_relations.push_back(test.split.past.relations[relation].name);
   }
-  if (!test.link && test.rankings.empty() && std::ranges::count(options.tasks, kListsTask) == 0)
+  if (!test.link && test.rankings.empty() && std::ranges::count(options.tasks, kListsTask) == 0) {
+    if (test.notes.empty()) test.notes.emplace_back("the data has no edges");
     throw InputError(fmt::format("there is nothing to test:\n  {}", fmt::join(test.notes, "\n  ")));
+  }
   return test;
 }
 

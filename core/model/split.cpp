@@ -30,7 +30,7 @@ std::vector<Pair> linked_pairs(const NodeTypes& types, const Relation& relation)
   return pairs;
 }
 
-/// Up to `percent` of the pairs, in order. `degrees` counts the pairs that each node has left.
+/// Up to `percent` of the pairs. `degrees` counts the pairs that each node has left.
 std::vector<Pair> draw_pairs(std::vector<Pair> pairs, Index percent, Random random,
                              std::vector<Index>& degrees) {
   const Index wanted = std::ssize(pairs) * percent / 100;
@@ -44,7 +44,6 @@ std::vector<Pair> draw_pairs(std::vector<Pair> pairs, Index percent, Random rand
     --degrees[b];
     drawn.emplace_back(a, b);
   }
-  std::ranges::sort(drawn);
   return drawn;
 }
 
@@ -201,7 +200,7 @@ ValidationSplit hold_out_edges(const Model& model, Network whole, RandomKey key)
   return {std::move(train), std::move(whole), start};
 }
 
-/// Takes the names off all nodes, and off the starts of their texts.
+/// Takes the names off all nodes, and each once out of its node's text.
 void remove_names(Network& network) {
   const auto numbers = places_of<std::int32_t>(network.corpus.words);
   TokenLists texts;
@@ -212,11 +211,14 @@ void remove_names(Network& network) {
     const Corpus names = std::move(builder).finish();
     const auto renumber = [&](std::int32_t word) { return value_or(numbers, names.words[word], -1); };
     for (Row row{}; row < network.types.count(type); ++row) {
-      const auto text = network.corpus.texts[network.types.node(type, row)];
-      const auto differ = std::ranges::mismatch(names.texts[row], text, {}, renumber);
-      texts.add(differ.in1 == names.texts[row].end() ? text.subspan(names.texts[row].size()) : text);
-      if (entry_of(nodes.texts, row).starts_with(nodes.names[row]) && !nodes.texts.empty())
-        nodes.texts[row].erase(0, nodes.names[row].size());
+      const auto whole = network.corpus.texts[network.types.node(type, row)];
+      std::vector<std::int32_t> tokens(whole.begin(), whole.end());
+      const auto name = std::ranges::search(tokens, names.texts[row], {}, {}, renumber);
+      tokens.erase(name.begin(), name.end());
+      texts.add(tokens);
+      const std::size_t place =
+          nodes.texts.empty() ? std::string::npos : nodes.texts[row].find(nodes.names[row]);
+      if (place != std::string::npos) nodes.texts[row].erase(place, nodes.names[row].size());
       nodes.names[row].clear();
     }
   }
@@ -263,21 +265,39 @@ std::vector<Relation> hold_out_pairs(Topology& network, std::span<const int> rel
   const NodeTypes& types = network.types;
   std::vector<Relation> held;
   std::vector<std::vector<Pair>> pairs;
-  std::vector<Index> degrees(types.nodes());
   for (const Relation& relation : network.relations) {
     held.push_back({relation.name, relation.from, relation.to, {}});
-    for (const auto& [a, b] : pairs.emplace_back(linked_pairs(types, relation))) {
+    pairs.push_back(linked_pairs(types, relation));
+  }
+  // A pair that several of the relations link has one chance to be drawn, with the first of them.
+  for (std::size_t i = 1; i < relations.size(); ++i) {
+    for (const int earlier : relations.first(i)) {
+      const auto is_theirs = [&](const Pair& pair) {
+        return std::ranges::binary_search(pairs[earlier], pair);
+      };
+      std::erase_if(pairs[relations[i]], is_theirs);
+    }
+  }
+  std::vector<Index> degrees(types.nodes());
+  for (const std::vector<Pair>& of_relation : pairs) {
+    for (const auto& [a, b] : of_relation) {
       ++degrees[a];
       ++degrees[b];
     }
   }
+  std::vector<Pair> drawn;
+  for (const int r : relations) {
+    std::ranges::copy(draw_pairs(std::move(pairs[r]), percent, random_for(network.relations[r]), degrees),
+                      std::back_inserter(drawn));
+  }
+  std::ranges::sort(drawn);
   for (const int r : relations) {
     Relation& relation = network.relations[r];
-    const std::vector<Pair> drawn = draw_pairs(std::move(pairs[r]), percent, random_for(relation), degrees);
     std::vector<Edge> kept;
-    for (const Edge& edge : relation.edges)
-      (std::ranges::binary_search(drawn, pair_of(types, relation, edge)) ? held[r].edges : kept)
-          .push_back(edge);
+    for (const Edge& edge : relation.edges) {
+      const bool is_drawn = std::ranges::binary_search(drawn, pair_of(types, relation, edge));
+      (is_drawn ? held[r].edges : kept).push_back(edge);
+    }
     relation.edges = std::move(kept);
   }
   return held;

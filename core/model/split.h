@@ -10,8 +10,8 @@ namespace carl {
 void date_edges(Topology& network);
 
 /// Takes a share of the pairs that each of these relations links out of the network, and returns every
-/// relation with the edges that it lost. An edge leaves with its reverse and its repeats, and no node loses
-/// its last edge.
+/// relation with the edges that it lost. An edge leaves with its reverse and its repeats, in all of these
+/// relations, and no node loses its last edge.
 std::vector<Relation> hold_out_pairs(Topology& network, std::span<const int> relations, Index percent,
                                      const std::function<Random(const Relation&)>& random_for);
 

@@ -108,6 +108,14 @@ std::optional<ArcId> Searcher::schema_arc(const SearchOptions& options) {
   return options.arc && has_parallel_arc(index_.arcs(), *options.arc) ? options.arc : std::nullopt;
 }
 
+bool Searcher::ignores_relation(const Query& query, const SearchOptions& options) {
+  const std::optional<ArcId> arc = schema_arc(options);
+  const auto has_weights = [&](const Seed& seed) {
+    return index_.model().scorers.contains({seed.form, seed.type, options.type, arc});
+  };
+  return arc && (rank_of(options) != Rank::learned || std::ranges::none_of(query.seeds, has_weights));
+}
+
 Rank Searcher::rank_of(const SearchOptions& options) const {
   const bool has_ranking = index_.model().config.ranking.weights != RankingWeights::none;
   return options.rank.value_or(has_ranking ? Rank::learned : Rank::cosine);
@@ -247,6 +255,9 @@ void Searcher::search(std::span<const Query> queries, const SearchOptions& optio
     for (std::size_t i = 0; i < group.size(); ++i) {
       answers[i] = {{}, group[i].notes, fault_of(group[i], rank_of(options))};
       open.push_back(open_to(group[i], options, open_to_all, answers[i].notes));
+      if (ignores_relation(group[i], options))
+        answers[i].notes.emplace_back(
+            "no weights of its own rank this relation, so the order is that of any link");
     }
     answer(group, open, options, answers);
     for (std::size_t i = 0; i < group.size(); ++i) visit(group[i], answers[i]);

@@ -48,6 +48,8 @@ class Searcher {
  private:
   /// The only arc between two types has no scorer of its own.
   std::optional<ArcId> schema_arc(const SearchOptions& options);
+  /// Whether the results are in the order that they would have for another relation between the same types.
+  bool ignores_relation(const Query& query, const SearchOptions& options);
   [[nodiscard]] Rank rank_of(const SearchOptions& options) const;
   std::vector<ScoredRow> rank_by_features(const Query& query, std::span<FeatureExtractor> extractors,
                                           const SearchOptions& options, const CandidateMask& open);

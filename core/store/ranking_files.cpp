@@ -71,6 +71,11 @@ Json json_of(const Scorers& scorers, const Topology& network) {
   });
 }
 
+void drop_scorers_of_type(const std::string& type, Json& scorers) {
+  std::erase_if(scorers.get_ref<Json::array_t&>(),
+                [&](const Json& entry) { return entry.at("from") == type || entry.at("to") == type; });
+}
+
 Scorers scorers_of(const Json& json, const Topology& network) {
   std::vector<std::string> arcs(2 * network.relations.size());
   for (ArcId arc = 0; arc < std::ssize(arcs); ++arc) arcs[arc] = arc_name(network, arc);

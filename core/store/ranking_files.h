@@ -21,6 +21,8 @@ Scorers read_scorers(const std::filesystem::path& state, const Topology& network
                      const std::function<void(Json&)>& edit = {});
 
 Json json_of(const Scorers& scorers, const Topology& network);
+/// Takes those that lead from or to the type out of what json_of has written.
+void drop_scorers_of_type(const std::string& type, Json& scorers);
 /// Throws a Json::exception or an InputError if the JSON is not as json_of writes it.
 Scorers scorers_of(const Json& json, const Topology& network);
 

@@ -12,11 +12,13 @@ struct OpenChoice {
     smoothing,  ///< of the finish: the largest value that the lists can afford
   };
 
+  static constexpr double kAffordableLoss = 0.03;
+
   std::string key;
   Method method;
-  std::string rule;                   ///< the value that serves until another is measured
-  std::vector<std::string> others{};  ///< for smoothing, they are larger, and rise
-  double affordable_loss = 0.03;      ///< the share of the best score that smoothing may have cost by then
+  std::string rule;                          ///< the value that serves until another is measured
+  std::vector<std::string> others{};         ///< for smoothing, they are larger, and rise
+  double affordable_loss = kAffordableLoss;  ///< the share of the best score that smoothing may cost in all
 
   /// Where too little is held out to measure anything. So small a network gains from some smoothing.
   [[nodiscard]] const std::string& unmeasured() const {

@@ -174,6 +174,7 @@ TrainingData further_training_data(Model model, const Config& config, int thread
                        .vectors = std::move(model.vectors)};
   for (const NodeSet& nodes : model.nodes) earlier.learned.push_back(std::ssize(nodes.ids) - nodes.unlearned);
   if (news.share < kOutgrownShare) earlier.scorers = json_of(model.scorers, model);
+  const std::string outside_type = model.outside ? model.types.name(*model.outside) : "";
   if (model.pretrained) earlier.sentence_scaling = model.features.back();
   plan_further_steps(std::move(news.changes), model, config, earlier);
 
@@ -187,6 +188,8 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   bare.data.features.clear();
   TrainingData data =
       make_training_data(bare, network_to_train_on(model, threads, reporter), reporter, threads);
+  // Every outside work may have got a record of its own by now.
+  if (data.outside.type_name.empty()) drop_scorers_of_type(outside_type, earlier.scorers);
   Model& grown = data.model;
   grown.config = kept;
   grown.chosen = model.chosen;
@@ -198,7 +201,8 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   const Index words = renumber_words(model.vocabulary, grown.vocabulary, earlier.encoder.words);
   reporter.note(fmt::format("New to training: {}, {} ({:.0f}% of all) and {}; it will take {}",
                             counted(news.nodes, "node"), counted(news.edges, "edge"), 100 * news.share,
-                            counted(words, "word"), counted(earlier.steps_to_take, "step")));
+                            counted(words, "word"),
+                            counted(grown.has_edges() ? earlier.steps_to_take : 0, "step")));
   data.earlier = std::move(earlier);
   read_features_again(model.features, config.data.features, data, reporter);
   return data;

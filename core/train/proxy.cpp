@@ -12,6 +12,24 @@
 #include "core/train/skip_gram_presets.h"
 
 namespace carl {
+namespace {
+
+/// The rows of the whole model's word vectors for another vocabulary.
+GivenWords given_words_for(const Vocabulary& vocabulary, const TrainingData& whole) {
+  const GivenWords& all = whole.given_words;
+  const auto rows = places_of<Index>(whole.model.vocabulary.words);
+  GivenWords given{HostMatrix::zeros(vocabulary.size(), all.vectors.cols),
+                   std::vector<bool>(vocabulary.size())};
+  for (Index word = 0; word < vocabulary.size(); ++word) {
+    const auto row = rows.find(vocabulary.words[word]);
+    if (row == rows.end()) continue;
+    given.found[word] = all.found[row->second];
+    std::ranges::copy(all.vectors.row(row->second), given.vectors.row(word).begin());
+  }
+  return given;
+}
+
+}  // namespace
 
 std::unique_ptr<Proxy> Proxy::of(const RunContext& context, const TrainingData& whole) {
   const Model& model = whole.model;
@@ -19,8 +37,9 @@ std::unique_ptr<Proxy> Proxy::of(const RunContext& context, const TrainingData& 
   Config config = model.config;
   config.train.stop = StopRule::never;
   config.train.epochs = 0;
-  config.text.pretrained.clear();                // it takes the model's own
-  if (whole.earlier) config.words.file.clear();  // which may be gone
+  // It takes these from the model.
+  config.text.pretrained.clear();
+  config.words.file.clear();
   OutsideWorks outside = std::exchange(split.train.outside, {});
   Reporter quiet;
   TrainingData data;
@@ -33,6 +52,9 @@ std::unique_ptr<Proxy> Proxy::of(const RunContext& context, const TrainingData& 
   }
   if (data.model.has_edges() != model.has_edges()) return nullptr;
   if (!data.model.text_types.empty()) data.model.pretrained = model.pretrained;
+  if (!whole.given_words.found.empty()) data.given_words = given_words_for(data.model.vocabulary, whole);
+  if (std::ranges::count(data.given_words.found, true) > 0)
+    data.model.config.words.file = model.config.words.file;
   data.outside = std::move(outside);  // even with no works, so that the types are the model's
   return std::make_unique<Proxy>(context, std::move(data), std::move(split));
 }

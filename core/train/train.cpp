@@ -75,7 +75,12 @@ Model train(const RunContext& context, TrainingData data, const LearnerMaker& ma
   if (!restored && !validation.report.empty()) context.checkpoints.rest("validation");
   adopt_choices(context, validation, data);
 
+  // The model records the cap that it was given, and not the shorter run.
+  std::optional<Index>& max_steps = data.model.config.train.max_steps;
+  const std::optional<Index> cap = max_steps;
+  if (validation.steps > 0) max_steps = validation.steps;
   Optimised trained = optimise(context, data, data.earlier ? kWarmStart : kFreshStart, make_learner);
+  max_steps = cap;
   Model model = finished_model(context, data, std::move(trained));
   model.scorers = scorers_of(validation.scorers, model);
   for (const std::string& line : validation.report) context.reporter.note(line);

@@ -55,7 +55,8 @@ void report_text(const TrainingData& data, const Corpus& corpus, Reporter& repor
     if (longer > 0)
       reporter.note(fmt::format("  {} texts are cut to {} tokens for the {}", longer, limit, reader));
   };
-  if (settings.gru()) report_cut(settings.max_tokens, "GRU");
+  const bool may_drop_gru = data.model.config.undecided.contains("text.encoder");
+  if (settings.gru() && !may_drop_gru) report_cut(settings.max_tokens, "GRU");
   if (settings.bag()) report_cut(settings.bag_tokens, "bag of words");
 }
 

@@ -15,8 +15,6 @@
 namespace carl {
 namespace {
 
-constexpr const char* kStepsKey = "train.max_steps";
-
 /// A trial takes this share of the steps. The GRU's steps cost ten times as much, so it gets fewer.
 constexpr double kTrialShare = 0.1;
 constexpr Index kFewestTrialSteps = 100;
@@ -50,12 +48,16 @@ class Chooser {
 
     for (const OpenChoice& choice : open_) adopt(proxy, choice.key, choice.rule);
     if (settings.effort >= 1) run_trials(proxy, cap);
-    const Index steps = chooses_steps ? train_until_level(proxy, cap) : (proxy.train(cap), cap);
-    if (steps < cap) values_[kStepsKey] = std::to_string(std::max<Index>(std::llround(steps / share), 1));
+    if (!chooses_steps) {
+      proxy.train(cap);
+    } else if (const Index steps = train_until_level(proxy, cap); steps < cap) {
+      steps_ = std::max<Index>(std::llround(steps / share), 1);
+    }
     choose_finish(proxy);
   }
 
   [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
+  [[nodiscard]] Index steps() const { return steps_; }
   [[nodiscard]] bool measured() const { return measured_; }
   [[nodiscard]] bool still_rising() const { return still_rising_; }
 
@@ -148,6 +150,7 @@ class Chooser {
   const TrainingData& data_;
   std::vector<OpenChoice> open_;
   std::map<std::string, std::string> values_;
+  Index steps_ = 0;
   bool measured_ = false;
   bool still_rising_ = false;
 };
@@ -165,25 +168,29 @@ void list_settings(const std::string& heading, const Chooser& chooser, std::vect
 }
 
 std::string what_to_try(const Model& model, const Chooser& chooser) {
-  if (chooser.still_rising())
+  const Config& config = model.config;
+  if (chooser.still_rising() && config.train.epochs == 0)
     return fmt::format(
-        "The lists were still improving when training reached its cap, so try --set train.effort={:g}",
-        std::max(1.0, 2 * model.config.train.effort));
+        "The lists were still improving when training reached its cap, so try --set train.max_steps={}",
+        2 * *config.train.max_steps);
   if (!model.text_types.empty() && !model.pretrained)
     return "To find texts by their meaning too, try --encoder sentence-transformers/all-MiniLM-L6-v2";
-  return model.has_any_content()
-             ? "To score the model on data that it has not seen, try carl_eval"
-             : "If the nodes have texts, give them too; they help most where a node has few edges";
+  if (config.reads_text() && !model.has_any_content())
+    return "If the nodes have texts, give them too; they help most where a node has few edges";
+  return model.has_edges() ? "To score the model on data that it has not seen, try carl_eval"
+                           : "If the texts have links, such as authors or citations, give them too";
 }
 
 }  // namespace
 
 void Validation::archive(Archive& archive) {
-  std::string text = json_text({{"choices", choices}, {"scorers", scorers}, {"report", report}});
+  std::string text =
+      json_text({{"choices", choices}, {"steps", steps}, {"scorers", scorers}, {"report", report}});
   archive.add("json", text);
   if (!archive.restores()) return;
   const Json json = Json::parse(text);
   json.at("choices").get_to(choices);
+  json.at("steps").get_to(steps);
   json.at("report").get_to(report);
   scorers = json.at("scorers");
 }
@@ -213,6 +220,11 @@ Validation validate(const RunContext& context, const TrainingData& data) {
   list_settings(chooser.measured() ? fmt::format("Chosen by validation on {}:", held_out)
                                    : "Chosen by rule, as there are too few edges to validate on:",
                 chooser, result.report);
+  result.steps = chooser.steps();
+  if (result.steps > 0)
+    result.report.push_back(
+        fmt::format("The lists stopped improving, so training took {} of at most {} steps", result.steps,
+                    *config.train.max_steps));
 
   if (fits) {
     context.reporter.stage("the ranking");

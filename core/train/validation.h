@@ -7,8 +7,8 @@
 namespace carl {
 
 struct Validation {
-  /// A value for each undecided key, and for train.max_steps under train.stop=holdout.
-  std::vector<std::pair<std::string, std::string>> choices;
+  std::vector<std::pair<std::string, std::string>> choices;  ///< a value for each undecided key
+  Index steps = 0;                  ///< to train for, if the lists stop improving before train.max_steps
   Json scorers = Json::array();     ///< see json_of
   std::vector<std::string> report;  ///< the lines that end the run
 

@@ -201,3 +201,20 @@ TEST_CASE_METHOD(Growing, "a work that an old and a new record cite becomes a no
   CHECK(model("first").relations.back().edges.size() == 2);
   for (const char* name : {"second", "third"}) CHECK(model(name).relations.back().edges.size() == 4);
 }
+
+TEST_CASE_METHOD(Growing, "further training goes on when every outside work has got its own record") {
+  write("old.jsonl", synthetic_papers({900, 500, 2}, [](Paper& paper) {
+          paper.references.push_back(fmt::format("classic-{}", number_of(paper) % 3));
+          return true;
+        }));
+  std::string classics;
+  for (int i = 0; i < 3; ++i)
+    classics += fmt::format(R"({{"id": "classic-{0}", "title": "Classic {0}", "year": 2000}})", i) + '\n';
+  write("new.jsonl", classics);
+  train_first("--preset fast --set ranking.weights=fitted");
+  const Model first = model("first");
+  REQUIRE(std::ranges::any_of(first.scorers, [&](const auto& one) { return one.first.to == first.outside; }));
+  REQUIRE(run("carl_train --from first --papers new.jsonl --out second") == 0);
+  CHECK_FALSE(model("second").outside);
+  CHECK_FALSE(model("second").scorers.empty());
+}

@@ -94,6 +94,7 @@ TEST_CASE("every objective and kind of walk learns the topics") {
 TEST_CASE("training stops by itself") {
   const std::string preset = GENERATE("paper", "fast");
   const Model model = train_on(synthetic_papers(kSize), small_config(preset, {"train.max_steps=100000"}));
+  CHECK(model.config.train.max_steps == 100'000);
   CHECK(model.steps > 30);
   CHECK(model.steps < (preset == "paper" ? 2000 : 10'000));
 }

@@ -114,6 +114,46 @@ TEST_CASE("an edge is held out with its reverse, and no node loses its last") {
   CHECK(linked.empty());
 }
 
+TEST_CASE("a pair leaves every relation that is tested, and no other") {
+  Random random(RandomKey{GENERATE(range<std::uint64_t>(0, 4))});
+  Topology network{
+      {}, std::vector<NodeSet>(2), {{"buys", 0, 1, {}}, {"bought_by", 1, 0, {}}, {"views", 0, 1, {}}}};
+  network.types.add("user", 50);
+  network.types.add("item", 50);
+  for (int i = 0; i < 400; ++i) {
+    const Edge edge = edge_of(random.below(50), random.below(50));
+    network.relations[0].edges.push_back(edge);
+    network.relations[1].edges.push_back({edge.to, edge.from});
+    network.relations[2].edges.push_back(edge);
+  }
+  const auto random_for = [&](const Relation& relation) { return Random(RandomKey{relation.name.size()}); };
+  const std::vector<Relation> held = hold_out_pairs(network, std::vector{0, 1}, 20, random_for);
+  CHECK(held[0].edges.size() == Approx(80).margin(15));
+  const auto are_reverses = [](const Edge& a, const Edge& b) { return a.from == b.to && a.to == b.from; };
+  CHECK(std::ranges::equal(held[0].edges, held[1].edges, are_reverses));
+  CHECK(held[2].edges.empty());
+}
+
+TEST_CASE("with no edges, a name is held out wherever it stands in its text") {
+  const std::string columns = GENERATE("[title, body]", "[body, title]", "[body, title, body]", "[title]");
+  const Folder folder;
+  std::string rows = "id\ttitle\tbody\n";
+  for (int i = 0; i < 60; ++i) rows += fmt::format("n{0}\theading topic{1}\tplain words{1}\n", i, i % 5);
+  const Config config = load_config(
+      {"",
+       "default",
+       {fmt::format("data.nodes.note={{file: '{}', name: title, text: {}}}",
+                    folder.write("notes.tsv", rows).string(), columns),
+        fmt::format("words.file='{}'", folder.write("words.vec", "heading 1 2\nplain 2 1\n").string()),
+        "model.dim=4"}});
+  Reporter quiet;
+  TrainingData data = read_training_data(config, 1, quiet);
+  const Network past = validation_split(data.model, data.corpus, data.outside).train;
+  for (const std::int32_t token : past.corpus.texts.values) CHECK(past.corpus.words[token] != "heading");
+  for (const std::string& text : past.nodes[0].texts) CHECK_THAT(text, !Contains("heading"));
+  CHECK(train({*cpu(), 1, quiet}, std::move(data)).vectors.rows == 60);
+}
+
 TEST_CASE("a gain is relative, and its error is that of the paired differences") {
   const Gain one({{0.2, 0.4, 0.6, 0.8}}, {{0.4, 0.4, 0.8, 0.8}});
   CHECK(one.mean == Approx(0.1 / 0.55));
@@ -145,9 +185,7 @@ TEST_CASE("a key that the user sets is obeyed, and the model records the others 
   CHECK_FALSE(model.encoder.gru.empty());
   CHECK(model.config.model.temperature == 0.5);
   CHECK(model.config.finish.textless_rounds == 9);
-  std::set chosen(model.chosen.begin(), model.chosen.end());
-  chosen.erase("train.max_steps");
-  CHECK(chosen == config.undecided);
+  CHECK(std::set(model.chosen.begin(), model.chosen.end()) == config.undecided);
   CHECK_THAT(report.notes, Contains("Chosen by validation on the data from") && Contains(" walks.window=") &&
                                !Contains("model.temperature="));
 }

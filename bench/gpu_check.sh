@@ -35,7 +35,7 @@ bin=$build/bin threads=$(nproc)
 
 if $rehearse; then
   device=emulator module=cuda_emulated patience=20
-  real_papers=$data/vis/papers.jsonl.gz real_split=1997 synthetic_papers=400 equal_steps=30
+  real_papers=$data/vis/papers.jsonl.gz real_split=2000 synthetic_papers=400 equal_steps=30
   kernel_cases=('[adam]') path_cases=('[top_k]') small_cases=('[adam]')
   short=(--set train.max_steps=3 --set train.walks_per_step=2 --set text.max_tokens=8 --set words.epochs=1) short_papers=50
   bench=(--quick --device cpu) step_device=(--module "$module") scale=(--device cpu --papers 100 --steps 2 --whole-run)

@@ -16,6 +16,7 @@ namespace {
 
 int tested_relation(const Model& model, const std::string& name) {
   std::vector<std::string> names;
+  names.reserve(model.config.data.edges.size());
   for (const auto& [relation, table] : model.config.data.edges) names.push_back(relation);
   if (names.empty())
     throw InputError("a file of test edges needs a model that was trained on tables of edges");

@@ -12,9 +12,9 @@ double mean_of(std::span<const double> scores) {
 }
 
 Gain::Gain(const ListScores& before, const ListScores& after) {
-  std::vector<double> levels;
+  std::vector<double> levels(before.size());
   for (std::size_t list = 0; list < before.size(); ++list)
-    levels.push_back((mean_of(before[list]) + mean_of(after[list])) / 2);
+    levels[list] = (mean_of(before[list]) + mean_of(after[list])) / 2;
   const double usual = mean_of(levels);
   if (usual == 0) return;
   double variance = 0;

@@ -11,7 +11,7 @@ CARL_BUILD=$1 "$bench/bundle.sh" bundle.tar.gz
 tar --extract --file bundle.tar.gz
 rehearse=(carl-bundle/bench/gpu_check.sh --rehearse --python none)
 data=()
-[[ ! -d $2/vis ]] || data=(--papers "$2/vis/papers.jsonl.gz" --split 1997)
+[[ ! -d $2/vis ]] || data=(--papers "$2/vis/papers.jsonl.gz" --split 2000)
 "${rehearse[@]}" --out results "${data[@]}" --set train.max_steps=12 --set train.walks_per_step=4 --set model.dim=16
 "${rehearse[@]}" --out scale --only scale
 [[ $(ls -A results) == $'gpu_check.json\nlogs.tar.gz' ]]

@@ -297,9 +297,9 @@ TEST_CASE_METHOD(Evaluation,
                  "a test edge of weight 0 is no edge, and one whose reverse was trained on is noted") {
   setup.sources.file =
       write("knows.yaml", "data: {edges: {knows: {file: train.tsv, from: user, to: user, weight: w}}}");
-  write("train.tsv", "a\tb\tw\nu\tv\t1\nv\tw\t1\nw\tx\t1\n");
+  write("train.tsv", "from\tto\tw\nu\tv\t1\nv\tw\t1\nw\tx\t1\n");
   const Model model = train({*cpu(), 1, told}, read_training_data(config("fast", {}), 1, told));
-  const auto file = write("test.tsv", "a\tb\tw\nv\tu\t1\nu\tw\t1\nx\tu\t0\n");
+  const auto file = write("test.tsv", "from\tto\tw\nv\tu\t1\nu\tw\t1\nx\tu\t0\n");
   const eval::Results results = eval::score_test_edges(model, {file, "", 2}, 1, told);
   CHECK(results.entries.front().runs.at(0).scores.at("knows_recall@2") == Approx(0.5));
   CHECK_THAT(results.notes.at(0), Contains("trained on 1 of the test edges or their reverses"));

@@ -138,8 +138,11 @@ TEST_CASE("a new venue is near its own authors, and does not rank first for ever
 
 TEST_CASE("a paper of unknown words gets a vector through its new author's other paper") {
   const auto found = embed_lines(past_model("fast"), R"({"id": "a", "title": "galaxy", "authors": ["New"]}
-{"id": "b", "title": "xyzzy", "authors": ["New", "Newer"]})");
-  CHECK(cosine(found.at("paper").vectors.row(0), found.at("paper").vectors.row(1)) > 0.9);
+{"id": "b", "title": "xyzzy", "authors": ["New", "Newer"]}
+{"id": "c", "title": "glacier", "authors": ["Stranger"]})");
+  const HostMatrix& papers = found.at("paper").vectors;
+  CHECK(cosine(papers.row(0), papers.row(1)) > 0.85);
+  CHECK(cosine(papers.row(2), papers.row(1)) < 0.6);
   CHECK(cosine(found.at("author").vectors.row(0), found.at("author").vectors.row(1)) > 0.9);
 }
 

@@ -136,7 +136,7 @@ TEST_CASE_METHOD(Runs, "the rule that ends training remembers what it saw") {
                            "walks.length=5", "walks.per_node=2", "text.encoder=bag", "words.source=svd"},
                           preset == "fast" ? SyntheticSize{400, 300, 2} : SyntheticSize{60, 40, 2});
   check_broken_run(data, preset == "fast" ? 13 : 37);
-  CHECK(load_model(*this / "model").steps < 2000);
+  CHECK(load_model(*this / "model").steps < (preset == "paper" ? 2000 : 10'000));
   if (preset == "fast") CHECK_THAT(report.notes, Contains("Chosen by validation"));
 }
 

@@ -140,6 +140,7 @@ TEST_CASE("on papers that came after training, the learned ranking beats BM25 an
       searcher.search(set.queries, {.type = type, .rank = rank},
                       [&](const Query& query, const Answer& answer) {
                         std::vector<ScoredRow> rows;
+                        rows.reserve(answer.matches.size());
                         for (const Hit& hit : answer.matches) rows.push_back({model.types.row_of(hit.node)});
                         const auto& relevant = list.rows[&query - set.queries.data()];
                         sum += relevant.empty() ? 0 : ndcg(rows, relevant);

@@ -151,7 +151,8 @@ TEST_CASE("with no edges, a name is held out wherever it stands in its text") {
   const Network past = validation_split(data.model, data.corpus, data.outside).train;
   for (const std::int32_t token : past.corpus.texts.values) CHECK(past.corpus.words[token] != "heading");
   for (const std::string& text : past.nodes[0].texts) CHECK_THAT(text, !Contains("heading"));
-  CHECK(train({*cpu(), 1, quiet}, std::move(data)).vectors.rows == 60);
+  const Model model = train({*cpu(), 1, quiet}, std::move(data));
+  CHECK(model.vectors.rows == 60);
 }
 
 TEST_CASE("a gain is relative, and its error is that of the paired differences") {

@@ -19,14 +19,15 @@ Index automatic_steps(Index walkers, const Model& model) {
   Index steps = std::max<Index>(steps_for(4 * walkers, config), 2000);
   if (config.model.loss == Loss::softmax) {
     // The spectral start of a network without content leaves less to learn.
-    const Index walks_per_node = model.has_any_content() ? 7 : 3;
-    constexpr double kPassesOverEdges = 7;
+    const Index walks_per_node = model.has_any_content() ? 5 : 3;
+    // Without content, though, the edges are all that there is to learn from.
+    const double passes_over_edges = model.has_any_content() ? 7 : 10;
     double edges = 0;
     for (const Relation& relation : model.relations)
       edges += model.is_hub(relation.from) || model.is_hub(relation.to) ? 0 : relation.edges.size();
     edges *= static_cast<double>(walkers) / std::max<Index>(model.types.nodes(), 1);
     const Index walks = std::max<Index>(walks_per_node * walkers,
-                                        std::llround(kPassesOverEdges * edges / (config.walks.length - 1)));
+                                        std::llround(passes_over_edges * edges / (config.walks.length - 1)));
     steps = std::max<Index>(steps_for(walks, config), model.has_any_content() ? 300 : 3000);
   }
   return std::max<Index>(std::llround(config.train.effort * steps), 1);

@@ -15,13 +15,17 @@
 namespace carl {
 namespace {
 
-/// A trial takes this share of the steps. The GRU's steps cost ten times as much, so it gets fewer.
+/// A trial takes this share of the steps.
 constexpr double kTrialShare = 0.1;
 constexpr Index kFewestTrialSteps = 100;
-constexpr Index kMostGruTrialSteps = 150;
+/// The GRU's steps cost ten times as much, so its trial has the fewest, and makes up for that by its rate.
+/// The words get the same rate, or the GRU would win merely by learning sooner.
+constexpr double kEncoderTrialRate = 0.005;
 /// A trial must gain this share of the score, and so many standard errors.
 constexpr double kLeastTrialGain = 0.02;
 constexpr double kTrialErrors = 2;
+/// A step of the finish must gain this share of the score, and one standard error.
+constexpr double kLeastGainOfFinish = 0.01;
 /// Training goes on while the root of 2 times the steps gains this share of the score.
 constexpr double kLeastGainOfSteps = 0.005;
 constexpr double kCheapSteps = 10'000;
@@ -70,26 +74,45 @@ class Chooser {
     proxy.set(key, values_[key] = value);
   }
 
+  /// `standing` holds the scores of the values so far after as many steps, or is empty.
+  void run_trial(Proxy& proxy, const OpenChoice& choice, Index steps, ListScores& standing) {
+    const auto try_out = [&](const std::string& value) {
+      progress(0, fmt::format("trying {}={}", choice.key, value));
+      proxy.set(choice.key, value);
+      proxy.train(steps);
+      return proxy.scores();
+    };
+    for (const std::string& value : choice.others) {
+      if (standing.empty()) standing = try_out(values_[choice.key]);
+      const ListScores scores = try_out(value);
+      const Gain gain(standing, scores);
+      const bool wins = gain.mean > std::max(kLeastTrialGain, kTrialErrors * gain.error);
+      if (wins) standing = scores;
+      adopt(proxy, choice.key, wins ? value : values_[choice.key]);
+    }
+  }
+
+  void run_encoder_trial(Proxy& proxy, const OpenChoice& choice, Index cap) {
+    const auto set_rates = [&](double least) {
+      const Config::Train& given = data_.model.config.train;
+      proxy.set("train.encoder_rate", fmt::to_string(std::max<double>(*given.encoder_rate, least)));
+      proxy.set("train.word_rate", fmt::to_string(std::max<double>(given.word_rate, least)));
+    };
+    ListScores standing;
+    set_rates(kEncoderTrialRate);
+    run_trial(proxy, choice, std::min(kFewestTrialSteps, cap), standing);
+    set_rates(0);
+  }
+
   void run_trials(Proxy& proxy, Index cap) {
-    std::map<Index, ListScores> standing;  // by steps, of the values so far
+    const Index share = std::llround(kTrialShare * std::min(cap, proxy.automatic_steps()));
+    const Index steps = std::min(std::max(share, kFewestTrialSteps), cap);
+    ListScores standing;
     for (const OpenChoice& choice : open_) {
-      if (choice.method != OpenChoice::Method::trial) continue;
-      Index steps = std::max<Index>(std::llround(kTrialShare * std::min(cap, proxy.automatic_steps())),
-                                    kFewestTrialSteps);
-      steps = std::min({steps, cap, choice.key == "text.encoder" ? kMostGruTrialSteps : steps});
-      const auto try_out = [&](const std::string& value) {
-        progress(0, fmt::format("trying {}={}", choice.key, value));
-        proxy.set(choice.key, value);
-        proxy.train(steps);
-        return proxy.scores();
-      };
-      for (const std::string& value : choice.others) {
-        if (!standing.contains(steps)) standing[steps] = try_out(values_[choice.key]);
-        const ListScores scores = try_out(value);
-        const Gain gain(standing[steps], scores);
-        const bool wins = gain.mean > std::max(kLeastTrialGain, kTrialErrors * gain.error);
-        if (wins) standing = {{steps, scores}};
-        adopt(proxy, choice.key, wins ? value : values_[choice.key]);
+      if (choice.key == "text.encoder") {
+        run_encoder_trial(proxy, choice, cap);
+      } else if (choice.method == OpenChoice::Method::trial) {
+        run_trial(proxy, choice, steps, standing);
       }
     }
   }
@@ -136,8 +159,8 @@ class Chooser {
         proxy.set(choice.key, value);
         const ListScores scores = proxy.scores();
         const Gain gain(best, scores);
-        const bool wins =
-            smooths ? -gain.mean < std::max(choice.affordable_loss, spent) : gain.mean > gain.error;
+        const bool wins = smooths ? -gain.mean < std::max(choice.affordable_loss, spent)
+                                  : gain.mean > std::max(kLeastGainOfFinish, gain.error);
         adopt(proxy, choice.key, wins ? value : values_[choice.key]);
         if (wins) spent = -gain.mean;
         if (wins && gain.mean > 0) best = scores;

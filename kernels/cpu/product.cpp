@@ -1,5 +1,9 @@
 #include "kernels/cpu/product.h"
 
+#include <array>
+#include <cstring>
+#include <utility>
+
 #include <algorithm>
 
 #include "kernels/cpu/tiles.h"
@@ -11,18 +15,34 @@ Vec multiply_add(Vec sum, const float* left, Vec right) {
   return sum + *left * right;
 }
 
-/// Four lanes are the width that every instruction set shuffles cheaply.
-void transpose_4x4(ConstBlock in, Block out) {
-  using Quad [[gnu::vector_size(16), gnu::aligned(alignof(float))]] = float;
-  const auto row = [&](Index i) -> Quad { return *reinterpret_cast<const Quad*>(in.row(i)); };
-  const Quad top_left = __builtin_shufflevector(row(0), row(1), 0, 4, 1, 5);
-  const Quad top_right = __builtin_shufflevector(row(0), row(1), 2, 6, 3, 7);
-  const Quad bottom_left = __builtin_shufflevector(row(2), row(3), 0, 4, 1, 5);
-  const Quad bottom_right = __builtin_shufflevector(row(2), row(3), 2, 6, 3, 7);
-  *reinterpret_cast<Quad*>(out.row(0)) = __builtin_shufflevector(top_left, bottom_left, 0, 1, 4, 5);
-  *reinterpret_cast<Quad*>(out.row(1)) = __builtin_shufflevector(top_left, bottom_left, 2, 3, 6, 7);
-  *reinterpret_cast<Quad*>(out.row(2)) = __builtin_shufflevector(top_right, bottom_right, 0, 1, 4, 5);
-  *reinterpret_cast<Quad*>(out.row(3)) = __builtin_shufflevector(top_right, bottom_right, 2, 3, 6, 7);
+/// The side of a square that is transposed in registers. AVX2 shuffles cheaply only within four lanes.
+constexpr Index kSide = kLanes == 16 ? 16 : 4;
+using Line [[gnu::vector_size(kSide * sizeof(float))]] = float;
+
+/// a[First], b[First], a[First + 1], b[First + 1] and so on.
+template <int First, int... Lane>
+Line interleave(Line a, Line b, std::integer_sequence<int, Lane...> /*lanes*/) {
+  return __builtin_shufflevector(a, b, (First + Lane / 2 + Lane % 2 * kSide)...);
+}
+
+/// Each round interleaves the upper rows with the lower, which moves one bit of a row's index to the
+/// column's.
+void transpose_square(ConstBlock in, Block out) {
+  constexpr std::make_integer_sequence<int, kSide> kAll;
+  std::array<Line, kSide> rows;
+#pragma GCC unroll 16
+  for (Index i = 0; i < kSide; ++i) std::memcpy(&rows[i], in.row(i), sizeof(Line));
+#pragma GCC unroll 4
+  for (Index bit = 1; bit < kSide; bit *= 2) {
+    const std::array<Line, kSide> before = rows;
+#pragma GCC unroll 8
+    for (Index i = 0; i < kSide / 2; ++i) {
+      rows[2 * i] = interleave<0>(before[i], before[i + kSide / 2], kAll);
+      rows[2 * i + 1] = interleave<kSide / 2>(before[i], before[i + kSide / 2], kAll);
+    }
+  }
+#pragma GCC unroll 16
+  for (Index i = 0; i < kSide; ++i) std::memcpy(out.row(i), &rows[i], sizeof(Line));
 }
 
 }  // namespace
@@ -52,10 +72,10 @@ void pack_transposed(Input in, const Panels& out) {
 }
 
 void transpose(ConstBlock in, Index rows, Index cols, Block out) {
-  const Index whole_rows = rows - rows % 4;
-  const Index whole_cols = cols - cols % 4;
-  for (Index i = 0; i < whole_rows; i += 4) {
-    for (Index j = 0; j < whole_cols; j += 4) transpose_4x4(in.from(i, j), out.from(j, i));
+  const Index whole_rows = rows - rows % kSide;
+  const Index whole_cols = cols - cols % kSide;
+  for (Index i = 0; i < whole_rows; i += kSide) {
+    for (Index j = 0; j < whole_cols; j += kSide) transpose_square(in.from(i, j), out.from(j, i));
   }
   for (Index i = 0; i < rows; ++i) {
     for (Index j = i < whole_rows ? whole_cols : 0; j < cols; ++j) out.row(j)[i] = in.row(i)[j];

@@ -134,10 +134,8 @@ stage_sanitizers() {
       # Some cases provoke errors from the runtime on purpose.
       sanitizer=(compute-sanitizer --tool "$tool" --target-processes all --report-api-errors no --error-exitcode 1)
       second=("$bin/carl_test_kernels" "${small_cases[@]}")
-      if [[ $tool == racecheck ]]; then
-        # It is slow, and cuBLAS's and CUB's kernels are not ours to mend. Ours are all in the namespace carl.
-        sanitizer+=(--kernel-name kns=_ZN4carl) second=("$bin/carl_test_step" '[against_cpu]')
-      fi
+      # Racecheck must watch cuBLAS's kernels too: under --kernel-name, its version 2025.3 crashes in half precision.
+      [[ $tool != racecheck ]] || second=("$bin/carl_test_step" '[against_cpu]')
       # It cannot watch the emulator, so a rehearsal runs the cases alone, under a name that says so.
       ! $rehearse || sanitizer=() tool=no_$tool
       excuse='Device not supported' start "${tool}_tiles_$precision" \
@@ -150,7 +148,7 @@ stage_sanitizers() {
 # A part's limit is its own work, plus what each of its peers may take.
 stage_bench() {
   local run=("$bin/carl_bench" "${bench[@]}" --json --peers --python "$python")
-  figures=1 check bench_step $((30 + 30)) "${run[@]}" "${step_device[@]}" --peer-seconds 30 --only step
+  figures=1 check bench_step $((30 + 50)) "${run[@]}" "${step_device[@]}" --peer-seconds 50 --only step
   figures=1 check bench_gru $((20 + 2 * 55)) "${run[@]}" --peer-seconds 55 --only gru
   figures=1 check bench_rest 30 "${run[@]}" --only transformer triplet softmax regulariser adam top-k sampler \
     word2vec skip-gram

@@ -1,10 +1,9 @@
 #include "kernels/cpu/product.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
-
-#include <algorithm>
 
 #include "kernels/cpu/tiles.h"
 

@@ -60,7 +60,7 @@ TEST_CASE("training learns from the links which words mean the same") {
 TEST_CASE_METHOD(Evaluation, "training improves the answers on real papers", "[.][real]") {
   const std::string preset = GENERATE("default", "fast");
   setup = {.papers = {real_data("hepth/papers.jsonl.gz")},
-           .test = {.time = 1995, .tasks = {"link", "cocited", "cold"}}};
+           .test = {.time = 1998, .tasks = {"link", "cocited", "cold"}}};
   machine.threads = 2;
   const Plan plan{.trials = {{"shipped", "", "shipped", preset, {}},
                              {"idle", "", "idle", preset, kNoLearning},
@@ -71,7 +71,7 @@ TEST_CASE_METHOD(Evaluation, "training improves the answers on real papers", "[.
   };
   for (const char* score : {"link_matched_hit@10", "cocited_matched_hit@10", "cold_matched_hit@10"}) {
     CAPTURE(preset, score);
-    CHECK(gain_over(1, score) > (preset == "fast" ? 0.01 : 0.015));  // it takes a quarter of the steps
+    CHECK(gain_over(1, score) > 0.015);
   }
   // That key alone stops only the id embeddings, on which the authors depend.
   CHECK(gain_over(2, "link_matched_hit@10") > 0.015);

@@ -10,6 +10,7 @@
 #include "core/store/ranking_files.h"
 #include "core/store/string_files.h"
 #include "core/store/upgrade.h"
+#include "kernels/error.h"
 
 namespace carl {
 namespace {

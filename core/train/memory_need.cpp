@@ -6,8 +6,10 @@
 
 #include "core/finish/hub_fit.h"
 #include "core/train/initial_weights.h"
+#include "core/train/learner.h"
 #include "core/train/sentences.h"
 #include "core/train/skip_gram_presets.h"
+#include "core/train/step_limits.h"
 #include "kernels/error.h"
 #include "kernels/host_memory.h"
 

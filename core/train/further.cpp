@@ -113,19 +113,9 @@ void read_features_again(const std::vector<FeatureScaling>& scalings, const Feat
 /// Gives the words the rows of the new vocabulary. Returns how many are new.
 Index renumber_words(const Vocabulary& old, const Vocabulary& grown, HostMatrix& words) {
   if (old.size() == 0) return 0;
-  const auto old_rows = places_of<Index>(old.words);
-  HostMatrix moved = HostMatrix::zeros(grown.size(), words.cols);
-  Index unknown = 0;
-  for (Index word = 0; word < grown.size(); ++word) {
-    const auto row = old_rows.find(grown.words[word]);
-    if (row == old_rows.end()) {
-      ++unknown;
-    } else {
-      std::ranges::copy(words.row(row->second), moved.row(word).begin());
-    }
-  }
-  words = std::move(moved);
-  return unknown;
+  GivenWords moved = renumbered({std::move(words), std::vector<bool>(old.size(), true)}, old, grown);
+  words = std::move(moved.vectors);
+  return std::ranges::count(moved.found, false);
 }
 
 /// A small change to a small network would get the cap's floor, and so more steps than the first training had

@@ -12,24 +12,6 @@
 #include "core/train/skip_gram_presets.h"
 
 namespace carl {
-namespace {
-
-/// The rows of the whole model's word vectors for another vocabulary.
-GivenWords given_words_for(const Vocabulary& vocabulary, const TrainingData& whole) {
-  const GivenWords& all = whole.given_words;
-  const auto rows = places_of<Index>(whole.model.vocabulary.words);
-  GivenWords given{HostMatrix::zeros(vocabulary.size(), all.vectors.cols),
-                   std::vector<bool>(vocabulary.size())};
-  for (Index word = 0; word < vocabulary.size(); ++word) {
-    const auto row = rows.find(vocabulary.words[word]);
-    if (row == rows.end()) continue;
-    given.found[word] = all.found[row->second];
-    std::ranges::copy(all.vectors.row(row->second), given.vectors.row(word).begin());
-  }
-  return given;
-}
-
-}  // namespace
 
 std::unique_ptr<Proxy> Proxy::of(const RunContext& context, const TrainingData& whole) {
   const Model& model = whole.model;
@@ -52,7 +34,8 @@ std::unique_ptr<Proxy> Proxy::of(const RunContext& context, const TrainingData& 
   }
   if (data.model.has_edges() != model.has_edges()) return nullptr;
   if (!data.model.text_types.empty()) data.model.pretrained = model.pretrained;
-  if (!whole.given_words.found.empty()) data.given_words = given_words_for(data.model.vocabulary, whole);
+  if (!whole.given_words.found.empty())
+    data.given_words = renumbered(whole.given_words, model.vocabulary, data.model.vocabulary);
   if (std::ranges::count(data.given_words.found, true) > 0)
     data.model.config.words.file = model.config.words.file;
   data.outside = std::move(outside);  // even with no works, so that the types are the model's

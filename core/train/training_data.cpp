@@ -138,6 +138,18 @@ void choose_outside_works(Index min_citations, OutsideWorks& outside, Reporter& 
 
 }  // namespace
 
+GivenWords renumbered(const GivenWords& words, const Vocabulary& from, const Vocabulary& to) {
+  const auto rows = places_of<Index>(from.words);
+  GivenWords moved{HostMatrix::zeros(to.size(), words.vectors.cols), std::vector<bool>(to.size())};
+  for (Index word = 0; word < to.size(); ++word) {
+    const auto row = rows.find(to.words[word]);
+    if (row == rows.end()) continue;
+    moved.found[word] = words.found[row->second];
+    std::ranges::copy(words.vectors.row(row->second), moved.vectors.row(word).begin());
+  }
+  return moved;
+}
+
 TrainingData make_training_data(const Config& config, Network network, Reporter& reporter, int threads) {
   reporter.stage("the vocabulary");
   TrainingData data;

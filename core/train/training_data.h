@@ -13,6 +13,9 @@ struct GivenWords {
   std::vector<bool> found;
 };
 
+/// Gives the words of one vocabulary the rows of another. A word that only the other has is not found.
+GivenWords renumbered(const GivenWords& words, const Vocabulary& from, const Vocabulary& to);
+
 /// What a model brings to further training. Its tables have a row for each node of the grown network.
 struct EarlierModel {
   EncoderWeights encoder;  ///< with a row for each word of the new vocabulary, which is zero for a new word

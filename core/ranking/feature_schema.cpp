@@ -75,19 +75,6 @@ class PathFinder {
   std::vector<std::vector<bool>> leads_there_;  ///< by steps and type
 };
 
-/// The scorer of the kind, or else that of the most similar form of query.
-const Scorer* nearest_scorer(const Scorers& scorers, ListKind kind) {
-  std::vector<Form> forms{kind.form};
-  if (kind.form == Form::node && kind.from != kind.to) forms.push_back(Form::record);
-  // What a text cites is not what is like a paper, so a node's list of its own type has no substitute.
-  if (kind.form != Form::node || kind.from != kind.to) forms.insert(forms.end(), {Form::text, Form::words});
-  for (const Form form : forms) {
-    kind.form = form;
-    if (const auto found = scorers.find(kind); found != scorers.end()) return &found->second;
-  }
-  return nullptr;
-}
-
 /// Whether the arc leads back along edges such as citations.
 bool is_credit(const Model& model, const Arcs& arcs, ArcId arc) {
   return is_reversed(arc) && (arcs[arc].to == arcs[arc].from || arcs[arc].from == model.outside);
@@ -149,6 +136,18 @@ void name_features(const Model& model, const Arcs& arcs, FeatureSchema& schema) 
 }
 
 }  // namespace
+
+const Scorer* nearest_scorer(const Scorers& scorers, ListKind kind) {
+  std::vector<Form> forms{kind.form};
+  if (kind.form == Form::node && kind.from != kind.to) forms.push_back(Form::record);
+  // What a text cites is not what is like a paper, so a node's list of its own type has no substitute.
+  if (kind.form != Form::node || kind.from != kind.to) forms.insert(forms.end(), {Form::text, Form::words});
+  for (const Form form : forms) {
+    kind.form = form;
+    if (const auto found = scorers.find(kind); found != scorers.end()) return &found->second;
+  }
+  return nullptr;
+}
 
 TypeId document_type(const Model& model, TypeId type) {
   if (model.has_text(type)) return type;

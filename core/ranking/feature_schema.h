@@ -39,4 +39,7 @@ struct FeatureSchema {
   Rank rank = Rank::learned;  ///< see Scorer
 };
 
+/// The scorer of the kind, or else that of the most similar form of query. Null if there is none.
+const Scorer* nearest_scorer(const Scorers& scorers, ListKind kind);
+
 }  // namespace carl

@@ -111,7 +111,7 @@ std::optional<ArcId> Searcher::schema_arc(const SearchOptions& options) {
 bool Searcher::ignores_relation(const Query& query, const SearchOptions& options) {
   const std::optional<ArcId> arc = schema_arc(options);
   const auto has_weights = [&](const Seed& seed) {
-    return index_.model().scorers.contains({seed.form, seed.type, options.type, arc});
+    return nearest_scorer(index_.model().scorers, {seed.form, seed.type, options.type, arc}) != nullptr;
   };
   return arc && (rank_of(options) != Rank::learned || std::ranges::none_of(query.seeds, has_weights));
 }

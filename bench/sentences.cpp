@@ -4,9 +4,9 @@
 #include "bench/suite.h"
 #include "core/io/json.h"
 #include "core/model/vector_math.h"
+#include "core/network/known.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
-#include "core/read/known.h"
 #include "test/kernels/device.h"
 
 namespace carl::bench {

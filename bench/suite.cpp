@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/network/read_network.h"
 #include "core/read/formats/paper_json.h"
-#include "core/read/papers/bibliography.h"
 #include "core/read/synthetic.h"
 #include "kernels/loader.h"
 
@@ -17,7 +17,7 @@ Network synthetic_network(Index papers, int threads, Reporter& reporter) {
              [&](const Paper& paper, int) { lines.push_back(to_json(paper)); });
   const ScratchFolder folder(std::filesystem::temp_directory_path());
   write_lines(folder.path() / "papers.jsonl", lines);
-  return read_bibliography({.papers = {folder.path() / "papers.jsonl"}}, {.threads = threads}, reporter);
+  return read_network({.papers = {folder.path() / "papers.jsonl"}}, {.threads = threads}, reporter);
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ Suite::Suite(Backend& device, std::string cpu_module, int threads, Shapes sizes,
              .threads = threads},
       cpu_module_(std::move(cpu_module)),
       network_(papers.empty() ? synthetic_network(shapes.papers, threads, quiet)
-                              : read_bibliography({.papers = {papers}}, {.threads = threads}, quiet)) {}
+                              : read_network({.papers = {papers}}, {.threads = threads}, quiet)) {}
 
 TrainingData Suite::training_data(const std::string& preset, std::vector<std::string> changes) {
   changes.push_back(fmt::format("model.dim={}", kDim));

@@ -13,6 +13,7 @@ endfunction()
 # A folder may use only the folders before it. .ci/includes.py checks that.
 carl_add_unit(basics run io config pretrained model)
 carl_add_unit(reading read)
+carl_add_unit(building network)
 carl_add_unit(answering store finish new_nodes)
 carl_add_unit(searching ranking search)
 carl_add_unit(training train distributed resume)

@@ -3,6 +3,7 @@
 #include <unicode/brkiter.h>
 #include <unicode/normalizer2.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "sampler/parallel.h"
@@ -35,7 +36,11 @@ std::string to_utf8(const icu::UnicodeString& text) {
 }  // namespace
 
 std::string fold(std::string_view text) {
-  return to_utf8(fold_to_utf16(text));
+  if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; }))
+    return to_utf8(fold_to_utf16(text));
+  std::string folded(text);
+  for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return folded;
 }
 
 /// What one thread makes of a few texts. It only reads the dictionary, and leaves new words to the caller.

@@ -44,8 +44,8 @@ ScoreSheet score_labels(std::span<const eval::ClassedVectors> sources, const Lab
   eval::ClassTest test{.labels = {given.labels, given.type, given.column, given.train == 0},
                        .seed = within("--seed", given.seed, 0, kLargestSeed)};
   if (given.train != 0) test.train_percent = within("--train", given.train, 1, 99);
-  if (const auto held = given.in_memory.find(given.labels); held != given.in_memory.end())
-    test.labels.bytes = held->second;
+  const MemoryFiles files = memory_files(given.in_memory, given.frames);
+  if (const auto held = files.find(given.labels); held != files.end()) test.labels.held = held->second;
   return sheet_of(score_classes(sources, test, threads, call.reporter()));
 }
 
@@ -64,10 +64,8 @@ ScoreSheet Engine::evaluate(const LabelTest& test, Reporter* reporter) const {
 
 ScoreSheet Engine::evaluate(const EdgeFileTest& test, Reporter* reporter) const {
   const Call call(reporter);
-  const eval::TestEdges edges{test.file,
-                              test.relation,
-                              within("-k", test.k, 1, 10'000),
-                              {test.in_memory.begin(), test.in_memory.end()}};
+  const eval::TestEdges edges{test.file, test.relation, within("-k", test.k, 1, 10'000),
+                              memory_files(test.in_memory, test.frames)};
   return sheet_of(score_test_edges(state_->model, edges, state_->processors.threads, call.reporter()));
 }
 

@@ -8,7 +8,7 @@
 #include "core/io/npy.h"
 #include "core/io/text_file.h"
 #include "core/model/vector_math.h"
-#include "core/read/known.h"
+#include "core/network/known.h"
 #include "core/store/model_store.h"
 #include "eval/k_means.h"
 #include "eval/multinomial.h"

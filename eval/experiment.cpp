@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "core/read/read_network.h"
+#include "core/network/read_network.h"
 #include "eval/lists.h"
 #include "eval/score.h"
 #include "kernels/error.h"

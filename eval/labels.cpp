@@ -119,7 +119,7 @@ Labels numbered(const LabelFile& source, const std::string& type, const RowsById
 }  // namespace
 
 std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
-  TextFile file = source.bytes ? TextFile(source.path, *source.bytes) : TextFile(source.path);
+  TextFile file = source.held ? TextFile::of(source.path, *source.held) : TextFile(source.path);
   refuse_other_formats(file);
   const LabelColumns columns = find_label_columns(file, source);
   std::map<std::string, RowsById> types;

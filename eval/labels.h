@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/text_file.h"
 #include "core/run/reporter.h"
 #include "kernels/view.h"
 
@@ -28,10 +29,10 @@ struct Labels {
 
 struct LabelFile {
   std::filesystem::path path;
-  std::string type;                       ///< of the rows to use; empty for all that the column `type` names
-  std::string column;                     ///< of the classes; empty for `class` or `label`
-  bool with_parts = true;                 ///< whether to read a column of parts
-  std::optional<std::string_view> bytes;  ///< in place of the file's
+  std::string type;              ///< of the rows to use; empty for all that the column `type` names
+  std::string column;            ///< of the classes; empty for `class` or `label`
+  bool with_parts = true;        ///< whether to read a column of parts
+  std::optional<HeldFile> held;  ///< in place of the file
 };
 
 /// Throws InputError for a row that cannot be used, and for a type with too few or too many classes.

@@ -44,7 +44,7 @@ void write_papers(const Network& network, const fs::path& folder, const std::str
   }
   const auto named = [&](TypeId theirs, Row row) {
     // As ids, so that no reader merges what was kept apart.
-    return Named{network.nodes[theirs].ids[row], network.nodes[theirs].names[row], std::string(kOwnIds)};
+    return Mention{network.nodes[theirs].ids[row], network.nodes[theirs].names[row], std::string(kOwnIds)};
   };
   for (const Relation& relation : network.relations) {
     for (const Edge& edge : relation.edges) {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/model/distinct.h"
-#include "core/read/read_network.h"
+#include "core/network/read_network.h"
 #include "core/run/device.h"
 #include "core/search/judged_queries.h"
 #include "eval/split.h"

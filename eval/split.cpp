@@ -8,7 +8,7 @@
 
 #include "core/io/times.h"
 #include "core/model/split.h"
-#include "core/read/read_network.h"
+#include "core/network/read_network.h"
 #include "eval/random.h"
 #include "kernels/error.h"
 
@@ -55,7 +55,7 @@ std::vector<Row> add_later_nodes(const Network& whole, TypeId type, Split& split
   // Later records may have merged an old node under a fuller name.
   KnownNodes known(split.past);
   std::vector<Row> rows = match_rows(all.ids, old.ids);
-  for (Row row{}; row < std::ssize(all.namings); ++row) {
+  for (Row row{}; row < std::ssize(all.mentions); ++row) {
     for (const std::string& alias : aliases_of(all, row)) {
       if (rows[row] == kNoRow) rows[row] = known.find_any(split.past.types.name(type), alias);
     }

@@ -5,6 +5,7 @@
 
 #include "core/io/json.h"
 #include "core/io/output_file.h"
+#include "core/io/permissions.h"
 #include "eval/network_files.h"
 #include "kernels/error.h"
 
@@ -61,7 +62,7 @@ void write_test_set(const TestSet& test, const fs::path& folder, Reporter& repor
   for (const fs::directory_entry& entry : fs::directory_iterator(scratch.path()))
     names.push_back(entry.path().filename());
   std::ranges::sort(names);
-  for (const std::string& name : names) fs::rename(scratch.path() / name, folder / name);
+  for (const std::string& name : names) replace_file(scratch.path() / name, folder / name);
   for (const std::string& note : test.notes) reporter.note(note);
   reporter.note(fmt::format("Wrote to {}: {}", folder.string(), fmt::join(names, ", ")));
 }

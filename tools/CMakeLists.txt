@@ -3,7 +3,7 @@ carl_sources(carl_command command.cpp console.cpp hits.cpp node_lists.cpp record
 target_compile_options(carl_command PUBLIC -O1) # nothing in a command is hot, and CLI11 is slow to optimise
 target_link_libraries(carl_command PUBLIC carl_api PRIVATE CLI11::CLI11)
 
-set(CARL_COMMANDS carl_train carl_infer carl_search carl_assign carl_eval carl_export carl_synth)
+set(CARL_COMMANDS carl_train carl_infer carl_edit carl_search carl_assign carl_eval carl_export carl_synth)
 set(CARL_COMMANDS ${CARL_COMMANDS} PARENT_SCOPE)
 foreach(tool ${CARL_COMMANDS})
   add_executable(${tool} ${tool}.cpp)

@@ -9,13 +9,14 @@ int main(int argc, char** argv) {
   carl::Exports exports;
   carl::Hardware hardware;
   carl::Command command("carl_export",
-                        "Writes a model's vectors for other programs, or draws a map of them.");
+                        "Writes a model's vectors or records for other programs, or draws a map.");
   command.add("model", "MODEL", model, "A folder from carl_train");
   command.require("model");
   command.add("--word2vec", "FILE", exports.word2vec, "word2vec text, with keys such as author:E.%20Witten");
   command.add("--projector", "DIR", exports.projector, "A folder for the TensorBoard projector's TSV files");
   command.add("--map", "FILE.html", exports.map,
               "A map to open in a browser: one page, which needs no network");
+  command.add("--tables", "DIR", exports.tables, "A folder for the nodes, edges and records, as CSV");
   command.add_repeated("--type", "TYPE", exports.options.types,
                        "Only nodes of this type; may be repeated. By default, all but outside references");
   command.add("--max-points", exports.options.max_points, 1, carl::MapOptions::kMostPoints,

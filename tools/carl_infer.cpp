@@ -37,7 +37,7 @@ Json answer_request(const Arguments& arguments, const Engine& engine, Request& r
   const auto nodes = request.new_nodes();
   const auto papers = request.papers();
   request.check_rest();
-  if (text.has_value() + papers.has_value() + nodes.has_value() != 1)
+  if (text.has_value() + (papers != nullptr) + nodes.has_value() != 1)
     throw InputError(R"(give exactly one of "text", "paper", "papers" and "new")");
 
   Json rows = Json::array();
@@ -97,8 +97,7 @@ int main(int argc, char** argv) {
               "Writes TYPE.npy, TYPE.ids and merges.tsv here; otherwise prints type, id and values");
   command.add("--extend", "NEW_MODEL", arguments.extend,
               "Writes a model that holds the new nodes and edges too; it may be MODEL itself");
-  command.add("--force", arguments.force,
-              "Lets --extend replace another model even if some of its nodes are lost");
+  command.add("--force", arguments.force, "Lets --extend replace another model even if its records are lost");
   command.add_device_flags(arguments.hardware);
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

@@ -66,8 +66,8 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
   const auto given = request.new_nodes();
   const auto papers = request.papers();
   request.check_rest();
-  if (nodes.has_value() + text.has_value() + papers.has_value() + given.has_value() != 1 ||
-      (papers && std::ranges::count(*papers, '\n') != 1) || (given && given->size() != 1))
+  if (nodes.has_value() + text.has_value() + (papers != nullptr) + given.has_value() != 1 ||
+      (papers && papers->rows.size() != 1) || (given && given->size() != 1))
     throw InputError(R"(give exactly one "node", "text", "paper" or "new", or else "pairs")");
 
   Engine::Results results;

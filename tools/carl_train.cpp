@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
   command.add_seconds("--checkpoint-every", training.checkpoint_every,
                       "The time between checkpoints, or 0 for no periodic ones; about a minute by default");
   command.add("--force", training.force,
-              "Replaces an extended model even if nodes that were added to it are lost");
+              "Replaces a model even if its records, or what was added to it, are lost");
   command.add("--dry-run", arguments.dry_run,
               "Reads and checks the input, prints its summary and the memory needed, and stops");
   command.add("--list-keys", arguments.list_keys, "Prints every config key and preset, and stops");

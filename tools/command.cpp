@@ -4,13 +4,27 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <cmath>
 #include <csignal>
 
 #include "core/distributed/spill.h"
+#include "core/io/home.h"
 #include "core/io/strings.h"
 
 namespace carl {
+namespace {
+
+/// A shell leaves a `~` alone in quotes, and after the = of a flag.
+CLI::Option* described(CLI::Option* option, const std::string& value_name) {
+  const bool is_path =
+      std::ranges::any_of(std::array{"FILE", "DIR", "MODEL", ".yaml"},
+                          [&](const char* word) { return value_name.find(word) != std::string::npos; });
+  if (is_path) option->transform(with_home);
+  return option->type_name(value_name);
+}
+
+}  // namespace
 
 Command::Command(const std::string& name, const std::string& description)
     : app_(std::make_unique<CLI::App>(description, name)) {
@@ -25,12 +39,12 @@ void Command::add(const std::string& name, bool& flag, const std::string& help) 
 
 void Command::add(const std::string& name, const std::string& value_name, std::string& value,
                   const std::string& help) {
-  app_->add_option(name, value, help)->type_name(value_name);
+  described(app_->add_option(name, value, help), value_name);
 }
 
 void Command::add(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
                   const std::string& help) {
-  app_->add_option(name, values, help)->type_name(value_name);
+  described(app_->add_option(name, values, help), value_name);
 }
 
 void Command::add(const std::string& name, Index& value, Index min, Index max, const std::string& help) {
@@ -55,7 +69,7 @@ void Command::add_seconds(const std::string& name, std::optional<double>& second
 
 void Command::add_repeated(const std::string& name, const std::string& value_name,
                            std::vector<std::string>& values, const std::string& help) {
-  app_->add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
+  described(app_->add_option(name, values, help), value_name)->allow_extra_args(false);
 }
 
 void Command::add_threads_flag(Hardware& hardware) {

@@ -7,6 +7,10 @@ namespace carl {
 void RecordFlags::add_to(Command& command) {
   command.add("--papers", "FILE", data.papers, "New papers, in any format that carl_train reads");
   command.add("--data", "NEW.yaml", data.config, "A config whose `data` section names new papers or tables");
+  add_settings_to(command);
+}
+
+void RecordFlags::add_settings_to(Command& command) {
   command.add_repeated("--features", "TYPE=FILE.npy", features, "Features of the new nodes, as in training");
   command.add_repeated("--set", "KEY=VALUE", data.settings,
                        "Sets a key of `data`, such as data.skip_bad=true");
@@ -14,7 +18,7 @@ void RecordFlags::add_to(Command& command) {
 
 Dataset RecordFlags::dataset() const {
   if (!given() && !features.empty())
-    throw InputError("--features goes with --papers or --data, whose ids it matches");
+    throw InputError("--features goes with papers or --data, whose ids it matches");
   Dataset all = data;
   for (const std::string& file : features) {
     if (file.find('=') == std::string::npos)

@@ -52,6 +52,24 @@ std::string scalar_text(const Parsed& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
+Value value_of(const Parsed& parsed) {
+  if (parsed.is_boolean()) return {parsed.get<bool>()};
+  if (parsed.is_number_float()) return {parsed.get<double>()};
+  // An id may be past the range of a signed number.
+  if (parsed.is_number_unsigned() && parsed.get<std::int64_t>() < 0) return {parsed.dump()};
+  if (parsed.is_number()) return {parsed.get<std::int64_t>()};
+  if (parsed.is_string()) return {parsed.get<std::string>()};
+  if (parsed.is_array()) {
+    Value::List items(parsed.size());
+    std::transform(parsed.begin(), parsed.end(), items.begin(), value_of);
+    return {std::move(items)};
+  }
+  if (!parsed.is_object()) return {};
+  Value::Object members;
+  for (const auto& member : parsed.items()) members.emplace_back(member.key(), value_of(member.value()));
+  return {std::move(members)};
+}
+
 /// False at the end of the input. A line past the limit keeps one byte more than that, and no further.
 bool read_line(std::string& line) {
   line.clear();
@@ -152,7 +170,7 @@ std::optional<std::vector<Engine::NewNode>> Request::new_nodes() {
   return nodes;
 }
 
-std::optional<std::string> Request::papers() {
+std::shared_ptr<const Frame> Request::papers() {
   auto one = fields_->take("paper", "an object", is_object);
   auto many = fields_->take("papers", "a list of objects",
                             [](const Parsed& it) { return is_list_of(it, is_object); });
@@ -162,7 +180,7 @@ std::optional<std::string> Request::papers() {
   if (!one && !many) return {};
   Parsed all = many.value_or(Parsed::array());
   if (one) all.insert(all.begin(), std::move(*one));
-  std::string lines;
+  Frame frame;
   for (std::size_t i = 0; i < all.size(); ++i) {
     // A submission seldom has an id.
     bool has_id = false;
@@ -171,9 +189,9 @@ std::optional<std::string> Request::papers() {
       has_id |= all[i].contains(key);
     }
     if (!has_id) all[i]["id"] = i == 0 ? "new" : fmt::format("new{}", i + 1);
-    lines += all[i].dump() + '\n';
+    frame.rows.push_back(value_of(all[i]));
   }
-  return lines;
+  return std::make_shared<Frame>(std::move(frame));
 }
 
 void Request::check_rest() const {
@@ -185,11 +203,10 @@ void Request::check_rest() const {
 }
 
 Engine::Records records_of(std::optional<std::vector<Engine::NewNode>> nodes,
-                           const std::optional<std::string>& papers, const Dataset& settings) {
+                           const std::shared_ptr<const Frame>& papers, const Dataset& settings) {
   if (papers)
-    return {{.settings = settings.settings, .papers = {"request"}, .in_memory = {{"request", *papers}}},
-            {},
-            true};
+    return {
+        {.settings = settings.settings, .papers = {"request"}, .frames = {{"request", papers}}}, {}, true};
   if (!nodes || nodes->empty()) throw InputError("give at least one new node");
   return {.nodes = std::move(*nodes)};
 }

@@ -30,9 +30,9 @@ class Request {
   std::optional<std::vector<std::pair<std::string, std::string>>> pairs(const std::string& name);
   /// The field "new": an object or a list of them.
   std::optional<std::vector<Engine::NewNode>> new_nodes();
-  /// As JSON lines: the field "paper", the field "papers" or, if the request is itself a paper's record, all
-  /// that has not been asked for. So this is asked last.
-  std::optional<std::string> papers();
+  /// The field "paper", the field "papers" or, if the request is itself a paper's record, all
+  /// that has not been asked for. So this is asked last. Null if there are none.
+  std::shared_ptr<const Frame> papers();
   /// Throws InputError if there is a field that has not been asked for.
   void check_rest() const;
 
@@ -40,10 +40,9 @@ class Request {
   Fields* fields_;
 };
 
-/// The records of a request: its nodes, or else its papers, which must outlive them and are read with these
-/// settings.
+/// The records of a request: its nodes, or else its papers, which are read with these settings.
 Engine::Records records_of(std::optional<std::vector<Engine::NewNode>> nodes,
-                           const std::optional<std::string>& papers, const Dataset& settings);
+                           const std::shared_ptr<const Frame>& papers, const Dataset& settings);
 
 /// Writes and flushes one line for each that it reads, until the input ends. `answer` gives the reply's
 /// object. The request's "id" and the notes are added, and an exception becomes an "error".

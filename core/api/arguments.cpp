@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/io/text_file.h"
-#include "core/read/read_network.h"
+#include "core/io/times.h"
 
 namespace carl {
 
@@ -27,8 +27,30 @@ Call::Call(Reporter* reporter)
   prepare_for_forks();
 }
 
+MemoryFiles memory_files(const std::map<std::string, std::string_view>& bytes, const Frames& frames) {
+  MemoryFiles files(bytes.begin(), bytes.end());
+  for (const auto& [name, frame] : frames) {
+    if (!frame) throw InputError(fmt::format("the frame {} is null", name));
+    files[name] = frame.get();
+  }
+  return files;
+}
+
 ConfigSources sources_of(const Dataset& data) {
-  return {data.config, "", data.settings, {data.in_memory.begin(), data.in_memory.end()}};
+  return {data.config, "", data.settings, memory_files(data.in_memory, data.frames)};
+}
+
+bool sets_key(const Dataset& data, std::string_view key) {
+  return std::ranges::any_of(data.settings,
+                             [&](const std::string& one) { return fold(one).starts_with(key); });
+}
+
+std::vector<GivenNode> given_nodes_of(const Engine::Records& records) {
+  std::vector<GivenNode> given;
+  given.reserve(records.nodes.size());
+  for (const auto& [type, id, name, text, time, edges] : records.nodes)
+    given.push_back({type, id, name, text, time ? round_down(*time) : kNoTime, edges});
+  return given;
 }
 
 Config::Data data_of_records(const Dataset& data, const Model& model, Reporter& reporter) {
@@ -43,14 +65,21 @@ Config::Data data_of_records(const Dataset& data, const Model& model, Reporter& 
                             : load_config(sources).data;
   if (!data.papers.empty()) result.papers.assign(data.papers.begin(), data.papers.end());
 
-  const auto is_set = [&](std::string_view key) {
-    return std::ranges::any_of(data.settings,
-                               [&](const std::string& one) { return fold(one).starts_with(key); });
-  };
-  if (!is_set("data.exact_names")) result.exact_names |= model.config.data.exact_names;
+  if (!sets_key(data, "data.exact_names")) result.exact_names |= model.config.data.exact_names;
   if (!data.config.empty() || !result.nodes.empty() || !result.edges.empty()) return result;
-  if (!is_set("data.columns")) result.columns = model.config.data.columns;
-  if (!is_set("data.aliases")) result.aliases = data_for_new_papers(model, reporter).aliases;
+  if (!sets_key(data, "data.columns")) result.columns = model.config.data.columns;
+  // A model of format 3 or earlier has only the path of its aliases.
+  const std::filesystem::path& aliases = model.config.data.aliases;
+  if (sets_key(data, "data.aliases") || aliases.empty() || !model.aliases.empty() || model.records)
+    return result;
+  if (std::filesystem::exists(aliases)) {
+    result.aliases = aliases;
+  } else {
+    reporter.warn(
+        fmt::format("the model was trained with the aliases in {}, which is not there now; give them with "
+                    "--set data.aliases=FILE",
+                    aliases.string()));
+  }
   return result;
 }
 

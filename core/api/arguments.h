@@ -5,6 +5,7 @@
 
 #include "core/api/carl.h"
 #include "core/model/model.h"
+#include "core/read/given_nodes.h"
 #include "core/run/device.h"
 #include "sampler/interruption.h"
 
@@ -36,7 +37,13 @@ class Call {
   Interruptible interruptible_;
 };
 
+MemoryFiles memory_files(const std::map<std::string, std::string_view>& bytes, const Frames& frames);
 ConfigSources sources_of(const Dataset& data);
+
+/// Whether one of its settings is this key, or a part of it.
+bool sets_key(const Dataset& data, std::string_view key);
+
+std::vector<GivenNode> given_nodes_of(const Engine::Records& records);
 
 /// How to read records that are new to a model. Files of papers take its columns, unless others are set.
 Config::Data data_of_records(const Dataset& data, const Model& model, Reporter& reporter);

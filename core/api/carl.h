@@ -1,5 +1,5 @@
-// CARL as a library: train or load a model, embed new nodes, search, assign reviewers, map and evaluate. The
-// commands and the Python package are written on it, and docs/library.md introduces it.
+// CARL as a library: train, load or edit a model, embed new nodes, search, assign reviewers, map and
+// evaluate. The commands and the Python package are written on it, and docs/library.md introduces it.
 //
 //   find_package(carl REQUIRED)
 //   target_link_libraries(app PRIVATE carl::carl)
@@ -19,6 +19,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/io/frame.h"
 #include "core/run/reporter.h"
 #include "kernels/error.h"
 
@@ -35,6 +36,8 @@ struct Hardware {
   int threads = 0;              ///< 0 for every core
 };
 
+using Frames = std::map<std::string, std::shared_ptr<const Frame>>;
+
 /// Data and settings. Later members override earlier ones.
 struct Dataset {
   std::string config{};                 ///< a YAML file
@@ -43,6 +46,8 @@ struct Dataset {
   /// Bytes that stand for the files of these names, wherever papers, a table, aliases, labels or a
   /// conference's files are named. They must outlive the call.
   std::map<std::string, std::string_view> in_memory{};
+  /// The same for tables and papers that the program holds as values.
+  Frames frames{};
 };
 
 struct Inference {
@@ -108,6 +113,7 @@ struct MapPage {
 struct Exports {
   std::string word2vec{}, projector{}, map{};
   MapOptions options{};  ///< its types apply to all three
+  std::string tables{};  ///< a folder for every Engine::table, as CSV
 };
 
 /// A test on later or held-out edges. See carl_eval.
@@ -126,6 +132,7 @@ struct EdgeFileTest {
   std::string relation{};  ///< may be empty in a model that has only one
   std::int64_t k = 10;
   std::map<std::string, std::string_view> in_memory{};  ///< as in Dataset
+  Frames frames{};
 };
 
 /// A test of classes and clusters. See carl_eval classes.
@@ -135,6 +142,7 @@ struct LabelTest {
   std::int64_t train = 0;  ///< a percentage; 0 for the table's own parts, or else 10
   std::int64_t seed = 0;
   std::map<std::string, std::string_view> in_memory{};  ///< as in Dataset
+  Frames frames{};
 };
 
 struct ScoreSheet {
@@ -166,6 +174,13 @@ class Engine {
     Dataset data{};
     std::vector<NewNode> nodes{};
     bool quiet = false;  ///< whether reading them gives no summary
+  };
+
+  /// See carl_edit.
+  struct Edit {
+    Records replace{};
+    std::vector<std::string> remove{};  ///< TYPE:ID
+    std::string aliases{};              ///< a file, or one of `replace.data` that is in memory
   };
 
   /// Of one type.
@@ -250,17 +265,21 @@ class Engine {
   Engine& operator=(Engine&& other) noexcept;
   ~Engine();
 
-  /// The folder appears whole or not at all. Unless `force`, it refuses to replace a model whose nodes would
-  /// be lost, as carl_train does for a model that it trains, and carl_infer for one that it has loaded.
+  /// The folder appears whole or not at all. Unless `force`, it refuses to undo what another run has written
+  /// there since this model was loaded, and to replace another model whose records would be lost.
   void save(const std::string& folder, bool force = false) const;
 
   [[nodiscard]] std::int64_t dimensions() const;
   [[nodiscard]] std::vector<std::string> types() const;
+  /// As in TYPE.ids, and so with the alias rows that updates have left.
   [[nodiscard]] const std::vector<std::string>& ids(const std::string& type) const;
   /// A node with no name of its own has its id.
   [[nodiscard]] std::vector<std::string> names(const std::string& type) const;
   /// The model's own memory, with a row for each id.
   [[nodiscard]] const float* vectors(const std::string& type) const;
+  /// One of "nodes", "edges", "records", "authorships" and "references". See carl_export --tables.
+  [[nodiscard]] Frame table(const std::string& name, Reporter* reporter = nullptr) const;
+
   /// The columns and ends of the tables that it was trained on, under keys such as data.nodes.film.text.
   [[nodiscard]] std::map<std::string, std::vector<std::string>> table_settings() const;
   /// The node of TYPE:ID or TYPE:NAME. This, and every function that takes such a name, throws UnknownNode.
@@ -293,6 +312,9 @@ class Engine {
   /// A copy of the model, with the new nodes and edges too.
   [[nodiscard]] Engine extended(const Records& records, const std::string& method = "peers",
                                 Reporter* reporter = nullptr) const;
+
+  /// A copy of the model, with those records replaced and those nodes removed.
+  [[nodiscard]] Engine edited(const Edit& edit, Reporter* reporter = nullptr) const;
 
   [[nodiscard]] Results search_node(const std::string& node, const Search& search) const;
   /// For what is like all of these nodes.
@@ -330,10 +352,14 @@ class Engine {
 };
 
 /// carl_infer --extend. It holds the lock of `to` from before it loads `from`, so two runs on one model lose
-/// neither's nodes, and it keeps only one copy of the model in memory.
+/// neither's nodes.
 void extend_folder(const std::string& from, const std::string& to, const Engine::Records& records,
                    const Inference& inference, bool force, const Hardware& hardware = {},
                    Reporter* reporter = nullptr);
+
+/// carl_edit, in the same way.
+void edit_folder(const std::string& from, const std::string& to, const Engine::Edit& edit, bool force,
+                 const Hardware& hardware = {}, Reporter* reporter = nullptr);
 
 struct Training {
   Dataset data;

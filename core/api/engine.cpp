@@ -1,5 +1,6 @@
 // Loading and saving a model, and what it holds.
 #include "core/api/state.h"
+#include "core/export/record_tables.h"
 #include "core/store/destination.h"
 #include "core/store/model_lock.h"
 
@@ -37,21 +38,31 @@ std::vector<std::string> Engine::types() const {
 }
 
 const std::vector<std::string>& Engine::ids(const std::string& type) const {
-  return state_->model.nodes[state_->model.types.find(type)].ids;
+  const TypeId number = state_->model.types.find(type);
+  const NodeSet& nodes = state_->model.nodes[number];
+  return nodes.alias_rows.empty() ? nodes.ids : state_->public_rows(number).ids;
 }
 
 std::vector<std::string> Engine::names(const std::string& type) const {
   const Model& model = state_->model;
   const TypeId number = model.types.find(type);
   std::vector<std::string> all;
-  for (NodeId node = model.types.first(number); node < model.types.end(number); ++node)
-    all.push_back(name_of(model, node));
+  each_public_row(
+      model.nodes[number], [&](Row row) { all.push_back(name_of(model, model.types.node(number, row))); },
+      [&](const AliasRow& alias) { all.push_back(alias.name.empty() ? alias.id : alias.name); });
   return all;
 }
 
 const float* Engine::vectors(const std::string& type) const {
   const Model& model = state_->model;
-  return model.vectors.slice(model.types.first(model.types.find(type)), 0).data();
+  const TypeId number = model.types.find(type);
+  if (!model.nodes[number].alias_rows.empty()) return state_->public_rows(number).vectors.values.data();
+  return model.vectors.slice(model.types.first(number), 0).data();
+}
+
+Frame Engine::table(const std::string& name, Reporter* reporter) const {
+  const Call call(reporter);
+  return RecordTables(state_->model).frame(name);
 }
 
 std::map<std::string, std::vector<std::string>> Engine::table_settings() const {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/api/state.h"
+#include "core/export/record_tables.h"
 #include "core/export/staged_files.h"
 #include "core/export/vector_files.h"
 #include "core/map/map_page.h"
@@ -51,8 +52,8 @@ MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
 
 void Engine::write(const Exports& exports, Reporter* reporter) const {
   const Call call(reporter);
-  if (exports.word2vec.empty() && exports.projector.empty() && exports.map.empty())
-    throw InputError("give at least one of --word2vec, --projector, --map");
+  if (exports.word2vec.empty() && exports.projector.empty() && exports.map.empty() && exports.tables.empty())
+    throw InputError("give at least one of --word2vec, --projector, --map, --tables");
   // A destination that cannot be written is refused before any work.
   StagedFiles files;
   const auto stage = [&](const fs::path& output, const fs::path& name = {}) {
@@ -63,6 +64,11 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
                                  stage(exports.projector, "metadata.tsv"),
                                  stage(exports.projector, "projector_config.pbtxt")};
   const fs::path html = stage(exports.map);
+  std::vector<std::pair<std::string_view, fs::path>> tables;
+  for (const std::string_view name : kTableNames) {
+    if (!exports.tables.empty())
+      tables.emplace_back(name, stage(exports.tables, fmt::format("{}.csv", name)));
+  }
 
   const Model& model = state_->model;
   const std::vector<TypeId> types = find_types(model, exports.options.types);
@@ -78,6 +84,12 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
   if (!exports.projector.empty()) {
     write_projector(model, types, projector);
     summary.push_back(fmt::format("Wrote {}: {}", exports.projector, vectors));
+  }
+  RecordTables records(model);
+  for (const auto& [name, path] : tables) {
+    const Index rows = records.write(name, path);
+    summary.push_back(
+        fmt::format("Wrote {}: {}", (exports.tables / path.filename()).string(), counted(rows, "row")));
   }
   if (!html.empty()) {
     const MapPage page = map(exports.options, reporter);

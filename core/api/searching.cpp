@@ -100,7 +100,7 @@ void require_authors(const Model& model, std::span<const Query> queries, TypeId 
   std::vector<std::string> bare;
   for (const Query& query : queries) {
     const auto& named = query.seeds.front().named;
-    if (query.type() != type && std::ranges::count(named, type, &std::pair<TypeId, Named>::first) == 0)
+    if (query.type() != type && std::ranges::count(named, type, &std::pair<TypeId, Mention>::first) == 0)
       bare.push_back(query.label);
   }
   refuse_unread_authors(bare, queries.size());

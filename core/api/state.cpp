@@ -1,8 +1,8 @@
 #include "core/api/state.h"
 
 #include "core/config/backend_options.h"
-#include "core/read/given_nodes.h"
-#include "core/read/read_network.h"
+#include "core/model/public_rows.h"
+#include "core/network/lookup.h"
 #include "core/store/model_store.h"
 
 namespace carl {
@@ -23,30 +23,24 @@ Embedder& Session::embedder() {
 
 Session::Fresh Session::read(const Engine::Records& records, bool submissions) {
   ModelIndex& index = searcher_.index();
-  if (!records.nodes.empty()) {
-    std::vector<GivenNode> given;
-    given.reserve(records.nodes.size());
-    for (const auto& [type, id, name, text, time, edges] : records.nodes)
-      given.push_back({type, id, name, text, time ? round_down(*time) : kNoTime, edges});
-    return {network_of(index.model(), given), {}};
-  }
+  if (!records.nodes.empty()) return {network_of(index.model(), given_nodes_of(records)), {}};
   Reporter& reporter = records.quiet ? quiet_ : *told_;
   const Config::Data data = data_of_records(records.data, index.model(), reporter);
-  const ReadOptions options{
-      .threads = processors_.threads, .known = &index.known(), .submissions = submissions};
-  return {read_network(data, options, reporter), data.features};
+  return {look_up(index.known(), data, submissions, processors_.threads, reporter), data.features};
 }
 
 Lineage Lineage::of_folder(const std::string& folder) {
   std::error_code absent;  // loading says so
+  Provenance provenance;
+  provenance.remember(folder);
   return {folder, std::filesystem::canonical(folder, absent).filename(), stated_origin(folder),
-          Guarded::all_nodes, model_stamp(folder)};
+          std::move(provenance)};
 }
 
 std::unique_ptr<Engine::State> Engine::State::load(const std::string& folder, const Processors& processors) {
   Lineage lineage =
       Lineage::of_folder(folder);  // first, so that a model which replaces it meanwhile is guarded
-  return std::make_unique<State>(load_model(folder), std::move(lineage), processors);
+  return std::make_unique<State>(load_model(folder, processors.threads), std::move(lineage), processors);
 }
 
 void Engine::State::in_turn(const Call& call, const std::function<void(Session&)>& work) {
@@ -69,15 +63,24 @@ void Engine::State::in_turn(const Call& call, const std::function<void(Session&)
 
 void Engine::State::guard(const std::string& folder) {
   const std::scoped_lock lock(stamping);
-  if (lineage.stamp.empty() || lineage.stamp != model_stamp(folder))
-    refuse_to_lose(lineage.guarded, folder, model);
+  lineage.provenance.refuse_losses(folder, model);
+}
+
+const NamedVectors& Engine::State::public_rows(TypeId type) {
+  const std::scoped_lock lock(copying);
+  if (!copies.contains(type)) {
+    std::vector<std::string> ids = public_ids(model.nodes[type]);
+    HostMatrix vectors{std::ssize(ids), model.vectors.cols, public_vectors(model, type)};
+    copies[type] = {std::move(ids), std::move(vectors)};
+  }
+  return copies[type];
 }
 
 void Engine::State::write(const std::string& folder) {
   // With its origin, so that a --resume of the training run leaves any added nodes alone.
   save_model(model, folder, lineage.origin, processors.threads);
   const std::scoped_lock lock(stamping);
-  lineage.stamp = model_stamp(folder);
+  lineage.provenance.remember(folder);
 }
 
 Engine::Hit hit_of(ModelIndex& index, NodeId node) {

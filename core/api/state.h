@@ -6,7 +6,7 @@
 #include "core/api/arguments.h"
 #include "core/api/turns.h"
 #include "core/search/searcher.h"
-#include "core/store/lost_nodes.h"
+#include "core/store/losses.h"
 
 namespace carl {
 
@@ -49,8 +49,7 @@ struct Lineage {
   std::string name = "the model";  ///< for messages
   std::string title = "model";     ///< of its map
   std::string origin;              ///< see save_model
-  Guarded guarded = Guarded::added_nodes;
-  std::string stamp;  ///< of the last folder that held this model, or the one that it extends
+  Provenance provenance;
 };
 
 struct Engine::State {
@@ -60,17 +59,22 @@ struct Engine::State {
 
   /// Calls `work` once no other thread is using the session.
   void in_turn(const Call& call, const std::function<void(Session&)>& work);
-  /// Throws InputError if the folder holds a model whose nodes this one would lose.
+  /// See Provenance::refuse_losses.
   void guard(const std::string& folder);
   /// For the holder of the folder's lock.
   void write(const std::string& folder);
 
+  /// A copy of a type's public rows, for one that has alias rows. It is made once.
+  const NamedVectors& public_rows(TypeId type);
+
   Model model;
-  Lineage lineage;  ///< only its stamp changes, under `stamping`
+  Lineage lineage;  ///< only its provenance changes, under `stamping`
   Processors processors;
   Turns turns;
   std::mutex stamping;
   std::optional<Session> session;
+  std::mutex copying;
+  std::map<TypeId, NamedVectors> copies;
 };
 
 /// A node as a result, with no score, reason or description yet.

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "core/api/state.h"
+#include "core/api/updating.h"
 #include "core/config/backend_options.h"
 #include "core/distributed/ranks.h"
 #include "core/distributed/spill.h"
@@ -11,7 +11,6 @@
 #include "core/io/json.h"
 #include "core/io/output_file.h"
 #include "core/model/news.h"
-#include "core/new_nodes/growth.h"
 #include "core/resume/checkpoint_file.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
@@ -51,13 +50,10 @@ void require_one_command(const Training& training, Ranks& ranks) {
 /// Extends the model as carl_infer would, which gives the new nodes a place to start from.
 void add_records(Dataset data, Engine::State& earlier, Reporter& reporter) {
   std::erase_if(data.settings, [](const std::string& setting) { return !fold(setting).starts_with("data"); });
-  earlier.in_turn(Call(&reporter), [&](Session& session) {
-    const auto [network, features] = session.read({data}, false);
-    Reporter quiet;  // what the model lacks, it is about to learn
-    session.report_to(quiet);
-    const Embedding embedding = session.embedder().embed(network, features);
-    earlier.model = extend(std::move(earlier.model), embedding.records, quiet);
-  });
+  Reporter quiet;  // what the model lacks, it is about to learn
+  with_update(
+      earlier, Call(&reporter), [&](Session&) { return addition_of({data}, earlier.model, reporter); }, {},
+      quiet, [&](Update& update) { earlier.model = update.apply(std::move(earlier.model)); });
   earlier.session.reset();
 }
 
@@ -118,14 +114,18 @@ struct Trainer::State {
   /// Loads and extends the model to go on from, if there is one, and takes its settings.
   void open_earlier() {
     if (const Engine* engine = training.from_engine) {
+      Engine::State& given = *engine->state_;
+      const std::scoped_lock one_thread(given.stamping);
       earlier = std::make_unique<Engine::State>(
-          engine->state_->model, Lineage{.origin = engine->state_->lineage.origin}, processors);
+          given.model, Lineage{.origin = given.lineage.origin, .provenance = given.lineage.provenance},
+          processors);
     } else if (!training.from.empty()) {
       reporter.stage("loading");
       earlier = Engine::State::load(training.from, processors);
     } else {
       return;
     }
+    provenance = earlier->lineage.provenance;
     check_trainable(earlier->model);
     config = config_of(training, &earlier->model);
     if (config.data.papers.empty() && config.data.nodes.empty() && config.data.edges.empty()) {
@@ -133,8 +133,8 @@ struct Trainer::State {
       plain.data = load_config({}).data;
       if (to_yaml(plain) == to_yaml(config)) return;
       throw InputError(
-          "with --from, the keys of `data` apply to new records, and none are given; to filter or merge the "
-          "model's own, train from the start");
+          "with --from, the keys of `data` apply to new records, and none are given; to filter the model's "
+          "own, train from the start, and to merge them, use carl_edit --aliases");
     }
     reporter.stage("reading");
     add_records(training.data, *earlier, reporter);
@@ -147,7 +147,7 @@ struct Trainer::State {
     const bool resumes = training.resume && checkpoints && std::filesystem::exists(checkpoints->path());
     if (const std::optional<Index> steps = config.train.max_steps) {
       // A run that wrote over its own start leaves only its key to tell that it has finished.
-      const bool in_place = checkpoints && earlier->lineage.stamp == model_stamp(config.output);
+      const bool in_place = checkpoints && provenance.has_model_of(config.output);
       if (!training.resume || resumes || !in_place ||
           parse_key(earlier->lineage.origin)[kFurtherSteps] != std::to_string(*steps))
         return false;
@@ -183,7 +183,7 @@ struct Trainer::State {
     if (has_nothing_to_learn()) return std::move(earlier);
     const auto backend = open_backend();
     TrainingData data = read_data();
-    Lineage lineage{.origin = key_text(run_key(data, *backend))};
+    Lineage lineage{.origin = key_text(run_key(data, *backend)), .provenance = provenance};
     Model model = train({*backend, processors.threads, reporter}, std::move(data));
     return std::make_unique<Engine::State>(std::move(model), std::move(lineage), processors);
   }
@@ -192,8 +192,9 @@ struct Trainer::State {
     const int threads = processors.threads;
     const SharedFolder shared(*this);
     open_earlier();
+    if (earlier) file.remove_if_finished();
     if (has_nothing_to_learn()) {
-      if (!training.force) refuse_to_lose(Guarded::added_nodes, config.output, earlier->model);
+      if (!training.force) provenance.refuse_losses(config.output, earlier->model);
       earlier->write(config.output);
       reporter.note(fmt::format("Wrote the model to {}", config.output.string()));
       return std::move(earlier);
@@ -206,7 +207,7 @@ struct Trainer::State {
       data = {};
       return Engine::State::load(config.output, processors);
     }
-    if (!training.force) refuse_to_lose(Guarded::added_nodes, config.output, data.model);
+    if (!training.force) provenance.refuse_losses(config.output, data.model);
     const LearnerMaker split = [&](const RunContext& context, TrainingData& given) {
       return start_split_training(*ranks, context, given);
     };
@@ -217,7 +218,8 @@ struct Trainer::State {
     reporter.stage("");
     reporter.note(fmt::format("Wrote the model to {}", config.output.string()));
     Lineage lineage = Lineage::of_folder(config.output);
-    lineage.guarded = Guarded::added_nodes;
+    provenance.remember(config.output);
+    lineage.provenance = provenance;
     return std::make_unique<Engine::State>(std::move(model), std::move(lineage), processors);
   }
 
@@ -234,6 +236,7 @@ struct Trainer::State {
   Reporter quiet;
   Reporter& reporter;
   std::unique_ptr<Engine::State> earlier;  ///< until its data is taken
+  Provenance provenance;                   ///< of that model
   std::mutex locking;
   std::optional<ModelLock> lock;  ///< outlives the checkpoints, which may remove their file
   std::optional<CheckpointFile> checkpoints;

@@ -9,9 +9,8 @@
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/model/vector_math.h"
+#include "core/network/lookup.h"
 #include "core/new_nodes/infer.h"
-#include "core/read/formats/paper_json.h"
-#include "core/read/read_network.h"
 #include "sampler/parallel.h"
 #include "sampler/renumbering.h"
 
@@ -111,15 +110,16 @@ void Affinity::embed(ModelIndex& index, std::span<const std::string> keywords, s
 
   // As records with no authors, so that who wrote a submission has no say in who suits it. Their ids and
   // titles must not be taken for those of the model's papers.
-  std::string lines;
-  auto add_record = [&, number = 0](Paper paper) mutable {
-    paper.id = fmt::format("record {} of a round", number++);
-    (lines += to_json(paper)) += '\n';
+  std::vector<Paper> papers;
+  const auto add_record = [&](Paper paper) {
+    paper.id = fmt::format("record {} of a round", papers.size());
+    paper.source = kOwnIds;
+    papers.push_back(std::move(paper));
   };
   for (const Paper& paper : round_->papers)
     add_record({.title = paper.title, .abstract = body_of(paper), .references = paper.references});
   for (const std::string& text : keywords) add_record({.title = text});
-  const Network fresh = parse_papers(index.known(), {.exact_names = true}, lines);
+  const Network fresh = look_up(index.known(), std::move(papers));
   const NewRecords records = Embedder(context_, index).embed_records(fresh).records;
   const TypeId theirs = fresh.types.find(std::string(kPaperType));
   for (Row row{}; row < fresh.nodes[theirs].described; ++row)

@@ -166,7 +166,7 @@ std::vector<Member> read_committee_list(TextFile& file) {
   return members;
 }
 
-/// Namesakes are told apart by their addresses or ids.
+/// Homonyms are told apart by their addresses or ids.
 void give_labels(const std::filesystem::path& file, std::vector<Member>& members) {
   TextMap<int> bearers;
   for (const Member& member : members) ++bearers[member.label];

@@ -84,7 +84,7 @@ std::vector<std::string> addresses_of(const Member& member) {
   return addresses;
 }
 
-const std::string& name_in(const Named& named) {
+const std::string& name_in(const Mention& named) {
   return named.name.empty() ? named.id : named.name;
 }
 
@@ -98,9 +98,9 @@ class ConflictFinder {
         works_(known.nodes(kPaperType)) {
     for (int member = 0; member < std::ssize(round.members); ++member) index_member(member);
     for (int paper = 0; paper < std::ssize(round.papers); ++paper) {
-      std::vector<Named>& authors = authors_.emplace_back(round.papers[paper].authors);
+      std::vector<Mention>& authors = authors_.emplace_back(round.papers[paper].authors);
       on_paper_.push_back(members_among_authors(round.papers[paper], authors));
-      for (const Named& author : authors) submitters_.add(name_in(author), paper);
+      for (const Mention& author : authors) submitters_.add(name_in(author), paper);
     }
   }
 
@@ -116,7 +116,7 @@ class ConflictFinder {
       found.add(pairing.second, Cause::declared, [] { return "declared for this submission"; });
     for (const int member : value_or(avoided_papers_, paper.id, {}))
       found.add(member, Cause::declared, [] { return "declared by the member"; });
-    for (const Named& author : authors_[place]) add_partners(author, place, found);
+    for (const Mention& author : authors_[place]) add_partners(author, place, found);
 
     const auto add_colleague = [&](int member, const std::string& where) {
       found.add(member, Cause::institution, [&] { return "shares " + where; });
@@ -152,7 +152,7 @@ class ConflictFinder {
     return std::ranges::count(key, ' ') < kFewestWords ? "" : key;
   }
 
-  const std::vector<Row>& candidates(const Named& named) {
+  const std::vector<Row>& candidates(const Mention& named) {
     const auto [entry, is_new] = candidates_.try_emplace(named);
     if (is_new) entry->second = known_.may_be(kAuthorType, named);
     return entry->second;
@@ -182,7 +182,7 @@ class ConflictFinder {
         if (const std::string key = title_key(works_.names[work]); !key.empty())
           by_title_[key].emplace_back(place, work);
       }
-      for (const Named& named : namings_of(people_, node))
+      for (const Mention& named : mentions_of(people_, node))
         std::ranges::copy(candidates(named), std::back_inserter(others));
     }
     if (member.nodes.empty() && member.authors.empty()) others = candidates({member.name, member.name});
@@ -200,7 +200,7 @@ class ConflictFinder {
   }
 
   /// A member who is known only by an address joins `authors`, under the names that the model has.
-  std::vector<Authorship> members_among_authors(const Paper& paper, std::vector<Named>& authors) {
+  std::vector<Authorship> members_among_authors(const Paper& paper, std::vector<Mention>& authors) {
     std::vector<Authorship> found;
     const auto add_by_address = [&](const std::string& key) {
       const int place = value_or(by_address_, fold(key), -1);
@@ -208,9 +208,9 @@ class ConflictFinder {
       found.push_back({place, key});
       const Member& member = round_.members[place];
       if (member.nodes.empty()) authors.push_back({member.name, member.name});
-      for (const Row node : member.nodes) authors.push_back(namings_of(people_, node).front());
+      for (const Row node : member.nodes) authors.push_back(mentions_of(people_, node).front());
     };
-    for (const Named& author : paper.authors) {
+    for (const Mention& author : paper.authors) {
       for (const int member : members_.of(name_in(author))) found.push_back({member, name_in(author)});
       for (const Row node : candidates(author)) {
         if (by_node_.contains(node)) found.push_back({by_node_.at(node), name_in(author)});
@@ -223,7 +223,7 @@ class ConflictFinder {
     return found;
   }
 
-  [[nodiscard]] std::string joint_work(const Named& author, Row node, const Writing& writing) const {
+  [[nodiscard]] std::string joint_work(const Mention& author, Row node, const Writing& writing) const {
     const bool is_sure = std::ranges::binary_search(round_.members[writing.member].nodes, writing.as);
     const float year = works_.times[writing.work];
     return fmt::format(
@@ -234,7 +234,7 @@ class ConflictFinder {
         people_.names[node] == name_in(author) ? "" : ", who may be its author " + name_in(author));
   }
 
-  void add_partners(const Named& author, int place, Gathered& found) {
+  void add_partners(const Mention& author, int place, Gathered& found) {
     for (const int member : avoided_people_.of(name_in(author)))
       found.add(member, Cause::declared, [&] { return "declared for its author " + name_in(author); });
     for (const Row node : candidates(author)) {
@@ -261,10 +261,10 @@ class ConflictFinder {
   KnownNodes& known_;
   std::optional<double> since_;
   const NodeSet &people_, &works_;
-  std::map<Named, std::vector<Row>> candidates_;
+  std::map<Mention, std::vector<Row>> candidates_;
 
   // These lead to members.
-  Namesakes members_, avoided_people_;
+  Homonyms members_, avoided_people_;
   Workplaces workplaces_, avoided_places_;
   TextMap<int> by_address_;
   TextMap<std::vector<int>> avoided_papers_;
@@ -272,8 +272,8 @@ class ConflictFinder {
   TextMap<std::vector<std::pair<int, Row>>> by_title_;
   tsl::robin_map<std::int32_t, std::vector<Writing>> writings_;  ///< by the model's paper
 
-  Namesakes submitters_;  ///< leads to submissions
-  std::vector<std::vector<Named>> authors_;
+  Homonyms submitters_;  ///< leads to submissions
+  std::vector<std::vector<Mention>> authors_;
   std::vector<std::vector<Authorship>> on_paper_;
 };
 

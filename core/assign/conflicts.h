@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/assign/round.h"
-#include "core/read/known.h"
+#include "core/network/known.h"
 
 namespace carl {
 

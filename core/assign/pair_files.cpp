@@ -12,7 +12,7 @@
 #include "core/read/formats/dialects.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
-#include "core/read/identity/namesakes.h"
+#include "core/read/names/homonyms.h"
 
 namespace carl {
 namespace {
@@ -68,7 +68,7 @@ class RoundIndex {
 
   std::span<const Member> round_members_;
   TextMap<int> papers_, members_;
-  Namesakes names_;
+  Homonyms names_;
 };
 
 struct PairRow {
@@ -272,7 +272,7 @@ void read_pair_file(const std::filesystem::path& path, PairFile kind, const Conf
   std::vector<PairRow> rows;
   if (header) {
     rows = rows_under(file, *header, kind, bad);
-  } else if (!trim(file.peek(1024)).empty()) {
+  } else if (file.frame() != nullptr || !trim(file.peek(1024)).empty()) {
     rows = bare_rows(file, kind, round, reader.index(), bad);
   }
   const std::size_t bids = round.bids.size();

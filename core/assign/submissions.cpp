@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/network/intake.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
-#include "core/read/formats/formats.h"
 
 namespace carl {
 namespace {
@@ -33,48 +33,40 @@ void merge_into(Paper& paper, Paper& more) {
 }  // namespace
 
 void read_submissions(const Config::Data& data, KnownNodes& known, Reporter& reporter, Round& round) {
-  check_field_names(data.columns);
   BadRecords bad(data.skip_bad);
   std::vector<Paper> papers;
-  std::vector<std::pair<const std::filesystem::path*, Index>> origins;
+  std::vector<Origin> origins;
   TextMap<std::size_t> places;
-  const auto is_person = [&](std::string_view name) {
-    return !known.spelt_like(kAuthorType, name, Likeness::same).empty();
-  };
-  for (const std::filesystem::path& path : data.papers) {
-    const auto add = [&](Paper& paper, Index line) {
-      for (const Named& author : paper.authors) {  // those of a JSON list still have their notes
-        NotedNames notes = part_notes(author.name);
-        add_missing(paper.entry.affiliations, notes.affiliations);
-        add_missing(paper.entry.emails, notes.emails);
-      }
-      const auto [place, is_new] = places.try_emplace(paper.id, papers.size());
-      if (is_new) {
-        papers.push_back(std::move(paper));
-        origins.emplace_back(&path, line);
-      } else if (paper.source.empty() && paper.doi.empty() &&
-                 paper.authors != papers[place->second].authors) {
-        bad.add(path, line,
-                fmt::format("two submissions have the title '{}', and no ids; name their column with --set "
-                            "data.columns.id=NAME",
-                            excerpt(paper.title)));
-      } else if (Paper& first = papers[place->second]; are_unlike(first.title, paper.title)) {
-        bad.add(path, line,
-                fmt::format("the id '{}' is that of '{}' too, so '{}' needs another", excerpt(paper.id),
-                            excerpt(first.title), excerpt(paper.title)));
-      } else {
-        merge_into(first, paper);
-      }
-    };
-    TextFile file = data.open(path);
-    read_papers({file, bad, reporter, add, {data.columns, true}, is_person});
-  }
+  read_paper_files(data, &known, true, bad, reporter, [&](Paper& paper, const Origin& origin) {
+    const auto& [path, line] = origin;
+    for (const Mention& author : paper.authors) {  // those of a JSON list still have their notes
+      NotedNames notes = part_notes(author.name);
+      add_missing(paper.entry.affiliations, notes.affiliations);
+      add_missing(paper.entry.emails, notes.emails);
+    }
+    const auto [place, is_new] = places.try_emplace(paper.id, papers.size());
+    if (is_new) {
+      papers.push_back(std::move(paper));
+      origins.push_back(origin);
+    } else if (paper.source.empty() && paper.doi.empty() && paper.authors != papers[place->second].authors) {
+      bad.add(path, line,
+              fmt::format("two submissions have the title '{}', and no ids; name their column with --set "
+                          "data.columns.id=NAME",
+                          excerpt(paper.title)));
+    } else if (Paper& first = papers[place->second]; are_unlike(first.title, paper.title)) {
+      bad.add(path, line,
+              fmt::format("the id '{}' is that of '{}' too, so '{}' needs another", excerpt(paper.id),
+                          excerpt(first.title), excerpt(paper.title)));
+    } else {
+      merge_into(first, paper);
+    }
+  });
   for (std::size_t place = 0; Paper& paper : papers) {
-    const auto [path, line] = origins[place++];
+    const auto& [path, line] = origins[place++];
     if (paper.entry.withdrawn) {
       round.withdrawn.push_back(std::move(paper.id));
     } else if (paper.title.empty() && paper.abstract.empty() && paper.entry.keywords.empty()) {
-      bad.add(*path, line,
+      bad.add(path, line,
               fmt::format("the submission '{}' has no title, abstract or keywords in any file",
                           excerpt(paper.id)));
       round.withdrawn.push_back(std::move(paper.id));

@@ -2,7 +2,7 @@
 
 #include "core/assign/round.h"
 #include "core/config/config.h"
-#include "core/read/known.h"
+#include "core/network/known.h"
 #include "core/run/reporter.h"
 
 namespace carl {

@@ -179,7 +179,8 @@ Config from_preset(const std::string& name) {
 }  // namespace config
 
 TextFile Config::Data::open(const Path& file) const {
-  if (const auto held = in_memory.find(file); held != in_memory.end()) return {file, held->second};
+  if (const auto held = in_memory.find(file); held != in_memory.end())
+    return TextFile::of(file, held->second);
   return TextFile(file, Encoding{encoding});
 }
 

@@ -9,15 +9,14 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/text_file.h"
 #include "core/io/times.h"
 #include "sampler/route.h"
 
 namespace carl {
 
-class TextFile;
-
-/// Bytes that stand for the files of these names. They are borrowed.
-using MemoryFiles = std::map<std::filesystem::path, std::string_view>;
+/// What stands for the files of these names.
+using MemoryFiles = std::map<std::filesystem::path, HeldFile>;
 
 enum class Objective { se_hsg, hsg_sr, hsg, skip_gram, line };
 enum class Loss { triplet, softmax };

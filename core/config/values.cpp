@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/io/home.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
 
@@ -91,7 +92,7 @@ YAML::Node Time::write(double years) {
 
 std::optional<Path> File::read(const YAML::Node& node, const Path& base) {
   if (!node.IsScalar()) return {};
-  return node.Scalar().empty() ? Path() : base / node.Scalar();
+  return node.Scalar().empty() ? Path() : base / with_home(node.Scalar());
 }
 
 std::optional<MetaPath> Cycle::read(const YAML::Node& node, const Path& base) {

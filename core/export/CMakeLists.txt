@@ -1,1 +1,1 @@
-carl_sources(carl_core staged_files.cpp vector_files.cpp)
+carl_sources(carl_core record_tables.cpp staged_files.cpp vector_files.cpp)

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/io/permissions.h"
+#include "core/store/history_files.h"
 #include "core/store/merges.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"
@@ -15,8 +17,8 @@ namespace fs = std::filesystem;
 bool is_part_of_a_model(const fs::path& target) {
   for (fs::path path = target; path.has_relative_path(); path = path.parent_path()) {
     const bool reserved = path.filename() == "model.yaml" || path.filename() == "state" ||
-                          path.filename() == kMergesFile || path.extension() == ".npy" ||
-                          path.extension() == ".ids";
+                          path.filename() == kMergesFile || path.filename() == kAliasRowsFile ||
+                          path.extension() == ".npy" || path.extension() == ".ids";
     if (reserved && is_model_folder(path.parent_path())) return true;
   }
   return false;
@@ -50,6 +52,15 @@ fs::path StagedFiles::add(const fs::path& destination) {
 
 void StagedFiles::commit() {
   for (const File& file : files_) fs::create_directories(file.target.parent_path());
+  // A new file among earlier ones, as a round's first upload is, is as private as they are.
+  for (const File& file : files_) {
+    const auto is_earlier_sibling = [&](const File& other) {
+      return other.target.parent_path() == file.target.parent_path() && fs::exists(other.target);
+    };
+    const auto sibling = std::ranges::find_if(files_, is_earlier_sibling);
+    if (sibling != files_.end())
+      keep_permissions(fs::exists(file.target) ? file.target : sibling->target, file.staged);
+  }
   for (const File& file : files_) fs::rename(file.staged, file.target);
 }
 

@@ -8,8 +8,7 @@ namespace carl {
 /// Adds the works to a finished model, as its last type and its last relation.
 void add_outside_works(OutsideWorks outside, Model& model);
 
-/// Gives each outside work from this row on the mean direction of the nodes that cite it. The model's
-/// matrices must end before that row.
-void place_outside_works(Row first, Model& model);
+/// Gives each outside work whose vector is zero the mean direction of the nodes that cite it.
+void place_outside_works(Model& model);
 
 }  // namespace carl

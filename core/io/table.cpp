@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/io/frame_text.h"
 #include "core/io/workbook.h"
 #include "encoder/tokeniser.h"
+#include "sampler/interruption.h"
 
 namespace carl {
 namespace {
@@ -147,6 +149,11 @@ std::optional<TableHeader> find_header(TextFile& file,
                                        const std::function<bool(const TableHeader&)>& is_header) {
   constexpr std::size_t kHeadBytes = std::size_t{1} << 18;
   constexpr Index kHeadLines = 100;
+  if (const Frame* frame = file.frame()) {
+    TableHeader header;
+    for (const std::string& column : frame->columns) add_cell(header.names, column);
+    return !header.names.empty() && is_header(header) ? std::optional(header) : std::nullopt;
+  }
   TextFile head(file.path(), file.peek(kHeadBytes).substr(0, kHeadBytes));
   head.allow_invalid_bytes();
   std::string separators = "\t,;|";
@@ -172,7 +179,27 @@ Table::Table(TextFile& file, TableHeader header, BadRecords& bad)
   check_width(header_.names, file_, file_.line());
 }
 
+bool Table::next_of_frame(const Frame& frame) {
+  constexpr Index kFirstLine = 2;
+  for (line_ = std::max(line_ + 1, kFirstLine); line_ - kFirstLine < std::ssize(frame.rows); ++line_) {
+    if (line_ % 4096 == 0) allow_interruption();
+    const Value& row = frame.rows[line_ - kFirstLine];
+    const auto* values = std::get_if<Value::List>(&row.held);
+    if (values == nullptr) throw error_at(file_.path(), line_, "the row is not a list of values");
+    check_row(row, file_.path(), line_);
+    cells_.clear();
+    for (const Value& value : *values) {
+      std::string text = cell_text(value);
+      if (text.find('\r') != std::string::npos) text = replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
+      add_cell(cells_, text);
+    }
+    if (filled(cells_) > 0 && cells_ != header_.names) return true;
+  }
+  return false;
+}
+
 bool Table::next() {
+  if (const Frame* frame = file_.frame()) return next_of_frame(*frame);
   while (auto line = file_.next_line()) {
     line_ = file_.line();
     if (line->starts_with("\uFEFF")) line->remove_prefix(3);  // where files were joined

@@ -1,4 +1,4 @@
-// Streams the rows of a delimited table, as a spreadsheet, a database or a script saves it.
+// Streams the rows of a table: a frame, or delimited text as a spreadsheet, a database or a script saves it.
 #pragma once
 
 #include <functional>
@@ -33,7 +33,8 @@ struct TableHeader {
 std::vector<std::string> split_line(std::string_view line, char separator);
 
 /// The first of the file's next 100 lines that `is_header` accepts when it is split at tabs, commas,
-/// semicolons or bars, or at what a `sep=` line names. Takes nothing from the file.
+/// semicolons or bars, or at what a `sep=` line names. Takes nothing from the file. A frame's only
+/// candidate is its columns, which count as line 1.
 std::optional<TableHeader> find_header(TextFile& file,
                                        const std::function<bool(const TableHeader&)>& is_header);
 
@@ -64,6 +65,7 @@ class Table {
   [[nodiscard]] std::optional<std::string> misfit() const;
 
  private:
+  bool next_of_frame(const Frame& frame);
   bool split_row(const std::string& first_line);
   [[nodiscard]] bool fits(const std::vector<std::string>& cells) const;
 

@@ -173,6 +173,15 @@ TextFile::TextFile(std::filesystem::path path, const std::optional<Encoding>& en
 TextFile::TextFile(std::filesystem::path name, std::string_view bytes)
     : path_(std::move(name)), decoder_(std::make_unique<Decoder>(bytes, path_)) {}
 
+TextFile::TextFile(std::filesystem::path name, const Frame& frame) : TextFile(std::move(name), "") {
+  frame_ = &frame;
+}
+
+TextFile TextFile::of(std::filesystem::path name, HeldFile held) {
+  if (const auto* bytes = std::get_if<std::string_view>(&held)) return {std::move(name), *bytes};
+  return {std::move(name), *std::get<const Frame*>(held)};
+}
+
 TextFile::~TextFile() = default;
 
 std::string_view TextFile::first_bytes() {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "core/io/strings.h"
 #include "kernels/error.h"
@@ -15,6 +16,10 @@
 namespace carl {
 
 class Reporter;
+struct Frame;
+
+/// What stands for a file: its bytes, or a frame. Either is borrowed.
+using HeldFile = std::variant<std::string_view, const Frame*>;
 
 inline constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20;
 
@@ -37,11 +42,19 @@ class TextFile {
   explicit TextFile(std::filesystem::path path, const std::optional<Encoding>& encoding = {});
   /// Bytes in memory, which must outlive this, under a name for messages.
   TextFile(std::filesystem::path name, std::string_view bytes);
+  /// A frame has no text. Its rows come through Table, or as the records of papers.
+  TextFile(std::filesystem::path name, const Frame& frame);
+
+  static TextFile of(std::filesystem::path name, HeldFile held);
+
   TextFile(const TextFile&) = delete;
   TextFile& operator=(const TextFile&) = delete;
   ~TextFile();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Null unless it stands for one.
+  [[nodiscard]] const Frame* frame() const { return frame_; }
+
   /// The first few hundred bytes, as they were before decoding.
   std::string_view first_bytes();
   /// From now on, invalid bytes may be taken, as U+FFFD.
@@ -69,6 +82,7 @@ class TextFile {
 
   std::filesystem::path path_;
   std::unique_ptr<Decoder> decoder_;
+  const Frame* frame_ = nullptr;
   std::string text_;
   std::size_t position_ = 0;
   std::size_t taken_ = 0;

@@ -32,12 +32,16 @@ struct Model : Topology {
   std::optional<TypeId> outside;   ///< the type of its OutsideWorks, if it has any
   std::vector<TypeId> text_types;  ///< those whose text the encoder read
 
+  bool keeps_texts =
+      true;  ///< false if its first release kept none, so that its word indexes have only names
   Vocabulary vocabulary;
   std::vector<FeatureScaling> features;  ///< in the order of encoder.features
   EncoderWeights encoder;
   std::shared_ptr<const EncoderFiles> pretrained;  ///< null in a model with no pretrained encoder
   Index steps = 0;
-  std::map<int, Index> unlearned_edges;  ///< by relation, how many of its last edges no training has seen
+  std::map<int, Index>
+      added_edges;  ///< by relation, how many of its last edges came after the first training
+  std::map<int, Index> unlearned_edges;  ///< the last of those, which no training has seen
   HostMatrix losses;  ///< a row for each reading of the loss: the step, and the mean since the last
 
   HostMatrix trained;     ///< each node's vector as the loss saw it

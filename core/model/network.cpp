@@ -22,24 +22,40 @@ void NodeSet::complete_columns() {
   }
 }
 
-void OutsideWorks::keep_cited(Index times) {
-  std::vector<Index> counts(works.ids.size());
-  for (const Edge& edge : citations.edges) ++counts[edge.to];
-  NodeSet kept;
-  std::vector<Row> rows(counts.size(), kNoRow);
-  for (Row row{}; row < std::ssize(rows); ++row) {
-    if (counts[row] < times) continue;
-    rows[row] = static_cast<Row>(kept.ids.size());
-    kept.add(works, row);
+std::optional<TypeId> Topology::type_named(std::string_view name) const {
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (same_name(types.name(type), name)) return type;
   }
-  works = std::move(kept);
-  for (Edge& edge : citations.edges) edge.to = rows[edge.to];
-  std::erase_if(citations.edges, [](const Edge& edge) { return edge.to == kNoRow; });
+  return {};
 }
 
-void Network::set_outside_works_apart(Index min_citations) {
+std::vector<Row> keep_cited_ends(std::vector<Edge>& edges, Index ends, Index times) {
+  std::vector<Index> counts(ends);
+  for (const Edge& edge : edges) ++counts[edge.to];
+  std::vector<Row> rows(ends, kNoRow);
+  Row next{};
+  for (Index end = 0; end < ends; ++end) {
+    if (counts[end] < times) continue;
+    rows[end] = next;
+    ++next;
+  }
+  for (Edge& edge : edges) edge.to = rows[edge.to];
+  std::erase_if(edges, [](const Edge& edge) { return edge.to == kNoRow; });
+  return rows;
+}
+
+void OutsideWorks::keep_cited(Index times) {
+  const std::vector<Row> rows = keep_cited_ends(citations.edges, std::ssize(works.ids), times);
+  NodeSet kept;
+  for (Row row{}; row < std::ssize(rows); ++row) {
+    if (rows[row] != kNoRow) kept.add(works, row);
+  }
+  works = std::move(kept);
+}
+
+void Network::set_outside_works_apart() {
   outside = {types.names().back(), std::move(nodes.back()), std::move(relations.back())};
-  outside.keep_cited(min_citations);
+
   nodes.pop_back();
   relations.pop_back();
   NodeTypes others;

@@ -29,7 +29,9 @@ News::News(const Model& model) {
   }
   share = static_cast<double>(edges) / std::max<Index>(all, 1);
   for (NodeId node{}; node < std::ssize(changes); ++node) {
-    const bool fresh = is_unlearned(types.type_of(node), types.row_of(node));
+    const TypeId type = types.type_of(node);
+    const Row row = types.row_of(node);
+    const bool fresh = is_unlearned(type, row) || std::ranges::binary_search(model.nodes[type].revised, row);
     nodes += fresh ? 1 : 0;
     changes[node] = fresh ? 1 : changes[node] / std::max(degrees[node], 1);
   }

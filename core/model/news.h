@@ -12,7 +12,8 @@ struct News {
   Index nodes = 0;
   Index edges = 0;
   double share = 0;  ///< of all the edges
-  /// For each node, how far it has changed: 1 if it is new, and otherwise the share of its edges that are.
+  /// For each node, how far it has changed: 1 if it is new or revised, and otherwise the share of its edges
+  /// that are.
   std::vector<float> changes;
 };
 

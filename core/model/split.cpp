@@ -311,7 +311,8 @@ ValidationSplit validation_split(const Model& model, const Corpus& corpus, const
   if (outside.type_name.empty()) return hold_out_edges(model, std::move(region), key);
   join_outside_works(outside, marked_rows(model.types, marked)[outside.citations.from], region);
   ValidationSplit split = hold_out_edges(model, std::move(region), key);
-  split.train.set_outside_works_apart(model.config.ranking.outside_works);
+  split.train.set_outside_works_apart();
+  split.train.outside.keep_cited(model.config.ranking.outside_works);
   return split;
 }
 

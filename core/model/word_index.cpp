@@ -8,7 +8,7 @@
 
 namespace carl {
 
-WordIndex WordIndex::of(const Corpus& corpus, std::span<const NodeId> texts, int threads, Row first) {
+WordIndex WordIndex::of(const Corpus& corpus, std::span<const NodeId> texts, int threads) {
   // A counting sort, in parts that each need a count for every word.
   constexpr Index kMostParts = 8;
   const Index parts = std::min<Index>(threads, kMostParts);
@@ -19,7 +19,7 @@ WordIndex WordIndex::of(const Corpus& corpus, std::span<const NodeId> texts, int
     parallel_for(parts, 1, threads, [&](Index part, Index) {
       std::vector<Row> last_seen_in(corpus.words.size(), kNoRow);
       for (Index i = std::ssize(texts) * part / parts; i < std::ssize(texts) * (part + 1) / parts; ++i) {
-        const auto row = static_cast<Row>(first + i);
+        const auto row = static_cast<Row>(i);
         for (const std::int32_t word : corpus.texts[texts[i]])
           visit(places[part][word], row, std::exchange(last_seen_in[word], row) == row);
       }
@@ -51,12 +51,12 @@ WordIndex WordIndex::of(const Corpus& corpus, std::span<const NodeId> texts, int
   return index;
 }
 
-WordIndex WordIndex::of(std::span<const std::string> texts, int threads, Row first) {
+WordIndex WordIndex::of(std::span<const std::string> texts, int threads) {
   CorpusBuilder builder(threads);
   for (const std::string& text : texts) builder.add(text);
   std::vector<NodeId> all(texts.size());
   std::iota(all.begin(), all.end(), kFirstNode);
-  return of(std::move(builder).finish(), all, threads, first);
+  return of(std::move(builder).finish(), all, threads);
 }
 
 std::optional<Index> WordIndex::find(std::string_view word) const {
@@ -64,18 +64,35 @@ std::optional<Index> WordIndex::find(std::string_view word) const {
   return found != words.end() && *found == word ? std::optional(found - words.begin()) : std::nullopt;
 }
 
-void WordIndex::append(const WordIndex& later) {
+void WordIndex::revise(std::span<const Row> new_rows, const WordIndex& part, std::span<const Row> part_rows) {
+  std::vector<std::string> all;
+  std::ranges::set_union(words, part.words, std::back_inserter(all));
   WordIndex both;
-  std::ranges::set_union(words, later.words, std::back_inserter(both.words));
-  for (const std::string& word : both.words) {
-    for (const WordIndex* part : {&std::as_const(*this), &later}) {
-      const std::optional<Index> found = part->find(word);
-      if (!found) continue;
-      const std::span<const Row> theirs = part->rows[*found];
-      both.rows.values.insert(both.rows.values.end(), theirs.begin(), theirs.end());
-      std::copy_n(part->counts.begin() + part->rows.offsets[*found], theirs.size(),
-                  std::back_inserter(both.counts));
+  reserve_huge(both.rows.values, rows.values.size() + part.rows.values.size());
+  reserve_huge(both.counts, counts.size() + part.counts.size());
+  const auto entries_of = [](const WordIndex& index, const std::string& word, Index& next) {
+    if (next == std::ssize(index.words) || index.words[next] != word) return std::pair<Index, Index>();
+    ++next;
+    return std::pair(index.rows.offsets[next - 1], index.rows.offsets[next]);
+  };
+  const auto add = [&](Row row, std::uint8_t count) {
+    both.rows.values.push_back(row);
+    both.counts.push_back(count);
+  };
+  Index our_word = 0;
+  Index their_word = 0;
+  for (std::string& word : all) {
+    auto [ours, our_end] = entries_of(*this, word, our_word);
+    auto [theirs, their_end] = entries_of(part, word, their_word);
+    for (; ours < our_end; ++ours) {
+      const Row row = new_rows[rows.values[ours]];
+      for (; theirs < their_end && part_rows[part.rows.values[theirs]] < row; ++theirs)
+        add(part_rows[part.rows.values[theirs]], part.counts[theirs]);
+      if (row != kNoRow) add(row, counts[ours]);
     }
+    for (; theirs < their_end; ++theirs) add(part_rows[part.rows.values[theirs]], part.counts[theirs]);
+    if (std::ssize(both.rows.values) == both.rows.offsets.back()) continue;
+    both.words.push_back(std::move(word));
     both.rows.end_list();
   }
   *this = std::move(both);

@@ -14,13 +14,14 @@ struct WordIndex {
   Ragged<Row> rows;                  ///< by word, rising
   std::vector<std::uint8_t> counts;  ///< beside rows.values: how often, up to 255
 
-  /// The corpus's texts at these places become the rows from `first` on.
-  static WordIndex of(const Corpus& corpus, std::span<const NodeId> texts, int threads, Row first = {});
-  static WordIndex of(std::span<const std::string> texts, int threads, Row first = {});
+  /// The corpus's texts at these places become the rows.
+  static WordIndex of(const Corpus& corpus, std::span<const NodeId> texts, int threads);
+  static WordIndex of(std::span<const std::string> texts, int threads);
 
   [[nodiscard]] std::optional<Index> find(std::string_view word) const;
-  /// Takes in an index whose rows all come after these.
-  void append(const WordIndex& later);
+  /// Gives each row its new number, or drops it for kNoRow, and takes in another index, whose rows become
+  /// `part_rows`. Both lists must keep the order of the rows.
+  void revise(std::span<const Row> new_rows, const WordIndex& part, std::span<const Row> part_rows);
 };
 
 struct TextIndex {

@@ -1,2 +1,2 @@
-carl_sources(carl_core growth.cpp infer.cpp model_index.cpp new_content.cpp new_records.cpp online_update.cpp
-  outside_growth.cpp placement.cpp summary.cpp)
+carl_sources(carl_core infer.cpp model_index.cpp new_content.cpp new_records.cpp online_update.cpp
+  placement.cpp summary.cpp update.cpp)

@@ -156,8 +156,11 @@ EncodedNodes Embedder::encode(const Content& content, const std::function<bool(N
 }
 
 Embedding Embedder::embed(const Network& fresh, const FeatureFiles& features, Placement method) {
+  return embed(NewRecords(*index_, fresh), features, method);
+}
+
+Embedding Embedder::embed(NewRecords records, const FeatureFiles& features, Placement method) {
   const Model& model = index_->model();
-  NewRecords records(*index_, fresh);
   const Content content = content_of(records, features);
   const EncodedNodes read =
       encode(content, [&](NodeId node) { return is_read(model, records, node); }, records);

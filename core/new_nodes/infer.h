@@ -28,6 +28,8 @@ class Embedder {
   /// edges. A node that none of this reaches gets zeros, and a warning.
   Embedding embed(const Network& fresh, const FeatureFiles& features = {},
                   Placement method = Placement::peers);
+  Embedding embed(NewRecords records, const FeatureFiles& features, Placement method);
+
   /// Only the nodes with records; the others keep zeros.
   Embedding embed_records(const Network& fresh, const FeatureFiles& features = {});
   /// A row for each text.

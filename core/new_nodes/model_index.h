@@ -9,8 +9,8 @@
 #include "core/model/description.h"
 #include "core/model/keywords.h"
 #include "core/model/node_facts.h"
-#include "core/read/known.h"
-#include "core/read/papers/works.h"
+#include "core/network/citations/works.h"
+#include "core/network/known.h"
 
 namespace carl {
 

@@ -11,8 +11,12 @@ struct NewRecords {
   /// Named by an edge, but with a record neither here nor in the model: a cited paper from outside the set.
   static constexpr NodeId kAbsent{-2};
 
-  /// Throws InputError for a type or a relation that the model lacks.
+  /// Finds the nodes by their ids. Throws InputError for a type or a relation that the model lacks.
   NewRecords(ModelIndex& index, const Network& network);
+
+  /// With their values of `held`. The `renewed` ones count as new, though the model has them.
+  NewRecords(const Model& model, const Network& network, std::vector<NodeId> nodes,
+             const std::vector<bool>& renewed);
 
   [[nodiscard]] TypeId model_type(NodeId node) const { return model_types[fresh.types.type_of(node)]; }
   [[nodiscard]] bool is_new(NodeId node) const { return old[node] == kNew; }
@@ -28,7 +32,8 @@ struct NewRecords {
   std::vector<TypeId> model_types;
   std::vector<int> model_relations;  ///< -1 for one that the model lacks and that has no edges
   std::vector<NodeId> old;           ///< the model's node, kNew or kAbsent
-  /// The same, but with the model's node for one that was added with no vector, and so is new again.
+  /// The same, but with the model's node for one that is new again: it is renewed, or was added with no
+  /// vector.
   std::vector<NodeId> held;
   /// In rising order, records that have an old node's id and quite another title.
   std::vector<NodeId> retitled;

@@ -51,6 +51,31 @@ Index walk(const Route& route, int state, NodeId node, Index steps, Random& rand
 
 }  // namespace
 
+Growth::Growth(const Model& model, const NewRecords& records)
+    : relations(model.relations), nodes(records.held) {
+  check_node_count(model.types.nodes() + std::ranges::count(nodes, NewRecords::kNew));
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    Index count = model.types.count(type);
+    for (NodeId node{}; node < std::ssize(nodes); ++node) {
+      const NodeId old = records.held[node];
+      if (old == NewRecords::kAbsent || records.model_type(node) != type) continue;
+      nodes[node] = static_cast<NodeId>(types.nodes() +
+                                        (old == NewRecords::kNew ? count++ : old - model.types.first(type)));
+    }
+    types.add(model.types.name(type), count);
+  }
+  for (std::size_t r = 0; r < records.model_relations.size(); ++r) {
+    const Relation& fresh = records.fresh.relations[r];
+    for (const Edge& edge : fresh.edges) {
+      const auto [from, to] = records.fresh.types.ends(fresh, edge);
+      const bool is_old = records.held[from] >= 0 && records.held[to] >= 0;
+      if (is_old || nodes[from] < 0 || nodes[to] < 0) continue;
+      relations[records.model_relations[r]].edges.push_back(
+          {types.row_of(nodes[from]), types.row_of(nodes[to]), edge.weight, edge.time});
+    }
+  }
+}
+
 float triplet_slope(float product, bool is_context) {
   return 1 / (1 + std::exp(-product)) - (is_context ? 1.0F : 0.0F);
 }

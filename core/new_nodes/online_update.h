@@ -2,7 +2,7 @@
 // with all else frozen.
 #pragma once
 
-#include "core/new_nodes/growth.h"
+#include "core/new_nodes/new_records.h"
 
 namespace carl {
 
@@ -10,6 +10,15 @@ namespace carl {
 /// context
 /// + slope(negative . x, false) negative.
 float triplet_slope(float product, bool is_context);
+
+/// The model's network with the new records' nodes, which follow the old ones in each type, and their edges.
+struct Growth {
+  Growth(const Model& model, const NewRecords& records);
+
+  NodeTypes types;
+  std::vector<Relation> relations;
+  std::vector<NodeId> nodes;  ///< for each node of the new records, its number here, or NewRecords::kAbsent
+};
 
 class OnlineUpdate {
  public:

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/model/arcs.h"
-#include "core/model/naming.h"
+#include "core/model/mention.h"
 #include "core/model/scorer.h"
 
 namespace carl {
@@ -25,7 +25,7 @@ struct Seed {
   std::vector<std::string> words;  ///< of a text or a record, as far as the model has them
   std::vector<Tie> ties;           ///< a record's edges to the model's nodes
   /// The type of each node that a record names, and how it is named, whether or not the model has it.
-  std::vector<std::pair<TypeId, Named>> named;
+  std::vector<std::pair<TypeId, Mention>> named;
   std::vector<float> sentence;  ///< a text's or a record's sentence vector, if it has one
   float weight = 1;             ///< negative for one that results are to be unlike
 

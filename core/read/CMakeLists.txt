@@ -1,4 +1,4 @@
-carl_sources(carl_core given_nodes.cpp known.cpp read_network.cpp synthetic.cpp synthetic_prose.cpp)
-foreach(part formats identity papers tables)
+carl_sources(carl_core given_nodes.cpp synthetic.cpp synthetic_prose.cpp)
+foreach(part formats names tables)
   add_subdirectory(${part})
 endforeach()

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/model/mention.h"
 #include "core/store/model_store.h"
 #include "kernels/error.h"
 
@@ -24,6 +25,14 @@ constexpr double kSecondsWorthSaving = 1;
 fs::path checkpoint_path(const fs::path& model_folder) {
   const fs::path path = beside(model_folder, "", ".checkpoint");
   return model_folder.is_absolute() ? path : path.lexically_proximate(fs::current_path());
+}
+
+/// Before format 2 a merged author was shown under another spelling, which training never sees. The checksum
+/// of the edges still shows that the authors are the same.
+RunKey upgraded(RunKey key, std::uint32_t format, const Model& model, const RunKey& now) {
+  const std::string entry = nodes_entry(std::string(kAuthorType));
+  if (format == 1 && !model.config.data.papers.empty() && now.contains(entry)) key[entry] = now.at(entry);
+  return key;
 }
 
 /// Only a warning: room may be made in time, and some file systems compress.
@@ -57,7 +66,8 @@ void CheckpointFile::migrate(TrainingData& data, const Config& config, const Bac
   CheckpointReader reader(path_);
   const RunKey key = parse_key(reader.take_text("run"));
   const auto fits = [&](const TrainingData& each) {
-    return what_changed(key, run_key(each, backend)).empty();
+    const RunKey now = run_key(each, backend);
+    return what_changed(upgraded(key, reader.format(), each.model, now), now).empty();
   };
   std::optional<Config> stored = with_stored_settings(config, key, parse_key(reader.take_text("given")));
   if (!stored || fits(data)) return;
@@ -80,13 +90,22 @@ void CheckpointFile::migrate(TrainingData& data, const Config& config, const Bac
   return;  // `begin` says what is wrong with the checkpoint
 }
 
+void CheckpointFile::remove_if_finished() try {
+  if (!is_checkpoint(path_)) return;
+  const RunKey key = parse_key(CheckpointReader(path_).take_text("run"));
+  const std::string origin = model_origin(model_folder_);
+  if (!origin.empty() && what_changed(key, parse_key(origin)).empty()) fs::remove(path_);
+} catch (const InputError&) {
+  return;  // `begin` says what is wrong with the checkpoint
+}
+
 bool CheckpointFile::begin(const TrainingData& data, const Backend& backend, bool resume) {
   key_ = run_key(data, backend);
   if (migrated_) key_.erase(kExactNames);  // so that the same command resumes it again
   files_ = input_files(data.model.config);
   const std::string origin = resume ? model_origin(model_folder_) : "";
   start_work();
-  if (resume ? fs::exists(path_) : is_checkpoint(path_)) open(resume);
+  if (resume ? fs::exists(path_) : is_checkpoint(path_)) open(resume, data.model);
   if (!origin.empty() && what_changed(parse_key(origin), key_).empty()) {
     remove();
     return false;
@@ -108,11 +127,11 @@ bool CheckpointFile::begin(const TrainingData& data, const Backend& backend, boo
   return true;
 }
 
-void CheckpointFile::open(bool resume) {
+void CheckpointFile::open(bool resume, const Model& model) {
   bool has_work = true;
   try {
     reader_.emplace(path_);
-    RunKey key = parse_key(reader_->take_text("run"));
+    RunKey key = upgraded(parse_key(reader_->take_text("run")), reader_->format(), model, key_);
     const InputFiles files = parse_key(reader_->take_text("files"));
     const std::string position = reader_->take_text("position");
     reader_->take_text("given");

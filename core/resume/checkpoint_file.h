@@ -25,6 +25,9 @@ class CheckpointFile : public Checkpoints {
   /// the settings that the checkpoint stores, and with exact names as before 0.4.0. If it then fits, that
   /// replaces `data`.
   void migrate(TrainingData& data, const Config& config, const Backend& backend, int threads);
+  /// Removes the checkpoint of a run that was killed once its model was in place.
+  void remove_if_finished();
+
   /// Goes on from a checkpoint of the same run. Any other is an InputError if `resume`, and is otherwise set
   /// aside. Returns false if `resume` finds this run's model in place already.
   bool begin(const TrainingData& data, const Backend& backend, bool resume);
@@ -47,7 +50,7 @@ class CheckpointFile : public Checkpoints {
   using Clock = std::chrono::steady_clock;
   using Seconds = std::chrono::duration<double>;
 
-  void open(bool resume);
+  void open(bool resume, const Model& model);
   void set_aside(const std::string& why);
   void save(const std::string& position);
   void remove();

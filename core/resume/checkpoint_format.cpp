@@ -78,11 +78,10 @@ void CheckpointWriter::transfer(std::span<std::byte> bytes) {
 CheckpointReader::CheckpointReader(std::filesystem::path path) : path_(std::move(path)) {
   if (!is_checkpoint(path_)) fail("is not a readable CARL checkpoint");
   file_.open(path_, std::ios::binary);
-  std::uint32_t format = 0;
   file_.seekg(kMark.size());
-  CheckpointReader::transfer(bytes_of(format));
-  if (format > kCheckpointFormat) {
-    fail(fmt::format("needs a newer CARL: it has format {}, and this one reads formats up to {}", format,
+  CheckpointReader::transfer(bytes_of(format_));
+  if (format_ > kCheckpointFormat) {
+    fail(fmt::format("needs a newer CARL: it has format {}, and this one reads formats up to {}", format_,
                      kCheckpointFormat));
   }
   std::uint32_t sum = 0;
@@ -93,7 +92,7 @@ CheckpointReader::CheckpointReader(std::filesystem::path path) : path_(std::move
   if (sum != file_checksum(path_, end)) fail("is damaged: it is cut short or has changed");
   file_.seekg(first);
   list_entries(end);
-  if (format > 1) return;
+  if (format_ > 1) return;
   // Format 1 does not say which settings were given, and may hold the state of a rule for stopping that is
   // gone.
   entries_.try_emplace("given");

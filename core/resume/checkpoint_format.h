@@ -43,6 +43,7 @@ class CheckpointReader : public Archive {
   std::string take_text(const std::string& name);
   void take_part(const std::string& part, const Checkpoints::State& state);
   [[nodiscard]] bool holds(const std::string& part) const;
+  [[nodiscard]] std::uint32_t format() const { return format_; }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
  private:
@@ -59,6 +60,7 @@ class CheckpointReader : public Archive {
 
   std::filesystem::path path_;
   std::ifstream file_;
+  std::uint32_t format_ = 0;
   std::string prefix_;
   std::map<std::string, Entry> entries_;
 };

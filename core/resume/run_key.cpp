@@ -68,13 +68,17 @@ std::vector<std::string> files_not_in(const InputFiles& files, const InputFiles&
 
 }  // namespace
 
+std::string nodes_entry(const std::string& type) {
+  return fmt::format("{}the nodes of type {}", kData, type);
+}
+
 RunKey network_key(const NodeTypes& types, const std::vector<NodeSet>& nodes,
                    const std::vector<Relation>& relations) {
   RunKey key;
   for (TypeId type = 0; type < types.size(); ++type) {
     const NodeSet& set = nodes[type];
-    add_checksum(key, "the nodes of type " + types.name(type), std::vector{type}, set.ids, set.names,
-                 set.times, set.dois);
+    key[nodes_entry(types.name(type))] =
+        checksum_of(std::vector{type}, set.ids, set.names, set.times, set.dois);
   }
   for (int r = 0; r < std::ssize(relations); ++r) {
     const Relation& relation = relations[r];

@@ -19,6 +19,9 @@ inline constexpr const char* kExactNames = "data.exact_names";
 /// The kind of back end, the settings that are not at their base values, and checksums of the data as it was
 /// read. It holds no path.
 RunKey run_key(const TrainingData& data, const Backend& backend);
+/// The name of the checksum of a type's nodes.
+std::string nodes_entry(const std::string& type);
+
 /// The part of it that is about nodes and edges.
 RunKey network_key(const NodeTypes& types, const std::vector<NodeSet>& nodes,
                    const std::vector<Relation>& relations);

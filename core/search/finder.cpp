@@ -61,6 +61,14 @@ NodeId Finder::find(const std::string& typed) {
   }
   const TypeId type = types.find(typed.substr(0, colon));
   const std::string name = typed.substr(colon + 1);
+  for (const AliasRow& alias : index_->model().nodes[type].alias_rows) {
+    if (alias.id != name) continue;
+    if (alias.successor != kNoRow) return types.node(alias.type, alias.successor);
+    throw NoSingleMatch(
+        fmt::format("the {} '{:.200}' is no longer a node, as later records have taken its place",
+                    types.name(type), name),
+        {});
+  }
   std::vector<NodeId> nodes = matches(type, name);
   if (nodes.size() == 1) return nodes.front();
 

@@ -88,28 +88,28 @@ std::string some_names(ModelIndex& index, const Nodes& nodes) {
 }
 
 /// How a seed names the nodes of a type: in its record or, for the model's papers, as the model's authors.
-std::vector<Named> names_in(ModelIndex& index, const Seed& seed, TypeId type) {
+std::vector<Mention> names_in(ModelIndex& index, const Seed& seed, TypeId type) {
   const Model& model = index.model();
-  std::vector<Named> names;
+  std::vector<Mention> names;
   for (const auto& [their_type, named] : seed.named) {
     if (their_type == type) names.push_back(named);
   }
   if (model.types.name(type) != kAuthorType || model.types.name(seed.type) != kPaperType) return names;
   for (const Row paper : seed.rows) {
     for (const Row author : index.known().of_paper(kAuthorType, paper))
-      std::ranges::move(namings_of(model.nodes[type], author), std::back_inserter(names));
+      std::ranges::move(mentions_of(model.nodes[type], author), std::back_inserter(names));
   }
   sort_distinct(names);
   return names;
 }
 
 /// Adds the nodes that these names may be, and a note for each name that is not simply one of `neighbours`.
-void add_namesakes(ModelIndex& index, std::span<const Named> names, TypeId type, Nodes& neighbours,
-                   std::vector<std::string>& notes) {
+void add_homonyms(ModelIndex& index, std::span<const Mention> names, TypeId type, Nodes& neighbours,
+                  std::vector<std::string>& notes) {
   const NodeTypes& types = index.model().types;
   const std::string& noun = types.name(type);
   const std::set<NodeId> sure(neighbours.begin(), neighbours.end());
-  for (const Named& named : names) {
+  for (const Mention& named : names) {
     Nodes found;
     for (const Row row : index.known().may_be(noun, named)) found.push_back(types.node(type, row));
     neighbours.insert(neighbours.end(), found.begin(), found.end());
@@ -133,8 +133,8 @@ Nodes linked_nodes(ModelIndex& index, const Seed& seed, TypeId type, std::vector
   Nodes neighbours = neighbours_of(index, own, seed.type);
   for (const auto& [arc, link] : seed.ties)
     neighbours.push_back(model.types.node(index.arcs()[arc].to, link.to));
-  const std::vector<Named> names = names_in(index, seed, type);
-  add_namesakes(index, names, type, neighbours, notes);
+  const std::vector<Mention> names = names_in(index, seed, type);
+  add_homonyms(index, names, type, neighbours, notes);
 
   const bool joined = std::ranges::any_of(model.relations, [&](const Relation& relation) {
     return std::minmax(relation.from, relation.to) == std::minmax(seed.type, type);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/io/plain_words.h"
-#include "core/model/naming.h"
+#include "core/model/mention.h"
 
 namespace carl {
 namespace {
@@ -72,8 +72,8 @@ NameIndex::NameIndex(const NodeSet& nodes) {
     add(nodes.names[row], row);
     if (nodes.ids[row] != nodes.names[row]) add(nodes.ids[row], row);
     if (!nodes.dois.empty()) add(nodes.dois[row], row);
-    if (entry_of(nodes.namings, row).empty()) continue;
-    for (const Named& named : namings_of(nodes, row)) {
+    if (entry_of(nodes.mentions, row).empty()) continue;
+    for (const Mention& named : mentions_of(nodes, row)) {
       if (named.name != nodes.names[row] && named.source != kAliasedIds) add(named.name, row);
     }
   }

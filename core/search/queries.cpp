@@ -115,7 +115,7 @@ void QueryMaker::add_ties(const NewRecords& records, std::vector<Query*>& query_
     if (records.old[other] >= 0) seed.ties.push_back({arc, {model.types.row_of(records.old[other]), weight}});
     const TypeId type = fresh.types.type_of(other);
     if (type == fresh.types.type_of(node) || model.has_text(records.model_types[type])) return;
-    for (Named& named : namings_of(fresh.nodes[type], fresh.types.row_of(other)))
+    for (Mention& named : mentions_of(fresh.nodes[type], fresh.types.row_of(other)))
       seed.named.emplace_back(records.model_types[type], std::move(named));
   };
   for (std::size_t r = 0; r < fresh.relations.size(); ++r) {

@@ -17,6 +17,7 @@ class Searcher {
   /// Makes every index now, so that no query waits for one.
   void prepare();
   ModelIndex& index() { return index_; }
+  Finder& finder() { return finder_; }
   QueryMaker& queries() { return queries_; }
   Ranker& ranker() { return ranker_; }
 

@@ -76,16 +76,22 @@ void write_checksums(const fs::path& folder, int threads) {
   write_file(folder / kChecksumList, {list, last_line(list)});
 }
 
-void verify_checksums(const fs::path& folder) {
+void verify_checksums(const fs::path& folder, int threads) {
   const std::string text = read_whole_file(folder / kChecksumList);
   const std::string others = text.substr(0, text.rfind('\n', text.size() - 2) + 1);
   if (text != others + last_line(others))
     throw InputError(fmt::format("{} has changed since it was written", (folder / kChecksumList).string()));
   std::istringstream lines(others);
-  std::uint32_t sum = 0;
-  std::uintmax_t size = 0;
-  for (std::string name; lines >> std::hex >> sum >> std::dec >> size >> name;)
-    verify(folder / name, size, sum);
+  struct Listed {
+    std::uint32_t sum = 0;
+    std::uintmax_t size = 0;
+    std::string name;
+  };
+  std::vector<Listed> files;
+  for (Listed file; lines >> std::hex >> file.sum >> std::dec >> file.size >> file.name;)
+    files.push_back(file);
+  parallel_for(std::ssize(files), 1, threads,
+               [&](Index i, Index) { verify(folder / files[i].name, files[i].size, files[i].sum); });
 }
 
 }  // namespace carl

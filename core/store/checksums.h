@@ -39,6 +39,6 @@ inline constexpr const char* kChecksumList = "state/checksums.txt";
 void write_checksums(const std::filesystem::path& folder, int threads = 1);
 
 /// Throws InputError, with the name of the first file that is missing or not as it was written.
-void verify_checksums(const std::filesystem::path& folder);
+void verify_checksums(const std::filesystem::path& folder, int threads = 1);
 
 }  // namespace carl

@@ -11,6 +11,8 @@
 
 #include "core/config/yaml_file.h"
 #include "core/io/output_file.h"
+#include "core/io/permissions.h"
+#include "core/store/history_files.h"
 #include "core/store/merges.h"
 #include "kernels/error.h"
 
@@ -51,6 +53,7 @@ std::vector<fs::path> foreign_entries(const fs::path& folder, const fs::path& su
   if (manifest["carl_model_format"].as<int>(0) > 3) std::erase(entries, kMergesFile);
   for (const auto& type : manifest["types"]) {
     for (const char* extension : {".npy", ".ids"}) std::erase(entries, type["name"].Scalar() + extension);
+    if (type["alias_rows"]) std::erase(entries, kAliasRowsFile);
   }
   for (const fs::path& name : entries) {
     if (!fs::exists(successor / name)) continue;
@@ -62,6 +65,7 @@ std::vector<fs::path> foreign_entries(const fs::path& folder, const fs::path& su
 
 /// Puts `staged` in the place of `target`, and carries over what an earlier model's folder held besides.
 void move_into_place(const fs::path& staged, const fs::path& target) {
+  keep_permissions_within(target, staged, target / "model.yaml");
   if (!is_model_folder(target)) return fs::rename(staged, target);
   const std::vector<fs::path> foreign = foreign_entries(target, staged);
   fs::path earlier = staged;

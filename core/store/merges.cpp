@@ -6,18 +6,13 @@
 
 #include "core/io/output_file.h"
 #include "core/io/strings.h"
-#include "core/read/known.h"
+#include "core/network/known.h"
 
 namespace carl {
-namespace {
-
-/// Programs join on these cells, so one with a quote is quoted as in CSV, and keeps its exact text.
 std::string id_cell(const std::string& id) {
   if (id.find('"') == std::string::npos || id.find_first_of("=+-@") == 0) return tsv_cell(id);
   return csv_cell(id);
 }
-
-}  // namespace
 
 void write_merges(const Topology& network, const std::filesystem::path& folder) {
   KnownNodes known(network);
@@ -26,7 +21,7 @@ void write_merges(const Topology& network, const std::filesystem::path& folder) 
     const std::string& name = network.types.name(type);
     const NodeSet& nodes = network.nodes[type];
     std::set<std::pair<Row, std::string>> merges;
-    for (Row row{}; row < std::ssize(nodes.namings); ++row) {
+    for (Row row{}; row < std::ssize(nodes.mentions); ++row) {
       for (std::string& alias : aliases_of(nodes, row)) merges.emplace(row, std::move(alias));
     }
     for (const Alias& alias : network.aliases) {

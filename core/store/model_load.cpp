@@ -6,6 +6,7 @@
 #include "core/io/npy.h"
 #include "core/io/whole_file.h"
 #include "core/store/checksums.h"
+#include "core/store/history_files.h"
 #include "core/store/model_store.h"
 #include "core/store/ranking_files.h"
 #include "core/store/string_files.h"
@@ -42,17 +43,27 @@ class Loader {
  public:
   Loader(const fs::path& folder, int format) : folder_(folder), state_(folder / "state"), format_(format) {}
 
-  Model load(const YAML::Node& manifest, Config config) && {
+  Model network(const YAML::Node& manifest, Config config) && {
+    is_whole_ = false;
+    model_.config = std::move(config);
+    load_nodes_and_edges(manifest);
+    return std::move(model_);
+  }
+
+  Model whole(const YAML::Node& manifest, Config config) && {
     model_.config = std::move(config);
     model_.steps = manifest["steps"].as<Index>();
+    model_.keeps_texts = manifest["keeps_texts"].as<bool>(true);
     for (const auto& key : manifest["chosen"]) model_.chosen.push_back(key.as<std::string>());
     const Index dim = model_.vectors.cols = model_.encoder.dim = model_.config.model.dim;
-
     model_.trained = read_npy(state_ / "trained.npy");
-    make_room(model_.vectors.values, model_.trained.values.size());
-    for (const auto& entry : manifest["types"]) load_type(entry);
+    make_room(model_.vectors.values,
+              model_.trained.values.size() + (count_alias_rows(manifest) * model_.trained.cols));
+    load_nodes_and_edges(manifest);
     expect(model_.trained.rows == model_.types.nodes() && model_.trained.cols == dim, state_ / "trained.npy");
-    for (const auto& entry : manifest["relations"]) load_relation(entry);
+    read_history(state_, model_);
+    if (manifest["records"].as<bool>(false))
+      model_.records = std::make_shared<std::string>(read_whole_file(state_ / kRecordsFile));
 
     const auto words = manifest["words"].as<Index>();
     model_.vocabulary = {strings(state_ / "vocabulary.txt", words),
@@ -63,9 +74,6 @@ class Loader {
     model_.type_means = load_matrix(state_ / "type_means.npy", model_.types.size(), dim);
     if (fs::exists(state_ / "losses.npy")) model_.losses = read_npy(state_ / "losses.npy");
     expect(model_.losses.rows == 0 || model_.losses.cols == 2, state_ / "losses.npy");
-    expect(!model_.outside || (*model_.outside == model_.types.size() - 1 && !model_.relations.empty() &&
-                               model_.relations.back().to == model_.outside),
-           folder_ / "model.yaml");
     if (fs::exists(state_ / "aliases.txt")) load_aliases();
     if (!model_.config.text.pretrained.empty()) load_pretrained();
     if (format_ < kModelFormat) {
@@ -87,6 +95,31 @@ class Loader {
     return found;
   }
 
+  /// As far as the public files can hold that many.
+  [[nodiscard]] std::size_t count_alias_rows(const YAML::Node& manifest) const {
+    std::size_t count = 0;
+    for (const auto& entry : manifest["types"]) {
+      const auto claimed = entry["alias_rows"].as<std::size_t>(0);
+      if (claimed > 0)
+        count += std::min<std::size_t>(claimed, fs::file_size(folder_ / (name_of(entry) + ".ids")));
+    }
+    return count;
+  }
+
+  void load_nodes_and_edges(const YAML::Node& manifest) {
+    for (const auto& entry : manifest["types"]) load_type(entry);
+    for (const auto& entry : manifest["relations"]) load_relation(entry);
+    const bool ends_in_works = model_.outside == model_.types.size() - 1 && !model_.relations.empty() &&
+                               model_.relations.back().to == model_.outside;
+    expect(!model_.outside || ends_in_works, folder_ / "model.yaml");
+  }
+
+  void load_vectors(const std::string& name, Index count) {
+    const auto [rows, cols] = append_npy(folder_ / (name + ".npy"), model_.vectors.values);
+    expect(rows == count && (rows == 0 || cols == model_.config.model.dim), folder_ / (name + ".npy"));
+    model_.vectors.rows += count;
+  }
+
   void load_aliases() {
     const std::vector<std::string> parts = read_escaped(state_ / "aliases.txt");
     expect(parts.size() % 4 == 0, state_ / "aliases.txt");
@@ -98,27 +131,28 @@ class Loader {
     const std::string name = name_of(entry);
     const auto count = entry["nodes"].as<std::int32_t>();
     const TypeId type = model_.types.size();
-    const Index dim = model_.config.model.dim;
+    const auto alias_rows = entry["alias_rows"].as<Index>(0);
     NodeSet& nodes = model_.nodes.emplace_back();
-    nodes.ids = strings(folder_ / (name + ".ids"), count, read_exact_lines);
+    nodes.ids = strings(folder_ / (name + ".ids"), count + alias_rows, read_exact_lines);
+    if (is_whole_) load_vectors(name, count + alias_rows);
+    if (alias_rows != 0)
+      read_alias_rows(state_ / name, alias_rows, nodes, is_whole_ ? &model_.vectors : nullptr);
     nodes.names = strings(state_ / (name + ".names"), count);
     nodes.times = load_matrix(state_ / (name + ".times.npy"), count, 1).values;
     for (const auto [suffix, column] : kOptionalColumns) {
-      if (entry[suffix].as<bool>(false)) nodes.*column = strings(state_ / (name + '.' + suffix), count);
+      const bool is_wanted = is_whole_ || column != &NodeSet::texts;
+      if (is_wanted && entry[suffix].as<bool>(false))
+        nodes.*column = strings(state_ / (name + '.' + suffix), count);
     }
     nodes.added = entry["added"].as<Index>(0);
     nodes.unlearned = entry["unlearned"].as<Index>(nodes.added);
     expect(nodes.unlearned >= 0 && nodes.unlearned <= nodes.added && nodes.added <= count,
            folder_ / (name + ".ids"));
     model_.types.add(name, count);
-    const auto [rows, cols] = append_npy(folder_ / (name + ".npy"), model_.vectors.values);
-    expect(rows == count && (rows == 0 || cols == dim), folder_ / (name + ".npy"));
-    model_.vectors.rows += count;
-
     if (entry["hub"].as<bool>()) model_.hubs.push_back(type);
     if (entry["outside"].as<bool>(false)) model_.outside = type;
     if (entry["text"].as<bool>()) model_.text_types.push_back(type);
-    if (!entry["features"].as<bool>()) return;
+    if (!is_whole_ || !entry["features"].as<bool>()) return;
     load_features(type, name);
     model_.features.back().nodes = entry["with_features"].as<Index>(0);
   }
@@ -153,10 +187,12 @@ class Loader {
         load_matrix(state_ / (relation.name + ".edge_values.npy"), entry["edges"].as<Index>(), 2);
     const std::vector<std::int32_t> ends = read_npy_integers(path);
     expect(std::ssize(ends) == 2 * values.rows, path);
-    if (const auto unlearned = entry["unlearned"].as<Index>(0); unlearned != 0) {
-      expect(unlearned > 0 && unlearned <= values.rows, path);
-      model_.unlearned_edges[static_cast<int>(model_.relations.size()) - 1] = unlearned;
-    }
+    const auto unlearned = entry["unlearned"].as<Index>(0);
+    const auto added = entry["added"].as<Index>(unlearned);
+    expect(unlearned >= 0 && unlearned <= added && added <= values.rows, path);
+    const int number = static_cast<int>(model_.relations.size()) - 1;
+    if (added > 0) model_.added_edges[number] = added;
+    if (unlearned > 0) model_.unlearned_edges[number] = unlearned;
     make_room(relation.edges, values.rows);
     for (Index i = 0; i < values.rows; ++i) {
       const Edge edge{Row{ends[2 * i]}, Row{ends[2 * i + 1]}, values.row(i)[0], values.row(i)[1]};
@@ -170,6 +206,7 @@ class Loader {
   fs::path folder_;
   fs::path state_;
   int format_;
+  bool is_whole_ = true;
   Model model_;
 };
 
@@ -181,7 +218,9 @@ Config config_of(const YAML::Node& manifest) {
   return config;
 }
 
-Model load_once(const fs::path& folder) {
+enum class Extent { network, whole };
+
+Model load_once(const fs::path& folder, Extent extent, int threads) {
   const bool listed = fs::is_regular_file(folder / kChecksumList);
   if (!listed && !is_model_folder(folder)) {
     throw InputError(fmt::format("{} is not a CARL model: it has no readable model.yaml from carl_train",
@@ -196,11 +235,12 @@ Model load_once(const fs::path& folder) {
       throw InputError(fmt::format("its model.yaml has format {}, and this one reads formats up to {}",
                                    format, kModelFormat));
     }
+    if (extent == Extent::network) return Loader(folder, format).network(manifest, config_of(manifest));
     if (listed || !is_unchecked_format(format)) {
-      verify_checksums(folder);
+      verify_checksums(folder, threads);
       verdict = "may need a newer CARL";  // as its files are whole
     }
-    return Loader(folder, format).load(manifest, config_of(manifest));
+    return Loader(folder, format).whole(manifest, config_of(manifest));
   } catch (const InputError& error) {
     throw InputError(fmt::format("the model in {} {}: {}", folder.string(), verdict, error.what()));
   } catch (const YAML::Exception& error) {
@@ -223,13 +263,17 @@ std::string text_if_any(const fs::path& file) try {
 
 }  // namespace
 
-Model load_model(const fs::path& folder) {
+Model load_network(const fs::path& folder) {
+  return load_once(folder, Extent::network, 1);
+}
+
+Model load_model(const fs::path& folder, int threads) {
   // Readers take no lock, so a run may replace the model between two of its files.
   constexpr int kTries = 5;
   for (int tries = 0; tries < kTries; ++tries) {
     const auto before = identity(folder);
     try {
-      Model model = load_once(folder);
+      Model model = load_once(folder, Extent::whole, threads);
       if (identity(folder) == before) return model;
     } catch (const std::runtime_error&) {
       if (identity(folder) == before) throw;

@@ -3,7 +3,9 @@
 
 #include "core/io/npy.h"
 #include "core/io/output_file.h"
+#include "core/model/public_rows.h"
 #include "core/store/checksums.h"
+#include "core/store/history_files.h"
 #include "core/store/merges.h"
 #include "core/store/model_store.h"
 #include "core/store/ranking_files.h"
@@ -32,17 +34,23 @@ std::string manifest(const Model& model) {
       text += fmt::format(", with_features: {}", set->nodes);
     if (const NodeSet& nodes = model.nodes[type]; nodes.unlearned != nodes.added && !outside)
       text += fmt::format(", unlearned: {}", nodes.unlearned);
+    if (const std::size_t count = model.nodes[type].alias_rows.size(); count > 0)
+      text += fmt::format(", alias_rows: {}", count);
     text += "}\n";
   }
   text += "relations:\n";
-  for (int r = 0; const Relation& relation : model.relations) {
+  for (int r = 0; r < std::ssize(model.relations); ++r) {
+    const Relation& relation = model.relations[r];
     text +=
         fmt::format(R"(  - {{name: "{}", from: "{}", to: "{}", edges: {})", relation.name,
                     model.types.name(relation.from), model.types.name(relation.to), relation.edges.size());
-    if (const auto unlearned = model.unlearned_edges.find(r++); unlearned != model.unlearned_edges.end())
-      text += fmt::format(", unlearned: {}", unlearned->second);
+    if (model.added_edges.contains(r)) text += fmt::format(", added: {}", model.added_edges.at(r));
+    if (model.unlearned_edges.contains(r))
+      text += fmt::format(", unlearned: {}", model.unlearned_edges.at(r));
     text += "}\n";
   }
+  if (model.records) text += "records: true\n";
+  if (!model.keeps_texts) text += "keeps_texts: false\n";
   text += "config:\n";
   const std::string config = to_yaml(model.config);
   for (std::size_t begin = 0; begin < config.size(); begin = config.find('\n', begin) + 1) {
@@ -86,6 +94,9 @@ void add_type(const Model& model, TypeId type, const fs::path& folder, Writers& 
       throw InputError(fmt::format("the {} id '{}' holds a line break", name, id));
   }
   writers.emplace_back([=, &model, &nodes] {
+    if (!nodes.alias_rows.empty())
+      return write_named_vectors(folder, name, public_ids(nodes), public_vectors(model, type),
+                                 model.vectors.cols);
     write_named_vectors(folder, name, nodes.ids, model.vectors.slice(model.types.first(type), count),
                         model.vectors.cols);
   });
@@ -124,6 +135,9 @@ void write_model(const Model& model, std::string_view origin, int threads, const
   for (const Relation& relation : model.relations)
     writers.emplace_back([&] { write_edges(relation, state); });
   writers.emplace_back([&] { write_encoder(model, state); });
+  writers.emplace_back([&] { write_history(model, folder); });
+  writers.emplace_back([&] { write_merges(model, folder); });
+  if (model.records) writers.emplace_back([&] { write_file(state / kRecordsFile, {*model.records}); });
   parallel_for(std::ssize(writers), 1, threads, [&](Index i, Index) { writers[i](); });
 
   write_npy(state / "type_means.npy", model.type_means);
@@ -132,7 +146,6 @@ void write_model(const Model& model, std::string_view origin, int threads, const
   for (const auto& [type, alias, paper, id] : model.aliases)
     aliases.insert(aliases.end(), {type, alias, paper, id});
   write_escaped(state / "aliases.txt", aliases);
-  write_merges(model, folder);
   if (!origin.empty()) write_file(state / "origin.txt", {origin});
   write_file(folder / "model.yaml", {manifest(model)});
   write_checksums(folder, threads);

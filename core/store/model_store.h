@@ -14,13 +14,19 @@ inline constexpr int kModelFormat = 6;
 /// hyphen.
 inline constexpr const char* kSentenceStem = "all-texts";
 
+inline constexpr const char* kRecordsFile = "records.bin";
+
 /// The folder appears whole or not at all, and may be the one that the model came from. Files that a user put
 /// beside an earlier model stay. `origin` is any text that tells the run which made the model.
 void save_model(const Model& model, const std::filesystem::path& folder, std::string_view origin = {},
                 int threads = 1);
 
 /// Throws InputError for a folder that is not a model, is damaged, or has a newer format.
-Model load_model(const std::filesystem::path& folder);
+Model load_model(const std::filesystem::path& folder, int threads = 1);
+
+/// The same, but only with its settings, its edges and its nodes' ids, names and times, and with no check of
+/// the files' checksums.
+Model load_network(const std::filesystem::path& folder);
 
 /// What save_model was given as `origin`; empty unless the folder holds a model that is whole.
 std::string model_origin(const std::filesystem::path& folder);

@@ -20,6 +20,16 @@ void rank_by_names(Model& model) {
     model.config.ranking.weights = RankingWeights::built_in;
 }
 
+/// Nodes that were added to a model with no texts do have theirs.
+bool has_first_texts(const Model& model) {
+  return std::ranges::none_of(model.text_types, [&](TypeId type) {
+    const NodeSet& nodes = model.nodes[type];
+    return nodes.texts.empty() ||
+           std::ranges::all_of(std::span(nodes.texts).first(nodes.texts.size() - nodes.added),
+                               &std::string::empty);
+  });
+}
+
 /// Before format 6 a scorer served every relation, and its features had other names.
 void rename_entries(Json& scorer) {
   std::vector<std::string> features = scorer.at("signals");
@@ -54,6 +64,7 @@ std::vector<std::string> read_unescaped_lines(const std::filesystem::path& path)
 }
 
 void upgrade(int format, const std::filesystem::path& state, Model& model) {
+  model.keeps_texts = has_first_texts(model);
   if (format < 3) return rank_by_names(model);
   model.indexes = read_word_indexes(state, model);
   model.scorers = read_scorers(state, model, rename_entries);

@@ -15,6 +15,7 @@ inline bool is_unchecked_format(int format) {
 std::vector<std::string> read_unescaped_lines(const std::filesystem::path& path);
 
 /// Completes a model of an earlier format, of which all has been loaded but the word indexes and the scorers.
+/// It has no records, so those are made from its nodes when it is first changed: see node_records.h.
 void upgrade(int format, const std::filesystem::path& state, Model& model);
 
 }  // namespace carl

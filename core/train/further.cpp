@@ -5,9 +5,9 @@
 #include "core/io/strings.h"
 #include "core/model/news.h"
 #include "core/model/node_content.h"
-#include "core/model/vector_math.h"
 #include "core/new_nodes/new_content.h"
 #include "core/store/ranking_files.h"
+#include "core/train/movement.h"
 #include "core/train/sizing.h"
 #include "kernels/error.h"
 
@@ -28,15 +28,7 @@ constexpr double kFurtherEffort = 0.6;
 std::string obstacle_to_training(const Model& model) {
   if (model.config.uses_skip_gram())
     return "it was trained by skip-gram, whose context vectors no model keeps";
-  for (const TypeId type : model.text_types) {
-    // Nodes that were added to such a model do have their texts.
-    const NodeSet& nodes = model.nodes[type];
-    if (nodes.texts.empty() ||
-        std::ranges::all_of(std::span(nodes.texts).first(nodes.texts.size() - nodes.added),
-                            &std::string::empty))
-      return "it is from a release that kept no texts";
-  }
-  return "";
+  return model.keeps_texts ? "" : "it is from a release that kept no texts";
 }
 
 Network network_to_train_on(Model& model, int threads, Reporter& reporter) {
@@ -57,8 +49,12 @@ Network network_to_train_on(Model& model, int threads, Reporter& reporter) {
   }
   network.corpus = std::move(texts).finish();
   static_cast<Topology&>(network) = std::move(static_cast<Topology&>(model));
-  for (NodeSet& nodes : network.nodes) nodes.unlearned = 0;
-  if (model.outside) network.set_outside_works_apart(model.config.ranking.outside_works);
+  for (NodeSet& nodes : network.nodes) {
+    nodes.unlearned = 0;
+    nodes.revised.clear();
+  }
+  if (model.outside) network.set_outside_works_apart();
+  network.outside.works.added = 0;
   return network;
 }
 
@@ -159,6 +155,7 @@ void note_if_training_is_due(const Model& model, Reporter& reporter) {
 
 TrainingData further_training_data(Model model, const Config& config, int threads, Reporter& reporter) {
   News news(model);
+  sample_first_vectors(model);
   EarlierModel earlier{.encoder = std::move(model.encoder),
                        .trained = std::move(model.trained),
                        .vectors = std::move(model.vectors)};
@@ -178,13 +175,14 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   bare.data.features.clear();
   TrainingData data =
       make_training_data(bare, network_to_train_on(model, threads, reporter), reporter, threads);
-  // Every outside work may have got a record of its own by now.
+  // An edit may have left no outside work.
   if (data.outside.type_name.empty()) drop_scorers_of_type(outside_type, earlier.scorers);
   Model& grown = data.model;
   grown.config = kept;
   grown.chosen = model.chosen;
   grown.pretrained = model.pretrained;
   grown.steps = model.steps;
+  grown.added_edges = model.added_edges;
   grown.losses = std::move(model.losses);
   data.sentence_dim = std::ssize(earlier.sentence_scaling.shift);
   earlier.learned.resize(grown.types.size());
@@ -196,29 +194,6 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   data.earlier = std::move(earlier);
   read_features_again(model.features, config.data.features, data, reporter);
   return data;
-}
-
-void report_movement(const EarlierModel& earlier, const Model& model, Reporter& reporter) {
-  reporter.note(
-      fmt::format("{:<38}{:>7}{:>16}", "Cosine of old vectors to what they were", "mean", "95% are above"));
-  for (TypeId type = 0; type < std::ssize(earlier.learned); ++type) {
-    std::vector<float> cosines;
-    for (Row row{}; row < earlier.learned[type]; ++row) {
-      const auto was = earlier.vectors.row(model.types.node(type, row));
-      const auto is = model.vectors.row(model.types.node(type, row));
-      if (inverse_length(was) > 0) cosines.push_back(cosine_of(was, is));
-    }
-    if (cosines.empty()) continue;
-    std::ranges::sort(cosines);
-    const double mean = std::accumulate(cosines.begin(), cosines.end(), 0.0) / std::ssize(cosines);
-    reporter.note(
-        fmt::format("  {:<37}{:>7.3f}{:>16.3f}", model.types.name(type), mean, cosines[cosines.size() / 20]));
-    constexpr double kAligned = 0.85;
-    if (mean < kAligned && !model.is_hub(type))
-      reporter.warn(fmt::format(
-          "the vectors of the type {} have moved far, so renew any index or classifier that rests on them",
-          model.types.name(type)));
-  }
 }
 
 }  // namespace carl

@@ -14,7 +14,4 @@ void note_if_training_is_due(const Model& model, Reporter& reporter);
 /// The data of a model that has been extended by any new records. `config` is from load_config_over.
 TrainingData further_training_data(Model model, const Config& config, int threads, Reporter& reporter);
 
-/// Says how far the vectors that were trained before have moved.
-void report_movement(const EarlierModel& earlier, const Model& model, Reporter& reporter);
-
 }  // namespace carl

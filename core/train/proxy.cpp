@@ -105,7 +105,8 @@ bool Proxy::can_be_scored() {
   finish_all_but_hubs(on_cpu_, {encoded_, trained_.table}, data_.model);
   if (data_.outside.type_name.empty()) return !measure_.emplace(on_cpu_, data_.model, validation_).empty();
   Network inside = validation_;
-  inside.set_outside_works_apart(1);
+  inside.set_outside_works_apart();
+  inside.outside.keep_cited(1);
   return !measure_.emplace(on_cpu_, data_.model, inside).empty();
 }
 

@@ -7,10 +7,10 @@
 #include "core/finish/finish.h"
 #include "core/finish/outside_works.h"
 #include "core/store/ranking_files.h"
-#include "core/train/further.h"
 #include "core/train/further_weights.h"
 #include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
+#include "core/train/movement.h"
 #include "core/train/schedule.h"
 #include "core/train/sentences.h"
 #include "core/train/validation.h"
@@ -56,6 +56,7 @@ Model finished_model(const RunContext& context, TrainingData& data, Optimised tr
   require_finite(model.vectors);
   if (data.earlier) report_movement(*std::exchange(data.earlier, {}), model, context.reporter);
   if (!data.outside.type_name.empty()) add_outside_works(std::move(data.outside), model);
+  refresh_alias_rows(model);
   context.reporter.stage("the word index");
   model.indexes = index_words(model, data.corpus, context.threads);
   return model;

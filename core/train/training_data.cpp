@@ -5,9 +5,9 @@
 
 #include "core/io/word_vectors.h"
 #include "core/model/node_content.h"
+#include "core/network/read_network.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
-#include "core/read/read_network.h"
 #include "core/train/sizing.h"
 #include "core/train/walk_plan.h"
 #include "kernels/error.h"
@@ -121,19 +121,20 @@ void add_pretrained(TrainingData& data, Reporter& reporter) {
   data.sentence_dim = read_sentence_model(*model.pretrained, name).dim();
 }
 
-void choose_outside_works(Index min_citations, OutsideWorks& outside, Reporter& reporter) {
+/// A network that has its records was built with only the works that are cited often enough.
+void choose_outside_works(const Model& model, OutsideWorks& outside, Reporter& reporter) {
+  const Index min_citations = model.config.ranking.outside_works;
   const std::size_t all = outside.citations.edges.size();
-  if (all == 0 || min_citations == 0) {
+  if (!model.records) outside.keep_cited(min_citations > 0 ? min_citations : kMaxNodes);
+  if (outside.works.ids.empty() && outside.works.alias_rows.empty()) {
     outside = {};
     return;
   }
-  outside.keep_cited(min_citations);
   reporter.note(
       fmt::format("Outside works: {} are cited by {} or more records, and become nodes of the type {}",
                   outside.works.ids.size(), min_citations, outside.type_name));
   reporter.note_count(all - outside.citations.edges.size(),
                       "references left out: to works that fewer records cite");
-  if (outside.works.ids.empty()) outside = {};
 }
 
 }  // namespace
@@ -160,7 +161,7 @@ TrainingData make_training_data(const Config& config, Network network, Reporter&
   data.outside = std::move(network.outside);
   const std::vector<MetaPath> metapaths = std::move(network.metapaths);
   static_cast<Topology&>(model) = std::move(network);
-  choose_outside_works(config.ranking.outside_works, data.outside, reporter);
+  choose_outside_works(model, data.outside, reporter);
   add_text(data.corpus, threads, data, reporter);
   add_features(data, reporter);
   add_pretrained(data, reporter);
@@ -187,7 +188,7 @@ TrainingData read_training_data(const Config& config, int threads, Reporter& rep
   }
   reporter.stage("reading");
   for (const std::string& line : ignored_keys(config)) reporter.warn(line);
-  const ReadOptions options{.threads = threads, .lists_outside_works = config.ranking.outside_works > 0};
+  const ReadOptions options{threads, config.ranking.outside_works};
   return make_training_data(config, read_network(config.data, options, reporter), reporter, threads);
 }
 

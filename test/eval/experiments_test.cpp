@@ -4,7 +4,8 @@
 #include <cmath>
 #include <fstream>
 
-#include "core/read/read_network.h"
+#include "core/network/lookup.h"
+#include "core/network/read_network.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
 #include "eval/test_files.h"
@@ -38,7 +39,7 @@ struct Experiment : Evaluation {
   fs::path infer(const Model& model, const Config::Data& data, const std::string& name) {
     fs::create_directory(*this / name);
     KnownNodes known(model);
-    const Network fresh = read_network(data, {1, &known}, told);
+    const Network fresh = look_up(known, data, false, 1, told);
     for (const auto& [type, named] : embed({*cpu(), 1, told}, model, fresh, {}))
       write_named_vectors(*this / name, type, named.ids, named.vectors.values, named.vectors.cols);
     return *this / name;

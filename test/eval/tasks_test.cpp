@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "core/read/read_network.h"
+#include "core/network/read_network.h"
 #include "core/train/train.h"
 #include "eval/classifier.h"
 #include "eval/leak.h"
@@ -163,9 +163,9 @@ TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of 
       return (later ? old.count(id) : (old.insert(id), 1)) > 0;
     };
     is_old(paper.id);
-    for (const Named& a : paper.authors) {
+    for (const Mention& a : paper.authors) {
       if (is_old(a.id) && is_old(paper.venue->id)) visits[later].insert(a.id + '>' + paper.venue->id);
-      for (const Named& b : paper.authors) {
+      for (const Mention& b : paper.authors) {
         if (is_old(a.id) && is_old(b.id) && a.id != b.id) coauthors[later].insert(a.id + '>' + b.id);
       }
     }

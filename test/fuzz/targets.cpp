@@ -13,7 +13,6 @@
 #include "core/io/workbook.h"
 #include "core/pretrained/sentence_model.h"
 #include "core/read/formats/formats.h"
-#include "core/read/papers/bibliography.h"
 #include "core/read/tables/read_tables.h"
 #include "core/resume/checkpoint_format.h"
 #include "core/store/checksums.h"
@@ -53,8 +52,7 @@ FuzzTarget papers(std::string_view (*read)(Reading&)) {
     TextFile file("fuzz", bytes);
     Reading reading({file, bad, quiet, [](Paper&, Index) {}});
     reading.finish(read(reading));
-    TextFile again("fuzz", bytes);
-    check(read_bibliography(again, {.skip_bad = true}, {}, quiet));
+    check(read_text(bytes, quiet, {.skip_bad = true}));
   };
 }
 
@@ -62,8 +60,7 @@ FuzzTarget papers(std::string_view (*read)(Reading&)) {
 void conference(std::string_view bytes) {
   static const Folder folder;
   Reporter quiet;
-  TextFile past("past", "title,authors\nOn graphs,Ann Lee; Bo Wu\n");
-  const Network network = read_bibliography(past, {}, {}, quiet);
+  const Network network = read_text("title,authors\nOn graphs,Ann Lee; Bo Wu\n", quiet);
   KnownNodes known(network);
   const Config::Data data{.papers = {folder.write("file", bytes)}, .skip_bad = true};
   Round round{.papers = {{.id = "1", .authors = {{"Ann Lee", "Ann Lee"}}}},
@@ -89,7 +86,7 @@ void encoder(std::string_view bytes) {
 void check_tables(Config::Data data, std::string_view bytes) {
   data.in_memory = {{"a", bytes}, {"b", bytes}};
   Reporter quiet;
-  check(read_tables(data, {}, quiet));
+  check(read_tables(data, 1, nullptr, quiet));
 }
 
 void network_tables(std::string_view bytes) {
@@ -112,8 +109,7 @@ void edge_list(std::string_view bytes) {
 void workbook(std::string_view bytes) {
   Reporter quiet;
   const std::string archive = bytes.starts_with(kZipMark) ? std::string(bytes) : workbook_of(bytes);
-  TextFile file("fuzz", archive);
-  check(read_bibliography(file, {.skip_bad = true}, {}, quiet));
+  check(read_text(archive, quiet, {.skip_bad = true}));
 }
 
 void settings(std::string_view bytes) {

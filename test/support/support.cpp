@@ -5,6 +5,9 @@
 #include <numeric>
 #include <sstream>
 
+#include "core/network/lookup.h"
+#include "core/network/read_network.h"
+#include "core/new_nodes/update.h"
 #include "core/read/formats/paper_json.h"
 #include "core/run/device.h"
 #include "core/train/train.h"
@@ -53,6 +56,33 @@ TrainingData training_data_of(const std::string& papers, Config config, Reporter
 Model train_on(const std::string& papers, const Config& config, int threads) {
   Reporter quiet;
   return train({*cpu(threads), threads, quiet}, training_data_of(papers, config, quiet, threads));
+}
+
+Network read_text(std::string_view papers, Reporter& reporter, Config::Data data) {
+  data.papers = {"papers"};
+  data.in_memory = {{"papers", papers}};
+  return read_network(data, {}, reporter);
+}
+
+Network look_up_text(const Topology& model, std::string_view papers, Reporter& reporter) {
+  KnownNodes known(model);
+  return look_up(known, adding(papers).data, false, 1, reporter);
+}
+
+Network look_up_text(const Topology& model, std::string_view papers) {
+  Reporter quiet;
+  return look_up_text(model, papers, quiet);
+}
+
+Change adding(std::string_view papers) {
+  return {{.papers = {"papers"}, .in_memory = {{"papers", papers}}}};
+}
+
+Model updated(const Model& model, const Change& change, Reporter& reporter) {
+  static const auto backend = cpu();
+  ModelIndex index(model);
+  Embedder embedder({*backend, 1, reporter}, index);
+  return Update(revise(model, index.known(), change, 1, reporter), embedder, index, {}).apply(model);
 }
 
 TokenLists two_topics() {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/io/output_file.h"
+#include "core/network/revision/revision.h"
 #include "core/read/synthetic.h"
 #include "core/train/training_data.h"
 #include "test/support/outcomes.h"
@@ -44,6 +45,18 @@ std::string synthetic_papers(const SyntheticSize& size, const std::function<bool
 Config small_config(const std::string& preset, const std::vector<std::string>& settings = {});
 TrainingData training_data_of(const std::string& papers, Config config, Reporter& reporter, int threads = 1);
 Model train_on(const std::string& papers, const Config& config, int threads = 1);
+
+/// The network of papers in a text of any format.
+Network read_text(std::string_view papers, Reporter& reporter, Config::Data data = {});
+
+/// The same, with the ids of a model's nodes.
+Network look_up_text(const Topology& model, std::string_view papers, Reporter& reporter);
+Network look_up_text(const Topology& model, std::string_view papers);
+
+/// The change that adds those papers. The text must outlive it.
+Change adding(std::string_view papers);
+
+Model updated(const Model& model, const Change& change, Reporter& reporter);
 
 /// Texts in turn of the words 0 to 9 and of the words 10 to 19.
 TokenLists two_topics();

@@ -13,6 +13,7 @@ def _run(command: str) -> None:
 
 
 assign = partial(_run, "carl_assign")
+edit = partial(_run, "carl_edit")
 eval = partial(_run, "carl_eval")
 export = partial(_run, "carl_export")
 infer = partial(_run, "carl_infer")

@@ -70,6 +70,10 @@ void bind_contents(nb::class_<Engine>& type) {
              return matrix_of(watched(watcher, [&](Reporter* told) { return engine.vector_of(node, told); }),
                               engine.dimensions());
            })
+      .def("table",
+           [](const Engine& engine, Text name, nb::handle watcher) {
+             return table_of(watched(watcher, [&](Reporter* told) { return engine.table(name, told); }));
+           })
       .def("save", [](const Engine& engine, Text folder, bool force) {
         without_gil([&] { engine.save(folder, force); });
       });
@@ -98,6 +102,11 @@ void bind_new_nodes(nb::class_<Engine>& type) {
                all.append(
                    nb::make_tuple(of, texts_of(ids), matrix_of(std::move(values), engine.dimensions())));
              return all;
+           })
+      .def("edited",
+           [](const Engine& engine, nb::handle inputs, Texts remove, Text aliases, nb::handle watcher) {
+             const Engine::Edit edit{records_of(inputs), remove, aliases};
+             return watched(watcher, [&](Reporter* told) { return engine.edited(edit, told); });
            })
       .def("extended", [](const Engine& engine, nb::handle inputs, Text method, nb::handle watcher) {
         const Engine::Records records = records_of(inputs);
@@ -180,9 +189,10 @@ void bind_reports(nb::class_<Engine>& type) {
            "coauthors_since"_a.none(), "anonymous"_a, "format"_a, "out"_a, "watcher"_a)
       .def("map", draw_map)
       .def("write",
-           [](const Engine& engine, Text word2vec, Text projector, Texts types, nb::handle watcher) {
+           [](const Engine& engine, Text word2vec, Text projector, Text tables, Texts types,
+              nb::handle watcher) {
              watched(watcher, [&](Reporter* told) {
-               engine.write({word2vec, projector, "", {types}}, told);
+               engine.write({word2vec, projector, "", {types}, tables}, told);
                return nullptr;
              });
            })
@@ -194,12 +204,12 @@ void bind_reports(nb::class_<Engine>& type) {
       .def("evaluate_edge_file",
            [](const Engine& engine, nb::handle inputs, Text file, Text relation, std::int64_t k,
               nb::handle watcher) {
-             const EdgeFileTest test{file, relation, k, dataset_of(inputs).in_memory};
+             const EdgeFileTest test{file, relation, k, {}, dataset_of(inputs).frames};
              return sheet_of(watched(watcher, [&](Reporter* told) { return engine.evaluate(test, told); }));
            })
       .def("evaluate_labels", [](const Engine& engine, nb::handle inputs, Text labels, Text of, Text column,
                                  std::int64_t train, std::int64_t seed, nb::handle watcher) {
-        const LabelTest test{labels, of, column, train, seed, dataset_of(inputs).in_memory};
+        const LabelTest test{labels, of, column, train, seed, {}, dataset_of(inputs).frames};
         return sheet_of(watched(watcher, [&](Reporter* told) { return engine.evaluate(test, told); }));
       });
 }

@@ -27,6 +27,9 @@ using Matrix = nb::ndarray<nb::numpy, float, nb::ndim<2>>;
 /// It takes the values' memory.
 Matrix matrix_of(std::vector<float> values, std::size_t columns);
 
+/// Its columns, and a list for each row.
+nb::tuple table_of(const Frame& frame);
+
 /// From a carl._inputs.Inputs, whose bytes it borrows.
 Dataset dataset_of(nb::handle inputs);
 Engine::Records records_of(nb::handle inputs);

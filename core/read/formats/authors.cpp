@@ -8,7 +8,7 @@
 #include "core/read/formats/lists.h"
 #include "core/read/formats/markup.h"
 #include "core/read/formats/plain_rows.h"
-#include "core/read/identity/spelling.h"
+#include "core/read/names/spelling.h"
 
 namespace carl {
 namespace {
@@ -110,11 +110,11 @@ bool is_real_id(const std::string& id, std::string_view source) {
 }
 
 /// From "Roe, Jane/0000-0002-1825-0097; ...", to the one author whom each name fits.
-void add_orcids(std::string_view text, std::vector<Named>& authors) {
+void add_orcids(std::string_view text, std::vector<Mention>& authors) {
   constexpr std::size_t kMostPairs = 10'000'000;
   std::vector<Spelling> spellings;
   spellings.reserve(authors.size());
-  for (const Named& author : authors) spellings.push_back(Spelling::of_person(author.name));
+  for (const Mention& author : authors) spellings.push_back(Spelling::of_person(author.name));
   std::vector<bool> contested(authors.size());
   for (std::size_t pairs = 0; pairs < kMostPairs; pairs += authors.size()) {
     const std::string_view before = text;
@@ -128,7 +128,7 @@ void add_orcids(std::string_view text, std::vector<Named>& authors) {
   }
 }
 
-std::vector<Named> listed_people(const Cells& cells, const PlainRows& columns) {
+std::vector<Mention> listed_people(const Cells& cells, const PlainRows& columns) {
   const std::string& cell = cells[Field::authors];
   const ListStyle style = cells.dialect->authors;
   const std::size_t comma = cell.find_first_of(",;");
@@ -146,18 +146,18 @@ std::vector<Named> listed_people(const Cells& cells, const PlainRows& columns) {
 
 }  // namespace
 
-std::vector<Named> authors_of(Cells& cells, const PlainRows& columns) {
+std::vector<Mention> authors_of(Cells& cells, const PlainRows& columns) {
   const Dialect& dialect = *cells.dialect;
-  std::vector<Named> given = cells.people ? std::move(*cells.people) : listed_people(cells, columns);
+  std::vector<Mention> given = cells.people ? std::move(*cells.people) : listed_people(cells, columns);
   if (cells.people && !cells[Field::author_ids].empty()) {
     const Names ids = split(cells[Field::author_ids], ";");
     for (std::size_t i = 0; i < ids.size() && ids.size() == given.size(); ++i) given[i].id = ids[i];
   }
   for (std::string& group : split(cells[Field::groups], "\n")) given.push_back({.name = std::move(group)});
 
-  std::vector<Named> authors;
+  std::vector<Mention> authors;
   authors.reserve(given.size());
-  for (Named& author : given) {
+  for (Mention& author : given) {
     if (!is_real_id(author.id, dialect.author_ids)) author.id.clear();
     if (auto real = named(std::move(author.id), real_name(author.name), dialect.author_ids))
       authors.emplace_back(std::move(*real)).orcid = std::move(author.orcid);

@@ -1,6 +1,7 @@
 #include "core/read/formats/cells.h"
 
 #include "core/io/plain_words.h"
+#include "core/read/formats/affiliations.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
@@ -58,7 +59,7 @@ std::vector<std::string> references_of(Cells& cells, const PlainRows& columns) {
   return references;
 }
 
-std::optional<Named> venue_of(const Cells& cells) {
+std::optional<Mention> venue_of(const Cells& cells) {
   if (is_void_id(cells[Field::venue_id]) || cells[Field::venue] == "Deleted Journal") return {};
   std::string_view text = cells[Field::venue].empty() ? cells[Field::event] : cells[Field::venue];
   if (text.empty() && !cells.has(Field::venue)) text = cited_venue(cells[Field::citation]);
@@ -160,6 +161,7 @@ Paper paper_of(Cells cells, const PlainRows& columns) {
     }
   }
   paper.entry = conference_entry(cells);
+  paper.affiliations = affiliations_of(cells, paper.authors);
   paper.venue = venue_of(cells);
   paper.year = cells.has_sure_year ? year_of(trim(cells[Field::year])) : first_year(cells[Field::year]);
   paper.references = references_of(cells, columns);

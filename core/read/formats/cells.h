@@ -33,14 +33,15 @@ struct Cells {
   bool is_table_row = false;
   bool may_count = false;  ///< whether the references' column has a name that is also given to counts
   // Where a format has lists of its own, these replace the texts of the authors and the references.
-  std::optional<std::vector<Named>> people;
+  std::optional<std::vector<Mention>> people;
   std::optional<std::vector<std::string>> cited;
+  std::vector<std::pair<std::string, std::string>> affiliated;  ///< an author's name, and an affiliation
 };
 
 /// Throws InputError for a bad record.
 Paper paper_of(Cells cells, const PlainRows& columns);
 
 /// With their ids and ORCIDs. Throws InputError.
-std::vector<Named> authors_of(Cells& cells, const PlainRows& columns);
+std::vector<Mention> authors_of(Cells& cells, const PlainRows& columns);
 
 }  // namespace carl

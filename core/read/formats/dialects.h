@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/naming.h"
+#include "core/model/mention.h"
 
 namespace carl {
 
@@ -29,12 +29,13 @@ enum class Field {
   citation,  ///< holds the venue, where that has no key
   volume,
   page,
-  // The rest are read of submissions alone.
+  // Of the rest, only affiliations and keywords are read of records that are no submissions.
   given_name,  ///< of the one author on a row
   surname,
   status,
-  affiliations,  ///< from here on, lists with an item on each line
-  deleted,       ///< flags
+  affiliations,        ///< from here on, lists with an item on each line
+  affiliated_authors,  ///< each author in turn, with their affiliations
+  deleted,             ///< flags
   more_authors,
   emails,
   conflicts,

@@ -19,6 +19,12 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kNumerals = "0123456789";
 
+bool is_letter_or_digit(UChar32 character) {
+  if (character >= 0x80) return (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
+  return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+         (character >= '0' && character <= '9');
+}
+
 /// Where the first "10.prefix/" is.
 std::size_t doi_start(std::string_view text) {
   for (std::size_t at = text.find("10."); at != kNowhere;) {
@@ -37,20 +43,21 @@ std::string excerpt(std::string_view text) {
 
 std::string letters_of(std::string_view text, std::string_view between) {
   std::string letters;
+  letters.reserve(text.size());
   bool gap = false;
   for_each_character(text, [&](UChar32 character, std::string_view bytes) {
-    const bool kept =
-        character >= 0 && (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
+    const bool kept = is_letter_or_digit(character);
     if (std::exchange(gap, !kept) && kept && !letters.empty()) letters += between;
-    if (kept) letters += bytes;
+    if (!kept) return;
+    for (const char byte : bytes) letters += byte;
   });
   return letters;
 }
 
-std::optional<Named> named(std::string id, std::string name, std::string_view source) {
-  if (id.empty()) return name.empty() ? std::nullopt : std::optional(Named{name, name});
+std::optional<Mention> named(std::string id, std::string name, std::string_view source) {
+  if (id.empty()) return name.empty() ? std::nullopt : std::optional(Mention{name, name});
   source = source_of(id, source);
-  return Named{std::move(id), std::move(name), std::string(source)};
+  return Mention{std::move(id), std::move(name), std::string(source)};
 }
 
 std::optional<int> year_of(std::string_view text) {

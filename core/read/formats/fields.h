@@ -18,7 +18,7 @@ std::string excerpt(std::string_view text);
 std::string letters_of(std::string_view text, std::string_view between = "");
 
 /// Nothing where both are empty.
-std::optional<Named> named(std::string id, std::string name, std::string_view source = kOwnIds);
+std::optional<Mention> named(std::string id, std::string name, std::string_view source = kOwnIds);
 
 /// Nothing for an empty text, 0 or -1. Throws InputError for any other that holds no single year.
 std::optional<int> year_of(std::string_view text);

@@ -1,5 +1,6 @@
 #include "core/read/formats/formats.h"
 
+#include "core/io/frame.h"
 #include "core/io/other_formats.h"
 #include "core/read/formats/json_text.h"
 
@@ -26,6 +27,8 @@ bool is_json(std::string_view head) {
 
 std::string_view read_any_format(Reading& reading) {
   TextFile& file = reading.file();
+  if (const Frame* frame = file.frame())
+    return frame->columns.empty() ? read_given_papers(reading) : read_paper_table(reading);
   refuse_other_formats(file);
   const std::string text(file.peek(kHeadBytes).substr(0, kHeadBytes));
   const std::string_view head = trim(text);

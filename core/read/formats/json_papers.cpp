@@ -7,35 +7,45 @@
 #include "core/read/formats/fields.h"
 #include "core/read/formats/json_text.h"
 #include "core/read/formats/lists.h"
+#include "core/read/formats/nested_value.h"
+#include "sampler/interruption.h"
 #include "sampler/schema.h"
 
 namespace carl {
 namespace {
 
-using Element = simdjson::dom::element;
+using Element = NestedValue;
 /// Empty where the field is absent or null.
-using Value = std::optional<Element>;
+using Found = std::optional<Element>;
 
 [[noreturn]] void reject(std::string_view field, std::string_view wanted, Element value) {
-  throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", field, wanted, simdjson::to_string(value)));
+  throw InputError(fmt::format("\"{}\" must be {}, not {:.60}", field, wanted, value.written()));
 }
 
 Element parse(simdjson::dom::parser& parser, std::string_view text) {
-  Element value;
+  simdjson::dom::element value;
   const auto error = parser.parse(text.data(), text.size()).get(value);
   if (error && parser.parse(mend_json(text)).get(value))
     throw InputError(fmt::format("not valid JSON ({})", simdjson::error_message(error)));
-  return value;
+  return Element(value);
 }
 
 /// The last member of this name, in any letter case.
-Value member(const Value& parent, std::string_view name) {
-  simdjson::dom::object object;
-  if (!parent || parent->get(object)) return {};
-  Value found;
-  for (const auto [key, value] : object) {
+Found member(const Found& parent, std::string_view name) {
+  Found found;
+  if (!parent) return found;
+  parent->each_member([&](std::string_view key, Element value) {
     if (same_name(trim(key), name) && !value.is_null()) found = value;
-  }
+  });
+  return found;
+}
+
+/// The member with exactly this name, even if it is null.
+Found exact_member(Element parent, std::string_view name) {
+  Found found;
+  parent.each_member([&](std::string_view key, Element value) {
+    if (key == name) found = value;
+  });
   return found;
 }
 
@@ -43,41 +53,40 @@ Value member(const Value& parent, std::string_view name) {
 Element unwrap(Element value) {
   if (!value.is_object()) return value;
   for (const char* wrapper : {"$oid", "$numberInt", "$numberLong", "value"}) {
-    if (Element inner; !value[wrapper].get(inner)) return inner;
+    if (const Found inner = exact_member(value, wrapper)) return *inner;
   }
   return value;
 }
 
-Value first_of(Value value) {
-  for (simdjson::dom::array items; value && !value->get(items);)
-    value = items.begin() == items.end() ? Value() : Value(*items.begin());
+Found first_of(Found value) {
+  while (value && value->is_list()) value = value->item(0);
   return value;
 }
 
 /// Where a path of members leads. It goes through the first item of any list on the way.
-Value follow(Element start, std::string_view path) {
-  Value value = start;
+Found follow(Element start, std::string_view path) {
+  Found value = start;
   for (const auto step : std::views::split(path, '.'))
     value = member(first_of(value), {step.begin(), step.end()});
-  return value ? Value(unwrap(*value)) : value;
+  return value ? Found(unwrap(*value)) : value;
 }
 
 /// A string or a whole number, as one line.
-std::string text_of(std::string_view field, const Value& given) {
+std::string text_of(std::string_view field, const Found& given) {
   if (!given) return {};
   const Element value = unwrap(*given);
   if (value.is_null()) return {};
-  if (value.is_string()) return one_line(value.get_string().value_unsafe());
-  if (value.is_int64() || value.is_uint64()) return simdjson::to_string(value);
-  if (value.is_double()) {  // 2001.0, from a table with gaps
-    const double number = value.get_double().value_unsafe();
+  if (value.is_text()) return one_line(value.text());
+  if (value.is_whole()) return value.written();
+  if (const std::optional<double> given_number = value.number()) {  // 2001.0, from a table with gaps
+    const double number = *given_number;
     if (number == std::floor(number) && std::abs(number) < 0x1p53) return fmt::format("{:.0f}", number);
   }
   reject(field, "a string or a whole number", value);
 }
 
 /// The first of these members that is not empty.
-std::string first_text(std::string_view field, const Value& parent,
+std::string first_text(std::string_view field, const Found& parent,
                        std::initializer_list<const char*> names) {
   for (const char* name : names) {
     if (std::string text = text_of(field, member(parent, name)); !text.empty()) return text;
@@ -95,22 +104,19 @@ std::string joined(std::initializer_list<std::string> parts, std::string_view se
 
 /// An author or a venue, whose id and name may each be empty. Unless `lenient`, an object must have a key for
 /// one of them.
-Named named_of(std::string_view field, Element value, bool lenient) {
-  const auto text = [&](const Value& parent, std::initializer_list<const char*> names) {
+Mention named_of(std::string_view field, Element value, bool lenient) {
+  const auto text = [&](const Found& parent, std::initializer_list<const char*> names) {
     return first_text(field, parent, names);
   };
-  if (simdjson::dom::array parts; !value.get(parts)) {  // arXiv's surname, given name and suffix
-    const auto part = [&](std::size_t i) {
-      return i < parts.size() ? text_of(field, parts.at(i).value_unsafe()) : "";
-    };
+  if (value.is_list()) {  // arXiv's surname, given name and suffix
+    const auto part = [&](std::size_t i) { return text_of(field, value.item(i)); };
     return {.name = joined({part(0), part(1), part(2)}, ", ")};
   }
-  simdjson::dom::object object;
-  if (value.get(object)) return {.name = text_of(field, value)};
-  const Value inner = member(value, "author");  // of OpenAlex's authorship
-  const Value own = inner ? inner : value;
-  Named found{text(own, {"id", "_id", "authorId"}),
-              text(own, {"name", "display_name", "raw", "name_d", "literal"})};
+  if (!value.is_object()) return {.name = text_of(field, value)};
+  const Found inner = member(value, "author");  // of OpenAlex's authorship
+  const Found own = inner ? inner : value;
+  Mention found{text(own, {"id", "_id", "authorId"}),
+                text(own, {"name", "display_name", "raw", "name_d", "literal"})};
   if (is_void_id(found.id) || (found.id.empty() && inner)) {
     std::string raw = text(value, {"raw_author_name"});
     if (!raw.empty() || !found.id.empty()) found.name = std::move(raw);
@@ -122,14 +128,34 @@ Named named_of(std::string_view field, Element value, bool lenient) {
          text(own, {"suffix"})},
         ", ");
   }
-  if (std::string_view link; const Value orcid = member(own, "orcid")) {
-    if (!orcid->get(link)) found.orcid = take_orcid(link);
+  if (const Found orcid = member(own, "orcid")) {
+    std::string_view link = orcid->text();
+    found.orcid = take_orcid(link);
   }
-  if (!found.id.empty() || !found.name.empty() || lenient || object.size() == 0) return found;
-  for (const auto [key, part] : object) {
-    if (same_name(trim(key), "id") || same_name(trim(key), "name") || key == "raw") return {};
-  }
+  if (!found.id.empty() || !found.name.empty() || lenient || value.size() == 0) return found;
+  bool has_key = false;
+  value.each_member([&](std::string_view key, Element /*part*/) {
+    has_key |= same_name(trim(key), "id") || same_name(trim(key), "name") || key == "raw";
+  });
+  if (has_key) return {};
   reject(field, R"(a name, or an object with "id" or "name")", value);
+}
+
+/// Adds what an author's object says of where they work.
+void add_affiliations(Element author, const std::string& name, Cells& cells) {
+  if (!author.is_object()) return;
+  const std::size_t before = cells.affiliated.size();
+  const auto add = [&](Element place) {
+    const Found text =
+        place.is_object() ? member(place, member(place, "name") ? "name" : "display_name") : place;
+    if (text && !text->text().empty()) cells.affiliated.emplace_back(name, one_line(text->text()));
+  };
+  for (const char* key : {"raw_affiliation_strings", "institutions", "affiliation", "affiliations", "org"}) {
+    const Found places = exact_member(author, key);
+    if (!places || cells.affiliated.size() > before) continue;
+    add(*places);
+    places->each_item(add);
+  }
 }
 
 /// An id or a DOI or, with neither, the reference in words.
@@ -148,11 +174,11 @@ std::string reference_of(Element value) {
 }
 
 template <class Visit>
-void for_each_item(std::string_view field, const Value& value, const Visit& visit) {
-  if (simdjson::dom::array items; value && !value->get(items)) {
-    check_list_size(items.size());
-    for (const Element item : items) visit(item);
-  } else if (value && !(value->is_string() && text_of(field, value).empty())) {
+void for_each_item(std::string_view field, const Found& value, const Visit& visit) {
+  if (value && value->is_list()) {
+    check_list_size(value->size());
+    value->each_item(visit);
+  } else if (value && !(value->is_text() && text_of(field, value).empty())) {
     reject(field, R"(a list, such as ["a", "b"])", *value);
   }
 }
@@ -161,22 +187,22 @@ void for_each_item(std::string_view field, const Value& value, const Visit& visi
 std::string inverted_text(Element index) {
   constexpr std::string_view kField = "inverted index";
   simdjson::dom::parser parser;
-  if (index.is_string()) {
+  if (index.is_text()) {
     if (text_of(kField, index).empty()) return {};
-    index = parse(parser, index.get_string().value_unsafe());
+    index = parse(parser, index.text());
   }
-  simdjson::dom::object object;
-  if (index["InvertedIndex"].get(object) && index.get(object)) reject(kField, "an object", index);
-  std::vector<std::pair<std::int64_t, std::string_view>> words;
+  if (const Found inner = exact_member(index, "InvertedIndex"); inner && inner->is_object()) index = *inner;
+  if (!index.is_object()) reject(kField, "an object", index);
+  std::vector<std::pair<double, std::string_view>> words;
   std::size_t bytes = 0;
-  for (const auto entry : object) {
-    for_each_item(kField, entry.value, [&](Element position) {
-      if (!position.is_int64()) reject(kField, "words with lists of positions", position);
-      words.emplace_back(position.get_int64().value_unsafe(), entry.key);
+  index.each_member([&](std::string_view word, Element positions) {
+    for_each_item(kField, positions, [&](Element position) {
+      if (!position.is_whole()) reject(kField, "words with lists of positions", position);
+      words.emplace_back(position.number().value_or(0), word);
       check_list_size(words.size());
-      bytes += entry.key.size() + 1;
+      bytes += word.size() + 1;
     });
-  }
+  });
   if (bytes > kMaxLineBytes)
     throw InputError(fmt::format("the abstract is longer than the limit of {} MB", kMaxLineBytes >> 20));
   std::ranges::sort(words);
@@ -195,21 +221,25 @@ void take_value(const Slot& slot, std::string_view key, Element value, bool leni
   const auto person = [&](Element item) { return named_of(key, item, lenient); };
   const Field field = slot.field;
   std::string cell;
-  if (value.is_string() && (field == Field::authors || field == Field::references)) {
-    cell = trim(value.get_string().value_unsafe());
+  if (value.is_text() && (field == Field::authors || field == Field::references)) {
+    cell = trim(value.text());
   } else if (field == Field::authors) {
-    cells.people = items(person);
+    cells.people = items([&](Element item) {
+      Mention author = person(item);
+      add_affiliations(item, author.name, cells);
+      return author;
+    });
   } else if (field == Field::references) {
     cells.cited = items(reference_of);
   } else if (field == Field::inverted_abstract) {
     if (cells[Field::abstract].empty()) cell = inverted_text(value);
-  } else if (value.is_array() && (field == Field::author_ids || field == Field::abstract)) {
+  } else if (value.is_list() && (field == Field::author_ids || field == Field::abstract)) {
     for (const std::string& item : items(text)) (cell += item) += field == Field::abstract ? ' ' : ';';
-  } else if (const Value first = first_of(value); first && field == Field::venue) {
-    Named venue = person(*first);
+  } else if (const Found first = first_of(value); first && field == Field::venue) {
+    Mention venue = person(*first);
     cells[Field::venue_id] = std::move(venue.id);
     cell = std::move(venue.name);
-  } else if (field != Field::doi || (first && first->is_string())) {
+  } else if (field != Field::doi || (first && first->is_text())) {
     cell = text_of(key, first);
   }
   cells.offer(slot, std::move(cell));
@@ -219,22 +249,21 @@ void take_value(const Slot& slot, std::string_view key, Element value, bool leni
 /// stands for its name or else for its keys, other than those that are false.
 void gather(Element value, std::string_view path, std::string& lines) {
   value = unwrap(value);
-  if (simdjson::dom::array items; !value.get(items)) {
-    for (const Element item : items) gather(item, path, lines);
+  if (value.is_list()) {
+    value.each_item([&](Element item) { gather(item, path, lines); });
   } else if (!path.empty()) {
     const std::size_t stop = std::min(path.find('.'), path.size());
-    if (const Value inner = member(value, path.substr(0, stop)))
+    if (const Found inner = member(value, path.substr(0, stop)))
       gather(*inner, path.substr(std::min(stop + 1, path.size())), lines);
-  } else if (const Value name = member(value, member(value, "name") ? "name" : "display_name")) {
+  } else if (const Found name = member(value, member(value, "name") ? "name" : "display_name")) {
     gather(*name, "", lines);
-  } else if (simdjson::dom::object object; !value.get(object)) {
-    for (const auto [key, flag] : object) {
-      const std::string word = simdjson::to_string(flag);
+  } else if (value.is_object()) {
+    value.each_member([&](std::string_view key, Element flag) {
+      const std::string word = flag.written();
       if (word != "false" && word.find("unconflicted") == std::string::npos) (lines += key) += '\n';
-    }
+    });
   } else if (!value.is_null()) {
-    (lines +=
-     value.is_string() ? std::string(value.get_string().value_unsafe()) : simdjson::to_string(value)) += '\n';
+    (lines += value.is_text() ? std::string(value.text()) : value.written()) += '\n';
   }
 }
 
@@ -245,14 +274,13 @@ bool is_settled(const Cells& cells, Field field) {
 }
 
 Cells json_cells(Reading& reading, Element record) {
-  simdjson::dom::object object;
-  if (record.get(object)) reject("results", "a list of objects", record);
+  if (!record.is_object()) reject("results", "a list of objects", record);
   std::vector<std::string_view> keys;
   std::vector<Element> values;
-  for (const auto [key, value] : object) {
+  record.each_member([&](std::string_view key, Element value) {
     keys.push_back(trim(key));
     values.push_back(value);
-  }
+  });
   const Layout& layout = reading.layout_of(reading.wanted().keyed(), keys);
   // AMiner's Mongo export has authors and venues of which only a type or an affiliation is known.
   const bool lenient = !layout.is_plain() || std::ranges::count(keys, "_id") > 0;
@@ -268,7 +296,7 @@ Cells json_cells(Reading& reading, Element record) {
       gather(values[slot.key], slot.path, cells[slot.field]);
       continue;
     }
-    const Value value = is_settled(cells, slot.field) ? Value() : follow(values[slot.key], slot.path);
+    const Found value = is_settled(cells, slot.field) ? Found() : follow(values[slot.key], slot.path);
     if (!value || (value->is_null() && !slot.sure)) continue;
     try {
       value->is_null() ? void(cells.offer(slot, "")) : take_value(slot, key, *value, lenient, cells);
@@ -284,17 +312,34 @@ Cells json_cells(Reading& reading, Element record) {
 Element contents_of(Element value) {
   if (member(value, "id") || member(value, "title")) return value;
   for (const char* path : {"results", "data", "notes", "papers", "message.items", "items"}) {
-    if (const Value page = follow(value, path); page && page->is_array()) return *page;
+    if (const Found page = follow(value, path); page && page->is_list()) return *page;
   }
-  const Value single = member(value, "message");
+  const Found single = member(value, "message");
   return single && single->is_object() ? *single : value;
+}
+
+/// A record, or a page of them.
+void add_records(Element value, Index line, Reading& reading) {
+  const auto add = [&](Element record) {
+    Cells cells;
+    try {
+      cells = json_cells(reading, record);
+    } catch (const InputError& error) {
+      cells.fault = error.what();
+    }
+    cells.line = line;
+    reading.add(std::move(cells));
+  };
+  const Element contents = contents_of(value);
+  if (!contents.is_list()) add(contents);
+  contents.each_item(add);
 }
 
 }  // namespace
 
-std::vector<Named> read_json_list(std::string_view field, std::string_view text) {
+std::vector<Mention> read_json_list(std::string_view field, std::string_view text) {
   simdjson::dom::parser parser;
-  std::vector<Named> items;
+  std::vector<Mention> items;
   for_each_item(field, parse(parser, text),
                 [&](Element item) { items.push_back(named_of(field, item, false)); });
   return items;
@@ -303,34 +348,29 @@ std::vector<Named> read_json_list(std::string_view field, std::string_view text)
 std::string_view read_json_papers(Reading& reading) {
   JsonRecords records(reading);
   simdjson::dom::parser parser;
-  const auto add = [&](Element record) {
-    Cells cells;
-    try {
-      cells = json_cells(reading, record);
-    } catch (const InputError& error) {
-      cells.fault = error.what();
-    }
-    cells.line = records.line();
-    reading.add(std::move(cells));
-  };
   while (const auto text = records.next()) {
-    Element value;
+    Found value;
     try {
       if (!text->starts_with('{'))
         throw InputError(
             fmt::format("a paper must be a JSON object, and this starts with '{}'", excerpt(*text)));
-      value = contents_of(parse(parser, *text));
+      value = parse(parser, *text);
     } catch (const InputError& error) {
       reading.reject(records.line(), error.what());
       continue;
     }
-    if (simdjson::dom::array page; !value.get(page)) {
-      for (const Element record : page) add(record);
-    } else {
-      add(value);
-    }
+    add_records(*value, records.line(), reading);
   }
   return "JSON";
+}
+
+std::string_view read_given_papers(Reading& reading) {
+  for (Index line = 1; const Value& row : reading.file().frame()->rows) {
+    allow_interruption();
+    check_row(row, reading.file().path(), line);
+    add_records(Element(row), line++, reading);
+  }
+  return "records";
 }
 
 }  // namespace carl

@@ -56,6 +56,6 @@ std::string mend_json(std::string_view text);
 
 /// The items of a JSON or Python list of names, or of objects with an id and a name. An id may be empty.
 /// Throws InputError.
-std::vector<Named> read_json_list(std::string_view field, std::string_view text);
+std::vector<Mention> read_json_list(std::string_view field, std::string_view text);
 
 }  // namespace carl

@@ -99,6 +99,7 @@ Layout::Layout(std::span<const Dialect> dialects, std::span<const std::string_vi
   for (const Dialect* owner : owners) {
     for (const auto& [field, names] : owner->keys) {
       if (owner != dialect && field == Field::citation) continue;  // a database's Source is its own name
+      if (wanted.submissions && field >= Field::affiliations && owner != &submission_keys()) continue;
       each_part(names, '|', [&, field = field, first = true](std::string_view name) mutable {
         const std::size_t end = std::min(name.find_first_of("<>@"), name.size());
         const std::string_view rest = name.substr(end);

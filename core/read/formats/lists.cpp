@@ -137,10 +137,10 @@ bool is_inverted(std::string_view text) {
                              [&](std::string_view particle) { return same_name(particle, opening); });
 }
 
-std::vector<Named> pair_up(std::vector<std::string> ids, std::vector<std::string> names) {
+std::vector<Mention> pair_up(std::vector<std::string> ids, std::vector<std::string> names) {
   ids.resize(std::max(ids.size(), names.size()));
   names.resize(ids.size());
-  std::vector<Named> pairs;
+  std::vector<Mention> pairs;
   pairs.reserve(ids.size());
   for (std::size_t i = 0; i < ids.size(); ++i) pairs.push_back({std::move(ids[i]), std::move(names[i])});
   return pairs;

@@ -36,6 +36,6 @@ bool is_inverted(std::string_view text);
 
 /// Pairs ids and names by their places. Either list may be the shorter, or have gaps, and so may an id be
 /// empty here.
-std::vector<Named> pair_up(std::vector<std::string> ids, std::vector<std::string> names);
+std::vector<Mention> pair_up(std::vector<std::string> ids, std::vector<std::string> names);
 
 }  // namespace carl

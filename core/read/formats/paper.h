@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "core/model/naming.h"
+#include "core/model/mention.h"
 
 namespace carl {
 
 /// One record of a bibliography, in any format. Ids, names, references and the title are single lines.
 struct Paper {
-  /// What a conference knows of a submission besides. The lists are in no order, and may repeat an item.
+  /// What a conference knows of a submission besides; other records have only keywords here. The lists are in
+  /// no order, and may repeat an item.
   struct Entry {
     std::string_view system;  ///< the name of the record's dialect
     bool withdrawn = false;   ///< or rejected without review, or never completed
@@ -20,11 +21,16 @@ struct Paper {
     std::vector<std::string> keywords;
   };
 
+  struct Affiliation {
+    int author = -1;  ///< a place among the authors, or -1 if the record does not say whose it is
+    std::string text;
+  };
+
   std::string id;
   std::string title;
   std::string abstract;
-  std::vector<Named> authors;
-  std::optional<Named> venue;
+  std::vector<Mention> authors;
+  std::optional<Mention> venue;
   std::optional<int> year;
   std::vector<std::string> references;  ///< ids, DOIs or free text
   bool cites_in_words = false;          ///< whether none of the references is an id
@@ -32,6 +38,7 @@ struct Paper {
   std::string place;                    ///< as place_key gives it
   std::string source;                   ///< of the id; empty for one that was made from the DOI or the title
   Entry entry;
+  std::vector<Affiliation> affiliations;
 };
 
 }  // namespace carl

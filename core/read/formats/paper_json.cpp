@@ -5,7 +5,7 @@
 namespace carl {
 
 std::string to_json(const Paper& paper) {
-  const auto node = [](const Named& named) {
+  const auto node = [](const Mention& named) {
     return named.source.empty() && (named.name.empty() || named.name == named.id)
                ? Json(named.id)
                : Json{{"id", named.id}, {"name", named.name}};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/io/frame.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/reading.h"
 
@@ -151,7 +152,8 @@ std::string_view read_paper_table(Reading& reading) {
   std::optional<TableHeader> header = find_paper_header(reading, 2);
   if (!header) header = find_paper_header(reading, 1);
   if (!header) {
-    const std::string_view head = trim(file.peek(1024));
+    const std::string columns = file.frame() != nullptr ? some_of(file.frame()->columns) : "";
+    const std::string_view head = columns.empty() ? trim(file.peek(1024)) : columns;
     throw error_at(
         file.path(), 1,
         fmt::format(

@@ -31,7 +31,7 @@ bool is_literal(std::string_view cell) {
 Strings marked_items(std::string_view field, std::string_view cell) {
   Strings items;
   if (is_literal(cell)) {
-    for (Named& item : read_json_list(field, cell))
+    for (Mention& item : read_json_list(field, cell))
       items.push_back(std::move(item.id.empty() ? item.name : item.id));
     return items;
   }
@@ -240,7 +240,7 @@ Strings PlainRows::references_of(const Cells& cells) const {
   return references;
 }
 
-std::vector<Named> PlainRows::authors_of(const Cells& cells) const {
+std::vector<Mention> PlainRows::authors_of(const Cells& cells) const {
   const std::string& cell = cells[Field::authors];
   const std::string& id_cell = cells[Field::author_ids];
   Strings ids = ids_of("author_ids", id_cell, true);

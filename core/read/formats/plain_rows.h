@@ -18,7 +18,7 @@ class PlainRows {
   PlainRows(std::span<const Cells> sample, const std::function<bool(std::string_view)>& is_person);
 
   // These two throw InputError for a bad record.
-  [[nodiscard]] std::vector<Named> authors_of(const Cells& cells) const;
+  [[nodiscard]] std::vector<Mention> authors_of(const Cells& cells) const;
   [[nodiscard]] std::vector<std::string> references_of(const Cells& cells) const;
   /// One of the record's ids, without what a spreadsheet or pandas has done to it. Empty if it is void.
   [[nodiscard]] std::string id_of(const Cells& cells, std::string id) const;

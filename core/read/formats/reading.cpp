@@ -74,7 +74,7 @@ void Reading::pass_on(Cells cells) {
   }
   std::erase(paper.references, "");
   if (job_.wanted.submissions)
-    std::erase_if(paper.authors, [](const Named& author) { return is_placeholder(author.name); });
+    std::erase_if(paper.authors, [](const Mention& author) { return is_placeholder(author.name); });
   if (records_++ == 0) {
     first_ = fmt::format("; the first is '{}' ({}, {})", paper.id,
                          paper.year ? std::to_string(*paper.year) : "no year",

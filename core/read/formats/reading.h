@@ -68,6 +68,9 @@ class Reading {
 
 /// Objects, one a line, in an array or in the pages of an API.
 std::string_view read_json_papers(Reading& reading);
+/// The same objects, as the rows of a frame.
+std::string_view read_given_papers(Reading& reading);
+
 /// Lines that start with #*, #@, #index and so on.
 std::string_view read_aminer_text(Reading& reading);
 std::string_view read_bibtex(Reading& reading);

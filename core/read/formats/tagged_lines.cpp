@@ -115,17 +115,26 @@ class TaggedReader {
     if (syntax_.indents && trim(line.substr(0, 1)).size() == 1 && !layout_->best(Field::abstract))
       record_->fault = fmt::format("line {} starts with no tag, and is not indented", reading_.file().line());
     if (layout_->slots.empty()) return;
-    const bool list = layout_->best(Field::authors) || layout_->best(Field::references);
+    const bool list = layout_->best(Field::authors) || layout_->best(Field::references) ||
+                      (syntax_.framed && layout_->best(Field::affiliations));
     (value_ += list && syntax_.lists_by_line ? '\n' : ' ') += value;
   }
 
   void end_field() {
     if (layout_ == nullptr) return;
     for (const Slot& slot : std::exchange(layout_, nullptr)->slots) {
-      // MEDLINE puts an ORCID after its author, where Web of Science names the author again.
+      // MEDLINE puts an ORCID or an affiliation after its author, where Web of Science names the author
+      // again.
       const std::string& authors = (*record_)[Field::authors];
-      const bool unnamed = slot.field == Field::orcids && !syntax_.framed;
-      record_->offer(slot, unnamed ? authors.substr(authors.rfind('\n') + 1, 256) + '/' + value_ : value_);
+      const std::string author = authors.substr(authors.rfind('\n') + 1, 256);
+      if (slot.field == Field::orcids && !syntax_.framed) {
+        record_->offer(slot, author + '/' + value_);
+      } else if (slot.field == Field::affiliations && syntax_.closing.empty() &&
+                 !reading_.wanted().submissions) {
+        record_->affiliated.emplace_back(author, one_line(value_));
+      } else {
+        record_->offer(slot, value_);
+      }
     }
   }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/io/frame.h"
 #include "core/io/other_formats.h"
 #include "core/io/table.h"
 #include "core/read/tables/edge_list.h"
@@ -41,13 +42,15 @@ bool has_all(const TableHeader& header, const std::vector<Column>& wanted) {
 
 /// The header of an edge list that best_header would miss. Renames the wanted columns to fit it.
 std::optional<TableHeader> edge_list_header(TextFile& file, std::vector<Column>& wanted) {
-  const auto rows = look_at_first_rows(file);
-  if (!rows) return {};
-  TableHeader header = rows->bare;
   const auto is_place = [](const Column& column) {
     return is_number(column.names.front()) && column.names.front() != "0";
   };
-  if (is_place(wanted[0]) && is_place(wanted[1])) {
+  const bool by_places = is_place(wanted[0]) && is_place(wanted[1]);
+  if (file.frame() != nullptr && by_places) return numbered_header(file.frame()->columns.size());
+  const auto rows = look_at_first_rows(file);
+  if (!rows) return {};
+  TableHeader header = rows->bare;
+  if (by_places) {
     // With the places given, the first row is passed over only if it is surely a header.
     const TableHeader first{rows->first};
     const bool named =

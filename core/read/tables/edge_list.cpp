@@ -37,6 +37,12 @@ bool is_comment(std::string_view line) {
   return trim(line).starts_with('#') || trim(line).starts_with('%');
 }
 
+TableHeader numbered_header(std::size_t columns) {
+  TableHeader header{.written = false};
+  for (std::size_t column = 1; column <= columns; ++column) header.names.push_back(std::to_string(column));
+  return header;
+}
+
 std::optional<FirstRows> look_at_first_rows(TextFile& file) {
   constexpr std::size_t kHeadBytes = std::size_t{1} << 18;
   FirstRows found{{.written = false}};
@@ -58,8 +64,7 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file) {
     }
   }
   if (found.first.empty()) return {};
-  for (std::size_t column = 1; column <= found.first.size(); ++column)
-    found.bare.names.push_back(std::to_string(column));
+  found.bare.names = numbered_header(found.first.size()).names;
   found.comment = split_line(comment, separator_of(comment));
   // A title or a count of nodes above the rows is no edge either.
   const bool as_wide = later.empty() || later.front().size() == found.first.size();

@@ -8,6 +8,9 @@ namespace carl::tables {
 /// A line that starts with # or %.
 bool is_comment(std::string_view line);
 
+/// For a table that has none.
+TableHeader numbered_header(std::size_t columns);
+
 struct FirstRows {
   /// Numbers the columns from 1.
   TableHeader bare;

@@ -13,24 +13,24 @@ namespace {
 using tables::NodeList;
 
 /// One for each type that a table describes or an edge names, spelt as the model or its own table has it.
-std::vector<NodeList> lists_of(const Config::Data& data, const ReadOptions& options) {
+std::vector<NodeList> lists_of(const Config::Data& data, int threads, const Topology* model) {
   std::set<std::string, NameOrder> types;
   for (const auto& [type, table] : data.nodes) types.insert(type);
   for (const auto& [relation, table] : data.edges) types.insert({table.from, table.to});
 
   std::vector<NodeList> lists;
   for (const std::string& type : types) {
-    if (options.known == nullptr) {
-      lists.emplace_back(type, nullptr, options.threads);
+    if (model == nullptr) {
+      lists.emplace_back(type, nullptr, threads);
       continue;
     }
-    const std::vector<std::string>& known = options.known->network().types.names();
+    const std::vector<std::string>& known = model->types.names();
     const auto found = std::ranges::find_if(known, [&](const auto& name) { return same_name(name, type); });
     if (found == known.end()) {
       throw InputError(
           fmt::format("the model has no node type '{}'; its types are {}", type, fmt::join(known, ", ")));
     }
-    lists.emplace_back(*found, &options.known->network().nodes[found - known.begin()], options.threads);
+    lists.emplace_back(*found, &model->nodes[found - known.begin()], threads);
   }
   return lists;
 }
@@ -42,13 +42,13 @@ bool has_times(const Config::Data& data) {
 
 }  // namespace
 
-Network read_tables(const Config::Data& data, const ReadOptions& options, Reporter& reporter) {
+Network read_tables(const Config::Data& data, int threads, const Topology* model, Reporter& reporter) {
   BadRecords bad(data.skip_bad);
   const tables::Reading reading{tables::TimeSpan(data), bad, reporter};
-  if (reading.span.limited() && !has_times(data) && options.known == nullptr)
+  if (reading.span.limited() && !has_times(data) && model == nullptr)
     throw InputError("data.since and data.before need times; give a node or an edge table a `time` column");
 
-  std::vector<NodeList> lists = lists_of(data, options);
+  std::vector<NodeList> lists = lists_of(data, threads, model);
   const auto type_of = [&](const std::string& name) {
     return static_cast<TypeId>(std::ranges::lower_bound(lists, name, NameOrder(), &NodeList::type) -
                                lists.begin());
@@ -77,8 +77,7 @@ Network read_tables(const Config::Data& data, const ReadOptions& options, Report
     }
   }
   bad.report(reporter);
-  for (TypeId type = 0; type < network.types.size() && options.known == nullptr && !data.edges.empty();
-       ++type) {
+  for (TypeId type = 0; type < network.types.size() && model == nullptr && !data.edges.empty(); ++type) {
     if (std::ranges::none_of(network.relations,
                              [&](const Relation& one) { return one.from == type || one.to == type; }))
       reporter.warn(

@@ -5,7 +5,7 @@
 #include "core/io/npy.h"
 #include "core/io/times.h"
 #include "core/io/word_vectors.h"
-#include "core/read/read_network.h"
+#include "core/network/read_network.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
 

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "core/new_nodes/infer.h"
-#include "core/read/papers/bibliography.h"
 #include "core/store/model_store.h"
 #include "test/kernels/harness.h"
 #include "test/support/catch.h"
@@ -18,9 +17,7 @@ const SyntheticSize kTwoTopics{200, 150, 2};
 
 HostMatrix embed_papers(const Model& model, const std::string& papers, Reporter& reporter,
                         const std::map<std::string, fs::path>& features = {}) {
-  KnownNodes known(model);
-  const Network fresh =
-      read_bibliography({.papers = {Folder().write("new.jsonl", papers)}}, {1, &known}, reporter);
+  const Network fresh = look_up_text(model, papers, reporter);
   return embed({*cpu(), 1, reporter}, model, fresh, features).at("paper").vectors;
 }
 

@@ -3,10 +3,8 @@
 #include <cmath>
 
 #include "core/finish/finish.h"
-#include "core/io/text_file.h"
 #include "core/new_nodes/infer.h"
 #include "core/new_nodes/online_update.h"
-#include "core/read/papers/bibliography.h"
 #include "test/support/catch.h"
 #include "test/support/nearest.h"
 #include "test/support/types.h"
@@ -36,24 +34,14 @@ std::string future_papers(const std::function<void(Paper&)>& edit = [](Paper&) {
   });
 }
 
-Network records(const Model& model, const std::string& lines) {
-  TextFile file("new.jsonl", lines);
-  Reporter quiet;
-  KnownNodes known(model);
-  return read_bibliography(file, {}, {1, &known}, quiet);
-}
-
 std::map<std::string, NamedVectors> embed_lines(const Model& model, const std::string& lines,
                                                 Placement method = Placement::peers, int threads = 1) {
   Reporter quiet;
-  return embed({*cpu(threads), threads, quiet}, model, records(model, lines), {}, method);
+  return embed({*cpu(threads), threads, quiet}, model, look_up_text(model, lines), {}, method);
 }
 
 Model extended(const Model& model, const std::string& lines, Reporter& reporter) {
-  const auto backend = cpu();
-  ModelIndex index(model);
-  const Network fresh = records(model, lines);
-  return extend(model, Embedder({*backend, 1, reporter}, index).embed(fresh).records, reporter);
+  return updated(model, adding(lines), reporter);
 }
 
 Index count_edges(const Model& model) {
@@ -70,7 +58,7 @@ TEST_CASE("new authors land among the old ones of their topic, for any number of
   CAPTURE(model.config.preset, method);
   std::map<std::string, int> topics;
   synthesise(kSize, 1, [&](const Paper& paper, int topic) {
-    for (const Named& author : paper.authors) topics.emplace(author.id, topic);
+    for (const Mention& author : paper.authors) topics.emplace(author.id, topic);
   });
   // With no venue, APVPA is impossible.
   const bool venues = GENERATE(true, false);
@@ -170,7 +158,7 @@ TEST_CASE("an extended model keeps every old bit, holds the new nodes and edges,
   const Model again = extended(grown, papers, report);
   CHECK(again.vectors == grown.vectors);
   CHECK(count_edges(again) == count_edges(grown));
-  CHECK_THAT(report.notes, Contains("gains 0 nodes and 0 edges") && Contains("join old nodes"));
+  CHECK_THAT(report.notes, Contains("gains 0 nodes and 0 edges") && Contains("are in the model already"));
 }
 
 TEST_CASE("tomorrow's records build on today's, and a paper that is only cited makes no node") {
@@ -178,7 +166,7 @@ TEST_CASE("tomorrow's records build on today's, and a paper that is only cited m
   const Model today =
       extended(past_model("fast"),
                R"({"id": "a", "title": "galaxy", "authors": ["New"], "references": ["far"]})", report);
-  CHECK_THAT(report.notes, Contains("1 are not used") && Contains("gains 2 nodes and 1 edges"));
+  CHECK_THAT(report.notes, Contains("gains 2 nodes and 1 edge\n"));
   const auto found = embed_lines(today, R"({"id": "b", "authors": ["New"], "references": ["a"]})");
   CHECK_FALSE(found.contains("author"));
   CHECK(cosine(found.at("paper").vectors.row(0), today.vectors.row(today.types.end(kPaper) - 1)) > 0.9);
@@ -202,12 +190,12 @@ TEST_CASE("another paper under an old id does not extend a model, and a correcte
     return R"({"id": "synthetic-7", "title": ")" + title + "\"}";
   };
   extended(model, record(model.nodes[kPaper].names[7] + ": a correction"), report);
-  CHECK(report.warnings.empty());
+  CHECK_THAT(report.warnings, Contains("synthetic-7") && Contains("carl_edit --replace"));
   // It is one record among all of the model's own.
   const std::string others =
       synthetic_papers(kSize, [](Paper& paper) { return *paper.year < 2014 && paper.id != "synthetic-7"; });
   CHECK_THAT(input_error([&] { extended(model, others + record("Quite another matter"), report); }),
-             Contains("the record 'synthetic-7' is 'Quite another matter'"));
+             Contains("the id 'synthetic-7' is that of") && Contains("'Quite another matter' needs another"));
 }
 
 TEST_CASE("a paper that is added later has the activity rank of its year") {

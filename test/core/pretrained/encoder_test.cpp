@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/io/npy.h"
-#include "core/new_nodes/growth.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
 #include "core/store/model_store.h"
@@ -91,11 +90,11 @@ TEST_CASE("a model holds its encoder, and uses it for new texts, for searches an
   CHECK(query.seeds.front().sentence == vectors_by(*model.pretrained, {text}).values);
   CHECK(stored.ranked(query, {kPaper, 3}).size() == 3);
 
-  const Network fresh = parse_papers(stored.searcher.index().known(), {},
-                                     R"({"id": "n", "title": "qqq zzz", "authors": ["Ada New"]})");
+  const std::string paper = R"({"id": "n", "title": "qqq zzz", "authors": ["Ada New"]})";
+  const Network fresh = look_up_text(stored.model, paper);
   const Embedding embedding = stored.searcher.queries().embedder().embed(fresh);
   CHECK(embedding.vectors.at("paper").vectors.values == query.seeds.front().vector);
-  save_model(extend(model, embedding.records, stored.report), folder / "grown");
+  save_model(updated(model, adding(paper), stored.report), folder / "grown");
   Searched grown(load_model(folder / "grown"));
   CHECK(
       std::ranges::equal(grown.model.nodes[kPaper].sentence_vectors.row(300), query.seeds.front().sentence));

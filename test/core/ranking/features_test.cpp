@@ -69,7 +69,7 @@ TEST_CASE("the best rows are those that a sort gives, ties and all") {
   }
 }
 
-TEST_CASE("keyword scores are BM25's over stems, also in an index that has grown") {
+TEST_CASE("keyword scores are BM25's over stems, also in an index that has been revised") {
   Random random({5});
   Strings texts(60);
   for (std::string& text : texts) {
@@ -77,8 +77,17 @@ TEST_CASE("keyword scores are BM25's over stems, also in an index that has grown
       text += "W" + std::to_string(random.below(1 + random.below(80))) +
               (random.below(2) == 0 ? "cat " : "cats ");
   }
-  TextIndex index{{}, WordIndex::of(std::span(texts).first(40), 1)};
-  index.texts.append(WordIndex::of(std::span(texts).subspan(40), 1, Row{40}));
+  // Every third text comes later, and one of the first is dropped.
+  Strings first{"w0cat gone"}, later;
+  std::vector<Row> first_rows{kNoRow}, later_rows;
+  for (Row row{}; row < 60; ++row) {
+    (row % 3 == 0 ? later : first).push_back(texts[row]);
+    (row % 3 == 0 ? later_rows : first_rows).push_back(row);
+  }
+  TextIndex index{{}, WordIndex::of(first, 1)};
+  index.texts.revise(first_rows, WordIndex::of(later, 1), later_rows);
+  CHECK(index.texts.words == WordIndex::of(texts, 1).words);
+  CHECK(index.texts.rows.values == WordIndex::of(texts, 1).rows.values);
   const Keywords keywords(index, 60);
   const Strings query{"w0cat", "w7cat", "w31cat", "w70cat", "absent"};
   Keywords::Counts counts;

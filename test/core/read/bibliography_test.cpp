@@ -1,6 +1,6 @@
 #include <map>
 
-#include "core/read/papers/works.h"
+#include "core/network/citations/works.h"
 #include "test/core/read/papers.h"
 
 using namespace carl;
@@ -93,29 +93,28 @@ TEST_CASE("Web of Science's references without a DOI resolve by their place") {
 TEST_CASE("new records resolve to a model's papers") {
   Recorder report;
   const Network model = read_text(kCited, report);
-  KnownNodes known(model);
-  const ReadOptions options{1, &known};
+
   const std::string by_title = R"("Lee A., Walks, hubs and graphs: a survey, 2001")";
   const Network fresh =
-      read_text(citing("a", R"("unknown", "10.1/walks", "Lee A., Another title, 2001", "intro")") +
-                    citing("b", by_title + R"(, "walks", "a")"),
-                report, {}, options);
+      look_up_text(model,
+                   citing("a", R"("unknown", "10.1/walks", "Lee A., Another title, 2001", "intro")") +
+                       citing("b", by_title + R"(, "walks", "a")"),
+                   report);
   CHECK_THAT(report.notes,
              Contains("3 by id, 1 by DOI, 1 by title and year") && Contains("1 references are ids"));
   CHECK(fresh.nodes[1].described == 2);
   CHECK(fresh.nodes[1].ids == Strings{"a", "b", "unknown", "walks", "intro"});
   CHECK(edges_of(fresh, kCites) == "a>unknown a>walks a>intro b>a b>walks ");
 
-  const Network again =
-      read_text(citing("a", R"("W1", "walks", )" + by_title) + R"({"id": "W1", "doi": "10.1/walks"})", report,
-                {}, options);
+  const Network again = look_up_text(
+      model, citing("a", R"("W1", "walks", )" + by_title) + R"({"id": "W1", "doi": "10.1/walks"})", report);
   CHECK(again.nodes[1].ids == Strings{"a", "walks"});
   CHECK(edges_of(again, kCites) == "a>walks ");
 
   Topology films{.nodes = {{}}};
   films.types.add("film", 0);
-  KnownNodes known_films(films);
-  CHECK_THAT(input_error([&] { read_text(kPapers, report, {}, {1, &known_films}); }),
+
+  CHECK_THAT(input_error([&] { look_up_text(films, kPapers); }),
              Contains("types author, paper and venue, and this one has film"));
 }
 
@@ -193,17 +192,15 @@ TEST_CASE("the examples for AMiner select the paper's periods") {
 
 TEST_CASE("a record with no venue hides no later one, and a place does not outweigh a DOI") {
   Reporter quiet;
-  TextFile twice("papers", R"({"id": "preprint", "doi": "10.1/a"}
-{"id": "article", "doi": "10.1/a", "venue": "J"})");
-  CHECK(read_bibliography(twice, {.min_venue_papers = 1}, {}, quiet).nodes[1].ids ==
-        std::vector<std::string>{"article"});
+  const std::string twice = R"({"id": "preprint", "doi": "10.1/a"}
+{"id": "article", "doi": "10.1/a", "venue": "J"})";
+  CHECK(read_text(twice, quiet, {.min_venue_papers = 1}).nodes[1].ids == std::vector<std::string>{"article"});
   for (const std::string doi : {"", ", DOI 10.2/other"}) {
     const std::string text =
         "UT\tAU\tTI\tPY\tVL\tBP\tDI\tCR\na\tZhao, W\tA\t2019\t10\t1\t10.1/a\t\nb\tRoe, "
         "J\tB\t2020\t\t\t\tZhao W, 2019, J, V10, P1" +
         doi + "\n";
-    TextFile file("papers", text);
-    CHECK(read_bibliography(file, {}, {}, quiet).relations[1].edges.size() == (doi.empty() ? 1 : 0));
+    CHECK(read_text(text, quiet).relations[1].edges.size() == (doi.empty() ? 1 : 0));
   }
 }
 
@@ -216,9 +213,10 @@ TEST_CASE("references to one outside work are joined by DOI, by place or by thei
       {"Burnham K, 2002, MODEL SELECTION"},
       {"BURNHAM K., 2002, Model selection"},
       {"Burnham K, 1998, MODEL SELECTION"}};
-  NodeSet works;
+  const auto [rows, firsts] = Works::gather(references, 1);
+  const NodeSet works = Works::describe(references, firsts, 1);
   Strings ids;
-  for (const Row row : Works::gather(references, 1, works)) ids.push_back(works.ids.at(row));
+  for (const Row row : rows) ids.push_back(works.ids.at(row));
   CHECK(ids == Strings{"10.1080/0006", "10.1080/0006", "10.1080/0006", "10.1080/other",
                        "burnham-k-2002-model-selection", "burnham-k-2002-model-selection",
                        "burnham-k-1998-model-selection"});

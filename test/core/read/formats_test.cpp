@@ -288,7 +288,7 @@ TEST_CASE("real exports give their listed counts", "[.][real]") {
       }));
   const std::filesystem::path path = real_data("formats") / name;
   Recorder report;
-  const Network network = read_bibliography({.papers = {path}}, {}, report);
+  const Network network = read_network({.papers = {path}}, {}, report);
   CHECK(network.nodes[1].described == count);
   CHECK_THAT(report.notes,
              Contains(fmt::format("): {}, {} with an abstract, {}", counted(count, "record"), abstracts,
@@ -305,7 +305,7 @@ TEST_CASE("authors in a table are parted as their column is written") {
     Reporter quiet;
     std::string names;
     for (const Paper& paper : papers_in(file, quiet, false, {})) {
-      for (const Named& author : paper.authors) names += author.id + '/';
+      for (const Mention& author : paper.authors) names += author.id + '/';
     }
     return names;
   };

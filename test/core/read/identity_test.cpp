@@ -55,7 +55,7 @@ Network read_files(const Strings& texts, const Config::Data& settings = {}) {
   for (const std::string& text : texts)
     data.papers.push_back(folder.write(std::to_string(data.papers.size()), text));
   Reporter quiet;
-  return read_bibliography(data, {}, quiet);
+  return read_network(data, {}, quiet);
 }
 
 /// Everything in a network but the order of its rows.
@@ -244,7 +244,7 @@ TEST_CASE("whatever the order of random records, the network is the same and kee
     for (Row row{}; row < std::ssize(network.nodes[0].ids); ++row) {
       std::set<std::string> ids;
       std::set<std::string> orcids;
-      for (const Named& named : namings_of(network.nodes[0], row)) {
+      for (const Mention& named : mentions_of(network.nodes[0], row)) {
         if (!named.source.empty()) ids.insert(named.id);
         if (!named.orcid.empty()) orcids.insert(named.orcid);
       }
@@ -256,10 +256,9 @@ TEST_CASE("whatever the order of random records, the network is the same and kee
 
 TEST_CASE("new records find a model's nodes by the same rule, and never join two of them") {
   const Network model = read_files({kScopusExport, papers_by({"Ann Lee; Cy Day", "A. Lee"})});
-  KnownNodes known(model);
-  Reporter quiet;
+
   const auto ids = [&](const std::string& text, TypeId type) {
-    return read_text(text, quiet, {}, {1, &known}).nodes[type].ids;
+    return look_up_text(model, text).nodes[type].ids;
   };
   CHECK(ids(papers_by({"LEE, ANN; Jane Roe"}, "q"), 0) == Strings{"Ann Lee", "11"});
   CHECK(ids(papers_by({"J. Roe; B. Wu"}, "q"), 0) == Strings{"11", "12"});
@@ -279,9 +278,8 @@ TEST_CASE("a row of aliases undoes a merge, and goes with the model") {
 
   const Network model = read_files({papers_by(bylines)}, data);
   std::filesystem::remove(data.aliases);
-  KnownNodes known(model);
-  Reporter quiet;
-  CHECK(read_text(papers_by({"Bob; Yuan Chen"}, "q"), quiet, {}, {1, &known}).nodes[0].ids ==
+
+  CHECK(look_up_text(model, papers_by({"Bob; Yuan Chen"}, "q")).nodes[0].ids ==
         Strings{"Bo Wu", "Yuan Chen"});
 }
 

@@ -20,13 +20,13 @@ using People = std::set<std::string>;
 struct Tally {
   /// `hide` leaves the name that the reader will see, and returns who it is, or nothing if that is unknown.
   void add_trial(const std::vector<std::filesystem::path>& files,
-                 const std::function<std::string(Named&)>& hide) {
+                 const std::function<std::string(Mention&)>& hide) {
     Reporter quiet;
     BadRecords bad(false);
     std::map<std::string, People> people_of;
     std::string text;
     const auto add = [&](Paper& paper, Index) {
-      for (Named& author : paper.authors) {
+      for (Mention& author : paper.authors) {
         const std::string person = hide(author);
         author = {author.name, author.name};
         if (!person.empty()) people_of[author.name].insert(person);
@@ -85,7 +85,7 @@ TEST_CASE("under 1% of merges are wrong when ORCIDs are hidden", "[.][real][merg
   std::vector<std::filesystem::path> files;
   for (int i = 0; i <= 10; ++i) files.push_back(real_data(fmt::format("wos/savedrecs-{:02}.txt.gz", i)));
   Tally tally;
-  tally.add_trial(files, [](const Named& author) { return author.orcid; });
+  tally.add_trial(files, [](const Mention& author) { return author.orcid; });
   tally.check("Web of Science without its ORCIDs");
 }
 
@@ -94,12 +94,12 @@ TEST_CASE("under 1% of merges are wrong when given names are cut to initials", "
   const std::filesystem::path path = real_data("vis/papers.jsonl.gz");
   // The source has a few people under two full names, such as Cuixia Ma and CuiXia Ma, which count as one.
   Reporter quiet;
-  const Network whole = read_bibliography({.papers = {path}}, {}, quiet);
+  const Network whole = read_network({.papers = {path}}, {}, quiet);
   KnownNodes people(whole);
   Tally tally;
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
     Random random({percent + seed});
-    tally.add_trial({path}, [&](Named& author) {
+    tally.add_trial({path}, [&](Mention& author) {
       const Index person = people.find_any(kAuthorType, author.name);
       if (random.below(100) < percent) author.name = with_initials(author.name);
       return std::to_string(person);

@@ -66,7 +66,7 @@ TEST_CASE("ORCIDs go to the authors whom they name") {
     const std::string text = seed(name);
     TextFile file("papers", text);
     Reporter quiet;
-    const std::vector<Named> authors = papers_in(file, quiet, false, {}).at(0).authors;
+    const std::vector<Mention> authors = papers_in(file, quiet, false, {}).at(0).authors;
     CHECK(authors.at(0).orcid == "0000-0002-1825-0097");
     CHECK(authors.at(1).orcid.empty());
   }
@@ -133,8 +133,8 @@ TEST_CASE("text is decoded as data.encoding says, and never by a guess") {
   const Folder folder;
   Reporter quiet;
   const auto authors = [&](const std::string& bytes, const std::string& encoding) {
-    return read_bibliography(
-               {.papers = {folder.write("a.csv", bytes)}, .encoding = encoding, .skip_bad = true}, {}, quiet)
+    return read_network({.papers = {folder.write("a.csv", bytes)}, .encoding = encoding, .skip_bad = true},
+                        {}, quiet)
         .nodes[0]
         .ids;
   };

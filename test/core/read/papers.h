@@ -2,20 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "core/network/read_network.h"
 #include "core/read/formats/formats.h"
-#include "core/read/papers/bibliography.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
 
 namespace carl::test {
 
 using Strings = std::vector<std::string>;
-
-inline Network read_text(const std::string& text, Reporter& reporter, const Config::Data& data = {},
-                         const ReadOptions& options = {}) {
-  TextFile file("papers", text);
-  return read_bibliography(file, data, options, reporter);
-}
 
 inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
@@ -35,15 +29,15 @@ inline std::vector<Paper> papers_in(TextFile& file, Reporter& reporter, bool ski
 /// Each record as "id|title|abstract|authors|venue|year|references|doi", on a line.
 inline std::string records(const std::string& text, Reporter& reporter, bool skip_bad,
                            const ColumnNames& columns = {}) {
-  const auto spelt = [](const Named& node) {
+  const auto spelt = [](const Mention& node) {
     return node.id == node.name ? node.id : node.id + '=' + node.name;
   };
   TextFile file("papers", text);
   std::string lines;
   for (const Paper& paper : papers_in(file, reporter, skip_bad, columns)) {
     lines += paper.id + '|' + paper.title + '|' + paper.abstract + '|';
-    for (const Named& author : paper.authors) lines += spelt(author) + '/';
-    lines += '|' + spelt(paper.venue.value_or(Named{})) + '|' +
+    for (const Mention& author : paper.authors) lines += spelt(author) + '/';
+    lines += '|' + spelt(paper.venue.value_or(Mention{})) + '|' +
              (paper.year ? std::to_string(*paper.year) : "") + '|';
     for (const std::string& reference : paper.references) lines += reference + '/';
     lines += '|' + paper.doi + '\n';

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "core/read/read_network.h"
+#include "core/network/lookup.h"
+#include "core/network/read_network.h"
 #include "core/read/tables/read_tables.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
@@ -57,12 +58,13 @@ struct Tables : Folder {
   }
 
   void configure(const std::string& data) { write("c.yaml", "data: {" + data + "}"); }
-  Network read(const Strings& settings = {}, const ReadOptions& options = {}) {
+  Network read(const Strings& settings = {}, KnownNodes* model = nullptr) {
     report = {};
-    return read_network(load_config({*this / "c.yaml", "", settings}).data, options, report);
+    const Config::Data data = load_config({*this / "c.yaml", "", settings}).data;
+    return model == nullptr ? read_network(data, {}, report) : look_up(*model, data, false, 1, report);
   }
-  std::string error(const Strings& settings = {}, const ReadOptions& options = {}) {
-    return input_error([&] { read(settings, options); });
+  std::string error(const Strings& settings = {}, KnownNodes* model = nullptr) {
+    return input_error([&] { read(settings, model); });
   }
   Model train_with(const std::string& preset, const Strings& settings = {}) {
     Config config = small_config(preset, settings);
@@ -190,7 +192,7 @@ TEST_CASE_METHOD(Tables, "what comes after data.before changes no byte of the ve
 TEST_CASE_METHOD(Tables, "new records may name the model's nodes, and nodes with no record") {
   const Network old = read({"data.before=2002"});
   KnownNodes old_nodes(old);
-  const ReadOptions known{1, &old_nodes};
+  KnownNodes* const known = &old_nodes;
   CHECK(
       table_outline(read({"data.since=2002"}, known)) ==
       "actor: Ann\nfilm: 007=Blue@2003/blue0/sky1 | f1@2001\ncast: 007>Ann*2.5@2002\nsequel: f1>007@2003\n");
@@ -213,7 +215,7 @@ TEST_CASE("one table in memory can give both nodes and edges") {
       "data: {nodes: {n: {file: x}}, edges: {r: {file: x, from: n, to: tag, columns: [id, tag]}}}");
   Reporter quiet;
   config.data.in_memory = {{"x", "id,tag\na,t\nb,\n"}};
-  CHECK(table_outline(read_tables(config.data, {}, quiet)) == "n: a b |\ntag: t\nr: a>t\n");
+  CHECK(table_outline(read_tables(config.data, 1, nullptr, quiet)) == "n: a b |\ntag: t\nr: a>t\n");
 }
 
 TEST_CASE_METHOD(Tables, "networks of any shape train under every preset, and load again") {

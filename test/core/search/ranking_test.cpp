@@ -1,7 +1,6 @@
 // The learned ranking, as a user meets it.
 #include <set>
 
-#include "core/new_nodes/growth.h"
 #include "core/read/given_nodes.h"
 #include "core/store/model_store.h"
 #include "test/core/search/searched.h"
@@ -45,11 +44,7 @@ struct Few : Searched {
     }
     throw std::logic_error(id + " is not among the results");
   }
-  Model extended(const std::string& lines) {
-    KnownNodes known(model);
-    const Network fresh = parse_papers(known, {}, lines);
-    return extend(model, searcher.queries().embedder().embed(fresh).records, report);
-  }
+  Model extended(const std::string& lines) { return updated(model, adding(lines), report); }
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 // A model with a searcher over it.
 #pragma once
 
-#include "core/read/read_network.h"
 #include "core/search/searcher.h"
 #include "test/support/support.h"
 #include "test/support/types.h"
@@ -15,7 +14,7 @@ struct Searched {
     return searcher.queries().of_nodes(searcher.queries().find(Strings{node}));
   }
   Query submission(const std::string& line) {
-    return searcher.queries().of_records(parse_papers(searcher.index().known(), {}, line)).at(0);
+    return searcher.queries().of_records(look_up_text(model, line)).at(0);
   }
 
   [[nodiscard]] Strings ids_of(std::span<const NodeId> nodes) const {

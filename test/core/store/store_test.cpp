@@ -4,7 +4,6 @@
 #include "core/io/npy.h"
 #include "core/new_nodes/infer.h"
 #include "core/pretrained/sentence_model.h"
-#include "core/read/papers/bibliography.h"
 #include "core/store/checksums.h"
 #include "core/store/model_lock.h"
 #include "core/store/model_store.h"
@@ -52,7 +51,7 @@ TEST_CASE("a model comes back whole from a moved folder, and may be saved over i
   save_model(load_model(folder / "moved"), folder / "second");
   save_model(load_model(folder / "second"), folder / "second");
   check_same_files(folder / "moved", folder / "second");
-  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 32 : 40));
+  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 33 : 41));
   CHECK(load_model(folder / "second").nodes[1].texts == model.nodes[1].texts);
   CHECK(load_model(folder / "second").losses == model.losses);
 }
@@ -90,8 +89,7 @@ TEST_CASE("a model of any earlier format opens, and embeds as it did") {
     CHECK(model.nodes[1].names[0] == "Synthetic $\\nu$ on\ntwo lines");
   }
   Reporter quiet;
-  KnownNodes known(model);
-  const Network fresh = read_bibliography({.papers = {given / "new.jsonl"}}, {1, &known}, quiet);
+  const Network fresh = look_up_text(model, read_file(given / "new.jsonl"));
   check_close(
       embed({*cpu(), 1, quiet}, model, fresh, {{"paper", given / "features.npy"}}).at("paper").vectors.values,
       read_npy(given / "expected.npy").values);
@@ -112,8 +110,8 @@ TEST_CASE("a model of format 3 has its texts, words and outside works") {
 
 TEST_CASE("a model of format 4 has its merges, aliases and places") {
   const Model model = load_model(kFormat4);
-  CHECK(namings_of(model.nodes[0], Row{}) ==
-        std::vector<Named>{{"Roe, J.", "Roe, J."}, {"Roe, Jane", "Roe, Jane", "", "0000-0002-1825-0097"}});
+  CHECK(mentions_of(model.nodes[0], Row{}) ==
+        std::vector<Mention>{{"Roe, J.", "Roe, J."}, {"Roe, Jane", "Roe, Jane", "", "0000-0002-1825-0097"}});
   CHECK(model.aliases == std::vector<Alias>{{"author", "Bob", "", "Day, Robert"}});
   CHECK(model.nodes[1].places.at(0) == "roe\t2001\t4\t12");
 }

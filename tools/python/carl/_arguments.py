@@ -27,7 +27,7 @@ def is_path(value: object) -> bool:
 
 
 def path_or_empty(path: Path | None) -> str:
-    return "" if path is None else os.fspath(path)
+    return "" if path is None else os.path.expanduser(path)  # noqa: PTH111 - Path would drop a "./"
 
 
 def names_of(given: object) -> list[str]:

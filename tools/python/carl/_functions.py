@@ -1,5 +1,4 @@
 import json
-import os
 import tempfile
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -55,7 +54,7 @@ def train(
         encoder: Adds a pretrained sentence encoder: a folder, or a name on the Hugging Face hub.
         out: A folder to save the model in. Training then keeps checkpoints, and saves one at Ctrl-C.
         resume: Goes on from the checkpoint beside `out`, and refuses other data or settings.
-        force: Replaces an extended model at `out` even if nodes that were added to it are lost.
+        force: Replaces a model at `out` even if its records, or what was added to it, are lost.
         device: "auto" takes a GPU if there is one. Or "cpu", or "cuda".
         threads: 0 for every core. The result does not depend on it.
         progress: False for no bar, or a function of the stage, its finished fraction and a detail.
@@ -88,7 +87,7 @@ def train(
 @explained
 def load(folder: Path, *, device: str = "auto", threads: int = 0, progress: Progress = True) -> Model:
     """Opens a model that `Model.save` or a command wrote. Searches use the CPU, whatever the `device`."""
-    return Model(_native.load(os.fspath(folder), _native.Hardware(device, threads)), progress)
+    return Model(_native.load(path_or_empty(folder), _native.Hardware(device, threads)), progress)
 
 
 @explained

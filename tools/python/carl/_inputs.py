@@ -1,7 +1,6 @@
 """From a call's arguments to the files and settings that the engine takes."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -11,15 +10,16 @@ from ._arguments import NewNodes, Path, Settings, Table, is_path, names_of, path
 from ._errors import InputError
 from ._network import Edges, Keys, Nodes, edge_entry, node_entry
 from ._tables import (
-    as_csv,
-    as_json_lines,
+    Frame,
     as_lines,
     columns_of,
     is_frame,
     is_list,
     is_nested,
+    papers_of,
     plain,
     records_of,
+    rows_of,
     values_of,
 )
 
@@ -71,6 +71,7 @@ class Inputs:
         self.config = path_or_empty(config)
         self.settings: list[str] = []
         self.in_memory: dict[str, bytes] = {}
+        self.frames: dict[str, Frame] = {}
         self._rows: dict[str, tuple[int, Sequence[int] | None]] = {}  # the first line, and each line's row
         self.new = [] if new is None else list(map(_new_node, [new] if isinstance(new, Mapping) else new))
         if self.new and any(given is not None for given in (papers, nodes, edges)):
@@ -88,8 +89,8 @@ class Inputs:
     def add_table(self, table: Table, name: str, header: Sequence[str] = ()) -> str:
         """Returns the name of the file that the engine is to read. `header` is for a list of tuples."""
         if is_path(table):
-            return str(os.fspath(table))
-        return self._hold(name, as_csv(columns_of(table, name, header)), 2)
+            return path_or_empty(table)
+        return self._hold(name, rows_of(columns_of(table, name, header)), 2)
 
     def add_tables(
         self, tables: Table | Sequence[Table] | None, name: str, header: Sequence[str]
@@ -120,8 +121,11 @@ class Inputs:
 
         return re.sub(r"(<[\w .]+>):(\d+)", replace, message)
 
-    def _hold(self, name: str, text: bytes, first_line: int, rows: Sequence[int] | None = None) -> str:
-        self.in_memory[name] = text
+    def _hold(self, name: str, held: bytes | Frame, first_line: int, rows: Sequence[int] | None = None) -> str:
+        if isinstance(held, bytes):
+            self.in_memory[name] = held
+        else:
+            self.frames[name] = held
         self._rows[name] = first_line, rows
         return name
 
@@ -129,13 +133,13 @@ class Inputs:
         if isinstance(table, Mapping) and not all(map(is_list, table.values())):
             table = [table]
         if is_path(table):
-            return str(os.fspath(table))
+            return path_or_empty(table)
         if isinstance(table, list) and all(isinstance(record, Mapping) for record in table):
-            return self._hold(name, as_json_lines(table), 1)
+            return self._hold(name, papers_of(table), 1)
         columns = columns_of(table, name)
         if is_nested(columns):
-            return self._hold(name, as_json_lines(records_of(columns)), 1)
-        return self._hold(name, as_csv(columns), 2)
+            return self._hold(name, papers_of(records_of(columns)), 1)
+        return self._hold(name, rows_of(columns), 2)
 
     def _add_section(self, section: str, tables: Mapping[str, Table] | None, trained: Keys | None) -> None:
         if tables is not None and not isinstance(tables, Mapping):
@@ -149,7 +153,7 @@ class Inputs:
             }
             read = node_entry if section == "nodes" else edge_entry
             file, keys, columns, rows = read(table, inherited or None, name)
-            file = os.fspath(file) if columns is None else self._hold(name, as_csv(columns), 2, rows)
+            file = path_or_empty(file) if columns is None else self._hold(name, rows_of(columns), 2, rows)
             self.set(prefix + "file", file)
             for key, names in keys.items():
                 self.set(prefix + key, names if len(names) > 1 else names[0])

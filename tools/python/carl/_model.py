@@ -1,4 +1,3 @@
-import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -25,7 +24,7 @@ from ._errors import InputError
 from ._inputs import Inputs
 from ._network import Edges, Nodes
 from ._reports import Assignment, Evaluation, Map
-from ._rows import Hits, HitsOfSeveral, Rows
+from ._rows import Hits, HitsOfSeveral, Rows, table_of
 from ._tables import columns_of, is_frame, is_list, plain, values_of
 from ._watcher import Progress, Watcher
 
@@ -45,14 +44,14 @@ class Model:
     also be `new`, a dict or a list of them, each with a "type" and any of "id", "name", "text", "time" and
     "edges" (for each relation, the ids at the other end).
 
-    `notes` is the summary of its training or last extension. `progress` is as in `carl.train`, and may be
+    `notes` is the summary of its training or last change. `progress` is as in `carl.train`, and may be
     set.
     """
 
     def __init__(self, engine: _native.Engine, progress: Progress, notes: Sequence[str] = ()) -> None:
         self._engine = engine
         self._ids: dict[str, NDArray[np.object_]] = {}
-        self._extending = threading.Lock()
+        self._changing = threading.Lock()
         self.progress = progress
         self.notes = list(notes)
 
@@ -100,12 +99,22 @@ class Model:
             return self._engine.vector_of(node, watcher).ravel()
 
     @explained
+    def table(self, name: str) -> Rows:
+        """One of the tables "nodes", "edges", "records", "authorships" and "references".
+
+        `to_pandas`, `to_polars` and `to_arrow` make a data frame of it.
+        """
+        with Watcher(self.progress) as watcher:
+            return table_of(*self._engine.table(name, watcher))
+
+    @explained
     def save(self, folder: Path, *, force: bool = False) -> None:
         """Writes a folder for `carl.load` and the commands. It appears whole or not at all.
 
-        Unless `force`, it refuses to replace another model whose added nodes would be lost.
+        Unless `force`, it refuses to undo what another run has written there since this model was loaded, and
+        to replace another model whose records would be lost.
         """
-        self._engine.save(os.fspath(folder), force)
+        self._engine.save(path_or_empty(folder), force)
 
     def search(
         self,
@@ -275,8 +284,34 @@ class Model:
         No old vector changes. If it fails or is interrupted, the model stays as it was.
         """
         inputs = self._records(papers, nodes, edges, new, settings)
-        with self._extending, Watcher(self.progress, inputs) as watcher:
+        with self._changing, Watcher(self.progress, inputs) as watcher:
             self._engine = self._engine.extended(inputs, method, watcher)
+            self._ids = {}
+            self.notes = watcher.notes
+        return self
+
+    @explained
+    def edit(
+        self,
+        replace: Table | None = None,
+        *,
+        nodes: Mapping[str, Nodes | Table] | None = None,
+        edges: Mapping[str, Edges | Table] | None = None,
+        remove: Names | None = None,
+        aliases: Table | None = None,
+        settings: Settings | None = None,
+    ) -> "Model":
+        """Changes this model as `carl_edit` does, in memory and without training, and returns it.
+
+        Each paper of `replace` takes the place of the model's records of it. In a model of tables, `nodes`
+        and `edges` hold the corrected rows. `remove` names nodes as "TYPE:ID", and `aliases` is a table that
+        joins or parts people. `notes` then lists the rows that were removed, and the texts that still hold a
+        removed person's name. If it fails or is interrupted, the model stays as it was.
+        """
+        inputs = self._records(replace, nodes, edges, None, settings)
+        table = "" if aliases is None else inputs.add_table(aliases, "<aliases>")
+        with self._changing, Watcher(self.progress, inputs) as watcher:
+            self._engine = self._engine.edited(inputs, names_of(remove), table, watcher)
             self._ids = {}
             self.notes = watcher.notes
         return self
@@ -331,11 +366,19 @@ class Model:
 
     @explained
     def export(
-        self, *, word2vec: Path | None = None, projector: Path | None = None, types: Names | None = None
+        self,
+        *,
+        word2vec: Path | None = None,
+        projector: Path | None = None,
+        tables: Path | None = None,
+        types: Names | None = None,
     ) -> None:
-        """Writes the vectors as a file of word2vec text, or as a folder for the TensorBoard projector."""
+        """Writes the vectors as a file of word2vec text, or as a folder for the TensorBoard projector.
+
+        `tables` is a folder for every `table`, as CSV.
+        """
         with Watcher(self.progress) as watcher:
-            self._engine.write(path_or_empty(word2vec), path_or_empty(projector), names_of(types), watcher)
+            self._engine.write(path_or_empty(word2vec), path_or_empty(projector), path_or_empty(tables), names_of(types), watcher)
 
     @explained
     def evaluate(

@@ -53,7 +53,7 @@ class Map:
 
     def save(self, path: Path) -> None:
         """Writes the page, to open in a browser."""
-        pathlib.Path(path).write_text(self.html, encoding="utf-8")
+        pathlib.Path(path).expanduser().write_text(self.html, encoding="utf-8")
 
     def __repr__(self) -> str:
         return f"<carl.Map of {self.points.notes[0]}>"

@@ -1,10 +1,7 @@
-"""Tables in memory, as the text of a file. The engine's readers then treat both alike."""
+"""Tables in memory, as the rows of plain values that the engine's readers take."""
 
-import csv
 import datetime
-import io
 import itertools
-import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,8 +12,9 @@ import numpy as np
 from ._errors import InputError
 
 Columns = dict[str, list[Any]]
+Frame = tuple[list[str], Iterator[object]]
+"""The names of its columns and its rows or, with no columns, a dict for each paper. It can be read once."""
 
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def _is_entry(item: object) -> bool:
@@ -159,33 +157,15 @@ def records_of(columns: Columns) -> Iterator[dict[str, Any]]:
         yield record
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")  # the engine then names the row
+def rows_of(columns: Columns) -> Frame:
+    return list(columns), zip(*(map(plain, values) for values in columns.values()), strict=True)
 
 
-def _cell(given: object) -> str:
-    value = plain(given)
-    if isinstance(value, list):
-        return "; ".join(map(_cell, value))
-    # The engine reads a vertical tab as a line break in a cell, so each row keeps to one line.
-    return "" if value is None else _LINE_BREAK.sub("\v", str(value))
+def papers_of(records: Iterable[Mapping[Any, object]]) -> Frame:
+    return [], ({str(key): plain(value) for key, value in record.items()} for record in records)
 
 
-def as_csv(columns: Columns) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    writer.writerows(zip(*(map(_cell, values) for values in columns.values()), strict=True))
-    return _encoded(text.getvalue())
-
-
-def as_lines(texts: Iterable[object]) -> bytes:
-    return _encoded("".join(_cell(text) + "\n" for text in texts))
-
-
-def as_json_lines(records: Iterable[Mapping[Any, object]]) -> bytes:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    return b"".join(
-        _encoded(encode({str(key): plain(value) for key, value in record.items()}) + "\n")
-        for record in records
-    )
+def as_lines(names: Iterable[object]) -> bytes:
+    """A list that people type, such as a committee, in which a line may hold an address too."""
+    lines = ("" if (value := plain(name)) is None else " ".join(str(value).splitlines()) for name in names)
+    return "".join(line + "\n" for line in lines).encode(errors="surrogatepass")  # the engine names a bad row

@@ -1,0 +1,1 @@
+carl_sources(carl_core citations.cpp matching.cpp works.cpp)

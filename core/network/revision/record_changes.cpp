@@ -1,0 +1,262 @@
+#include "core/network/revision/record_changes.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/model/distinct.h"
+#include "core/network/lookup.h"
+#include "core/network/node_records.h"
+#include "core/network/revision/table_changes.h"
+#include "core/read/formats/fields.h"
+#include "core/read/formats/lists.h"
+
+namespace carl {
+namespace {
+
+/// The authors or the venues that are being removed.
+class Struck {
+ public:
+  Struck(const Model& model, std::string_view type, std::span<const NodeId> removed)
+      : spelling_of_(spelling_for(type)) {
+    const TypeId number = *model.type_named(type);
+    for (const NodeId node : removed) {
+      if (model.types.type_of(node) != number) continue;
+      const Row row = model.types.row_of(node);
+      rows_.insert(row);
+      ids_.insert(model.nodes[number].ids[row]);
+      for (const Mention& mention : mentions_of(model.nodes[number], row)) {
+        ids_.insert({mention.id, mention.orcid});
+        if (!mention.name.empty()) names_.push_back(spelling_of_(mention.name));
+      }
+    }
+    ids_.erase("");
+  }
+
+  [[nodiscard]] bool has_id(const std::string& id) const { return ids_.contains(id); }
+
+  /// A record that a filter holds back has no nodes, so its names are compared.
+  [[nodiscard]] bool has(const Listing& listing, const MentionTable& table) const {
+    if (listing.node != kNoRow || rows_.empty()) return rows_.contains(listing.node);
+    const Mention& mention = table.mentions[listing.mention];
+    if (has_id(mention.id) || has_id(mention.orcid)) return true;
+    const Spelling name = spelling_of_(mention.name);
+    const auto is_same = [&](const Spelling& struck) { return name.compare(struck) == Likeness::same; };
+    return std::ranges::any_of(names_, is_same);
+  }
+
+ private:
+  Spelling (*spelling_of_)(std::string_view);
+  std::set<Row> rows_;
+  std::set<std::string> ids_;
+  std::vector<Spelling> names_;
+};
+
+void strike_author(int place, const MentionTable& authors, Record& record) {
+  record.authors.erase(record.authors.begin() + place);
+  std::erase_if(record.affiliations, [&](const Affiliation& one) { return one.author == place; });
+  for (Affiliation& one : record.affiliations) one.author -= one.author > place ? 1 : 0;
+  if (place > 0) return;
+  // The place begins with the first author's name.
+  const std::vector<std::string> parts = split(record.place, "\t");
+  const bool has_place = parts.size() == 4 && !record.authors.empty();
+  record.place = has_place ? place_key(authors.mentions[record.authors.front().mention].name, parts[1],
+                                       parts[2], parts[3])
+                           : "";
+}
+
+std::set<Row> rows_of_type(const Model& model, std::optional<TypeId> type, std::span<const NodeId> nodes) {
+  std::set<Row> rows;
+  for (const NodeId node : nodes) {
+    if (model.types.type_of(node) == type) rows.insert(model.types.row_of(node));
+  }
+  return rows;
+}
+
+void strike_waiting_edges(const Model& model, std::span<const NodeId> removed, Records& records) {
+  std::set<std::pair<TypeId, std::string_view>> ids;
+  for (const NodeId node : removed) {
+    const TypeId type = model.types.type_of(node);
+    ids.emplace(type, model.nodes[type].ids[model.types.row_of(node)]);
+  }
+  std::erase_if(records.waiting_edges, [&](const WaitingEdge& edge) {
+    const Relation& relation = model.relations[edge.relation];
+    return ids.contains({relation.from, edge.from}) || ids.contains({relation.to, edge.to});
+  });
+}
+
+/// A correction, and the model's paper that it is of.
+struct Correction {
+  Paper paper;
+  Origin origin;
+  Row row = kNoRow;
+};
+
+/// A key alone is enough here, as the title may be what is corrected.
+Row paper_to_replace(KnownNodes& known, const Paper& paper, Aliases& aliases, bool exact) {
+  const Row row = find_paper(known, paper, aliases, exact);
+  return row != kNoRow || paper.source != kFileKeys ? row : known.find(kPaperType, paper.id);
+}
+
+/// Whether the record gives its paper the same text, time and names as an earlier one did.
+bool embeds_alike(const Record& record, const Record& earlier) {
+  const auto same_list = [&](std::vector<Listing> Record::* list) {
+    return std::ranges::equal(record.*list, earlier.*list, {}, &Listing::mention, &Listing::mention);
+  };
+  return record.title == earlier.title && record.abstract == earlier.abstract &&
+         record.year == earlier.year && record.references == earlier.references &&
+         same_list(&Record::authors);
+}
+
+}  // namespace
+
+std::vector<Alias> strike_nodes(const Model& model, std::span<const NodeId> removed, Records& records) {
+  std::vector<Alias> aliases = model.aliases;
+  strike_waiting_edges(model, removed, records);
+  if (removed.empty() || records.papers.empty()) return aliases;
+  const Struck authors(model, kAuthorType, removed);
+  const Struck venues(model, kVenueType, removed);
+  const std::set<Row> papers = rows_of_type(model, model.type_named(kPaperType), removed);
+  const std::set<Row> works = rows_of_type(model, model.outside, removed);
+
+  std::set<std::string> paper_ids;
+  for (const Row row : papers) paper_ids.insert(model.nodes[*model.type_named(kPaperType)].ids[row]);
+  std::erase_if(records.papers, [&](const Record& record) {
+    if (papers.contains(record.paper)) paper_ids.insert(record.id);
+    return papers.contains(record.paper);
+  });
+  for (Record& record : records.papers) {
+    for (auto place = static_cast<int>(record.authors.size()); place-- > 0;) {
+      if (authors.has(record.authors[place], records.authors)) strike_author(place, records.authors, record);
+    }
+    if (!record.venue.empty() && venues.has(record.venue.front(), records.venues)) {
+      record.venue.clear();
+      record.min_venue_papers = 0;
+    }
+    if (!works.empty())
+      std::erase_if(record.references,
+                    [&](int reference) { return works.contains(records.cited[reference].work); });
+  }
+  std::erase_if(aliases, [&](const Alias& alias) {
+    if (alias.type == kPaperType) return paper_ids.contains(alias.id);
+    // A row with no type is stored once for authors and once for venues.
+    return paper_ids.contains(alias.paper) || authors.has_id(alias.id) || venues.has_id(alias.id);
+  });
+  return aliases;
+}
+
+PaperChanges::PaperChanges(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
+                           Reporter& reporter)
+    : bad_(change.data.skip_bad) {
+  if (change.data.papers.empty()) return;
+  if (change.is_edit) {
+    replace(known, change.data, aliases, records, reporter);
+    return;
+  }
+  const Index old = std::ssize(records.papers);
+  Intake& intake = intake_.emplace(records, change.data, aliases, bad_);
+  read_paper_files(change.data, &known, false, bad_, reporter, [&](Paper& paper, const Origin& origin) {
+    const std::optional<int> number = intake.add(std::move(paper), origin);
+    if (number) given_.all.push_back(*number);
+    repeats_ += number && *number < old ? 1 : 0;
+  });
+}
+
+void PaperChanges::replace(KnownNodes& known, const Config::Data& data, Aliases& aliases, Records& records,
+                           Reporter& reporter) {
+  std::set<std::string> held_ids;
+  for (const Record& record : records.papers) {
+    if (record.paper == kNoRow) held_ids.insert(record.id);
+  }
+  std::vector<Correction> corrections;
+  std::map<Row, std::vector<Record>> replaced;
+  std::set<std::string> replaced_held;
+  read_paper_files(data, &known, false, bad_, reporter, [&](Paper& paper, const Origin& origin) {
+    const Row row = paper_to_replace(known, paper, aliases, data.exact_names);
+    if (row != kNoRow) {
+      replaced.try_emplace(row);
+    } else if (held_ids.contains(paper.id)) {
+      replaced_held.insert(paper.id);
+    } else {
+      const std::string cause = fmt::format(
+          "the model has no paper '{}' to replace; give the record that paper's id, or add it with "
+          "carl_infer --extend",
+          excerpt(paper.id));
+      return bad_.add(origin.file, origin.line, cause);
+    }
+    corrections.push_back({std::move(paper), origin, row});
+  });
+  std::vector<Record> kept;
+  for (Record& record : records.papers) {
+    if (const auto found = replaced.find(record.paper); found != replaced.end()) {
+      found->second.push_back(std::move(record));
+    } else if (record.paper != kNoRow || !replaced_held.contains(record.id)) {
+      kept.push_back(std::move(record));
+    }
+  }
+  records.papers = std::move(kept);
+
+  Intake& intake = intake_.emplace(records, data, aliases, bad_);
+  for (auto& [paper, origin, row] : corrections) {
+    const std::string id = paper.id;
+    const std::optional<int> number = intake.add(std::move(paper), origin);
+    if (!number && row != kNoRow) {
+      throw error_at(
+          origin.file, origin.line,
+          fmt::format("the record '{}' is left out by the model's filters or as bad, so it cannot replace "
+                      "another; to remove the paper, give --remove",
+                      excerpt(id)));
+    }
+    if (!number) continue;
+    given_.all.push_back(*number);
+    if (row == kNoRow) continue;
+    Record& record = records.papers[*number];
+    record.paper = row;
+    const std::vector<Record>& earlier = replaced.at(row);
+    for (const Record& gone : earlier) {
+      record.min_venue_papers = std::min(record.min_venue_papers, gone.min_venue_papers);
+      if (is_firm(gone.source) && gone.id != record.id)
+        record.other_ids.push_back({gone.id, "", gone.source});
+      std::ranges::copy_if(gone.other_ids, std::back_inserter(record.other_ids),
+                           [](const Mention& other) { return other.source != kDois; });
+    }
+    sort_distinct(record.other_ids);
+    if (earlier.size() != 1 || !embeds_alike(record, earlier.front())) given_.replacing.push_back(*number);
+  }
+}
+
+void PaperChanges::report(const Records& records, Index held, Reporter& reporter) const {
+  if (!intake_) return;
+  reporter.note(fmt::format("Read {}; the model now keeps {}", counted(intake_->read(), "record"),
+                            records.papers.size()));
+  bad_.report(reporter);
+  reporter.note_count(repeats_, "are in the model already");
+  const auto is_held = [&](int number) { return records.papers[number].paper == kNoRow; };
+  intake_->filter().report(std::ranges::count_if(given_.all, is_held), reporter);
+  reporter.note_count(held, "papers in all wait for their venues to reach data.min_venue_papers");
+  if (intake_->read() == 0) throw InputError("there is no paper: the input holds no record that can be read");
+  if (const std::vector<std::string>& ids = intake_->differing(); !ids.empty()) {
+    reporter.warn(
+        fmt::format("{} differ from the model's under the same ids ({}). Both are kept and merged, as in "
+                    "training; to correct a "
+                    "paper, use carl_edit --replace",
+                    counted(std::ssize(ids), "record"), some_of(ids)));
+  }
+}
+
+void add_papers_of_tables(const Network& tables, KnownNodes& known, Records& records) {
+  const std::optional<TypeId> type = tables.type_named(kPaperType);
+  if (!type) return;
+  const NodeSet& table = tables.nodes[*type];
+  const NodeSet& papers = known.nodes(kPaperType);
+  for (Row row{}; row < std::ssize(table.ids); ++row) {
+    const Row old = known.find_any(kPaperType, table.ids[row]);
+    const bool is_bare = old != kNoRow && papers.names[old].empty() && entry_of(papers.texts, old).empty();
+    if (old == kNoRow ? lacks_record(table, row) : !is_bare || row >= table.described) continue;
+    Record& record = records.papers.emplace_back(record_of_node(table, row));
+    record.source = source_of(record.id, kOwnIds);
+    record.settled = false;
+  }
+}
+
+}  // namespace carl

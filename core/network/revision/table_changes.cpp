@@ -1,0 +1,226 @@
+#include "core/network/revision/table_changes.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <set>
+
+#include "core/io/strings.h"
+#include "core/network/identity/same_paper.h"
+#include "core/network/node_records.h"
+#include "core/network/revision/edges.h"
+#include "kernels/error.h"
+
+namespace carl {
+namespace {
+
+bool same_time(float a, float b) {
+  return a == b || (std::isnan(a) && std::isnan(b));
+}
+
+class TableChanges {
+ public:
+  TableChanges(const Model& model, const Change& change, Records& records, std::span<DraftEdges> edges,
+               Revision& revision)
+      : model_(model),
+        change_(change),
+        records_(records),
+        edges_(edges),
+        revision_(revision),
+        network_(revision.network),
+        rows_(network_.nodes.size()),
+        redated_(network_.nodes.size()) {}
+
+  void add_nodes(const NodeSet& table, TypeId type) {
+    NodeSet& nodes = network_.nodes[type];
+    for (Row theirs{}; theirs < std::ssize(table.ids); ++theirs) {
+      const bool is_described = theirs < table.described;
+      Row row = find(type, table.ids[theirs]);
+      if (row != kNoRow) {
+        if (is_described) describe(table, theirs, type, row);
+      } else if (change_.is_edit && is_described) {
+        throw InputError(
+            fmt::format("the model has no {} '{:.80}' to replace; carl_infer --extend adds new ones",
+                        model_.types.name(type), table.ids[theirs]));
+      } else if (!lacks_record(table, theirs)) {
+        row = rows_[type][table.ids[theirs]] = static_cast<Row>(nodes.ids.size());
+        nodes.add(table, theirs);
+        revision_.origins[type].emplace_back();
+      }
+      if (is_described) revision_.origins[type][row].is_given = true;
+    }
+    nodes.complete_columns();
+  }
+
+  void add_edges(const Network& tables, const Relation& table, int relation) {
+    const auto settings = change_.data.edges.find(table.name);
+    const bool is_listed = settings != change_.data.edges.end();
+    const bool has_weights = is_listed && !settings->second.weight.empty();
+    const bool has_times = is_listed && !settings->second.time.empty();
+    const Relation& ours = network_.relations[relation];
+    std::vector<Edge> given;
+    for (const Edge& edge : table.edges) {
+      const std::string& from = tables.nodes[table.from].ids[edge.from];
+      const std::string& to = tables.nodes[table.to].ids[edge.to];
+      const Edge found{find(ours.from, from), find(ours.to, to), edge.weight, edge.time};
+      if (found.from != kNoRow && found.to != kNoRow) {
+        given.push_back(found);
+      } else {
+        records_.waiting_edges.push_back({relation, from, to, edge.weight, edge.time});
+      }
+    }
+    if (change_.is_edit) drop_edges_between(given, relation);
+    add_missing(given, relation, has_weights, has_times);
+  }
+
+  /// Returns how many still wait.
+  Index admit_waiting_edges() {
+    std::vector<WaitingEdge>& waiting = records_.waiting_edges;
+    const auto key_of = [](const WaitingEdge& edge) {
+      return std::tuple(edge.relation, std::string_view(edge.from), std::string_view(edge.to), edge.weight,
+                        std::isnan(edge.time) ? -1 : edge.time);
+    };
+    std::ranges::sort(waiting, {}, key_of);
+    waiting.erase(std::ranges::unique(waiting, {}, key_of).begin(), waiting.end());
+    std::map<int, std::vector<Edge>> arrived;
+    std::erase_if(waiting, [&](const WaitingEdge& edge) {
+      const Relation& relation = network_.relations[edge.relation];
+      Edge found{find(relation.from, edge.from), find(relation.to, edge.to), edge.weight, edge.time};
+      if (found.from == kNoRow || found.to == kNoRow) return false;
+      date_by_ends(relation, found);
+      arrived[edge.relation].push_back(found);
+      return true;
+    });
+    for (const auto& [relation, edges] : arrived) add_missing(edges, relation, true, true);
+    return std::ssize(waiting);
+  }
+
+  /// For the edges of nodes whose times have changed.
+  void date_edges() {
+    for (std::size_t r = 0; r < edges_.size(); ++r) {
+      const Relation& relation = network_.relations[r];
+      if (redated_[relation.from].empty() && redated_[relation.to].empty()) continue;
+      for (Edge& edge : edges_[r].of_tables) {
+        if (redated_[relation.from].contains(edge.from) || redated_[relation.to].contains(edge.to))
+          date_by_ends(relation, edge);
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string>& differing() const { return differing_; }
+
+ private:
+  Row find(TypeId type, const std::string& id) {
+    TextMap<Row>& rows = rows_[type];
+    if (rows.empty()) {
+      const NodeSet& nodes = network_.nodes[type];
+      rows.reserve(nodes.ids.size());
+      for (Row row{}; row < std::ssize(nodes.ids); ++row) rows.emplace(nodes.ids[row], row);
+      for (const AliasRow& alias : nodes.alias_rows) {
+        if (alias.type == type && alias.successor != kNoRow) rows.emplace(alias.id, alias.successor);
+      }
+    }
+    return value_or(rows, id, kNoRow);
+  }
+
+  /// The first row with an id is the one that counts, as in training, until an edit replaces it.
+  void describe(const NodeSet& table, Row theirs, TypeId type, Row row) {
+    NodeSet& nodes = network_.nodes[type];
+    const std::string_view text = entry_of(table.texts, theirs);
+    const std::string_view old_text = entry_of(nodes.texts, row);
+    const float time = table.times[theirs];
+    if (table.names[theirs] == nodes.names[row] && text == old_text && same_time(time, nodes.times[row]))
+      return;
+    const bool is_bare = nodes.names[row].empty() && old_text.empty() && std::isnan(nodes.times[row]);
+    if (!is_bare && !change_.is_edit) {
+      if (is_retitled(table, theirs, nodes, row)) {
+        throw InputError(
+            fmt::format("the record '{}' is '{:.100}', and the model has '{:.100}' under that id, which "
+                        "would get its edges; "
+                        "give new records ids of their own, or correct the model's with carl_edit",
+                        table.ids[theirs], table.names[theirs], nodes.names[row]));
+      }
+      const bool says_more = (!table.names[theirs].empty() && table.names[theirs] != nodes.names[row]) ||
+                             (!text.empty() && text != old_text) ||
+                             (!std::isnan(time) && time != nodes.times[row]);
+      if (says_more) differing_.push_back(table.ids[theirs]);
+      return;
+    }
+    revision_.origins[type][row].is_replaced = change_.is_edit && text != old_text;
+    if (!same_time(time, nodes.times[row])) redated_[type].insert(row);
+    nodes.names[row] = table.names[theirs];
+    nodes.times[row] = time;
+    nodes.texts.resize(nodes.ids.size());
+    nodes.texts[row] = text;
+  }
+
+  /// An edge with no time of its own has that of its later end.
+  void date_by_ends(const Relation& relation, Edge& edge) const {
+    const auto trained = model_.config.data.edges.find(relation.name);
+    const bool has_own_times = trained == model_.config.data.edges.end() || !trained->second.time.empty();
+    if (has_own_times && !std::isnan(edge.time)) return;
+    edge.time =
+        std::fmax(network_.nodes[relation.from].times[edge.from], network_.nodes[relation.to].times[edge.to]);
+  }
+
+  void drop_edges_between(std::span<const Edge> given, int relation) {
+    const EdgeIndex index(given);
+    std::erase_if(edges_[relation].of_tables,
+                  [&](const Edge& edge) { return !index.between(edge.from, edge.to).empty(); });
+  }
+
+  /// Two nodes may be joined again with another weight or time, but not by a row that is merely given again.
+  void add_missing(std::span<const Edge> given, int relation, bool has_weights, bool has_times) {
+    std::vector<Edge>& held = edges_[relation].of_tables;
+    const EdgeIndex index(given);
+    std::vector<bool> is_held(given.size());
+    for (const std::vector<Edge>* list : {&edges_[relation].built, &held}) {
+      for (const Edge& edge : *list) {
+        for (const auto& [ends, place] : index.between(edge.from, edge.to)) {
+          const bool is_dated = has_times && !std::isnan(given[place].time);
+          if ((!has_weights || given[place].weight == edge.weight) &&
+              (!is_dated || given[place].time == edge.time))
+            is_held[place] = true;
+        }
+      }
+    }
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      if (is_held[i]) continue;
+      held.push_back(given[i]);
+      if (!has_times && change_.nodes.empty()) date_by_ends(network_.relations[relation], held.back());
+    }
+  }
+
+  const Model& model_;
+  const Change& change_;
+  Records& records_;
+  std::span<DraftEdges> edges_;
+  Revision& revision_;
+  Topology& network_;
+  std::vector<TextMap<Row>> rows_;      ///< by type, made when first needed
+  std::vector<std::set<Row>> redated_;  ///< by type
+  std::vector<std::string> differing_;
+};
+
+}  // namespace
+
+void apply_tables(const Model& model, const Network& tables, const Change& change, Records& records,
+                  std::span<DraftEdges> edges, Revision& revision, Reporter& reporter) {
+  TableChanges changes(model, change, records, edges, revision);
+  const auto type_of = [&](TypeId theirs) { return model.types.find(tables.types.name(theirs)); };
+  for (TypeId type = 0; type < tables.types.size(); ++type)
+    changes.add_nodes(tables.nodes[type], type_of(type));
+  changes.date_edges();
+  for (const Relation& table : tables.relations) {
+    const int relation = match_relation(model, table, type_of(table.from), type_of(table.to));
+    if (!table.edges.empty()) changes.add_edges(tables, table, relation);
+  }
+  reporter.note_count(changes.admit_waiting_edges(), "edges name a node that has no record, and wait for it");
+  if (!changes.differing().empty()) {
+    reporter.warn(
+        fmt::format("the model keeps its own rows for {} that differ from them ({}); carl_edit replaces rows",
+                    counted(std::ssize(changes.differing()), "id"), some_of(changes.differing())));
+  }
+}
+
+}  // namespace carl

@@ -1,0 +1,1 @@
+carl_sources(carl_core homonyms.cpp spelling.cpp)

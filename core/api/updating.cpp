@@ -46,8 +46,7 @@ void finish_edit(const Engine::Edit& edit, Model& model, Reporter& reporter) {
   if (only_joins) return;
   reporter.note(
       "The learned weights, and the vectors of other nodes, still reflect what was removed or replaced, "
-      "until the "
-      "next training from the start");
+      "until the next training from the start");
 }
 
 Engine successor_of(Engine::State& state, Model model) {

@@ -95,6 +95,11 @@ std::optional<Path> File::read(const YAML::Node& node, const Path& base) {
   return node.Scalar().empty() ? Path() : base / with_home(node.Scalar());
 }
 
+YAML::Node File::write(const Path& path) {
+  const bool looks_like_home = with_home(path.string()) != path.string();
+  return YAML::Node((looks_like_home ? "./" : "") + path.string());
+}
+
 std::optional<MetaPath> Cycle::read(const YAML::Node& node, const Path& base) {
   if (node.IsSequence()) return ListOf<Name>{}.read(node, base);
   MetaPath path;

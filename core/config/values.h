@@ -63,7 +63,7 @@ struct Time {
 struct File {
   static std::string wanted() { return "a path"; }
   static std::optional<Path> read(const YAML::Node& node, const Path& base);
-  static YAML::Node write(const Path& path) { return YAML::Node(path.string()); }
+  static YAML::Node write(const Path& path);
 };
 
 struct Text {

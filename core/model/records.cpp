@@ -59,6 +59,7 @@ void MentionTable::settle(const NodeSet& nodes, Row row) {
 }
 
 void Records::drop_unused() {
+  while (!table_edges.empty() && table_edges.back().empty()) table_edges.pop_back();
   drop_unused_mentions(papers, &Record::authors, authors);
   drop_unused_mentions(papers, &Record::venue, venues);
   const auto each_reference = [](Record& record, const auto& visit) {

@@ -79,7 +79,8 @@ struct Records {
   Dictionary<std::string> references;
   std::vector<CitedNode> cited;     ///< by reference; it may end early
   Dictionary<std::string> phrases;  ///< affiliations and keywords
-  /// By the model's relation, the edges that tables have added to those which `papers` give.
+  /// By the model's relation, the edges that tables have added to those which `papers` give. It may end
+  /// early.
   std::vector<std::vector<Edge>> table_edges;
   std::vector<WaitingEdge> waiting_edges;
 };

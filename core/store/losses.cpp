@@ -158,8 +158,7 @@ void Provenance::refuse_losses(const std::filesystem::path& folder, const Topolo
   if (stamps_.contains(whole_path(folder))) {
     throw InputError(
         fmt::format("another run has written {} since this model was loaded or saved, and this would undo "
-                    "it. Load it again and "
-                    "repeat the change, choose another folder, or give --force",
+                    "it. Load it again and repeat the change, choose another folder, or give --force",
                     folder.string()));
   }
   std::string verdict;
@@ -171,8 +170,7 @@ void Provenance::refuse_losses(const std::filesystem::path& folder, const Topolo
   if (verdict.empty()) return;
   throw InputError(
       fmt::format("the model in {0} would lose {1}. To add records to it, use carl_train --from {0}; "
-                  "otherwise choose another "
-                  "folder, or give --force to replace it",
+                  "otherwise choose another folder, or give --force to replace it",
                   folder.string(), verdict));
 }
 

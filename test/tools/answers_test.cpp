@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Trained, "a pair may meet again at a later time, and is found s
   for (const std::string day : {"2021-03-01", "2021-03-02", "2021-03-03", "2021-03-04"}) {
     write("buys.csv", "user,item,when\nu,a," + day + "\n");
     REQUIRE(run("carl_infer shop --data shop.yaml --extend shop") == 0);
-    CHECK_THAT(out, Contains("gains 0 nodes and 1 edges"));
+    CHECK_THAT(out, Contains("gains 0 nodes and 1 edge\n"));
     REQUIRE(run("carl_search shop --node item:b --type user --since " + day) == 0);
     CHECK_THAT(out, Contains("user:u") && !Contains("user:v"));
   }

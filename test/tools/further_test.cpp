@@ -81,6 +81,21 @@ TEST_CASE_METHOD(Growing,
   for (TypeId type = 0; type < first.types.size(); ++type) CHECK(alignment(first, second, type) > 0.9999);
 }
 
+TEST_CASE_METHOD(Growing,
+                 "further training tells how far vectors are from the last run's and from the first") {
+  train_first("--preset fast");
+  REQUIRE(run("carl_train --from first --papers new.jsonl --out second --set train.max_steps=40") == 0);
+  REQUIRE(run("carl_train --from second --out third --set train.max_steps=40") == 0);
+  const std::size_t heading = out.find("and to those of the first training");
+  REQUIRE(heading != std::string::npos);
+  const auto line = [&](const std::string& earlier) {
+    return fmt::format("  {:<37}{:>7.3f}", "paper", alignment(model(earlier), model("third"), 1));
+  };
+  CHECK(line("first") != line("second"));
+  CHECK_THAT(out.substr(0, heading), Contains(line("second")));
+  CHECK_THAT(out.substr(heading), Contains(line("first")));
+}
+
 TEST_CASE_METHOD(Growing, "--extend says when training is due, and --from takes what it added") {
   train_first("--preset fast");
   write("one.jsonl", synthetic_papers(kPapers, [](Paper& paper) { return number_of(paper) == 300; }));
@@ -99,7 +114,7 @@ TEST_CASE_METHOD(Growing, "--extend says when training is due, and --from takes 
   REQUIRE(run("carl_train --from first --papers new.jsonl --out direct --resume") == 0);
   CHECK_THAT(out, Contains("finished already"));
   CHECK(run("carl_train --papers old.jsonl --out model --preset fast") == 2);
-  CHECK_THAT(err, Contains("this data lacks"));
+  CHECK_THAT(err, Contains("would lose 100 of its 400 papers"));
 }
 
 TEST_CASE_METHOD(Growing, "new edges between old nodes are remembered, and draw the walks") {
@@ -184,7 +199,7 @@ TEST_CASE_METHOD(Growing,
   }
 }
 
-TEST_CASE_METHOD(Growing, "a work that an old and a new record cite becomes a node, once both are given") {
+TEST_CASE_METHOD(Growing, "a work that an old and a new record cite becomes a node") {
   const auto citing = [](int first, int end) {
     return synthetic_papers(kPapers, [=](Paper& paper) {
       const int number = number_of(paper);
@@ -196,7 +211,7 @@ TEST_CASE_METHOD(Growing, "a work that an old and a new record cite becomes a no
   write("old.jsonl", citing(0, 300));
   write("new.jsonl", citing(300, 400));
   train_first("--preset fast");
-  REQUIRE(run("carl_train --from first --papers old.jsonl new.jsonl --out second") == 0);
+  REQUIRE(run("carl_train --from first --papers new.jsonl --out second") == 0);
   REQUIRE(run("carl_infer second --papers old.jsonl new.jsonl --extend third") == 0);
   CHECK(model("first").relations.back().edges.size() == 2);
   for (const char* name : {"second", "third"}) CHECK(model(name).relations.back().edges.size() == 4);
@@ -215,6 +230,7 @@ TEST_CASE_METHOD(Growing, "further training goes on when every outside work has 
   const Model first = model("first");
   REQUIRE(std::ranges::any_of(first.scorers, [&](const auto& one) { return one.first.to == first.outside; }));
   REQUIRE(run("carl_train --from first --papers new.jsonl --out second") == 0);
-  CHECK_FALSE(model("second").outside);
+  CHECK(model("second").nodes.back().ids.empty());
+  CHECK(model("second").nodes.back().alias_rows.size() == 3);
   CHECK_FALSE(model("second").scorers.empty());
 }

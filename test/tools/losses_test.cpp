@@ -1,6 +1,8 @@
 // What the commands must never lose, leave behind, or pass on as anything but text.
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "core/io/npy.h"
 #include "test/support/files.h"
 #include "test/support/shell.h"
@@ -51,7 +53,7 @@ TEST_CASE_METHOD(Library, "no run drops a model's nodes without --force") {
   const auto before = files_in(*this / "extended");
   const std::string train = "carl_train --out extended" + kQuickly + " --papers papers.jsonl";
   CHECK(run(train) == 2);
-  CHECK_THAT(err, Contains("2 nodes that --extend or --from added") && Contains("--force"));
+  CHECK_THAT(err, Contains("2 nodes that came after its first training") && Contains("--force"));
   write("other.jsonl", R"({"id": "o", "title": "galaxy", "authors": ["Ada New"]})");
   const std::string extend = "carl_infer model --papers other.jsonl --extend extended";
   CHECK(run(extend + " --out vectors") == 2);
@@ -64,6 +66,63 @@ TEST_CASE_METHOD(Library, "no run drops a model's nodes without --force") {
   CHECK(run(train + " other.jsonl") == 0);
   REQUIRE(run("carl_infer extended --papers new.jsonl --extend extended") == 0);
   CHECK(run(train + " --force") == 0);
+}
+
+TEST_CASE_METHOD(Library, "a kill or a full disk in carl_edit leaves the old model or the new") {
+  const std::string edit = "carl_edit edited --remove 'author:Jane Roe' --remove paper:a --threads 2";
+  const auto edited_files = [&] {
+    fs::remove_all(*this / "edited");
+    fs::copy(*this / "model", *this / "edited", fs::copy_options::recursive);
+    run(edit);
+    return files_in(*this / "edited");
+  };
+  const auto before = files_in(*this / "model");
+  const auto start = std::chrono::steady_clock::now();
+  const auto after = edited_files();
+  const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
+  REQUIRE((after != before));
+
+  constexpr int kMoments = 30;
+  for (int moment = 1; moment <= kMoments; ++moment) {
+    environment = fmt::format("timeout --signal KILL {:.5f}", whole.count() * moment / kMoments);
+    const auto found = edited_files();
+    CHECK((found == before || found == after));
+  }
+  for (const int bytes : {1, 1000, 4000, 16000}) {
+    environment = fmt::format("prlimit --fsize={}", bytes);
+    CHECK((edited_files() == before));
+  }
+  environment = "";
+  CHECK((edited_files() == after));
+  CHECK(std::ranges::none_of(names_in(*this / ""), [](const std::string& name) { return name[0] == '.'; }));
+}
+
+TEST_CASE_METHOD(Library, "what replaces a private file or folder is private") {
+  const auto [command, name] = GENERATE(table<std::string, std::string>({
+      {"carl_train --papers papers.jsonl --out model --force" + kQuickly, "model"},
+      {"carl_train --from model --papers new.jsonl --out model --set train.max_steps=2", "model"},
+      {"carl_infer model --papers new.jsonl --extend model", "model"},
+      {"carl_edit model --aliases joined.csv", "model"},
+      {"carl_infer model --papers new.jsonl --out out", "out"},
+      {"carl_export model --map out/map.html --word2vec out/words.txt --tables out --projector out", "out"},
+      {"carl_assign model --papers new.jsonl --reviewers committee.txt --per-paper 1 --out out", "out"},
+  }));
+  CAPTURE(command);
+  write("joined.csv", "alias,id\nBo Wu,Jane Roe\n");
+  write("committee.txt", "name\nAuthor 1\nAuthor 2\n");
+  if (name != "model") REQUIRE(run(command) == 0);
+  const auto all_paths = [&, &name = name] {
+    std::vector<fs::path> paths(fs::recursive_directory_iterator(*this / name), {});
+    paths.push_back(*this / name);
+    return paths;
+  };
+  constexpr fs::perms kShared = fs::perms::group_all | fs::perms::others_all;
+  for (const fs::path& path : all_paths()) fs::permissions(path, kShared, fs::perm_options::remove);
+  REQUIRE(run(command) == 0);
+  for (const fs::path& path : all_paths()) {
+    CAPTURE(path);
+    CHECK((fs::status(path).permissions() & kShared) == fs::perms::none);
+  }
 }
 
 TEST_CASE_METHOD(Library, "an earlier run's results and a killed run's hidden folder do not stay") {

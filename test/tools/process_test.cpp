@@ -172,6 +172,27 @@ TEST_CASE_METHOD(Workspace, "training that is killed at 20 random moments resume
   CHECK_THAT(again.out(), Contains("finished already"));
 }
 
+TEST_CASE_METHOD(Workspace, "further training in place resumes after a kill that follows the swap") {
+  configure("fast", {"train.max_steps=2000", "train.stop=never"});
+  REQUIRE(Process(*this, kPlain).end() == 0);
+  write("papers.jsonl", synthetic_papers({420, 300, 2}, [](Paper& paper) {
+          paper.id += "-later";
+          paper.authors.clear();
+          return true;
+        }));
+  const Words further = plain_with({"--from", "out/model", "--resume", "--checkpoint-every", "0.01"});
+  Process first(*this, further);
+  std::string checkpoint;
+  REQUIRE(first.await([&] { return !(checkpoint = read_file(*this / "out/model.checkpoint")).empty(); }));
+  REQUIRE(first.end() == 0);
+  const auto finished = files_in(*this / "out/model");
+
+  write("out/model.checkpoint", checkpoint);  // which such a kill leaves behind
+  CHECK(Process(*this, further).end() == 0);
+  CHECK((files_in(*this / "out/model") == finished));
+  CHECK(names_in(*this / "out") == Names{"model"});
+}
+
 TEST_CASE_METHOD(Workspace, "Ctrl-C and SIGTERM save, stop and say how to go on") {
   const int signal = GENERATE(SIGINT, SIGTERM);
   // With the second, the signal nearly always comes during a save.

@@ -85,12 +85,16 @@ Works::Grouping Works::gather(std::span<const Reference> references, int threads
     keys[i] = {name.empty() ? id_of_work(references[i]) : "", name};
   });
 
-  // A work is called by its DOI, if anyone gives it, and as most of its citations call it.
-  std::vector<std::tuple<bool, bool, Index, Hash, std::size_t>> order;
+  // A work is called by its DOI, if anyone gives it, and as most of its citations call it. A place that two
+  // DOIs share goes to the one that is cited more.
+  tsl::robin_map<Hash, Index> citations_of_ids(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) citations_of_ids[keys[i].id] += references[i].citations;
+  std::vector<std::tuple<bool, bool, Index, Index, Hash, std::size_t>> order;
   order.reserve(keys.size());
-  for (std::size_t i = 0; i < keys.size(); ++i)
-    order.emplace_back(!references[i].settled, !keys[i].has_doi, -references[i].citations,
-                       hash_of_key(references[i].text), i);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    order.emplace_back(!references[i].settled, !keys[i].has_doi, -citations_of_ids[keys[i].id],
+                       -references[i].citations, hash_of_key(references[i].text), i);
+  }
   std::ranges::sort(order);
   Works seen;
   seen.ids_.reserve(keys.size());
@@ -98,7 +102,7 @@ Works::Grouping Works::gather(std::span<const Reference> references, int threads
   Grouping grouping{std::vector<Row>(keys.size(), kNoRow)};
   auto& [rows, firsts] = grouping;
   for (const auto& entry : order) {
-    const std::size_t i = std::get<4>(entry);
+    const std::size_t i = std::get<5>(entry);
     if (keys[i].id == 0) continue;
     if (!references[i].settled) rows[i] = seen.find(keys[i]);
     if (rows[i] == kNoRow) {

@@ -481,8 +481,9 @@ class Resolver {
     std::erase_if(pairs, [&](const auto& pair) {
       const auto [a, b] = pair;
       if (!has_id(a) && !has_id(b)) return true;
-      return conflict(a, b) || (spellings_[a].is_abbreviated() &&
-                                ((has_id(a) && has_id(b)) || has_rival(a, b) || has_rival(b, a)));
+      if (conflict(a, b)) return true;
+      const bool is_short = spellings_[a].is_abbreviated() || spellings_[b].is_abbreviated();
+      return is_short && ((has_id(a) && has_id(b)) || has_rival(a, b) || has_rival(b, a));
     });
     join_unrivalled(pairs, [&](int a, int b, int) { return agree(a, b); });
   }

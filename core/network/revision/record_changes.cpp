@@ -238,8 +238,7 @@ void PaperChanges::report(const Records& records, Index held, Reporter& reporter
   if (const std::vector<std::string>& ids = intake_->differing(); !ids.empty()) {
     reporter.warn(
         fmt::format("{} differ from the model's under the same ids ({}). Both are kept and merged, as in "
-                    "training; to correct a "
-                    "paper, use carl_edit --replace",
+                    "training; to correct a paper, use carl_edit --replace",
                     counted(std::ssize(ids), "record"), some_of(ids)));
   }
 }
@@ -251,8 +250,7 @@ void add_papers_of_tables(const Network& tables, KnownNodes& known, Records& rec
   const NodeSet& papers = known.nodes(kPaperType);
   for (Row row{}; row < std::ssize(table.ids); ++row) {
     const Row old = known.find_any(kPaperType, table.ids[row]);
-    const bool is_bare = old != kNoRow && papers.names[old].empty() && entry_of(papers.texts, old).empty();
-    if (old == kNoRow ? lacks_record(table, row) : !is_bare || row >= table.described) continue;
+    if (old == kNoRow ? lacks_record(table, row) : !is_bare(papers, old) || row >= table.described) continue;
     Record& record = records.papers.emplace_back(record_of_node(table, row));
     record.source = source_of(record.id, kOwnIds);
     record.settled = false;

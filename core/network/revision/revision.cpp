@@ -119,7 +119,11 @@ class Reviser {
     for (TypeId type = 0; type < model_.types.size(); ++type) add_plan(type);
     for (const NodeId node : change_.removed)
       plans_[model_.types.type_of(node)].removed[model_.types.row_of(node)] = true;
-    if (!has_papers_) return;
+    if (has_papers_) plan_built_rows();
+    if (!change_.removed.empty()) release_bare_ends();
+  }
+
+  void plan_built_rows() {
     for (TypeId built = 0; built <= bibliography::kWorks; ++built) {
       const std::optional<TypeId> type = type_of(built);
       each_node_in(records_, built, [&](Row row) {
@@ -136,6 +140,35 @@ class Reviser {
       const Relation& relation = model_.relations[r];
       for (const Edge& edge : is_built(r) ? records_.table_edges[r] : relation.edges)
         plans_[relation.from].stands_alone[edge.from] = plans_[relation.to].stands_alone[edge.to] = true;
+    }
+  }
+
+  /// A node that only the edges of tables name goes with the last of those edges.
+  void release_bare_ends() {
+    std::vector<bool> loses_edge(model_.types.nodes());
+    std::vector<bool> keeps_edge(model_.types.nodes());
+    for (int r = 0; r < std::ssize(model_.relations); ++r) {
+      const Relation& relation = model_.relations[r];
+      for (const Edge& edge : is_built(r) ? records_.table_edges[r] : relation.edges) {
+        const bool is_lost = plans_[relation.from].removed[edge.from] || plans_[relation.to].removed[edge.to];
+        const auto [from, to] = model_.types.ends(relation, edge);
+        std::vector<bool>& marks = is_lost ? loses_edge : keeps_edge;
+        marks[from] = marks[to] = true;
+      }
+    }
+    for (const WaitingEdge& edge : records_.waiting_edges) {
+      const Relation& relation = model_.relations[edge.relation];
+      for (const auto& [type, id] : {std::tie(relation.from, edge.from), std::tie(relation.to, edge.to)}) {
+        if (const Row row = known_.find(type, id); row != kNoRow)
+          keeps_edge[model_.types.node(type, row)] = true;
+      }
+    }
+    for (NodeId node{}; node < model_.types.nodes(); ++node) {
+      const TypeId type = model_.types.type_of(node);
+      const Row row = model_.types.row_of(node);
+      if (!loses_edge[node] || keeps_edge[node]) continue;
+      const bool has_table = model_.config.data.nodes.contains(model_.types.name(type));
+      if (!has_table && is_bare(model_.nodes[type], row)) plans_[type].stands_alone[row] = false;
     }
   }
 

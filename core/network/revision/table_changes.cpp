@@ -131,14 +131,13 @@ class TableChanges {
     const float time = table.times[theirs];
     if (table.names[theirs] == nodes.names[row] && text == old_text && same_time(time, nodes.times[row]))
       return;
-    const bool is_bare = nodes.names[row].empty() && old_text.empty() && std::isnan(nodes.times[row]);
-    if (!is_bare && !change_.is_edit) {
+    const bool was_bare = is_bare(nodes, row);
+    if (!was_bare && !change_.is_edit) {
       if (is_retitled(table, theirs, nodes, row)) {
-        throw InputError(
-            fmt::format("the record '{}' is '{:.100}', and the model has '{:.100}' under that id, which "
-                        "would get its edges; "
-                        "give new records ids of their own, or correct the model's with carl_edit",
-                        table.ids[theirs], table.names[theirs], nodes.names[row]));
+        throw InputError(fmt::format(
+            "the record '{}' is '{:.100}', and the model has '{:.100}' under that id, which would get its "
+            "edges; give new records ids of their own, or correct the model's with carl_edit",
+            table.ids[theirs], table.names[theirs], nodes.names[row]));
       }
       const bool says_more = (!table.names[theirs].empty() && table.names[theirs] != nodes.names[row]) ||
                              (!text.empty() && text != old_text) ||
@@ -203,6 +202,10 @@ class TableChanges {
 };
 
 }  // namespace
+
+bool is_bare(const NodeSet& nodes, Row row) {
+  return nodes.names[row].empty() && entry_of(nodes.texts, row).empty() && std::isnan(nodes.times[row]);
+}
 
 void apply_tables(const Model& model, const Network& tables, const Change& change, Records& records,
                   std::span<DraftEdges> edges, Revision& revision, Reporter& reporter) {

@@ -18,6 +18,9 @@ inline bool lacks_record(const NodeSet& table, Row row) {
   return table.described > 0 && row >= table.described;
 }
 
+/// Whether a node has only an id, as one that only edges name does.
+bool is_bare(const NodeSet& nodes, Row row);
+
 /// Adds the tables' nodes and edges or, in an edit, replaces the revision's with them. An edge that names a
 /// node which is not there waits in the records, and those that have waited join the others once they can.
 /// Throws InputError for a row with an old id and another title, and in an edit for one with a new id.

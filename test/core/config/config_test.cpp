@@ -54,6 +54,10 @@ TEST_CASE("names and paths with any characters are saved so that they read back"
     config.data.features = {{"paper", text}};
     config.words.file = text;
     const Config again = parse_config(to_yaml(config));
+    if (text == "~" || text.starts_with("~/")) {
+      CHECK(again.words.file == "./" + text);  // which is not the home folder
+      continue;
+    }
     CHECK(std::tie(again.data.papers, again.data.features, again.words.file) ==
           std::tie(config.data.papers, config.data.features, config.words.file));
   }

@@ -151,8 +151,10 @@ TEST_CASE("an extended model keeps every old bit, holds the new nodes and edges,
                                (model.*matrix).slice(model.types.first(type), old)));
     }
     if (type == kVenue) continue;
+    // The two add up a node's neighbours in different orders.
+    const auto agree = [](float a, float b) { return std::abs(a - b) < 1e-6F; };
     CHECK(std::ranges::equal(grown.vectors.slice(grown.types.first(type) + old, grown.nodes[type].added),
-                             found.at(model.types.name(type)).vectors.values));
+                             found.at(model.types.name(type)).vectors.values, agree));
   }
 
   const Model again = extended(grown, papers, report);

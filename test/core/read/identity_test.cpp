@@ -202,6 +202,24 @@ TEST_CASE("papers that only share a made id or a BibTeX key stay apart") {
     CHECK(read_files({text}).nodes[1].ids.size() == 2);
 }
 
+TEST_CASE("editorials in many journals stay many papers") {
+  const std::string authors = GENERATE(R"("Jane Roe")", "");
+  const std::string title = GENERATE("Editorial", "A letter from the editors to the readers");
+  std::string text;
+  for (int journal = 0; journal < 50; ++journal) {
+    text += fmt::format(R"({{"title": "{}", "year": 2001, "authors": [{}], "venue": "Journal {}"}})", title,
+                        authors, journal) +
+            '\n';
+  }
+  CHECK(read_files({text, text}).nodes[1].ids.size() == 50);
+}
+
+TEST_CASE("a merged person is shown under the commonest spelling that has a given name") {
+  const auto shown = [](const Strings& bylines) { return read_files({papers_by(bylines)}).nodes[0].names; };
+  CHECK(shown({"Jane Alexandra Roe=1", "Jane Roe=1", "Jane Roe=1"}) == Strings{"Jane Roe"});
+  CHECK(shown({"J. Roe=1", "J. Roe=1", "Jane Roe=1"}) == Strings{"Jane Roe"});
+}
+
 TEST_CASE("a repeated record joins spellings of one author or venue, and no strangers") {
   const Network network = read_files(
       {"doi,authors,author ids,venue\n10.1/a,Anna Müller;Jane Roe,7;,Nature\n10.1/b,Jane Roe,,Nature",

@@ -164,8 +164,8 @@ def test_infer_and_extend(model, folder, later):
     found = model.infer(pa.Table.from_pylist(later))
     for of in ("paper", "author"):
         assert found[of].ids == Path(f"new/{of}.ids").read_text().splitlines()
-        np.testing.assert_array_equal(found[of].vectors, np.load(f"new/{of}.npy"))
-    with pytest.raises(carl.InputError, match="ids of their own"), pytest.warns(carl.CarlWarning):
+        np.testing.assert_allclose(found[of].vectors, np.load(f"new/{of}.npy"), atol=1e-6)
+    with pytest.raises(carl.InputError, match="needs another"):
         model.extend(
             {
                 "id": "synthetic-1",

@@ -121,7 +121,9 @@ class Inputs:
 
         return re.sub(r"(<[\w .]+>):(\d+)", replace, message)
 
-    def _hold(self, name: str, held: bytes | Frame, first_line: int, rows: Sequence[int] | None = None) -> str:
+    def _hold(
+        self, name: str, held: bytes | Frame, first_line: int, rows: Sequence[int] | None = None
+    ) -> str:
         if isinstance(held, bytes):
             self.in_memory[name] = held
         else:

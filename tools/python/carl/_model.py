@@ -378,7 +378,13 @@ class Model:
         `tables` is a folder for every `table`, as CSV.
         """
         with Watcher(self.progress) as watcher:
-            self._engine.write(path_or_empty(word2vec), path_or_empty(projector), path_or_empty(tables), names_of(types), watcher)
+            self._engine.write(
+                path_or_empty(word2vec),
+                path_or_empty(projector),
+                path_or_empty(tables),
+                names_of(types),
+                watcher,
+            )
 
     @explained
     def evaluate(

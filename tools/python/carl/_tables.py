@@ -16,7 +16,6 @@ Frame = tuple[list[str], Iterator[object]]
 """The names of its columns and its rows or, with no columns, a dict for each paper. It can be read once."""
 
 
-
 def _is_entry(item: object) -> bool:
     """Arrow gives a map, such as OpenAlex's from words to their places, as a list of these."""
     return isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str) and is_list(item[1])

@@ -30,7 +30,9 @@ PaperIds ids_of_papers(const Records& records, const Network& network,
   rows.insert(merged.begin(), merged.end());
   for (std::size_t i = 0; i < earlier_ids.size(); ++i) {
     const Row row = records.papers[i].paper;
-    if (!earlier_ids[i].empty() && row != kNoRow) rows.try_emplace(earlier_ids[i], row);
+    // A DOI that a correction has taken from the paper is another work's.
+    if (!earlier_ids[i].empty() && row != kNoRow && !earlier_ids[i].starts_with("10."))
+      rows.try_emplace(earlier_ids[i], row);
   }
   for (const Alias& alias : network.aliases) {
     if (alias.type != kPaperType) continue;

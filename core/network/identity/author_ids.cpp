@@ -6,6 +6,7 @@
 #include "core/io/strings.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/homonyms.h"
+#include "encoder/tokeniser.h"
 
 namespace carl {
 namespace {
@@ -85,7 +86,9 @@ const Mention* AuthorIds::other_bearer(const Mention& author, const std::filesys
   const auto fits = [&](int other) {
     const std::string& name = table_.mentions[other].name;
     const bool is_strict = is_own && other < models_;
-    return may_be_one_name(name, author.name) || (!is_strict && share_anything(name, author.name));
+    // In capitals, "BO LI" would be read as a surname with two initials.
+    return may_be_one_name(name, author.name) || may_be_one_name(fold(name), fold(author.name)) ||
+           (!is_strict && share_anything(name, author.name));
   };
   return std::ranges::any_of(earlier, fits) ? nullptr : &table_.mentions[earlier.back()];
 }

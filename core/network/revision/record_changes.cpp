@@ -25,9 +25,12 @@ class Struck {
       const Row row = model.types.row_of(node);
       rows_.insert(row);
       ids_.insert(model.nodes[number].ids[row]);
-      for (const Mention& mention : mentions_of(model.nodes[number], row)) {
+      const std::vector<Mention> mentions = mentions_of(model.nodes[number], row);
+      const bool has_orcid =
+          std::ranges::any_of(mentions, [](const Mention& one) { return !one.orcid.empty(); });
+      for (const Mention& mention : mentions) {
         ids_.insert({mention.id, mention.orcid});
-        if (!mention.name.empty()) names_.push_back(spelling_of_(mention.name));
+        if (!mention.name.empty()) names_.push_back({spelling_of_(mention.name), has_orcid});
       }
     }
     ids_.erase("");
@@ -41,15 +44,23 @@ class Struck {
     const Mention& mention = table.mentions[listing.mention];
     if (has_id(mention.id) || has_id(mention.orcid)) return true;
     const Spelling name = spelling_of_(mention.name);
-    const auto is_same = [&](const Spelling& struck) { return name.compare(struck) == Likeness::same; };
+    const auto is_same = [&](const Name& struck) {
+      const bool is_homonym = struck.has_orcid && !mention.orcid.empty();
+      return !is_homonym && name.compare(struck.spelling) == Likeness::same;
+    };
     return std::ranges::any_of(names_, is_same);
   }
 
  private:
+  struct Name {
+    Spelling spelling;
+    bool has_orcid = false;  ///< whether its bearer has one
+  };
+
   Spelling (*spelling_of_)(std::string_view);
   std::set<Row> rows_;
   std::set<std::string> ids_;
-  std::vector<Spelling> names_;
+  std::vector<Name> names_;
 };
 
 void strike_author(int place, const MentionTable& authors, Record& record) {

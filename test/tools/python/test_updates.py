@@ -12,7 +12,8 @@ import carl
 
 pytestmark = pytest.mark.filterwarnings("ignore::carl.CarlWarning")
 
-SEEDS = range(int(os.environ.get("CARL_TEST_SEEDS", "24")))
+RARE_SEEDS = [40, 72, 250, 337]  # these give a DOI that is corrected, "YANG LI", and homonyms with ORCIDs
+SEEDS = [*range(int(os.environ.get("CARL_TEST_SEEDS", "24"))), *RARE_SEEDS]
 BRIEF = {"train.max_steps": 2, "ranking.weights": "built-in", "words.epochs": 1}
 FILTERS = [{}, {}, {"data.min_venue_papers": 5}, {"data.require_abstract": True}, {"data.exact_names": True}]
 

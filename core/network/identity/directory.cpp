@@ -141,9 +141,10 @@ class Gathering {
     const bool mixed_case =
         std::ranges::any_of(named.name, [](unsigned char c) { return std::islower(c) != 0; }) &&
         std::ranges::any_of(named.name, [](unsigned char c) { return std::isupper(c) != 0; });
-    return std::tuple(named.source != kAliasedIds && !named.name.empty(),
-                      evidence_.spelling_of(named.name).letters().size(),
-                      named.name.find_first_of("\\{;") == std::string::npos, mixed_case,
+    const Spelling spelling = evidence_.spelling_of(named.name);
+    const bool parts_initials = spelling.is_abbreviated() && spelling.has_middle_name();  // "J. A.", not "JA"
+    return std::tuple(named.source != kAliasedIds && !named.name.empty(), spelling.letters().size(),
+                      parts_initials, named.name.find_first_of("\\{;") == std::string::npos, mixed_case,
                       !is_ascii(named.name));
   }
 

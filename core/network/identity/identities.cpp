@@ -87,14 +87,15 @@ class Resolver {
         written_(count_, [&](int mention) -> auto& { return spellings_[mention].as_written(); }),
         surnames_(count_, [&](int mention) { return spellings_[mention].surname(); }),
         initials_(count_),
+        listed_(count_),
+        is_aside_(count_),
         sets_(count_),
         groups_(count_) {
     for (int mention = 0; mention < count_; ++mention) {
       const Mention& named = at(mention);
       Group& group = groups_[mention] = {.first = mention, .settled = evidence.settled[mention] >= 0};
       if (is_spelt(mention)) group.names = {mention};
-      if (surnames_.number_of(mention) >= 0 && blocks_.beside(mention).front() == mention)
-        ++initials_[surnames_.number_of(mention)];
+
       if (!named.source.empty()) group.ids.emplace_back(named.source, named.id);
       if (!named.orcid.empty()) group.ids.emplace_back(kOrcids, named.orcid);
     }
@@ -104,17 +105,25 @@ class Resolver {
         if (papers.empty() || papers.back() != paper) papers.push_back(paper);
       }
     }
+    for (int mention = 0; mention < count_; ++mention) {
+      if (blocks_.number_of(mention) < 0 || !is_listed(mention)) continue;
+      const bool opens_block = listed_[blocks_.number_of(mention)]++ == 0;
+      if (opens_block && surnames_.number_of(mention) >= 0) ++initials_[surnames_.number_of(mention)];
+    }
   }
 
   Numbers resolve() && {
     join_by_ids();
     if (!evidence_.exact) {
-      join_by_spelling();
+      const auto any = [](int) { return true; };
+      set_echoes_aside();
+      join_by_spelling(any);
       join_by_orcids();
-      join_twins();
+      join_twins(any);
       join_swapped();
       join_by_coauthors();
       join_homonyms();
+      join_echoes();
     }
     Numbers roots(count_);
     for (int mention = 0; mention < count_; ++mention) roots[mention] = sets_.root(mention);
@@ -132,13 +141,16 @@ class Resolver {
   [[nodiscard]] const Mention& at(int mention) const { return *evidence_.mentions[mention]; }
   /// A name that data.aliases has moved goes where the table says, and nowhere else.
   [[nodiscard]] bool is_spelt(int mention) const {
-    return !at(mention).name.empty() && at(mention).source != kAliasedIds;
+    return !at(mention).name.empty() && at(mention).source != kAliasedIds && !is_aside_[mention];
   }
   [[nodiscard]] bool is_bare(int mention) const {
     return at(mention).source.empty() && at(mention).orcid.empty();
   }
   [[nodiscard]] Likeness likeness(int a, int b) const { return spellings_[a].compare(spellings_[b]); }
   Group& group(int mention) { return groups_[sets_.root(mention)]; }
+
+  /// One that is not stands only in further records of papers. It is no node, so it casts doubt on no merge.
+  bool is_listed(int mention) { return group(mention).settled || !group(mention).papers.empty(); }
 
   bool has_id(int mention) {
     return std::ranges::any_of(group(mention).ids, [](const auto& id) { return id.first != kAliasedIds; });
@@ -265,8 +277,8 @@ class Resolver {
     constexpr std::size_t kLargestBlock = 1000;
     const std::span<const int> block = blocks_.beside(vague);
     return block.size() > kLargestBlock || std::ranges::any_of(block, [&](int third) {
-             return sets_.root(third) != sets_.root(vague) && is_spelt(third) && agree(vague, third) &&
-                    !agree(third, other);
+             return sets_.root(third) != sets_.root(vague) && is_spelt(third) && is_listed(third) &&
+                    agree(vague, third) && !agree(third, other);
            });
   }
 
@@ -306,10 +318,10 @@ class Resolver {
   int sameness(int a, int b) {
     if (sets_.root(a) == sets_.root(b) && has_id(a)) return 2;
     if (!agree(a, b)) return 0;
-    constexpr std::size_t kFewHomonyms = 4;
+    constexpr int kFewHomonyms = 4;
     const bool whole = !spellings_[a].is_abbreviated() && !spellings_[b].is_abbreviated();
-    return whole || blocks_.beside(a).size() <= kFewHomonyms || (!has_rival(a, b) && !has_rival(b, a)) ? 2
-                                                                                                       : 1;
+    const bool is_rare = listed_[blocks_.number_of(a)] <= kFewHomonyms;
+    return whole || is_rare || (!has_rival(a, b) && !has_rival(b, a)) ? 2 : 1;
   }
 
   /// How many of its papers have so many people from among `coauthors`.
@@ -374,8 +386,10 @@ class Resolver {
     });
   }
 
-  void join_by_spelling() {
-    join_unrivalled(spelt_alike([&](int mention) { return is_bare(mention); }), [&](int a, int b, int) {
+  template <class Wanted>
+  void join_by_spelling(const Wanted& wanted) {
+    const Pairs pairs = spelt_alike([&](int mention) { return is_bare(mention) && wanted(mention); });
+    join_unrivalled(pairs, [&](int a, int b, int) {
       return !conflict(a, b) && (likeness(a, b) == Likeness::same || !is_bare(a) || !is_bare(b) ||
                                  sets_.root(a) == sets_.root(b));
     });
@@ -393,10 +407,12 @@ class Resolver {
     });
   }
 
-  void join_twins() {
+  /// Those of which `wanted` accepts either.
+  template <class Wanted>
+  void join_twins(const Wanted& wanted) {
     std::map<std::pair<int, int>, Index> papers;
     for (const auto& [a, b] : evidence_.twins) {
-      if (is_spelt(a) && is_spelt(b) && sets_.root(a) != sets_.root(b))
+      if (is_spelt(a) && is_spelt(b) && sets_.root(a) != sets_.root(b) && (wanted(a) || wanted(b)))
         ++papers[std::minmax({sets_.root(a), sets_.root(b)})];
     }
     Pairs pairs;
@@ -406,7 +422,7 @@ class Resolver {
         return !spellings_[mention].is_abbreviated() || shared > std::ssize(group(mention).papers) ||
                !is_doubtful(mention, other);
       };
-      if (shared > 0 && holds(a, b) && holds(b, a)) pairs.emplace_back(a, b);
+      if (shared > 0 && is_spelt(a) && is_spelt(b) && holds(a, b) && holds(b, a)) pairs.emplace_back(a, b);
     }
     join_unrivalled(pairs, [&](int a, int b, int both) {
       return !conflict(a, b, true) && (b == both || has_id(both) || names_fit(a, b));
@@ -488,11 +504,30 @@ class Resolver {
     join_unrivalled(pairs, [&](int a, int b, int) { return agree(a, b); });
   }
 
+  /// An echo is a bare name with initials that stands only in further records of papers. Echoes wait until
+  /// the others are merged, so that to give a paper again with initials parts no one.
+  void set_echoes_aside() {
+    for (int mention = 0; mention < count_; ++mention)
+      is_aside_[mention] = !is_listed(mention) && is_bare(mention) && spellings_[mention].is_abbreviated();
+  }
+
+  /// An echo may tell who a name is that has found no fuller one.
+  void join_echoes() {
+    if (std::ranges::count(is_aside_, true) == 0) return;
+    const std::vector<bool> is_echo = std::exchange(is_aside_, std::vector<bool>(count_));
+    const auto is_short = [&](int name) { return spellings_[name].is_abbreviated(); };
+    join_by_spelling(
+        [&](int mention) { return !has_id(mention) && std::ranges::all_of(group(mention).names, is_short); });
+    join_twins([&](int mention) { return is_echo[mention]; });
+  }
+
   const IdentityEvidence& evidence_;
   Index count_;
   std::vector<Spelling> spellings_;
   Buckets blocks_, letters_, written_, surnames_;
   Numbers initials_;  ///< how many go with each surname
+  Numbers listed_;    ///< how many mentions of each block are listed
+  std::vector<bool> is_aside_;
   DisjointSets sets_;
   std::vector<Group> groups_;  ///< by root
 };

@@ -1,7 +1,11 @@
 """However records reach a model, its network is that of one training on all of them."""
 
+import gzip
 import os
 import random
+import re
+from pathlib import Path
+
 
 import numpy as np
 import pytest
@@ -137,3 +141,12 @@ def test_web_of_science_file_by_file():
 
     last = [f"paper:{record['paper']}" for record in trained(files[-1]).table("records")]
     assert_same_network(model.edit(remove=last).edit(files[0]), trained(files[:-1]))
+
+
+def test_web_of_science_again_with_initials_parts_no_one():
+    files = sorted(real_data("wos").glob("savedrecs-*"))
+    model = trained(files)
+    authors = list(model.ids("author"))
+    text = gzip.decompress(files[3].read_bytes()).decode()
+    Path("initials.txt").write_text(re.sub(r"\nAF .*(\n   .*)*", "", text))
+    assert list(model.extend("initials.txt").ids("author")) == authors

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <future>
+
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
 #include "core/io/npy.h"
@@ -236,11 +238,18 @@ Model load_once(const fs::path& folder, Extent extent, int threads) {
                                    format, kModelFormat));
     }
     if (extent == Extent::network) return Loader(folder, format).network(manifest, config_of(manifest));
-    if (listed || !is_unchecked_format(format)) {
-      verify_checksums(folder, threads);
-      verdict = "may need a newer CARL";  // as its files are whole
-    }
-    return Loader(folder, format).whole(manifest, config_of(manifest));
+    if (!listed && is_unchecked_format(format))
+      return Loader(folder, format).whole(manifest, config_of(manifest));
+    // The files are checked while they are read. Damage explains any error of the loader, so it is told
+    // first.
+    std::future<void> check = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
+                                         [&] { verify_checksums(folder, std::max(threads - 1, 1)); });
+    std::future<Model> model = std::async(
+        std::launch::deferred, [&] { return Loader(folder, format).whole(manifest, config_of(manifest)); });
+    model.wait();
+    check.get();
+    verdict = "may need a newer CARL";  // as its files are whole
+    return model.get();
   } catch (const InputError& error) {
     throw InputError(fmt::format("the model in {} {}: {}", folder.string(), verdict, error.what()));
   } catch (const YAML::Exception& error) {

@@ -4,9 +4,12 @@
 #include <fmt/format.h>
 
 #include "core/api/vector_output.h"
+#include "core/network/revision/record_changes.h"
 #include "core/store/destination.h"
 #include "core/store/model_lock.h"
+#include "core/store/model_store.h"
 #include "core/train/further.h"
+#include "core/train/walk_plan.h"
 
 namespace carl {
 namespace {
@@ -25,6 +28,30 @@ NodeId node_to_remove(Searcher& searcher, const std::string& typed) {
                                name_of(model, node), view.links_text(), view.key()));
 }
 
+std::optional<WaitingId> waiting_id(ModelIndex& index, const std::string& typed) {
+  const std::size_t colon = typed.find(':');
+  if (colon == std::string::npos) return {};
+  const NodeTypes& types = index.model().types;
+  WaitingId wanted{types.find(typed.substr(0, colon)), typed.substr(colon + 1)};
+  const bool is_node = index.known().find_any(types.name(wanted.type), wanted.id) != kNoRow;
+  if (is_node || !is_waiting(index.model(), wanted)) return {};
+  return wanted;
+}
+
+/// Files that users keep in a model's folder, such as a map, are carried over as they are.
+void warn_of_other_files(const std::filesystem::path& folder, Reporter& reporter) {
+  const std::string own = model_stamp(folder);
+  std::vector<std::string> names;
+  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (name != "state" && own.find(' ' + name + '\n') == std::string::npos) names.push_back(name);
+  }
+  std::ranges::sort(names);
+  if (names.empty()) return;
+  reporter.warn(fmt::format("these in {} are no part of the model, and may still hold what was removed: {}",
+                            folder.string(), some_of(names)));
+}
+
 Change edit_of(const Engine::Edit& edit, Session& session, Reporter& reporter) {
   const Model& model = session.searcher().index().model();
   Change change = addition_of(edit.replace, model, reporter);
@@ -35,13 +62,19 @@ Change edit_of(const Engine::Edit& edit, Session& session, Reporter& reporter) {
     throw InputError("there is nothing to change; give --replace, --remove or --aliases");
   change.is_edit = true;
   if (!edit.aliases.empty()) change.data.aliases = edit.aliases;
-  for (const std::string& typed : edit.remove)
-    change.removed.push_back(node_to_remove(session.searcher(), typed));
+  for (const std::string& typed : edit.remove) {
+    if (std::optional<WaitingId> waiting = waiting_id(session.searcher().index(), typed)) {
+      change.removed_waiting.push_back(std::move(*waiting));
+    } else {
+      change.removed.push_back(node_to_remove(session.searcher(), typed));
+    }
+  }
   return change;
 }
 
 void finish_edit(const Engine::Edit& edit, Model& model, Reporter& reporter) {
   forget_unused_words(model);
+  drop_unfit_metapaths(model);
   const bool only_joins = edit.remove.empty() && !edit.aliases.empty() && edit.replace.data.papers.empty();
   if (only_joins) return;
   reporter.note(
@@ -157,6 +190,7 @@ void edit_folder(const std::string& from, const std::string& to, const Engine::E
     if (!force) state.guard(to);
     finish_edit(edit, state.model, call.reporter());
   });
+  if (!edit.remove.empty()) warn_of_other_files(to, call.reporter());
 }
 
 }  // namespace carl

@@ -37,8 +37,8 @@ void report_nodes(const Model& model, const NewRecords& records, TypeId type, co
   reporter.note(line);
   if (const Index again = result.vectors.rows - added; again > 0) {
     reporter.note(
-        fmt::format("  {} ids of {} are in the model already: the output has them embedded afresh "
-                    "from their records, and the model keeps its own vectors",
+        fmt::format("  {} ids of {} are in the model already, and it keeps their vectors; any output of "
+                    "vectors has them embedded afresh",
                     again, model.types.name(records.model_types[type])));
   }
 }

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/io/strings.h"
+#include "core/model/packed_records.h"
 #include "core/network/known.h"
 #include "core/network/node_records.h"
 #include "core/network/revision/edges.h"
@@ -33,6 +36,7 @@ class Losses {
     for (TypeId type = 0; type < model.types.size() && type != model.outside; ++type) count_nodes(type);
     for (int r = 0; r < std::ssize(model.relations) && model.relations[r].to != model.outside; ++r)
       count_edges(r);
+    if (model.records) count_waiting_records();
   }
 
   /// What is lost, in words; empty if that is little, and nothing that was added.
@@ -97,6 +101,20 @@ class Losses {
       const auto example = [&] { return describe(type, row); };
       if (is_record) nodes_.add(successors[row].empty(), example);
       if (row >= count - model_.nodes[type].added) added_nodes_.add(successors[row].empty(), example);
+    }
+  }
+
+  /// Those that a filter holds back are no nodes, and would be lost all the same.
+  void count_waiting_records() {
+    std::vector<Record> waiting = unpack_records(model_).papers;
+    std::erase_if(waiting, [](const Record& record) { return record.paper != kNoRow; });
+    if (waiting.empty()) return;
+    const Records theirs = successor_.records ? unpack_records(successor_) : Records();
+    std::set<std::string_view> ids;
+    for (const Record& record : theirs.papers) ids.insert(record.id);
+    for (const Record& record : waiting) {
+      nodes_.add(!ids.contains(record.id),
+                 [&] { return fmt::format("'{:.80}', which waits for its venue to grow", record.id); });
     }
   }
 

@@ -64,8 +64,6 @@ class Loader {
     load_nodes_and_edges(manifest);
     expect(model_.trained.rows == model_.types.nodes() && model_.trained.cols == dim, state_ / "trained.npy");
     read_history(state_, model_);
-    if (manifest["records"].as<bool>(false))
-      model_.records = std::make_shared<std::string>(read_whole_file(state_ / kRecordsFile));
 
     const auto words = manifest["words"].as<Index>();
     model_.vocabulary = {strings(state_ / "vocabulary.txt", words),
@@ -114,6 +112,8 @@ class Loader {
     const bool ends_in_works = model_.outside == model_.types.size() - 1 && !model_.relations.empty() &&
                                model_.relations.back().to == model_.outside;
     expect(!model_.outside || ends_in_works, folder_ / "model.yaml");
+    if (manifest["records"].as<bool>(false))
+      model_.records = std::make_shared<std::string>(read_whole_file(state_ / kRecordsFile));
   }
 
   void load_vectors(const std::string& name, Index count) {
@@ -142,9 +142,7 @@ class Loader {
     nodes.names = strings(state_ / (name + ".names"), count);
     nodes.times = load_matrix(state_ / (name + ".times.npy"), count, 1).values;
     for (const auto [suffix, column] : kOptionalColumns) {
-      const bool is_wanted = is_whole_ || column != &NodeSet::texts;
-      if (is_wanted && entry[suffix].as<bool>(false))
-        nodes.*column = strings(state_ / (name + '.' + suffix), count);
+      if (entry[suffix].as<bool>(false)) nodes.*column = strings(state_ / (name + '.' + suffix), count);
     }
     nodes.added = entry["added"].as<Index>(0);
     nodes.unlearned = entry["unlearned"].as<Index>(nodes.added);

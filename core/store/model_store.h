@@ -24,7 +24,7 @@ void save_model(const Model& model, const std::filesystem::path& folder, std::st
 /// Throws InputError for a folder that is not a model, is damaged, or has a newer format.
 Model load_model(const std::filesystem::path& folder, int threads = 1);
 
-/// The same, but only with its settings, its edges and its nodes' ids, names and times, and with no check of
+/// The same, but only with its settings, nodes, edges and records, and with no check of
 /// the files' checksums.
 Model load_network(const std::filesystem::path& folder);
 

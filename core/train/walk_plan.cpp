@@ -118,6 +118,14 @@ void choose_half_life(Model& model, Reporter& reporter) {
 
 }  // namespace
 
+void drop_unfit_metapaths(Model& model) {
+  auto& paths = model.config.walks.metapaths;
+  const auto is_empty = [](const Relation& relation) { return relation.edges.empty(); };
+  if (!paths || std::ranges::none_of(model.relations, is_empty)) return;
+  Reporter quiet;
+  paths = followable(Graph(model.types, model.relations), *paths, quiet);
+}
+
 Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int threads, Reporter& reporter) try {
   if (!model.has_edges()) {
     throw InputError(defaults.empty()

@@ -32,4 +32,7 @@ struct WalkPlan {
   const Walks walks;
 };
 
+/// For a model that may have lost all the edges of a relation, so that it can still be trained further.
+void drop_unfit_metapaths(Model& model);
+
 }  // namespace carl

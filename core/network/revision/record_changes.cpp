@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/model/distinct.h"
+#include "core/model/packed_records.h"
 #include "core/network/lookup.h"
 #include "core/network/node_records.h"
 #include "core/network/revision/table_changes.h"
@@ -17,10 +18,12 @@ namespace {
 /// The authors or the venues that are being removed.
 class Struck {
  public:
-  Struck(const Model& model, std::string_view type, std::span<const NodeId> removed)
-      : spelling_of_(spelling_for(type)) {
+  Struck(const Model& model, std::string_view type, const Change& change) : spelling_of_(spelling_for(type)) {
     const TypeId number = *model.type_named(type);
-    for (const NodeId node : removed) {
+    for (const auto& [of, id] : change.removed_waiting) {
+      if (of == number) ids_.insert(id);
+    }
+    for (const NodeId node : change.removed) {
       if (model.types.type_of(node) != number) continue;
       const Row row = model.types.row_of(node);
       rows_.insert(row);
@@ -40,7 +43,7 @@ class Struck {
 
   /// A record that a filter holds back has no nodes, so its names are compared.
   [[nodiscard]] bool has(const Listing& listing, const MentionTable& table) const {
-    if (listing.node != kNoRow || rows_.empty()) return rows_.contains(listing.node);
+    if (listing.node != kNoRow || ids_.empty()) return rows_.contains(listing.node);
     const Mention& mention = table.mentions[listing.mention];
     if (has_id(mention.id) || has_id(mention.orcid)) return true;
     const Spelling name = spelling_of_(mention.name);
@@ -84,9 +87,13 @@ std::set<Row> rows_of_type(const Model& model, std::optional<TypeId> type, std::
   return rows;
 }
 
-void strike_waiting_edges(const Model& model, std::span<const NodeId> removed, Records& records) {
+void strike_waiting(const Model& model, const Change& change, Records& records) {
   std::set<std::pair<TypeId, std::string_view>> ids;
-  for (const NodeId node : removed) {
+  for (const auto& [type, id] : change.removed_waiting) ids.emplace(type, id);
+  std::erase_if(records.papers, [&](const Record& record) {
+    return record.paper == kNoRow && ids.contains({model.type_named(kPaperType).value(), record.id});
+  });
+  for (const NodeId node : change.removed) {
     const TypeId type = model.types.type_of(node);
     ids.emplace(type, model.nodes[type].ids[model.types.row_of(node)]);
   }
@@ -121,12 +128,36 @@ bool embeds_alike(const Record& record, const Record& earlier) {
 
 }  // namespace
 
-std::vector<Alias> strike_nodes(const Model& model, std::span<const NodeId> removed, Records& records) {
+bool is_waiting(const Model& model, const WaitingId& wanted) {
+  if (!model.records) return false;
+  const Records records = unpack_records(model);
+  const auto is = [&](std::optional<TypeId> type, const std::string& id) {
+    return type == wanted.type && id == wanted.id;
+  };
+  const auto lists = [&](std::string_view type, std::span<const Listing> list, const MentionTable& table) {
+    return std::ranges::any_of(
+        list, [&](const Listing& one) { return is(model.type_named(type), table.mentions[one.mention].id); });
+  };
+  const auto has_it = [&](const Record& record) {
+    return record.paper == kNoRow && (is(model.type_named(kPaperType), record.id) ||
+                                      lists(kAuthorType, record.authors, records.authors) ||
+                                      lists(kVenueType, record.venue, records.venues));
+  };
+  const auto ends_in_it = [&](const WaitingEdge& edge) {
+    const Relation& relation = model.relations[edge.relation];
+    return is(relation.from, edge.from) || is(relation.to, edge.to);
+  };
+  return std::ranges::any_of(records.papers, has_it) ||
+         std::ranges::any_of(records.waiting_edges, ends_in_it);
+}
+
+std::vector<Alias> strike_nodes(const Model& model, const Change& change, Records& records) {
+  const std::span<const NodeId> removed = change.removed;
   std::vector<Alias> aliases = model.aliases;
-  strike_waiting_edges(model, removed, records);
-  if (removed.empty() || records.papers.empty()) return aliases;
-  const Struck authors(model, kAuthorType, removed);
-  const Struck venues(model, kVenueType, removed);
+  strike_waiting(model, change, records);
+  if ((removed.empty() && change.removed_waiting.empty()) || records.papers.empty()) return aliases;
+  const Struck authors(model, kAuthorType, change);
+  const Struck venues(model, kVenueType, change);
   const std::set<Row> papers = rows_of_type(model, model.type_named(kPaperType), removed);
   const std::set<Row> works = rows_of_type(model, model.outside, removed);
 
@@ -161,7 +192,7 @@ PaperChanges::PaperChanges(KnownNodes& known, const Change& change, Aliases& ali
     : bad_(change.data.skip_bad) {
   if (change.data.papers.empty()) return;
   if (change.is_edit) {
-    replace(known, change.data, aliases, records, reporter);
+    replace(known, change, aliases, records, reporter);
     return;
   }
   const Index old = std::ssize(records.papers);
@@ -173,8 +204,11 @@ PaperChanges::PaperChanges(KnownNodes& known, const Change& change, Aliases& ali
   });
 }
 
-void PaperChanges::replace(KnownNodes& known, const Config::Data& data, Aliases& aliases, Records& records,
+void PaperChanges::replace(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
                            Reporter& reporter) {
+  const Config::Data& data = change.data;
+  std::set<Row> recorded;
+  for (const Record& record : records.papers) recorded.insert(record.paper);
   std::set<std::string> held_ids;
   for (const Record& record : records.papers) {
     if (record.paper == kNoRow) held_ids.insert(record.id);
@@ -184,6 +218,10 @@ void PaperChanges::replace(KnownNodes& known, const Config::Data& data, Aliases&
   std::set<std::string> replaced_held;
   read_paper_files(data, &known, false, bad_, reporter, [&](Paper& paper, const Origin& origin) {
     const Row row = paper_to_replace(known, paper, aliases, data.exact_names);
+    if (row != kNoRow && !recorded.contains(row)) {
+      throw error_at(origin.file, origin.line,
+                     fmt::format("the paper '{}' cannot be both replaced and removed", excerpt(paper.id)));
+    }
     if (row != kNoRow) {
       replaced.try_emplace(row);
     } else if (held_ids.contains(paper.id)) {
@@ -236,7 +274,7 @@ void PaperChanges::replace(KnownNodes& known, const Config::Data& data, Aliases&
   }
 }
 
-void PaperChanges::report(const Records& records, Index held, Reporter& reporter) const {
+void PaperChanges::report(const Records& records, Reporter& reporter) const {
   if (!intake_) return;
   reporter.note(fmt::format("Read {}; the model now keeps {}", counted(intake_->read(), "record"),
                             records.papers.size()));
@@ -244,13 +282,13 @@ void PaperChanges::report(const Records& records, Index held, Reporter& reporter
   reporter.note_count(repeats_, "are in the model already");
   const auto is_held = [&](int number) { return records.papers[number].paper == kNoRow; };
   intake_->filter().report(std::ranges::count_if(given_.all, is_held), reporter);
-  reporter.note_count(held, "papers in all wait for their venues to reach data.min_venue_papers");
+
   if (intake_->read() == 0) throw InputError("there is no paper: the input holds no record that can be read");
   if (const std::vector<std::string>& ids = intake_->differing(); !ids.empty()) {
     reporter.warn(
-        fmt::format("{} differ from the model's under the same ids ({}). Both are kept and merged, as in "
-                    "training; to correct a paper, use carl_edit --replace",
-                    counted(std::ssize(ids), "record"), some_of(ids)));
+        fmt::format("the model has other records under {} ({}). Old and new are merged, as in training; to "
+                    "correct a paper, use carl_edit --replace",
+                    counted(std::ssize(ids), "id"), some_of(ids)));
   }
 }
 

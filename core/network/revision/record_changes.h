@@ -8,7 +8,10 @@ namespace carl {
 
 /// Takes the removed nodes out of the records: a paper's whole records, and whatever names any other node.
 /// Returns the model's aliases, without the rows that are about them.
-std::vector<Alias> strike_nodes(const Model& model, std::span<const NodeId> removed, Records& records);
+std::vector<Alias> strike_nodes(const Model& model, const Change& change, Records& records);
+
+/// Whether any of the model's records or edges that wait has this id.
+bool is_waiting(const Model& model, const WaitingId& wanted);
 
 /// By record number.
 struct GivenRecords {
@@ -27,10 +30,10 @@ class PaperChanges {
   [[nodiscard]] const GivenRecords& given() const { return given_; }
 
   /// After the build.
-  void report(const Records& records, Index held, Reporter& reporter) const;
+  void report(const Records& records, Reporter& reporter) const;
 
  private:
-  void replace(KnownNodes& known, const Config::Data& data, Aliases& aliases, Records& records,
+  void replace(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
                Reporter& reporter);
 
   BadRecords bad_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
@@ -72,6 +74,20 @@ bool RemovedNames::are_in(std::string_view text) const {
   return std::ranges::any_of(names_, [&](const Name& name) { return is_in(name, words); });
 }
 
+bool RemovedNames::show_in(std::string_view text) const {
+  constexpr std::size_t kShortestSurname = 4;
+  if (are_in(text)) return true;
+  const auto is_key_or_address = [&](std::string_view word) {
+    if (word.find_first_of("@0123456789") == std::string_view::npos) return false;
+    const std::string plain = plain_words(word);
+    return std::ranges::any_of(names_, [&](const Name& name) {
+      return name.surname.size() >= kShortestSurname && plain.find(name.surname) != std::string::npos;
+    });
+  };
+  return std::ranges::any_of(std::views::split(text, ' '),
+                             [&](auto word) { return is_key_or_address({word.begin(), word.end()}); });
+}
+
 void RemovedNames::report(const Topology& network, const Records& records, int threads,
                           Reporter& reporter) const {
   if (names_.empty()) return;
@@ -80,16 +96,16 @@ void RemovedNames::report(const Topology& network, const Records& records, int t
     const NodeSet& nodes = network.nodes[type];
     const auto has_name = [&](Index i) {
       const auto row = static_cast<Row>(i);
-      return are_in(nodes.ids[row]) || are_in(nodes.names[row]) || are_in(entry_of(nodes.mentions, row));
+      return show_in(nodes.ids[row]) || show_in(nodes.names[row]) || show_in(entry_of(nodes.mentions, row));
     };
-    const auto has_text = [&](Index i) { return are_in(entry_of(nodes.texts, static_cast<Row>(i))); };
+    const auto has_text = [&](Index i) { return show_in(entry_of(nodes.texts, static_cast<Row>(i))); };
     for (const Index row : places_where(std::ssize(nodes.ids), threads, has_name))
       lines.push_back(fmt::format("the id or name of {}:{}", network.types.name(type), nodes.ids[row]));
     for (const Index row : places_where(std::ssize(nodes.ids), threads, has_text))
       lines.push_back(fmt::format("the text of {}:{}", network.types.name(type), nodes.ids[row]));
   }
   const auto numbers_in = [&](const Dictionary<std::string>& texts) {
-    return places_where(texts.size(), threads, [&](Index i) { return are_in(texts[static_cast<int>(i)]); });
+    return places_where(texts.size(), threads, [&](Index i) { return show_in(texts[static_cast<int>(i)]); });
   };
   const std::vector<Index> references = numbers_in(records.references);
   const std::vector<Index> phrases = numbers_in(records.phrases);
@@ -110,9 +126,9 @@ void RemovedNames::report(const Topology& network, const Records& records, int t
     }
     for (const Listing& author : record.authors) {
       const std::string& name = records.authors.mentions[author.mention].name;
-      if (author.node == kNoRow && are_in(name)) list("an author", name);
+      if (author.node == kNoRow && show_in(name)) list("an author", name);
     }
-    if (are_in(record.title) || are_in(record.abstract))
+    if (show_in(record.title) || show_in(record.abstract))
       lines.push_back("the text of the record " + record.id);
   }
   if (lines.empty()) return reporter.note("No text or reference of the model has a removed name");

@@ -27,6 +27,9 @@ class RemovedNames {
 
   [[nodiscard]] static bool is_in(const Name& name, std::string_view words);
 
+  /// Also finds a surname within a key such as roe2008, or within an address.
+  [[nodiscard]] bool show_in(std::string_view text) const;
+
   std::vector<Name> names_;
 };
 

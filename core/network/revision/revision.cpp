@@ -1,5 +1,7 @@
 #include "core/network/revision/revision.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "core/model/packed_records.h"
@@ -77,7 +79,7 @@ class Reviser {
 
   Revision revise() && {
     plan_rows();
-    const std::vector<Alias> kept_aliases = strike_nodes(model_, change_.removed, records_);
+    const std::vector<Alias> kept_aliases = strike_nodes(model_, change_, records_);
     if (has_papers_) rebuild(kept_aliases);
     for (TypeId type = 0; type < std::ssize(plans_); ++type)
       maps_.push_back(arrange_rows(old_nodes(type), std::move(plans_[type]), revision_));
@@ -206,7 +208,10 @@ class Reviser {
                                  .min_citations = may_have_works ? model_.config.ranking.outside_works : 0,
                                  .tokenises = false,
                                  .earlier_ids = known_.nodes(kPaperType).ids});
-    papers.report(records_, built.held, reporter_);
+    papers.report(records_, reporter_);
+    if (built.held > 0)
+      reporter_.note(fmt::format("Waiting for their venues to reach data.min_venue_papers: {}",
+                                 counted(built.held, "paper")));
     aliases.report(reporter_);
     built_ = std::move(built.network);
     built_.nodes.push_back(std::move(built_.outside.works));

@@ -8,12 +8,19 @@
 
 namespace carl {
 
+/// Names something that is no node, as only records or edges that wait have it.
+struct WaitingId {
+  TypeId type = 0;
+  std::string id;
+};
+
 struct Change {
   Config::Data data;             ///< papers or tables, and aliases; it may name none
   std::vector<GivenNode> nodes;  ///< in the place of those papers or tables
   /// An edit's records replace the model's, and it removes the rows that stand for nothing any more.
   bool is_edit = false;
   std::vector<NodeId> removed;  ///< by an edit
+  std::vector<WaitingId> removed_waiting;
 };
 
 /// Where a node of a revision comes from.

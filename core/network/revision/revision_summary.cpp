@@ -30,8 +30,9 @@ void report_outside_works(const Revision& revision, std::span<const RetiredRow> 
       return row.type == type && !row.is_dropped && is_paper == as_papers;
     });
   };
-  reporter.note(fmt::format("Outside works: {} are new, and {} now have their records; {} citations are new",
-                            added, count_retired(true), revision.new_edges.back()));
+  if (added + count_retired(true) + revision.new_edges.back() + count_retired(false) == 0) return;
+  reporter.note(fmt::format("Outside works: {} new, {} now with records, and {}", added, count_retired(true),
+                            counted(revision.new_edges.back(), "new citation")));
   reporter.note_count(count_retired(false), "were joined with others, or are now cited too seldom");
 }
 
@@ -40,7 +41,7 @@ void report_outside_works(const Revision& revision, std::span<const RetiredRow> 
 void report_revision(const Model& model, const Revision& revision, std::span<const RowMap> maps,
                      std::span<const RetiredRow> retired, Reporter& reporter) {
   const Topology& network = revision.network;
-  std::vector<std::string> joined, orphaned, dropped, parted;
+  std::vector<std::string> joined, orphaned, dropped, parted, renamed;
   for (const RetiredRow& row : retired) {
     const std::string key = network.types.name(row.type) + ':' + row.id;
     if (row.is_dropped) {
@@ -57,20 +58,33 @@ void report_revision(const Model& model, const Revision& revision, std::span<con
   for (TypeId type = 0; type < model.types.size(); ++type) {
     if (type == revision.outside) continue;
     nodes += std::ranges::count(revision.origins[type], kNoRow, &NodeOrigin::row);
+    for (Row old{}; old < model.types.count(type); ++old) {
+      const Row row = maps[type].of_old[old];
+      if (row != kNoRow && network.nodes[type].ids[row] != model.nodes[type].ids[old])
+        renamed.push_back(
+            fmt::format("{} is now {}", key_of(model, {type, old}), key_of(network, {type, row})));
+    }
     for (const auto& [old, row] : maps[type].partings)
       parted.push_back(
           fmt::format("{} gives records to {}", key_of(model, {type, old}), key_of(network, {type, row})));
   }
   Index edges = 0;
-  for (std::size_t r = 0; r < network.relations.size(); ++r)
-    edges += network.relations[r].to == revision.outside ? 0 : revision.new_edges[r];
+  Index lost_edges = 0;
+  for (std::size_t r = 0; r < model.relations.size(); ++r) {
+    if (network.relations[r].to == revision.outside) continue;
+    edges += revision.new_edges[r];
+    lost_edges +=
+        std::ssize(model.relations[r].edges) + revision.new_edges[r] - std::ssize(network.relations[r].edges);
+  }
 
   list_under("Joined, with their rows kept as aliases", joined, kMostListed, reporter);
+  list_under("With new ids, in their old rows", renamed, renamed.size(), reporter);
   list_under("Parted", parted, kMostListed, reporter);
   list_under("No longer nodes, as fuller records name others; their rows are kept", orphaned, kMostListed,
              reporter);
   list_under("Removed, so that later rows move up", dropped, dropped.size(), reporter);
-  reporter.note(fmt::format("The model gains {} and {}", counted(nodes, "node"), counted(edges, "edge")));
+  reporter.note(fmt::format("The model gains {} and {}{}", counted(nodes, "node"), counted(edges, "edge"),
+                            lost_edges > 0 ? ", and loses " + counted(lost_edges, "edge") : ""));
   if (revision.outside) report_outside_works(revision, retired, reporter);
 }
 

@@ -36,6 +36,7 @@ TEST_CASE("e-mail addresses go with their labels and brackets, and nothing else 
       {"Ann Lee <ann@example.org>", "Ann Lee"},
       {"Ann Lee (North, ann@example.org)", "Ann Lee (North)"},
       {"ann@example.org", ""},
+      {"North, {ann, bo}@example.org", "North"},
       {"Lab@North, Oslo", "Lab@North, Oslo"},
       {"North @ Oslo.", "North @ Oslo."},
   }));

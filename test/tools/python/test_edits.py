@@ -73,11 +73,13 @@ def test_a_removed_person_is_in_no_file_but_for_the_places_that_are_listed(paper
         ([], "nothing to change"),
         (["--remove", "author:quillfeather"], "give 'author:Zelda Quillfeather'"),
         (["--remove", "paper:q1", "--remove", "paper:no-such-paper"], "no-such-paper"),
+        (["--replace", "known.jsonl", "--remove", "paper:q1"], "cannot be both replaced and removed"),
         (["--replace", "unknown.jsonl"], "unknown.jsonl:1: the model has no paper 'other'"),
     ],
 )
 def test_a_refused_edit_changes_nothing(model, flags, message):
     model.extend(EXTRA).save("model")
+    write_lines("known.jsonl", EXTRA[:1])
     write_lines("unknown.jsonl", [{"id": "other", "title": "Not in the model"}])
     done = command("carl_edit", "model", *flags)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
@@ -140,6 +142,37 @@ def test_filters_are_inherited_but_not_by_queries(papers):
     assert "data.min_venue_papers" in "".join(model.notes)
     assert "data.require_abstract" in "".join(model.notes)
     assert list(model.extend(rare[2]).ids("paper")[-3:]) == ["r0", "r1", "r2"]
+
+
+def test_records_that_wait_are_guarded_and_can_be_removed(papers):
+    settings = {"data.min_venue_papers": 2}
+    waiting = [
+        {"id": f"w{number}", "title": "Graph", "venue": f"Rare {number}", "authors": [f"Writer {number}"]}
+        for number in range(50)
+    ]
+    train(papers, settings).extend(waiting).save("model")
+    with pytest.raises(carl.InputError, match="would lose 50 of its 350 papers"):
+        train(papers, settings, out="model")
+    output("carl_edit", "model", "--remove", "author:Writer 48", "--remove", "paper:w49")
+    assert files_with("Writer 47", "model") == ["records.bin"]
+    assert files_with("Writer 48", "model") + files_with("Rare 49", "model") == []
+
+
+def test_an_edit_tells_of_new_ids_lost_edges_keys_and_other_files(model):
+    editorials = [{"title": "Editorial", "year": 2020, "authors": [name]} for name in ("Bo Wu", QUILL)]
+    model.extend([*editorials, {"id": "quillfeather2008", "title": "Graph"}]).save("model")
+    Path("model/map.html").write_text(QUILL["name"])
+    done = command("carl_edit", "model", "--remove", "author:Zelda Quillfeather")
+    assert "paper:editorial-2020-zelda-quillfeather is now" in done.stdout
+    assert "and loses 1 edge" in done.stdout
+    assert "the id or name of paper:quillfeather2008" in done.stdout
+    assert "may still hold what was removed: map.html" in done.stderr
+
+
+def test_a_model_that_has_lost_a_whole_relation_trains_further(papers):
+    model = train([paper | {"venue": f"Venue {number // 5}"} for number, paper in enumerate(papers)])
+    model.edit(remove=[f"venue:{venue}" for venue in model.ids("venue")])
+    assert len(carl.train(start=model, settings={"train.max_steps": 2}).ids("venue")) == 0
 
 
 def test_tables_hold_the_records_as_read_but_no_address(model):

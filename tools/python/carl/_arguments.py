@@ -12,7 +12,7 @@ from ._tables import is_frame, is_list, plain, values_of
 
 Path: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = Any
-"""A path; a table of pandas, Polars or Arrow; a list of dicts or of tuples; or a dict of lists."""
+"""A path; a table of pandas, Polars or Arrow; a stream; a list of dicts or of tuples; or a dict of lists."""
 Time: TypeAlias = int | str | datetime.date
 Names: TypeAlias = str | Iterable[str]
 Settings: TypeAlias = Mapping[str, object]

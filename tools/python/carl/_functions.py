@@ -5,9 +5,9 @@ from typing import Any
 
 from . import _native
 from ._arguments import Names, Path, Settings, Table, Time, explained, names_of, path_or_empty, time_of
+from ._graphs import GivenEdges, GivenNodes
 from ._inputs import Inputs
 from ._model import Model
-from ._network import Edges, Nodes
 from ._reports import Evaluation
 from ._tables import is_list, plain
 from ._watcher import Progress, Watcher
@@ -17,8 +17,8 @@ from ._watcher import Progress, Watcher
 def train(
     papers: Table | None = None,
     *,
-    nodes: Mapping[str, Nodes | Table] | None = None,
-    edges: Mapping[str, Edges | Table] | None = None,
+    nodes: GivenNodes | None = None,
+    edges: GivenEdges | None = None,
     aliases: Table | None = None,
     start: Model | Path | None = None,
     config: Path | None = None,
@@ -35,15 +35,18 @@ def train(
 ) -> Model:
     """Learns a vector for every node, as `carl_train` does, and returns the model.
 
-    A table is a path, a pandas, Polars or Arrow table, a list of rows or a dict of lists.
+    A table is a path, a pandas, Polars or Arrow table or stream, a list of rows or a dict of lists.
 
     Args:
         papers: A bibliography, as a table or a list of tables. A path may be any export that the command
             reads.
         nodes: For any other network, by type, a `Nodes`. A bare table is read by those of its columns that
-            are named "id", "name", "text" and "time".
+            are named "id", "name", "text" and "time". A single table, with no dict around it, gets the type
+            "node".
         edges: By relation, an `Edges`. A bare table has two columns that are named after the types of its
-            ends, and no others but "weight" and "time".
+            ends, and no others but "weight" and "time". A NetworkX graph, a SciPy sparse matrix or an array
+            of edges may stand for a table, and a key may be (type, relation, type), as in PyG. A single one
+            of these, with no dict around it, gets the relation "link" and the type "node".
         aliases: A table that joins or parts authors, venues and papers.
         start: A model, or its folder, to go on from, as with `--from`. The tables are then the new records,
             if there are any. The new vectors stay aligned with that model's, which does not change.
@@ -63,7 +66,8 @@ def train(
         start = load(start, device=device, threads=threads)
     earlier = None if start is None else start._engine
     trained = None if earlier is None else earlier.table_settings()
-    inputs = Inputs(papers, nodes, edges, config, settings, trained=trained)
+    known = None if start is None else start.ids
+    inputs = Inputs(papers, nodes, edges, config, settings, trained=trained, known=known)
     if aliases is not None:
         inputs.set("data.aliases", inputs.add_table(aliases, "<aliases>"))
     if seed is not None:
@@ -94,8 +98,8 @@ def load(folder: Path, *, device: str = "auto", threads: int = 0, progress: Prog
 def compare(
     papers: Table | None = None,
     *,
-    nodes: Mapping[str, Nodes | Table] | None = None,
-    edges: Mapping[str, Edges | Table] | None = None,
+    nodes: GivenNodes | None = None,
+    edges: GivenEdges | None = None,
     config: Path | None = None,
     settings: Settings | None = None,
     split: Time | None = None,

@@ -8,7 +8,8 @@ from typing import Any
 from . import _native
 from ._arguments import NewNodes, Path, Settings, Table, is_path, names_of, path_or_empty, time_of
 from ._errors import InputError
-from ._network import Edges, Keys, Nodes, edge_entry, node_entry
+from ._graphs import GivenEdges, GivenNodes, KnownIds, Network
+from ._network import Keys, edge_entry, node_entry
 from ._tables import (
     Frame,
     as_lines,
@@ -60,14 +61,15 @@ class Inputs:
     def __init__(
         self,
         papers: Table | None = None,
-        nodes: Mapping[str, Nodes | Table] | None = None,
-        edges: Mapping[str, Edges | Table] | None = None,
+        nodes: GivenNodes | None = None,
+        edges: GivenEdges | None = None,
         config: Path | None = None,
         settings: Settings | None = None,
         new: NewNodes | None = None,
         trained: Keys | None = None,
+        known: KnownIds | None = None,
     ) -> None:
-        """`trained` has the keys of a model's own tables, which new ones inherit."""
+        """`trained` has the keys of a model's own tables, which new ones inherit, and `known` its ids."""
         self.config = path_or_empty(config)
         self.settings: list[str] = []
         self.in_memory: dict[str, bytes] = {}
@@ -79,8 +81,10 @@ class Inputs:
         for key, value in (settings or {}).items():
             self.set(key, value)
         self.papers = [self._add_papers(table, name) for table, name in _several(papers, "papers")]
-        self._add_section("nodes", nodes, trained)
-        self._add_section("edges", edges, trained)
+        network = Network(nodes, edges, trained, known)
+        self.notes = network.notes
+        self._add_section("nodes", network.nodes, trained, {})
+        self._add_section("edges", network.edges, trained, network.rows)
 
     def set(self, key: str, value: object) -> None:
         text = json.dumps("none" if value is None else plain(value), ensure_ascii=False)
@@ -143,10 +147,15 @@ class Inputs:
             return self._hold(name, papers_of(records_of(columns)), 1)
         return self._hold(name, rows_of(columns), 2)
 
-    def _add_section(self, section: str, tables: Mapping[str, Table] | None, trained: Keys | None) -> None:
-        if tables is not None and not isinstance(tables, Mapping):
-            raise TypeError(f"`{section}` is a dict of tables by name, not a {type(tables).__name__}")
-        for title, table in (tables or {}).items():
+    def _add_section(
+        self,
+        section: str,
+        tables: Mapping[str, Table],
+        trained: Keys | None,
+        own_rows: Mapping[str, list[int]],
+    ) -> None:
+        """`own_rows` has the caller's rows, for the tables that are parts of a larger one."""
+        for title, table in tables.items():
             prefix, name = f"data.{section}.{title}.", f"<{title} {section}>"
             inherited = {
                 key[len(prefix) :]: value
@@ -155,6 +164,8 @@ class Inputs:
             }
             read = node_entry if section == "nodes" else edge_entry
             file, keys, columns, rows = read(table, inherited or None, name)
+            if title in own_rows:
+                rows = own_rows[title] if rows is None else [own_rows[title][row] for row in rows]
             file = path_or_empty(file) if columns is None else self._hold(name, rows_of(columns), 2, rows)
             self.set(prefix + "file", file)
             for key, names in keys.items():

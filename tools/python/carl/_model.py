@@ -21,8 +21,8 @@ from ._arguments import (
     time_of,
 )
 from ._errors import InputError
+from ._graphs import GivenEdges, GivenNodes
 from ._inputs import Inputs
-from ._network import Edges, Nodes
 from ._reports import Assignment, Evaluation, Map
 from ._rows import Hits, HitsOfSeveral, Rows, table_of
 from ._tables import columns_of, is_frame, is_list, plain, values_of
@@ -123,8 +123,8 @@ class Model:
         node: Names | None = None,
         vector: ArrayLike | None = None,
         papers: Table | None = None,
-        nodes: Mapping[str, Nodes | Table] | None = None,
-        edges: Mapping[str, Edges | Table] | None = None,
+        nodes: GivenNodes | None = None,
+        edges: GivenEdges | None = None,
         new: NewNodes | None = None,
         settings: Settings | None = None,
         type: str = "",
@@ -253,8 +253,8 @@ class Model:
         self,
         papers: Table | None = None,
         *,
-        nodes: Mapping[str, Nodes | Table] | None = None,
-        edges: Mapping[str, Edges | Table] | None = None,
+        nodes: GivenNodes | None = None,
+        edges: GivenEdges | None = None,
         new: NewNodes | None = None,
         settings: Settings | None = None,
         method: str = "peers",
@@ -273,8 +273,8 @@ class Model:
         self,
         papers: Table | None = None,
         *,
-        nodes: Mapping[str, Nodes | Table] | None = None,
-        edges: Mapping[str, Edges | Table] | None = None,
+        nodes: GivenNodes | None = None,
+        edges: GivenEdges | None = None,
         new: NewNodes | None = None,
         settings: Settings | None = None,
         method: str = "peers",
@@ -295,8 +295,8 @@ class Model:
         self,
         replace: Table | None = None,
         *,
-        nodes: Mapping[str, Nodes | Table] | None = None,
-        edges: Mapping[str, Edges | Table] | None = None,
+        nodes: GivenNodes | None = None,
+        edges: GivenEdges | None = None,
         remove: Names | None = None,
         aliases: Table | None = None,
         settings: Settings | None = None,
@@ -391,8 +391,8 @@ class Model:
         self,
         papers: Table | None = None,
         *,
-        nodes: Mapping[str, Nodes | Table] | None = None,
-        edges: Mapping[str, Edges | Table] | None = None,
+        nodes: GivenNodes | None = None,
+        edges: GivenEdges | None = None,
         config: Path | None = None,
         settings: Settings | None = None,
         split: Time | None = None,
@@ -450,9 +450,9 @@ class Model:
     def _records(
         self,
         papers: Table | None,
-        nodes: Mapping[str, Nodes | Table] | None,
-        edges: Mapping[str, Edges | Table] | None,
+        nodes: GivenNodes | None,
+        edges: GivenEdges | None,
         new: NewNodes | None,
         settings: Settings | None,
     ) -> Inputs:
-        return Inputs(papers, nodes, edges, None, settings, new, self._engine.table_settings())
+        return Inputs(papers, nodes, edges, None, settings, new, self._engine.table_settings(), self.ids)

@@ -16,8 +16,8 @@ Keys = dict[str, list[str]]
 class Nodes:
     """A table with a row for each node of one type, and the names of its columns.
 
-    `id` is the column "id" by default, and no other column is used unless it is named here. `text` is one
-    column or several, and a cell of it may hold a list.
+    `id` and `time` are the columns so called by default, and no other column is used unless it is named here.
+    `text` is one column or several, and a cell of it may hold a list.
     """
 
     table: Table
@@ -33,7 +33,10 @@ class Edges:
 
     `columns` gives the two columns of ids, by their names or by their places from 1. By default they are
     named after the types, or "from" and "to", or "source" and "target". In memory, a cell may hold a list of
-    ids, and then gives an edge for each. Weights and times are used only if their columns are named here.
+    ids, and then gives an edge for each. `weight` and `time` are the columns so called by default.
+
+    `table` may also be a graph, a sparse matrix or an array, whose types this then names. For a graph,
+    `weight` and `time` name attributes of its edges.
     """
 
     table: Table
@@ -56,8 +59,12 @@ class Entry(NamedTuple):
 def _keys(
     given: Mapping[str, object], trained: Keys | None, columns: Columns | None, bare: bool, name: str
 ) -> Keys:
-    """Each key's value: the given one, or the model's or, for a bare table, the column so named."""
+    """Each key's value: the given one, or the model's, or the column so named.
+
+    Only a bare table's name and text are taken unasked.
+    """
     keys = {}
+    named = [each for value in given.values() for each in names_of(value)]
     for key, value in given.items():
         names = (trained or {}).get(key, []) if value is None else names_of(value)
         if value is None and columns is not None and key in ("name", "text", "time", "weight"):
@@ -65,16 +72,16 @@ def _keys(
                 names = [
                     each for each in names if key == "text" or each.isdigit() or find_column(columns, each)
                 ]
-            elif find_column(columns, key) and bare:
-                names = [key]
-            elif find_column(columns, key) and key in ("text", "weight"):
+            elif find_column(columns, key) and (bare or key in ("weight", "time")):
+                names = [] if find_column(named, key) else [key]
+            elif find_column(columns, key) and key == "text":
                 warn(f'{name}: the column "{key}" is not used; give {key}="{key}", or {key}="" to say so')
         if any(names):
             keys[key] = names
     return keys
 
 
-def _found(keys: Keys, columns: Columns, name: str) -> Keys:
+def found_in(keys: Keys, columns: Columns, name: str) -> Keys:
     """The keys, with the columns spelt as the table has them."""
 
     def find(wanted: str) -> str:
@@ -102,11 +109,11 @@ def node_entry(given: Nodes | Table, trained: Keys | None, name: str) -> Entry:
     keys = _keys(wanted, trained, columns, bare, name)
     if columns is None:
         return Entry(nodes.table, keys)
-    keys = _found({"id": ["id"]} | keys, columns, name)
+    keys = found_in({"id": ["id"]} | keys, columns, name)
     return Entry(None, keys, _used(keys, columns))
 
 
-def _by_place(keys: Keys, columns: Columns, name: str) -> Keys:
+def by_place(keys: Keys, columns: Columns, name: str) -> Keys:
     """A number is a column's place, as in a file, unless it can only be one of pandas' labels from 0."""
     numbers = [each for names in keys.values() for each in names if each.isdigit()]
     if not numbers or not all(1 <= int(number) <= len(columns) for number in numbers):
@@ -164,7 +171,7 @@ def edge_entry(given: Edges | Table, trained: Keys | None, name: str) -> Entry:
         return Entry(edges.table, keys)
 
     types = [keys.pop(end, [""])[0] for end in ("from", "to")]
-    keys = _found(_by_place(keys, columns, name), columns, name)
+    keys = found_in(by_place(keys, columns, name), columns, name)
     if not any(types):
         types = _types_named_by(keys, columns)
     if not all(types):

@@ -56,8 +56,12 @@ def is_list(value: object) -> bool:
 
 
 def is_frame(value: object) -> bool:
-    """Whether it is a table of pandas, Polars or Arrow, none of which this package imports."""
-    return any(hasattr(type(value), name) for name in ("columns", "read_all"))
+    """Whether it is a table of pandas, Polars or Arrow, none of which this package imports, or a stream."""
+    kind = type(value)
+    if hasattr(kind, "columns") or hasattr(kind, "read_all"):
+        return True
+    # The three libraries' single columns are streams too.
+    return hasattr(kind, "__arrow_c_stream__") and not (hasattr(kind, "dtype") or hasattr(kind, "chunks"))
 
 
 def values_of(column: Any) -> list[Any]:  # noqa: ANN401
@@ -65,11 +69,22 @@ def values_of(column: Any) -> list[Any]:  # noqa: ANN401
     return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
 
 
+def _read_stream(stream: object) -> object:
+    """Any object with Arrow's C stream interface, as a table of pyarrow."""
+    try:
+        import pyarrow
+    except ImportError as error:
+        raise ImportError(
+            f"reading this {type(stream).__name__}, an Arrow stream, needs pyarrow: pip install pyarrow"
+        ) from error
+    return pyarrow.table(stream)
+
+
 def _named_columns(table: Any, header: Sequence[str]) -> Iterable[tuple[object, Any]]:  # noqa: ANN401
     kind = type(table)
     if hasattr(kind, "read_all"):  # Arrow's stream
         return _named_columns(table.read_all(), header)
-    if hasattr(kind, "collect"):  # Polars' lazy frame
+    if hasattr(kind, "collect") and hasattr(kind, "lazy"):  # Polars' lazy frame
         return _named_columns(table.collect(), header)
     if hasattr(kind, "column_names"):
         return zip(table.column_names, table.columns, strict=True)
@@ -78,6 +93,10 @@ def _named_columns(table: Any, header: Sequence[str]) -> Iterable[tuple[object, 
     if hasattr(kind, "reset_index") and hasattr(kind, "columns"):
         levels = [name for name in table.index.names if name is not None and name not in table.columns]
         return list((table.reset_index(levels) if levels else table).items())
+    if hasattr(kind, "__arrow_c_stream__") and is_frame(table):
+        return _named_columns(_read_stream(table), header)
+    if hasattr(kind, "collect"):
+        return _named_columns(table.collect(), header)
     if isinstance(table, Mapping) and all(map(is_list, table.values())):
         return table.items()
     if is_list(table) and not hasattr(table, "read"):
@@ -122,9 +141,8 @@ def find_column(columns: Iterable[str], wanted: object) -> str | None:
 
 
 def is_nested(columns: Columns) -> bool:
-    return any(
-        is_list(value) or isinstance(value, Mapping) for values in columns.values() for value in values
-    )
+    kinds = {kind for values in columns.values() for kind in set(map(type, values))}
+    return any(issubclass(kind, Iterable) and not issubclass(kind, (str, bytes)) for kind in kinds)
 
 
 class _Struct(dict[str, Any]):

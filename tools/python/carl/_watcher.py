@@ -30,6 +30,8 @@ class Watcher:
         self._shown_at = time.monotonic()
 
     def __enter__(self) -> "Watcher":
+        for line in self._inputs.notes if self._inputs else ():
+            self.note(line)
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:

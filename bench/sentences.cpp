@@ -73,7 +73,7 @@ void transformer(Suite& suite) {
 
 void sentences(Suite& suite) {
   if (suite.encoder.empty()) return;
-  const EncoderFiles files = fetch_encoder(suite.encoder, suite.quiet);
+  const EncoderFiles files = fetch_encoder({suite.encoder}, suite.quiet);
   SentenceModel model = read_sentence_model(files, suite.encoder);
   check_layer(suite, model.shape, model.layers.row(0));
   const TransformerShape shape = model.shape;

@@ -11,7 +11,7 @@
 #include <memory>
 #include <optional>
 
-#include "encoder/icu_status.h"
+#include "encoder/normalise.h"
 
 namespace carl {
 namespace {
@@ -107,8 +107,7 @@ std::string cleaned(const SubwordCleaning& rules, std::string_view bytes) {
     UErrorCode status = U_ZERO_ERROR;
     const icu::Normalizer2* const decomposer = icu::Normalizer2::getNFDInstance(status);
     require_icu(status);
-    text = decomposer->normalize(text, status);
-    require_icu(status);
+    text = normalised(*decomposer, text);
   }
   text = rewritten(text, [&](UChar32 c, Unicode& out) {
     if (rules.strips_accents && in_category(c, U_GC_MN_MASK)) return;

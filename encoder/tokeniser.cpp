@@ -8,7 +8,7 @@
 
 #include "sampler/parallel.h"
 
-#include "encoder/icu_status.h"
+#include "encoder/normalise.h"
 #include "kernels/huge_pages.h"
 
 namespace carl {
@@ -22,9 +22,7 @@ icu::UnicodeString fold_to_utf16(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
   require_icu(status);
-  icu::UnicodeString folded = folding->normalize(icu::UnicodeString::fromUTF8(text), status);
-  require_icu(status);
-  return folded;
+  return normalised(*folding, icu::UnicodeString::fromUTF8(text));
 }
 
 std::string to_utf8(const icu::UnicodeString& text) {

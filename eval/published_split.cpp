@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "core/io/bad_records.h"
 #include "core/model/distinct.h"
 #include "core/network/read_network.h"
 #include "core/run/device.h"
@@ -32,6 +33,13 @@ int tested_relation(const Model& model, const std::string& name) {
   return static_cast<int>(found - model.relations.begin());
 }
 
+/// The command takes no settings, so its errors must not advise that of skipping bad rows.
+Network read_test_edges(const Config::Data& data, int threads, Reporter& reporter) try {
+  return read_network(data, {threads}, reporter);
+} catch (const InputError& error) {
+  throw InputError(replaced(error.what(), kAdviceToSkip, ""));
+}
+
 /// By the row of a first end, the rows of its second ends. A node that the model lacks gets a row after the
 /// model's, so that it counts as missed.
 std::map<Row, std::vector<Row>> read_relevant(const Model& model, const Relation& relation,
@@ -39,10 +47,11 @@ std::map<Row, std::vector<Row>> read_relevant(const Model& model, const Relation
   Config::Data data = load_config({}).data;
   data.encoding = model.config.data.encoding;
   data.skip_bad = model.config.data.skip_bad;
+  data.missing = model.config.data.missing;
   data.in_memory = test.in_memory;
   EdgeTable& table = data.edges[relation.name] = model.config.data.edges.at(relation.name);
-  table = {test.file, table.from, table.to, table.columns, table.weight};
-  const Network edges = read_network(data, {threads}, reporter);
+  table = {{test.file}, table.from, table.to, table.columns, table.weight};
+  const Network edges = read_test_edges(data, threads, reporter);
   const Relation& given = edges.relations.front();
   const auto rows_in_model = [&](TypeId theirs, TypeId ours) {
     std::vector<Row> rows = match_rows(edges.nodes[theirs].ids, model.nodes[ours].ids);

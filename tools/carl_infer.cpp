@@ -53,7 +53,7 @@ void run(const Arguments& arguments) {
   const Engine::Records records{arguments.records.dataset()};
   const Inference& inference = arguments.inference;
   if (!arguments.extend.empty() && !arguments.records.given())
-    throw InputError("--extend goes with --papers or --data, whose nodes have ids");
+    throw InputError("--extend goes with --papers, --edges or --data, whose nodes have ids");
   if (arguments.serve && !inference.out.empty())
     throw InputError("--serve writes its replies to standard output, and takes no --out");
   Console console(inference.out.empty() && arguments.extend.empty() ? stderr : stdout);
@@ -90,7 +90,7 @@ int main(int argc, char** argv) {
   command.add("--text", "TEXT", arguments.text, "The title and abstract of one new paper");
   command.add("--type", "TYPE", arguments.type, "The type of --text, where several types have text");
   command.add("--serve", arguments.serve, "Answers JSON lines on standard input");
-  command.require_one_of({"--papers", "--data", "--text", "--serve"});
+  command.require_one_of({"--papers", "--edges", "--data", "--text", "--serve"});
   command.add("--method", "NAME", arguments.inference.method,
               "For nodes without text: peers (the default), walks (the paper's online update) or mean");
   command.add("--out", "DIR", arguments.inference.out,

@@ -172,7 +172,8 @@ int main(int argc, char** argv) {
   command.add("--pairs", "FILE", arguments.pairs, "Scores each pair of nodes in a table of two columns");
   command.add("--serve", arguments.serve,
               "Answers JSON lines on standard input; the flags are their defaults");
-  command.require_one_of({"--node", "--nodes", "--text", "--papers", "--data", "--pairs", "--serve"});
+  command.require_one_of(
+      {"--node", "--nodes", "--text", "--papers", "--edges", "--data", "--pairs", "--serve"});
   command.add_repeated("--unlike", "TYPE:ID", search.unlike,
                        "A node that results are to be unlike; may be repeated");
   command.add("--type", "TYPE", search.type, "The type of the results; by default, that of the query");

@@ -62,6 +62,8 @@ int main(int argc, char** argv) {
   command.add(
       "--papers", "FILE", training.data.papers,
       "Papers as a database or a reference manager exports them, or as CSV, .xlsx or JSON; plain or gzip");
+  command.add("--edges", "FILE", training.data.edges,
+              "Tables or lists of edges, in place of papers or a config");
   command.add("--from", "MODEL", training.from,
               "Goes on from this model, with the nodes that were added to it and any new records");
   command.refuse_empty("--from");

@@ -6,6 +6,7 @@ namespace carl {
 
 void RecordFlags::add_to(Command& command) {
   command.add("--papers", "FILE", data.papers, "New papers, in any format that carl_train reads");
+  command.add("--edges", "FILE", data.edges, "New edges, as carl_train reads them with no config");
   command.add("--data", "NEW.yaml", data.config, "A config whose `data` section names new papers or tables");
   add_settings_to(command);
 }

@@ -10,7 +10,9 @@ struct RecordFlags {
 
   /// Only those that say how to read them.
   void add_settings_to(Command& command);
-  [[nodiscard]] bool given() const { return !data.papers.empty() || !data.config.empty(); }
+  [[nodiscard]] bool given() const {
+    return !data.papers.empty() || !data.edges.empty() || !data.config.empty();
+  }
   /// What the flags say. Throws InputError if there are flags that describe records, and no records.
   [[nodiscard]] Dataset dataset() const;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/json.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
 
@@ -37,7 +38,11 @@ MemoryFiles memory_files(const std::map<std::string, std::string_view>& bytes, c
 }
 
 ConfigSources sources_of(const Dataset& data) {
-  return {data.config, "", data.settings, memory_files(data.in_memory, data.frames)};
+  ConfigSources sources{data.config, "", data.settings, memory_files(data.in_memory, data.frames)};
+  if (!data.edges.empty())
+    sources.assignments.push_back(
+        fmt::format("data.edges.{}.file={}", kPlainRelation, json_text(data.edges)));
+  return sources;
 }
 
 bool sets_key(const Dataset& data, std::string_view key) {
@@ -60,14 +65,16 @@ Config::Data data_of_records(const Dataset& data, const Model& model, Reporter& 
   }
   const ConfigSources sources = sources_of(data);
   // To make a config takes longer than many a query.
-  Config::Data result = data.config.empty() && data.settings.empty()
+  Config::Data result = data.config.empty() && sources.assignments.empty()
                             ? Config::Data{.encoding = "utf-8", .in_memory = sources.in_memory}
                             : load_config(sources).data;
   if (!data.papers.empty()) result.papers.assign(data.papers.begin(), data.papers.end());
 
+  if (result.missing == MissingMarks::unstated) result.missing = model.config.data.missing;
   if (!sets_key(data, "data.exact_names")) result.exact_names |= model.config.data.exact_names;
   if (!data.config.empty() || !result.nodes.empty() || !result.edges.empty()) return result;
-  if (!sets_key(data, "data.columns")) result.columns = model.config.data.columns;
+  if (!sets_key(data, "data.columns="))
+    result.columns.insert(model.config.data.columns.begin(), model.config.data.columns.end());
   // A model of format 3 or earlier has only the path of its aliases.
   const std::filesystem::path& aliases = model.config.data.aliases;
   if (sets_key(data, "data.aliases") || aliases.empty() || !model.aliases.empty() || model.records)

@@ -48,6 +48,7 @@ struct Dataset {
   std::map<std::string, std::string_view> in_memory{};
   /// The same for tables and papers that the program holds as values.
   Frames frames{};
+  std::vector<std::string> edges{};  ///< files of edges that need no config
 };
 
 struct Inference {

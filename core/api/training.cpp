@@ -37,10 +37,10 @@ Config config_of(const Training& training, const Model* earlier = nullptr) {
 /// A worker reads no settings, so a rank that was started to train something else would silently not do so.
 void require_one_command(const Training& training, Ranks& ranks) {
   const Dataset& data = training.data;
-  const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}{}", data.config, fmt::join(data.settings, "\t"),
-                  fmt::join(data.papers, "\t"), training.preset, training.encoder, training.from,
-                  training.out, training.resume, training.force)));
+  const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(fmt::format(
+      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}{}", data.config, fmt::join(sources_of(data).assignments, "\t"),
+      fmt::join(data.papers, "\t"), training.preset, training.encoder, training.from, training.out,
+      training.resume, training.force)));
   if (ranks.is_root() && std::ranges::count(commands, commands.front()) != ranks.size())
     throw InputError(
         "the ranks train one model together, and were given different arguments; for a model from each, give "

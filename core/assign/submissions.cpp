@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/network/intake.h"
-#include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
 
 namespace carl {
@@ -39,11 +38,6 @@ void read_submissions(const Config::Data& data, KnownNodes& known, Reporter& rep
   TextMap<std::size_t> places;
   read_paper_files(data, &known, true, bad, reporter, [&](Paper& paper, const Origin& origin) {
     const auto& [path, line] = origin;
-    for (const Mention& author : paper.authors) {  // those of a JSON list still have their notes
-      NotedNames notes = part_notes(author.name);
-      add_missing(paper.entry.affiliations, notes.affiliations);
-      add_missing(paper.entry.emails, notes.emails);
-    }
     const auto [place, is_new] = places.try_emplace(paper.id, papers.size());
     if (is_new) {
       papers.push_back(std::move(paper));

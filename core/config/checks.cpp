@@ -21,8 +21,8 @@ void check_tables(const Config::Data& data) {
   }
   for (const auto& [relation, table] : data.edges) {
     need(!table.file.empty(), "edges", relation, "a `file`");
-    need(!table.from.empty() && !table.to.empty(), "edges", relation,
-         "`from` and `to`, the types of its ends");
+    need(table.from.empty() == table.to.empty(), "edges", relation,
+         "`from` and `to`, the types of both ends");
     need(table.columns.empty() || table.columns.size() == 2, "edges", relation,
          "two `columns`, one for each end");
     types.insert({table.from, table.to});

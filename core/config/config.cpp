@@ -75,6 +75,7 @@ class Applier {
     }
     if (!seen_.insert(name).second) throw InputError(fmt::format("'{}' is given twice", name));
     constexpr std::string_view kFeatures = "data.features.";
+    constexpr std::string_view kColumns = "data.columns.";
     const auto key = std::ranges::find(candidates, name, [](const Key& each) { return plain(each.name); });
     if (key != candidates.end()) {
       check(key->read(*config_, value, file_.parent_path()), name, key->wanted, value);
@@ -82,6 +83,10 @@ class Applier {
       const auto path = File::read(value, file_.parent_path());
       check(path.has_value(), name, File::wanted(), value);
       (name == "output" ? config_->output : config_->data.features[name.substr(kFeatures.size())]) = *path;
+    } else if (name.starts_with(kColumns)) {
+      const auto column = Text::read(value, {});
+      check(column.has_value(), name, Text::wanted(), value);
+      config_->data.columns[name.substr(kColumns.size())] = *column;
     } else if (name == "preset") {  // already applied, beneath all other keys
       check(std::ranges::count(presets(), plain(value.Scalar()), &Preset::name) > 0, name,
             preset_choice().wanted(), value);

@@ -28,24 +28,36 @@ enum class Precision { half, fp32 };
 enum class CpuPrecision { automatic, bf16, fp32 };
 enum class RankingWeights { none, built_in, fitted };
 
-/// A file of nodes, and the names of its columns. An empty name is a column that was not given.
+/// What a mark of a missing value, such as NA, means where a table should have an id.
+enum class MissingMarks { unstated, empty, id };
+
+/// Files of nodes, and the names of their columns. An empty name is a column that was not given.
 struct NodeTable {
-  std::filesystem::path file;
+  std::vector<std::filesystem::path> file;
   std::string id;
   std::string name;
   std::vector<std::string> text;
   std::string time;
 };
 
-/// A file of edges, the types at their ends, and the names of its columns.
+/// Files of edges, the types at their ends, and the names of their columns. With no types, each file tells
+/// them.
 struct EdgeTable {
-  std::filesystem::path file;
+  std::vector<std::filesystem::path> file;
   std::string from;
   std::string to;
   std::vector<std::string> columns;  ///< of the two ends
   std::string weight;
   std::string time;
+  std::string relation;
 };
+
+inline constexpr std::size_t kMaxTypes = 256;
+inline constexpr std::size_t kMaxRelations = 1024;
+
+/// The entry of data.edges that takes files with no config, and the type of nodes that nothing names.
+inline constexpr const char* kPlainRelation = "link";
+inline constexpr const char* kPlainType = "node";
 
 /// An empty optional is written `auto`, or `none` for a time. So is a key that is `undecided`.
 struct Config {
@@ -65,6 +77,7 @@ struct Config {
     std::map<std::string, NodeTable, NameOrder> nodes;  ///< by type
     std::map<std::string, EdgeTable, NameOrder> edges;  ///< by relation
     DateOrder dates{};
+    MissingMarks missing{};
     std::optional<double> since;
     std::optional<double> before;
     Index min_venue_papers{};
@@ -95,6 +108,8 @@ struct Config {
     Index bag_tokens{};
     double word_dropout{};
     std::string pretrained;  ///< a folder, or a hub's name
+    std::string pooling;
+    std::string prompt;
 
     [[nodiscard]] bool gru() const {
       return encoder == TextEncoder::gru || encoder == TextEncoder::gru_and_bag;

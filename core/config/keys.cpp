@@ -93,6 +93,9 @@ const std::vector<Key>& keys() {
                "Leave out papers, nodes and edges whose year or date ends after this time."),
       CARL_KEY(data, dates, "unstated", Choice{{"unstated", "day-first", "month-first"}},
                "How node and edge tables write a date such as 01/02/2001; if unstated, it is an error."),
+      CARL_KEY(data, missing, "unstated", Choice{{"unstated", "empty", "id"}},
+               "What NA, NULL and the like are where node and edge tables should have an id; if unstated, an "
+               "error."),
       CARL_KEY(data, min_venue_papers, "0", Whole{0, kMany},
                "Keep only papers whose venue has at least this many papers."),
       CARL_KEY(data, venues, "[]", ListOf<Text>{}, "Keep only papers of these venues, by id or name."),
@@ -131,6 +134,11 @@ const std::vector<Key>& keys() {
                "The chance that training leaves a word out of a text."),
       CARL_KEY(text, pretrained, "''", FolderOrName{},
                "A frozen sentence encoder, as a further source for the vectors and the ranking."),
+
+      CARL_KEY(text, pooling, "auto", Text{},
+               "How that encoder pools its tokens, such as cls or mean; auto is what its files say."),
+      CARL_KEY(text, prompt, "auto", ExactText{},
+               "What that encoder gets before each text; auto is what its files say."),
 
       CARL_KEY(words, source, "word2vec", Choice{{"word2vec", "svd"}},
                "How word vectors are made from the corpus."),
@@ -248,24 +256,31 @@ const std::vector<Key>& keys() {
 const std::vector<OpenSection>& open_sections() {
   const auto node_keys = [](const std::string& entry) {
     return std::vector{
-        CARL_TABLE_KEY(nodes, file, "''", File{}, "A table with a row for each node of the type."),
+        CARL_TABLE_KEY(nodes, file, "[]", Files{}, "Tables with a row for each node of the type."),
         CARL_TABLE_KEY(nodes, id, "''", ColumnName{}, "The column of ids, if it is not called `id`."),
         CARL_TABLE_KEY(nodes, name, "''", ColumnName{}, "The column of names to show beside the ids."),
         CARL_TABLE_KEY(nodes, text, "[]", ListOf<Text>{}, "The columns that make up a node's text."),
-        CARL_TABLE_KEY(nodes, time, "''", ColumnName{}, "The column of times at which the nodes appeared."),
+        CARL_TABLE_KEY(nodes, time, "''", ColumnName{},
+                       "The column of times at which the nodes appeared; by default one called `time`, and "
+                       "`none` for none."),
     };
   };
   const auto edge_keys = [](const std::string& entry) {
     return std::vector{
-        CARL_TABLE_KEY(edges, file, "''", File{}, "A table with a row for each edge of the relation."),
-        CARL_TABLE_KEY(edges, from, "''", TypeName{}, "The type at the first end."),
+        CARL_TABLE_KEY(edges, file, "[]", Files{}, "Tables with a row for each edge of the relation."),
+        CARL_TABLE_KEY(edges, from, "''", TypeName{},
+                       "The type at the first end. With neither type, the header tells them."),
         CARL_TABLE_KEY(edges, to, "''", TypeName{}, "The type at the second end."),
         CARL_TABLE_KEY(edges, columns, "[]", ListOf<Text>{},
                        "The columns of the two ends, if not called after their types, `from` and `to`, or "
                        "`source` and `target`. In a table with no header, their numbers."),
-        CARL_TABLE_KEY(edges, weight, "''", ColumnName{}, "The column of weights; without one, each is 1."),
+        CARL_TABLE_KEY(edges, weight, "''", ColumnName{},
+                       "The column of weights; by default one called `weight`. With `none`, each is 1."),
         CARL_TABLE_KEY(edges, time, "''", ColumnName{},
-                       "The column of times; without one, an edge has the later of its ends' times."),
+                       "The column of times; by default one called `time`. With `none`, an edge has the "
+                       "later of its ends' times."),
+        CARL_TABLE_KEY(edges, relation, "''", ColumnName{},
+                       "The column that names each row's relation, in place of RELATION."),
     };
   };
   static const std::vector<OpenSection> all{

@@ -142,7 +142,7 @@ std::optional<std::string> ColumnName::read(const YAML::Node& node, const Path& 
 }
 
 std::optional<std::string> TypeName::read(const YAML::Node& node, const Path& base) {
-  auto name = Text::read(node, base);
+  auto name = ColumnName::read(node, base);
   const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   return name && name->size() <= 64 && std::ranges::all_of(*name, allowed) ? name : std::nullopt;
 }

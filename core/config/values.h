@@ -88,6 +88,14 @@ struct ColumnName : Text {
   static std::optional<std::string> read(const YAML::Node& node, const Path& base);
 };
 
+/// With its spaces. Empty for none.
+struct ExactText : Text {
+  static std::string wanted() { return "a text"; }
+  static std::optional<std::string> read(const YAML::Node& node, const Path& /*base*/) {
+    return node.IsScalar() ? std::optional(node.Scalar()) : std::nullopt;
+  }
+};
+
 /// Of a type or a relation, and so part of a file's name.
 struct TypeName : Text {
   static std::string wanted() { return "a name of up to 64 letters, digits and _"; }
@@ -121,6 +129,14 @@ struct ListOf {
     YAML::Node list(YAML::NodeType::Sequence);
     for (const auto& value : values) list.push_back(Kind::write(value));
     return list;
+  }
+};
+
+/// A single file is written with no brackets.
+struct Files : ListOf<File> {
+  [[nodiscard]] static std::string wanted() { return "a path, or a list of them"; }
+  [[nodiscard]] YAML::Node write(const std::vector<Path>& paths) const {
+    return paths.size() == 1 ? File::write(paths.front()) : ListOf::write(paths);
   }
 };
 

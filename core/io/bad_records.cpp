@@ -12,7 +12,7 @@ constexpr Index kExamples = 5;
 }  // namespace
 
 void BadRecords::add(const std::filesystem::path& file, Index line, std::string_view cause) {
-  if (!skip_) throw error_at(file, line, fmt::format("{} (data.skip_bad=true skips such records)", cause));
+  if (!skip_) throw error_at(file, line, fmt::format("{}{}", cause, kAdviceToSkip));
   if (count_++ < kExamples) examples_ += fmt::format("\n  {}", error_at(file, line, cause).what());
 }
 

@@ -9,6 +9,8 @@
 
 namespace carl {
 
+inline constexpr std::string_view kAdviceToSkip = " (data.skip_bad=true skips such records)";
+
 /// What happens at a record that cannot be read: the run stops or, under data.skip_bad, goes on without it.
 /// A fault of the whole file, such as its being cut short, is never skipped.
 class BadRecords {

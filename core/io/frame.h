@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -14,9 +13,15 @@ namespace carl {
 /// Nothing, or any of JSON's kinds of value. Text is UTF-8.
 struct Value {
   using List = std::vector<Value>;
-  using Object = std::vector<std::pair<std::string, Value>>;
+  struct Member;
+  using Object = std::vector<Member>;
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Object> held;
+};
+
+struct Value::Member {
+  std::string key;
+  Value value;
 };
 
 /// A table, in which each row is a List with a value for each column. With no columns it is a list of papers,

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/io/json.h"
 #include "sampler/schema.h"
 
 namespace carl {
@@ -14,19 +15,19 @@ using namespace std::string_view_literals;
 struct OtherFormat {
   std::string_view mark;
   std::string_view name;
-  std::string_view remedy;
+  std::string_view remedy;  ///< with {0} for the path
   std::size_t offset = 0;
 };
 
 constexpr std::string_view kUnpack = "unpack it, or pack it with gzip";
 constexpr std::string_view kConvert = "convert it to CSV";
-constexpr std::string_view kThroughPython = "convert it to CSV, or give it as a data frame in Python";
 constexpr std::string_view kExport = "export the records as RIS, BibTeX or CSV";
 
 constexpr auto kBinaryFormats = std::to_array<OtherFormat>({
-    {"\xD0\xCF\x11\xE0", "an old Excel workbook (.xls), or one with a password", "save it as .xlsx or CSV"},
-    {"PAR1\x15", "Parquet", kThroughPython},
-    {"ARROW1\0"sv, "Arrow or Feather", kThroughPython},
+    {"PAR1\x15", "Parquet",
+     "in Python, use carl.train(papers=pandas.read_parquet({0})), or give it as edges="},
+    {"ARROW1\0"sv, "Arrow or Feather",
+     "in Python, use carl.train(papers=pandas.read_feather({0})), or give it as edges="},
     {"SQLite format 3\0"sv, "an SQLite database", "export a table as CSV"},
     {"\x89HDF", "HDF5", kConvert},
     {"\x93NUMPY", "a NumPy array", kConvert},
@@ -50,37 +51,38 @@ constexpr auto kBinaryFormats = std::to_array<OtherFormat>({
 constexpr auto kTextFormats = std::to_array<OtherFormat>({
     {"<!doctype html", "a web page", "download the data itself"},
     {"<html", "a web page", "download the data itself"},
-    {"<?xml", "XML", "export the data as CSV or, if it is a bibliography, as RIS, BibTeX or MEDLINE"},
-    {"<!doctype", "XML", kExport},
-    {"<PubmedArticle", "PubMed's XML", "save the records in the format PubMed"},
     {"<rdf:", "RDF", kExport},
-    {"<graphml", "GraphML", "export its nodes and edges as CSV"},
-    {"<gexf", "GEXF", "export its nodes and edges as CSV"},
-    {"graph [", "GML", "export its nodes and edges as CSV"},
-    {"*Vertices ", "a Pajek network", "export its nodes and edges as CSV"},
-    {"%%MatrixMarket", "a Matrix Market file",
-     "remove its lines up to that of the sizes, to leave an edge list"},
+    {"<graphml", "GraphML", "in Python, use carl.train(edges=networkx.read_graphml({0}))"},
+    {"<gexf", "GEXF", "in Python, use carl.train(edges=networkx.read_gexf({0}))"},
+    {"<?xml", "XML",
+     "of XML, only PubMed's and DBLP's bibliographies are read, so export the data as CSV, RIS or BibTeX"},
+    {"<!doctype", "XML", kExport},
+    {"graph [", "GML", "in Python, use carl.train(edges=networkx.read_gml({0}))"},
+    {"*Vertices ", "a Pajek network", "in Python, use carl.train(edges=networkx.read_pajek({0}))"},
+    {"%%MatrixMarket", "a Matrix Market file", "in Python, use carl.train(edges=scipy.io.mmread({0}))"},
     {"{\\rtf", "an RTF document", kExport},
     {"%0 ", "EndNote's tagged format", kExport},
-    {"RT Journal", "RefWorks' tagged format", kExport},
-    {"RT Book", "RefWorks' tagged format", kExport},
-    {"RT Conference", "RefWorks' tagged format", kExport},
+    {"{Reference Type}", "NoteExpress's format", kExport},
 });
 
 }  // namespace
 
 void refuse_other_formats(TextFile& file) {
   const auto refuse = [&](const OtherFormat& format) {
+    const std::string remedy = replaced(format.remedy, "{0}", json_text(file.path().string()));
     throw error_at(file.path(), 1,
-                   fmt::format("this is {}, which CARL does not read; {}", format.name, format.remedy));
+                   fmt::format("this is {}, which CARL does not read; {}", format.name, remedy));
   };
+  constexpr std::size_t kHeadBytes = 1024;
   const std::string_view bytes = file.first_bytes();
   for (const OtherFormat& format : kBinaryFormats) {
     if (bytes.size() > format.offset && bytes.substr(format.offset).starts_with(format.mark)) refuse(format);
   }
-  const std::string_view text = trim(file.peek(1024));
+  const std::string_view text = trim(file.peek(kHeadBytes).substr(0, kHeadBytes));
   for (const OtherFormat& format : kTextFormats) {
-    if (same_name(text.substr(0, format.mark.size()), format.mark)) refuse(format);
+    const bool is_root = text.starts_with("<?xml") && format.mark.starts_with('<') &&
+                         text.find(format.mark) != std::string_view::npos;
+    if (is_root || same_name(text.substr(0, format.mark.size()), format.mark)) refuse(format);
   }
 }
 

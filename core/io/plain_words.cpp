@@ -1,6 +1,7 @@
 #include "core/io/plain_words.h"
 
 #include <unicode/translit.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <memory>
@@ -12,11 +13,16 @@
 namespace carl {
 namespace {
 
+/// Accents, and the vowel points that Arabic and Hebrew may leave out. The voicing marks of kana and the
+/// vowel signs of Indic scripts make other letters, and stay.
+constexpr const char* kRules =
+    R"(NFKD; [[[:Mn:]&[[:sc=Zinh:][:sc=Arab:][:sc=Hebr:][:sc=Cyrl:]]]-[\u3099\u309A]] Remove; Latin-ASCII)";
+
 std::string without_accents(std::string_view text) {
   thread_local const std::unique_ptr<icu::Transliterator> rules = [] {
     UErrorCode status = U_ZERO_ERROR;
     std::unique_ptr<icu::Transliterator> made(
-        icu::Transliterator::createInstance("NFKD; [:Mn:] Remove; Latin-ASCII", UTRANS_FORWARD, status));
+        icu::Transliterator::createInstance(kRules, UTRANS_FORWARD, status));
     if (U_FAILURE(status)) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
     return made;
   }();
@@ -43,9 +49,13 @@ std::string plain_words(std::string_view text) {
       }
     }
   };
-  // Word by word, as the rules are slow and most words are ASCII.
+  // Word by word, as most words are ASCII. The rules are slow, and take quadratic time in a long word.
+  constexpr std::size_t kLongestPiece = 256;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-    end = std::min(text.find(' ', begin + 1), text.size());
+    end = begin + 1 +
+          std::min(text.substr(begin + 1, kLongestPiece).find(' '),
+                   std::min(kLongestPiece, text.size() - begin - 1));
+    while (end < text.size() && end - begin < kLongestPiece + U8_MAX_LENGTH && U8_IS_TRAIL(text[end])) ++end;
     const std::string_view word = text.substr(begin, end - begin);
     is_ascii(word) ? add(word) : add(without_accents(word));
   }

@@ -53,6 +53,7 @@ std::string html_text(std::string_view text);
 /// What R, pandas, databases and spreadsheets write in place of nothing. Where a cell could hold a name,
 /// letter case counts, as Na and Nan are people.
 inline constexpr auto kMissingValues = std::to_array<std::string_view>(
-    {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "NULL", "null", "None", "\\N", "n.d.", "-"});
+    {"NA",  "N/A",  "n/a", "#N/A", "NaN",   "nan",     "NaT",    "NULL",    "null",  "None",
+     "\\N", "n.d.", "-",   "<NA>", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"});
 
 }  // namespace carl

@@ -1,13 +1,12 @@
 #include "core/io/table.h"
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/io/frame_text.h"
-#include "core/io/workbook.h"
 #include "encoder/tokeniser.h"
 #include "sampler/interruption.h"
 
@@ -16,99 +15,31 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-/// Keeps one cell more than the limit, to show that it was passed.
-void add_cell(Cells& cells, std::string_view text) {
-  if (cells.size() > kMaxColumns) return;
-  std::string& cell = cells.emplace_back(trim(text));
-  if (cell.find(kBreakInCell) != std::string::npos) std::ranges::replace(cell, kBreakInCell, '\n');
-}
-
 void check_width(const Cells& cells, const TextFile& file, Index line) {
   if (cells.size() > kMaxColumns)
     throw error_at(file.path(), line, fmt::format("a table may have {} columns at most", kMaxColumns));
 }
 
-/// With `"` as an ordinary character.
-void split_plainly(std::string_view line, char separator, Cells& cells) {
-  cells.clear();
-  for (std::size_t begin = 0; begin <= line.size();) {
-    const std::size_t end = std::min(line.find(separator, begin), line.size());
-    add_cell(cells, line.substr(begin, end - begin));
-    begin = end + 1;
-  }
-}
-
-/// At runs of blanks. A cell may be in quotes, as R writes it, or in braces, as NetworkX writes attributes.
-void split_at_blanks(std::string_view line, Cells& cells) {
-  cells.clear();
-  for (line = trim(line); !line.empty() && cells.size() <= kMaxColumns;) {
-    const std::size_t closing = line.starts_with('"') ? line.find('"', 1) : std::string_view::npos;
-    const bool quoted = closing != std::string_view::npos;
-    const std::size_t end =
-        quoted ? closing + 1 : std::min(line.find_first_of(line.starts_with('{') ? "" : " \t"), line.size());
-    add_cell(cells, quoted ? line.substr(1, closing - 1) : line.substr(0, end));
-    line = trim(line.substr(end));
-  }
-}
-
-/// For writers that do not double a quote inside a cell. A cell then ends at a separator after an even count
-/// of quotes.
-void split_at_balanced_quotes(std::string_view line, char separator, Cells& cells) {
-  cells.clear();
-  bool open = false;
-  for (std::size_t begin = 0, at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') open = !open;
-    if (at < line.size() && (open || line[at] != separator)) continue;
-    const std::string_view cell = line.substr(begin, at - begin);
-    const bool quoted = cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
-    add_cell(cells, quoted ? cell.substr(1, cell.size() - 2) : cell);
-    begin = at + 1;
-  }
-  if (open) cells.clear();
-}
-
-/// One row with quoted cells, read by libcsv a line at a time.
-class QuotedRow {
- public:
-  enum class State { open, whole, broken };
-
-  /// Unless `strict`, a quote that neither opens nor closes a cell is an ordinary character.
-  QuotedRow(char separator, bool strict, Cells& cells) : cells_(cells) {
-    csv_init(&parser_, strict ? CSV_STRICT : 0);
-    csv_set_delim(&parser_, separator);
-    csv_set_blk_size(&parser_, std::size_t{1} << 16);
-    cells.clear();
-  }
-  QuotedRow(const QuotedRow&) = delete;
-  QuotedRow& operator=(const QuotedRow&) = delete;
-  ~QuotedRow() { csv_free(&parser_); }
-
-  State add_line(std::string_view line) {
-    const auto on_cell = [](void* text, std::size_t size, void* row) {
-      add_cell(static_cast<QuotedRow*>(row)->cells_, {static_cast<const char*>(text), size});
-    };
-    const auto on_end = [](int /*byte*/, void* row) { static_cast<QuotedRow*>(row)->whole_ = true; };
-    for (const std::string_view bytes : {line, std::string_view("\n")}) {
-      csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_end, this);
-      if (csv_error(&parser_) != CSV_SUCCESS) return State::broken;
-    }
-    return whole_ ? State::whole : State::open;
-  }
-
- private:
-  csv_parser parser_{};
-  Cells& cells_;
-  bool whole_ = false;
-};
-
-/// False if the line leaves a quote open.
-bool split_leniently(std::string_view line, char separator, Cells& cells) {
-  return QuotedRow(separator, false, cells).add_line(line) == QuotedRow::State::whole;
-}
-
 /// Up to the last that is not empty.
 std::size_t filled(const Cells& cells) {
   return cells.rend() - std::ranges::find_if_not(cells.rbegin(), cells.rend(), &std::string::empty);
+}
+
+bool is_word_for_totals(std::string_view cell) {
+  static constexpr auto kWords = std::to_array<std::string_view>(
+      {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totale", "totalgénéral",
+       "итого", "合计", "总计", "合計", "합계"});
+  return cell.size() < 32 && std::ranges::count(kWords, loose_name(cell)) > 0;
+}
+
+/// A word for totals, and then only numbers.
+bool looks_like_totals(const Cells& cells) {
+  const auto first = std::ranges::find_if_not(cells, &std::string::empty);
+  const auto is_amount = [](const std::string& cell) {
+    return cell.find_first_not_of("0123456789.,' -+%") == std::string::npos;
+  };
+  const bool is_word = first != cells.end() && std::isdigit(static_cast<unsigned char>(first->back())) == 0;
+  return is_word && std::all_of(first + 1, cells.end(), is_amount) && is_word_for_totals(*first);
 }
 
 }  // namespace
@@ -117,16 +48,6 @@ std::string loose_name(std::string_view name) {
   std::string text = fold(name);
   std::erase_if(text, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; });
   return text;
-}
-
-Cells split_line(std::string_view line, char separator) {
-  Cells cells;
-  if (separator == ' ') {
-    split_at_blanks(line, cells);
-  } else if (!split_leniently(line, separator, cells)) {
-    cells.clear();
-  }
-  return cells;
 }
 
 std::vector<std::size_t> TableHeader::find_all(std::string_view name) const {
@@ -156,7 +77,7 @@ std::optional<TableHeader> find_header(TextFile& file,
   }
   TextFile head(file.path(), file.peek(kHeadBytes).substr(0, kHeadBytes));
   head.allow_invalid_bytes();
-  std::string separators = "\t,;|";
+  std::string separators{'\t', ',', ';', '|', kTwoColons};
   for (auto line = head.next_line(); line && head.line() <= kHeadLines; line = head.next_line()) {
     if (line->size() == 5 && fold(*line).starts_with("sep=")) {
       separators = line->substr(4);
@@ -177,6 +98,7 @@ Table::Table(TextFile& file, TableHeader header, BadRecords& bad)
     : file_(file), header_(std::move(header)), bad_(bad), named_(filled(header_.names)) {
   for (Index line = header_.written ? 0 : 1; line <= header_.lines_above; ++line) file_.next_line();
   check_width(header_.names, file_, file_.line());
+  if (header_.separator == ' ' || header_.separator == kTwoColons) quoting_ = Quoting::none;
 }
 
 bool Table::next_of_frame(const Frame& frame) {
@@ -204,52 +126,71 @@ bool Table::next() {
     line_ = file_.line();
     if (line->starts_with("\uFEFF")) line->remove_prefix(3);  // where files were joined
     if (is_comment_ && is_comment_(*line)) continue;
-    if (header_.separator == ' ') {
-      split_at_blanks(*line, cells_);
-    } else if (line->find('"') == std::string_view::npos) {
-      split_plainly(*line, header_.separator, cells_);
-    } else if (!split_row(std::string(*line))) {
+    if (quoting_ == Quoting::none || line->find('"') == std::string_view::npos) {
+      split_plain_line(*line, header_.separator, cells_);
+    } else if (!take_quoted_row(std::string(*line))) {
       bad_.add(file_.path(), line_,
                "a quote that opens a cell here does not close it; a quote inside a cell is written twice");
       continue;
     }
     check_width(cells_, file_, line_);
-    if (filled(cells_) > 0 && (cells_ != header_.names || !header_.written)) return true;
+    if (filled(cells_) == 0 || (header_.written && cells_ == header_.names)) continue;
+    if (!header_.written || named_ < 2 || !looks_like_totals(cells_) || !is_at_end()) return true;
+    leave_out_totals();
   }
   return false;
 }
 
-/// Further lines are only looked at until they are known to belong to the row.
-bool Table::split_row(const std::string& first_line) {
-  const char separator = header_.separator;
-  const bool may_be_plain = separator == '\t' || separator == '|';
-  const auto is_row = [&](std::string_view line) {
-    Cells cells;
-    split_plainly(line, separator, cells);
-    // The end of a quoted cell, and then a header's unnamed columns, would fit too.
-    return fits(cells) && (filled(cells) > 1 || named_ == header_.names.size());
-  };
+bool Table::is_at_end() {
+  constexpr std::size_t kMostBlankBytes = std::size_t{1} << 16;
+  const std::string_view rest = file_.peek(kMostBlankBytes);
+  return rest.size() < kMostBlankBytes && rest.find_first_not_of(" \t\r\n,;|") == std::string_view::npos;
+}
 
-  QuotedRow row(separator, true, cells_);
-  QuotedRow::State state = row.add_line(first_line);
-  // Two lines that are each a whole row are never joined.
-  const bool stands_alone = may_be_plain && state == QuotedRow::State::open && is_row(first_line);
-  Index more_lines = 0;
-  for (std::size_t offset = 0; state == QuotedRow::State::open; ++more_lines) {
-    const auto line = offset > kMaxLineBytes ? std::nullopt : file_.peek_line(offset);
-    state = !line || (stands_alone && is_row(*line)) ? QuotedRow::State::broken : row.add_line(*line);
+/// With a value in every column, it could as well be data.
+void Table::leave_out_totals() {
+  if (std::ssize(cells_) - std::ranges::count(cells_, "") < static_cast<Index>(named_)) {
+    file_.remark(fmt::format("line {} holds totals, and is not read", line_));
+  } else {
+    bad_.add(file_.path(), line_,
+             "the last row seems to hold totals; remove it or, if it is data, move it up");
   }
-  if (state == QuotedRow::State::whole && (!may_be_plain || fits(cells_))) {
-    while (more_lines-- > 0) file_.next_line();
-    return true;
+}
+
+bool Table::take_quoted_row(const std::string& first_line) {
+  SplitRow row = split_row(first_line, header_.separator, quoting_.value_or(Quoting::standard), file_, 0);
+  const auto has_quote = [](const std::string& cell) { return cell.find('"') != std::string::npos; };
+  const bool is_plain = row.more_lines == 0 && fits(row.cells) && std::ranges::none_of(row.cells, has_quote);
+  if (!quoting_ && (row.is_strained || (may_be_unquoted() && !is_plain))) {
+    quoting_ = best_quoting(first_line);
+    row = split_row(first_line, header_.separator, *quoting_, file_, 0);
   }
-  if (may_be_plain) {
-    split_plainly(first_line, separator, cells_);
-    return true;
-  }
-  if (split_leniently(first_line, separator, cells_) && fits(cells_)) return true;
-  split_at_balanced_quotes(first_line, separator, cells_);
-  return fits(cells_) || split_leniently(first_line, separator, cells_);
+  for (Index line = 0; line < row.more_lines; ++line) file_.next_line();
+  cells_ = std::move(row.cells);
+  return !cells_.empty();
+}
+
+bool Table::may_be_unquoted() const {
+  return header_.separator == '\t' || header_.separator == '|';
+}
+
+Quoting Table::best_quoting(const std::string& first_line) {
+  constexpr std::size_t kSampleBytes = std::size_t{1} << 20;
+  const auto score_of = [&](Quoting quoting) {
+    std::pair<Index, Index> score;  // the rows that fit, and those of them that are not strained
+    std::size_t offset = 0;
+    for (std::optional<std::string> line = first_line; line && offset < kSampleBytes;) {
+      const SplitRow row = split_row(*line, header_.separator, quoting, file_, offset);
+      // The end of a quoted cell, and then a header's unnamed columns, would fit too.
+      const bool is_row = fits(row.cells) && (filled(row.cells) > 1 || named_ == header_.names.size());
+      score.first += is_row ? 1 : 0;
+      score.second += is_row && !row.is_strained ? 1 : 0;
+      for (Index more = 0; more <= row.more_lines; ++more) line = file_.peek_line(offset);
+    }
+    return score;
+  };
+  return std::ranges::max({Quoting::standard, may_be_unquoted() ? Quoting::none : Quoting::undoubled}, {},
+                          score_of);
 }
 
 bool Table::fits(const Cells& cells) const {

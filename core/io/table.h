@@ -8,11 +8,9 @@
 #include <vector>
 
 #include "core/io/bad_records.h"
-#include "core/io/text_file.h"
+#include "core/io/row_splitting.h"
 
 namespace carl {
-
-inline constexpr std::size_t kMaxColumns = 16'384;
 
 /// A column's name without its letter case, spacing and punctuation.
 std::string loose_name(std::string_view name);
@@ -29,17 +27,14 @@ struct TableHeader {
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
 };
 
-/// The cells of one line; none if it leaves a quote open.
-std::vector<std::string> split_line(std::string_view line, char separator);
-
 /// The first of the file's next 100 lines that `is_header` accepts when it is split at tabs, commas,
-/// semicolons or bars, or at what a `sep=` line names. Takes nothing from the file. A frame's only
-/// candidate is its columns, which count as line 1.
+/// semicolons, bars or two colons, or at what a `sep=` line names. Takes nothing from the file. A frame's
+/// only candidate is its columns, which count as line 1.
 std::optional<TableHeader> find_header(TextFile& file,
                                        const std::function<bool(const TableHeader&)>& is_header);
 
-/// Cells may be quoted, and may then hold separators and line breaks. Many tables with tabs or bars have no
-/// quoting, so there a row whose quotes do not make one row of the header's width is split as it stands.
+/// Cells may be quoted, and may then hold separators and line breaks. The file's quoting is decided once, at
+/// the first row that depends on it, as the one under which the most of the following rows fit the header.
 class Table {
  public:
   /// `header` is what find_header has just given for `file`. A row with a quote that is never closed goes to
@@ -49,8 +44,8 @@ class Table {
   /// From now on, passes over the lines for which this holds.
   void skip_lines(std::function<bool(std::string_view)> is_comment) { is_comment_ = std::move(is_comment); }
 
-  /// Moves to the next row, past empty ones and repeats of the header; false at the end of the file. Throws
-  /// InputError for a row of more than kMaxColumns cells.
+  /// Moves to the next row, past empty ones, repeats of the header and closing totals; false at the end of
+  /// the file. Throws InputError for a row of more than kMaxColumns cells.
   bool next();
 
   [[nodiscard]] const TableHeader& header() const { return header_; }
@@ -66,7 +61,12 @@ class Table {
 
  private:
   bool next_of_frame(const Frame& frame);
-  bool split_row(const std::string& first_line);
+  bool is_at_end();
+  void leave_out_totals();
+  /// False if a quote is left open.
+  bool take_quoted_row(const std::string& first_line);
+  [[nodiscard]] bool may_be_unquoted() const;
+  Quoting best_quoting(const std::string& first_line);
   [[nodiscard]] bool fits(const std::vector<std::string>& cells) const;
 
   TextFile& file_;
@@ -74,6 +74,7 @@ class Table {
   BadRecords& bad_;
   std::size_t named_;  ///< the columns up to the last that has a name
   std::function<bool(std::string_view)> is_comment_;
+  std::optional<Quoting> quoting_;
   Index line_ = 0;
   std::vector<std::string> cells_;
 };

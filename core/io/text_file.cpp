@@ -248,17 +248,22 @@ std::optional<std::string_view> TextFile::next_line() {
 }
 
 void TextFile::report_losses(Reporter& reporter) const {
+  for (const std::string& what : remarks_) reporter.note(fmt::format("{}: {}", path_.string(), what));
   decoder_->report_losses(reporter);
 }
 
 void read_lines(const std::filesystem::path& path,
                 const std::function<void(std::string_view, Index)>& visit) {
   TextFile file(path);
+  read_lines(file, visit);
+}
+
+void read_lines(TextFile& file, const std::function<void(std::string_view, Index)>& visit) {
   while (const auto line = file.next_line()) {
     try {
       visit(*line, file.line());
     } catch (const InputError& error) {
-      throw error_at(path, file.line(), error.what());
+      throw error_at(file.path(), file.line(), error.what());
     }
   }
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "core/io/strings.h"
 #include "kernels/error.h"
@@ -71,7 +72,9 @@ class TextFile {
   /// How many lines have been taken, which is the number of the one that next_line gave last.
   [[nodiscard]] Index line() const { return line_; }
 
-  /// Warns of invalid bytes that were allowed, and of a workbook's sheets that were not read.
+  /// For report_losses to tell.
+  void remark(std::string what) { remarks_.push_back(std::move(what)); }
+  /// Also warns of invalid bytes that were allowed, and of a workbook's sheets that were not read.
   void report_losses(Reporter& reporter) const;
 
  private:
@@ -83,6 +86,7 @@ class TextFile {
   std::filesystem::path path_;
   std::unique_ptr<Decoder> decoder_;
   const Frame* frame_ = nullptr;
+  std::vector<std::string> remarks_;
   std::string text_;
   std::size_t position_ = 0;
   std::size_t taken_ = 0;
@@ -93,5 +97,7 @@ class TextFile {
 
 /// Calls `visit` with each line and its number. An InputError from `visit` gains the file and the line.
 void read_lines(const std::filesystem::path& path, const std::function<void(std::string_view, Index)>& visit);
+
+void read_lines(TextFile& file, const std::function<void(std::string_view, Index)>& visit);
 
 }  // namespace carl

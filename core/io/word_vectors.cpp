@@ -94,7 +94,7 @@ void read_text(const std::filesystem::path& path, const Visit& visit) {
   std::vector<float> values;
   Index words = 0;
   Index last_line = 1;
-  read_lines(path, [&](std::string_view line, Index number) {
+  const auto read_line = [&](std::string_view line, Index number) {
     const bool unnamed = line.starts_with(' ');  // some files have an entry for the space
     line = trim(line);
     last_line = number;
@@ -124,7 +124,10 @@ void read_text(const std::filesystem::path& path, const Visit& visit) {
     if (line.empty() && !unnamed) throw malformed("no word");
     visit(line, values);
     ++words;
-  });
+  };
+  TextFile file(path);
+  file.allow_invalid_bytes();  // word2vec's own program cuts long words inside a character
+  read_lines(file, read_line);
   if (words == 0) throw error_at(path, last_line, "the file holds no word vectors");
   if (header && header->words != words) {
     throw error_at(path, last_line,

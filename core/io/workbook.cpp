@@ -9,24 +9,13 @@
 #include <memory>
 #include <pugixml.hpp>
 
+#include "core/io/sheet.h"
 #include "core/io/table.h"
-#include "core/io/times.h"
 
 namespace carl {
 namespace {
 
 using Xml = pugi::xml_node;
-
-void check_unpacked_size(std::size_t bytes) {
-  if (bytes > kMaxWorkbookBytes) {
-    throw InputError(fmt::format("the workbook unpacks to more than the limit of {} MB; save it as CSV",
-                                 kMaxWorkbookBytes >> 20));
-  }
-}
-
-InputError damaged_workbook(std::string_view cause) {
-  return InputError{fmt::format("the workbook is damaged or cut short ({:.200})", cause)};
-}
 
 /// Some programs put a namespace's prefix before every name.
 bool has_name(std::string_view full, std::string_view name) {
@@ -91,64 +80,19 @@ std::string rich_text(Xml string) {
   return text;
 }
 
-/// Whether a number format shows a year or a day, outside its quotes and brackets.
-bool shows_date(std::string_view code) {
-  char closing = 0;
-  for (const char c : code) {
-    if (closing != 0) {
-      if (c == closing || closing == '\\') closing = 0;
-    } else if (c == '"' || c == '[' || c == '\\') {
-      closing = c == '[' ? ']' : c;
-    } else if (std::string_view("yYdD").find(c) != std::string_view::npos) {
-      return true;
-    }
-  }
-  return false;
-}
-
-struct Sheet {
-  std::string name;
-  std::vector<std::pair<Index, std::string>> rows;  ///< how many cells wide each is, and its line of CSV
-  std::string first_row;                            ///< that is not empty
-  Index cells = 0;
-
-  /// To the last row, in a column after those that it has, counted from 1. Returns the bytes that it took.
-  std::size_t add(Index column, std::string value) {
-    if (column > static_cast<Index>(kMaxColumns)) throw damaged_workbook("a row has too many cells");
-    if (value.empty()) return 0;
-    auto& [width, line] = rows.back();
-    const std::size_t before = line.size();
-    std::ranges::replace_if(value, [](char c) { return c == '\n' || c == '\r'; }, kBreakInCell);
-    line.append(column - std::max<Index>(width, 1), ',') += csv_cell(value);
-    width = column;
-    ++cells;
-    return line.size() - before;
-  }
-
-  /// Starts the row of this number, or else the next. Returns the bytes that it took.
-  std::size_t start_row(std::size_t number) {
-    constexpr std::size_t kMaxRows = 1 << 20;
-    if (number > kMaxRows) throw damaged_workbook("a sheet has too many rows");
-    const std::size_t before = rows.size();
-    rows.resize(std::max(number, before + 1));
-    return (rows.size() - before) * sizeof(rows.front());
-  }
-};
-
 class SheetReader {
  public:
-  SheetReader(ZipArchive& zip, Xml workbook)
-      : unix_epoch_(child_of(workbook, "workbookPr").attribute("date1904").as_bool() ? 24107 : 25569) {
+  SheetReader(ZipArchive& zip, Xml workbook) {
+    styles_.counts_from_1904 = child_of(workbook, "workbookPr").attribute("date1904").as_bool();
     pugi::xml_document document;
     each_child(zip.load("xl/sharedStrings.xml", document), "si",
                [&](Xml string) { strings_.push_back(rich_text(string)); });
     const Xml styles = zip.load("xl/styles.xml", document);
-    std::map<int, bool> dates{{14, true}, {15, true}, {16, true}, {17, true}, {22, true}};
     each_child(child_of(styles, "numFmts"), "numFmt", [&](Xml format) {
-      dates[format.attribute("numFmtId").as_int()] = shows_date(format.attribute("formatCode").value());
+      styles_.define_format(format.attribute("numFmtId").as_int(), format.attribute("formatCode").value());
     });
     each_child(child_of(styles, "cellXfs"), "xf",
-               [&](Xml style) { date_styles_.push_back(dates[style.attribute("numFmtId").as_int()]); });
+               [&](Xml style) { styles_.add_style(style.attribute("numFmtId").as_int()); });
   }
 
   void read(Xml worksheet, Sheet& sheet) {
@@ -158,7 +102,6 @@ class SheetReader {
       last_column_ = 0;
       each_child(row, "c", [&](Xml cell) { add(cell, sheet); });
       check_unpacked_size(bytes_);
-      if (sheet.first_row.empty()) sheet.first_row = sheet.rows.back().second;
     });
   }
 
@@ -176,11 +119,7 @@ class SheetReader {
     const std::size_t style = cell.attribute("s").as_uint();
     const double number = value.as_double();
     if (type != "n" || !(std::abs(number) < 0x1p53)) return value.get();
-    constexpr double kLastDay = 2958465;  // in the year 9999
-    if (style < date_styles_.size() && date_styles_[style] && number >= 0 && number <= kLastDay)
-      return date_text(number - unix_epoch_);
-    // A whole number may be an id, which an exponent would change.
-    return number == std::floor(number) ? fmt::format("{:.0f}", number) : fmt::format("{}", number);
+    return styles_.text_of(number, style);
   }
 
   void add(Xml cell, Sheet& sheet) {
@@ -191,9 +130,9 @@ class SheetReader {
     check_unpacked_size(bytes_ += sheet.add(last_column_, value_of(cell)));
   }
 
-  double unix_epoch_;  ///< as the workbook numbers its days
+  NumberStyles styles_;
   std::vector<std::string> strings_;
-  std::vector<bool> date_styles_;
+
   Index last_column_ = 0;
   std::size_t bytes_ = 0;
 };
@@ -215,11 +154,11 @@ std::vector<Sheet> zipped_sheets(std::string_view archive) {
   SheetReader reader(zip, workbook);
   std::vector<Sheet> sheets;
   each_child(child_of(workbook, "sheets"), "sheet", [&](Xml entry) {
-    if (std::string_view(entry.attribute("state").as_string("visible")) != "visible") return;
+    const bool is_hidden = std::string_view(entry.attribute("state").as_string("visible")) != "visible";
     const auto id = entry.find_attribute([](pugi::xml_attribute one) { return has_name(one.name(), "id"); });
     const Xml worksheet = zip.load(parts[id.value()], document);
     if (!worksheet) throw damaged_workbook("a sheet is missing");
-    reader.read(worksheet, sheets.emplace_back(Sheet{one_line(entry.attribute("name").value())}));
+    reader.read(worksheet, sheets.emplace_back(Sheet{one_line(entry.attribute("name").value()), is_hidden}));
   });
   return sheets;
 }
@@ -236,7 +175,7 @@ void drop_title(Sheet& sheet) {
   const auto header = std::ranges::find_if(sheet.rows, [](const auto& row) { return row.first > 1; });
   if (header == sheet.rows.end()) return;
   std::fill(sheet.rows.begin(), header, std::pair<Index, std::string>());
-  sheet.first_row = header->second.substr(0, header->second.find(','));
+  sheet.is_track = true;
 }
 
 std::vector<Sheet> xml_sheets(std::string_view text) {
@@ -262,26 +201,37 @@ std::vector<Sheet> xml_sheets(std::string_view text) {
   return sheets;
 }
 
+std::vector<Sheet> sheets_of(std::string_view bytes) {
+  if (bytes.starts_with(kZipMark)) return zipped_sheets(bytes);
+  return bytes.starts_with(kBinaryWorkbookMark) ? binary_sheets(bytes) : xml_sheets(bytes);
+}
+
 }  // namespace
 
 bool may_be_workbook(std::string_view head) {
   constexpr std::size_t kHeadBytes = 1024;
   head = head.substr(0, kHeadBytes);
-  return head.starts_with(kZipMark) ||
+  return head.starts_with(kZipMark) || head.starts_with(kBinaryWorkbookMark) ||
          (head.find('<') <= 3 &&
           head.find("urn:schemas-microsoft-com:office:spreadsheet") != std::string_view::npos);
 }
 
 Workbook read_workbook(const std::filesystem::path& name, std::string_view bytes) try {
-  std::vector<Sheet> sheets = bytes.starts_with(kZipMark) ? zipped_sheets(bytes) : xml_sheets(bytes);
+  std::vector<Sheet> sheets = sheets_of(bytes);
   std::erase_if(sheets, [](const Sheet& sheet) { return sheet.cells == 0; });
   if (sheets.empty()) return {};
   const Sheet& fullest = *std::ranges::max_element(sheets, {}, &Sheet::cells);
   Workbook workbook{.sheet = fullest.name};
   const auto others = std::ranges::stable_partition(
-      sheets, [first_row = fullest.first_row](const Sheet& sheet) { return sheet.first_row == first_row; });
+      sheets,
+      [first_row = fullest.first_row()](const Sheet& sheet) { return sheet.first_row() == first_row; });
   for (const Sheet& sheet : others) workbook.unread.push_back(sheet.name);
   sheets.erase(others.begin(), others.end());
+  if (const auto hidden = std::ranges::find_if(sheets, &Sheet::is_hidden); hidden != sheets.end()) {
+    throw InputError(fmt::format(
+        "the sheet '{}' is hidden, and may hold the data; unhide it to have it read, or delete it",
+        hidden->name));
+  }
 
   Index widest = 1;
   for (const Sheet& sheet : sheets) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/config/config.h"
 #include "encoder/tokeniser.h"
 #include "kernels/host_matrix.h"
 #include "sampler/route.h"
@@ -117,6 +118,8 @@ struct Network : Topology {
   Corpus corpus;                    ///< one text a node, empty where it has none
   std::vector<MetaPath> metapaths;  ///< the defaults for this kind of network
   OutsideWorks outside;
+  /// By relation, the tables that it was read from, with the types that their headers have told.
+  std::map<std::string, EdgeTable, NameOrder> edge_tables;
 
   /// Moves the last type and relation to `outside`, where a reader would have left them.
   void set_outside_works_apart();

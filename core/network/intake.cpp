@@ -8,16 +8,26 @@
 #include "core/read/formats/affiliations.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/formats.h"
+#include "core/read/formats/openalex.h"
 
 namespace carl {
 namespace {
 
-/// A name that is nothing but an address, and has no id, is all that tells its person from others.
-void drop_address(Mention& author) {
-  std::string name = without_addresses(author.name);
-  if (name == author.name || (name.empty() && author.source.empty())) return;
-  if (author.source.empty()) author.id = name;
-  author.name = std::move(name);
+/// A model that holds one of OpenAlex's ids in its bare form goes on doing so.
+void spell_ids_as_known(KnownNodes& known, Paper& paper) {
+  const auto respell = [&](std::string_view type, std::string& id) {
+    if (!id.starts_with(kOpenAlexLink) || known.find_any(type, id.substr(kOpenAlexLink.size())) == kNoRow)
+      return false;
+    id.erase(0, kOpenAlexLink.size());
+    return true;
+  };
+  if (respell(kPaperType, paper.id)) paper.source = kOwnIds;
+  for (Mention& author : paper.authors) {
+    if (respell(kAuthorType, author.id)) author.source = kOwnIds;
+  }
+  for (std::string& reference : paper.references) {
+    if (!respell(kPaperType, reference)) respell(kWorkType, reference);
+  }
 }
 
 std::size_t hash_of(const Record& record) {
@@ -68,6 +78,7 @@ void read_paper_files(const Config::Data& data, KnownNodes* known, bool submissi
     Origin origin{path};
     const auto pass_on = [&](Paper& paper, Index line) {
       origin.line = line;
+      if (known != nullptr) spell_ids_as_known(*known, paper);
       visit(paper, origin);
     };
     TextFile file = data.open(path);
@@ -148,7 +159,7 @@ Record Intake::record_of(Paper paper) {
 std::optional<int> Intake::add(Paper paper, const Origin& origin) {
   ++read_;
   if (paper.doi.empty() && paper.id.starts_with("10.") && !data_.exact_names) paper.doi = doi_of(paper.id);
-  std::ranges::for_each(paper.authors, drop_address);
+
   const std::string* venue_id =
       paper.venue ? aliases_.target(kVenueType, paper.venue->id, {paper.id}) : nullptr;
   if (venue_id == nullptr && paper.venue) venue_id = &paper.venue->id;

@@ -31,7 +31,8 @@ bool names_tables(const Config::Data& data) {
   if (data.nodes.empty() && data.edges.empty()) {
     if (!data.papers.empty()) return false;
     throw InputError(
-        "there is nothing to read; give --papers FILE, or a config with data.papers or with tables in "
+        "there is nothing to read; give --papers FILE, --edges FILE, or a config with data.papers or with "
+        "tables in "
         "data.nodes and data.edges");
   }
   if (!data.papers.empty())

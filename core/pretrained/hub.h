@@ -6,9 +6,15 @@
 
 namespace carl {
 
-/// The files that the encoder needs, which are checked. `name` is a folder, or else OWNER/MODEL. Only files
-/// that the cache lacks are downloaded. Throws InputError for an encoder that does not exist or cannot be
-/// used, and std::runtime_error where the hub cannot be reached.
-EncoderFiles fetch_encoder(const std::string& name, Reporter& reporter);
+struct EncoderChoice {
+  std::string name;  ///< a folder, or else OWNER/MODEL
+  std::string pooling = "auto";
+  std::string prompt = "auto";
+};
+
+/// The files that the encoder needs, which are checked, and which state the chosen pooling and prompt. Only
+/// files that the cache lacks are downloaded. Throws InputError for an encoder that does not exist, cannot be
+/// used or leaves either choice open, and std::runtime_error where the hub cannot be reached.
+EncoderFiles fetch_encoder(const EncoderChoice& choice, Reporter& reporter);
 
 }  // namespace carl

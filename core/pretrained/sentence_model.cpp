@@ -74,10 +74,10 @@ class ModelReader {
     read_shape();
     read_modules();
     read_tokeniser();
-    const std::string* const bytes = files_(kWeights);
+    const std::string* const bytes = files_(kWeightsFile);
     if (bytes == nullptr)
-      throw InputError(fmt::format("it has no {}, and CARL reads weights from no other file", kWeights));
-    const Safetensors weights(kWeights, *bytes);
+      throw InputError(fmt::format("it has no {}, and CARL reads weights from no other file", kWeightsFile));
+    const Safetensors weights(kWeightsFile, *bytes);
     // A model that was saved with a head has its encoder's weights under its type.
     const std::string prefix =
         weights.has("embeddings.word_embeddings.weight") ? "" : std::string(names_->type) + '.';
@@ -89,8 +89,6 @@ class ModelReader {
   }
 
  private:
-  static constexpr const char* kWeights = "model.safetensors";
-
   [[nodiscard]] Index size(const char* key) const {
     constexpr Index kLargest = 1 << 24;
     const Index value = config_.value(key, Index{0});
@@ -143,6 +141,7 @@ class ModelReader {
             fmt::format("it has the module {:.80}, and CARL runs Transformer, Pooling and Normalize", type));
       }
     }
+    // Only the copy in a model of format 5 can name none.
     if (model_.poolings.empty()) model_.poolings = {Pooling::mean};
   }
 
@@ -211,6 +210,17 @@ class ModelReader {
 };
 
 }  // namespace
+
+std::vector<std::string_view> pooling_names() {
+  std::vector<std::string_view> names;
+  names.reserve(kPoolingNames.size());
+  for (const auto& [key, name] : kPoolingNames) names.emplace_back(name);
+  return names;
+}
+
+std::string_view pooling_name(Pooling pooling) {
+  return kPoolingNames[static_cast<int>(pooling)][1];
+}
 
 SentenceModel read_sentence_model(const FileSource& files, const std::string& name) {
   try {

@@ -32,8 +32,8 @@ std::vector<fs::path> take_files(Config& config) {
   const auto take = [&](fs::path& path) {
     if (!path.empty()) files.push_back(std::exchange(path, "a file"));
   };
-  for (auto& [type, table] : config.data.nodes) take(table.file);
-  for (auto& [relation, table] : config.data.edges) take(table.file);
+  for (auto& [type, table] : config.data.nodes) std::ranges::for_each(table.file, take);
+  for (auto& [relation, table] : config.data.edges) std::ranges::for_each(table.file, take);
   for (auto& [type, path] : config.data.features) take(path);
   take(config.data.aliases);
   take(config.words.file);

@@ -22,10 +22,13 @@ GivenWords read_given_words(const std::filesystem::path& path, const Vocabulary&
   const auto rows = places_of<Index>(vocabulary.words);
   GivenWords given{{}, std::vector<bool>(vocabulary.size())};
   Index entries = 0;
+  Index broken = 0;
   read_word_vectors(path, [&](std::string_view word, std::span<const float> values) {
     if (entries++ == 0) given.vectors = HostMatrix::zeros(vocabulary.size(), std::ssize(values));
+    const std::string folded = fold(word);
+    broken += folded.find("\uFFFD") != std::string::npos ? 1 : 0;
     // Of spellings that fold together, the first wins: these files list frequent words first.
-    const auto row = rows.find(fold(word));
+    const auto row = rows.find(folded);
     if (row == rows.end() || given.found[row->second]) return;
     given.found[row->second] = true;
     std::ranges::copy(values, given.vectors.row(row->second).begin());
@@ -38,6 +41,9 @@ GivenWords read_given_words(const std::filesystem::path& path, const Vocabulary&
       fmt::format("Word vectors: {} words of {} dimensions in {}; {} of the vocabulary's {} are among them, "
                   "and the rest start at random",
                   entries, given.vectors.cols, path.string(), found, vocabulary.size()));
+  if (broken > 0)
+    reporter.warn(fmt::format("{}: skipped {} with bytes that are not valid UTF-8", path.string(),
+                              counted(broken, "word")));
   return given;
 }
 
@@ -117,7 +123,8 @@ void add_pretrained(TrainingData& data, Reporter& reporter) {
   if (name.empty()) return;
   if (model.text_types.empty())
     throw InputError("text.pretrained (--encoder) is set, but no node has any text");
-  model.pretrained = std::make_shared<EncoderFiles>(fetch_encoder(name, reporter));
+  model.pretrained = std::make_shared<EncoderFiles>(
+      fetch_encoder({name, model.config.text.pooling, model.config.text.prompt}, reporter));
   data.sentence_dim = read_sentence_model(*model.pretrained, name).dim();
 }
 
@@ -157,6 +164,7 @@ TrainingData make_training_data(const Config& config, Network network, Reporter&
   Model& model = data.model;
   model.config = config;
   model.config.data.in_memory.clear();
+  if (!network.edge_tables.empty()) model.config.data.edges = std::move(network.edge_tables);
   data.corpus = std::move(network.corpus);
   data.outside = std::move(network.outside);
   const std::vector<MetaPath> metapaths = std::move(network.metapaths);

@@ -101,6 +101,8 @@ void network_tables(std::string_view bytes) {
 void edge_list(std::string_view bytes) {
   static const Config config =
       parse_config("data: {skip_bad: true, edges: {link: {file: a, from: node, to: node}}}");
+  static const Config plain = parse_config("data: {skip_bad: true, edges: {link: {file: [a, b]}}}");
+  input_error([&] { check_tables(plain.data, bytes); });
   check_tables(config.data, bytes);
 }
 
@@ -108,7 +110,7 @@ void edge_list(std::string_view bytes) {
 /// workbook, with form feeds between them.
 void workbook(std::string_view bytes) {
   Reporter quiet;
-  const std::string archive = bytes.starts_with(kZipMark) ? std::string(bytes) : workbook_of(bytes);
+  const std::string archive = may_be_workbook(bytes) ? std::string(bytes) : workbook_of(bytes);
   check(read_text(archive, quiet, {.skip_bad = true}));
 }
 
@@ -154,6 +156,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
       {"bibtex", papers(read_bibtex)},
       {"tagged_lines", papers(read_tagged_lines)},
       {"paper_table", papers(read_paper_table)},
+      {"xml", papers(read_xml_papers)},
       {"workbook", workbook},
       {"edge_list", edge_list},
       {"tables", network_tables},

@@ -114,13 +114,50 @@ std::string scopus_place(std::string_view reference) {
   std::vector<std::string> parts = split(reference.substr(0, pages), ",");
   std::string volume;
   for (int numbers = 0; numbers < 2 && parts.size() > 1 && is_number(parts.back().substr(0, 1)); ++numbers) {
-    volume = parts.back().substr(0, parts.back().find(' '));
+    volume = parts.back().substr(0, parts.back().find_first_of(" ("));
     parts.pop_back();
   }
   const std::optional<int> year = cited_year(reference);
   const std::string_view page = reference.substr(reference.find(". ", pages) + 2);
   return place_key(reference, year ? std::to_string(*year) : "", volume,
                    page.substr(0, page.find_first_of("-,. ")));
+}
+
+/// As APA and Harvard write "45(3), 425–430", and Vancouver "2000;45(3):425-30".
+std::string journal_place(std::string_view reference) {
+  constexpr std::string_view kNumerals = "0123456789";
+  const std::string_view text =
+      reference.substr(0, std::min({reference.find("http"), reference.find("doi:"), reference.find("DOI")}));
+  for (std::size_t joint = text.find_last_of(",:"); joint != std::string_view::npos && joint > 0;
+       joint = text.find_last_of(",:", joint - 1)) {
+    std::string_view page = trim(text.substr(joint + 1));
+    for (const std::string_view label : {"pp.", "p."}) {
+      if (page.starts_with(label)) page = trim(page.substr(label.size()));
+    }
+    page = page.substr(0, page.find_first_not_of(kNumerals));
+    std::string_view before = text.substr(0, joint);
+    if (before.ends_with(')')) before = trim(before.substr(0, before.rfind('(')));
+    const std::size_t start = before.find_last_not_of(kNumerals) + 1;
+    const std::string_view volume = before.substr(start);
+    if (page.empty() || volume.empty()) continue;
+    const std::optional<int> year = cited_year(before.substr(0, start));
+    return year ? place_key(reference, std::to_string(*year), volume, page) : "";
+  }
+  return {};
+}
+
+std::string web_of_science_place(std::string_view reference) {
+  if (reference.find(", V") == std::string_view::npos) return {};
+  const std::vector<std::string> parts = split(reference, ",");
+  const auto year = std::ranges::find_if(parts, is_number);
+  const auto volume = std::find_if(parts.rbegin(), parts.rend(), [](const std::string& part) {
+    return part.starts_with('V') && is_number(part.substr(1));
+  });
+  if (year == parts.end() || volume == parts.rend() || volume == parts.rbegin()) return {};
+  const std::string& page = *(volume - 1);
+  return page.starts_with('P') || page.starts_with('p')
+             ? place_key(parts[0], *year, volume->substr(1), page.substr(1))
+             : "";
 }
 
 bool names_first_author(std::string_view reference, const NodeSet& papers, Row row) {
@@ -215,17 +252,8 @@ class PaperIndex {
 
 std::string cited_place(std::string_view reference) {
   if (std::string place = scopus_place(reference); !place.empty()) return place;
-  if (reference.find(", V") == std::string_view::npos) return {};
-  const std::vector<std::string> parts = split(reference, ",");
-  const auto year = std::ranges::find_if(parts, is_number);
-  const auto volume = std::find_if(parts.rbegin(), parts.rend(), [](const std::string& part) {
-    return part.starts_with('V') && is_number(part.substr(1));
-  });
-  if (year == parts.end() || volume == parts.rend() || volume == parts.rbegin()) return {};
-  const std::string& page = *(volume - 1);
-  return page.starts_with('P') || page.starts_with('p')
-             ? place_key(parts[0], *year, volume->substr(1), page.substr(1))
-             : "";
+  if (std::string place = web_of_science_place(reference); !place.empty()) return place;
+  return journal_place(reference);
 }
 
 std::optional<int> cited_year(std::string_view reference) {

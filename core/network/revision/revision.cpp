@@ -49,7 +49,7 @@ Network tables_of(const Model& model, const Change& change, int threads, Reporte
   const bool names_nothing =
       change.data.papers.empty() && change.data.nodes.empty() && change.data.edges.empty();
   if (change.is_edit && names_nothing) return {};
-  if (names_tables(change.data)) return read_tables(change.data, threads, &model, reporter);
+  if (names_tables(change.data)) return read_tables(change.data, threads, &model, reporter, change.is_edit);
   require_bibliography(model);
   return {};
 }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "core/io/strings.h"
 #include "core/network/identity/same_paper.h"
@@ -53,10 +53,19 @@ class TableChanges {
   }
 
   void add_edges(const Network& tables, const Relation& table, int relation) {
-    const auto settings = change_.data.edges.find(table.name);
-    const bool is_listed = settings != change_.data.edges.end();
-    const bool has_weights = is_listed && !settings->second.weight.empty();
-    const bool has_times = is_listed && !settings->second.time.empty();
+    // A column that the config does not name shows only in the values.
+    const EdgeTable settings = value_or(tables.edge_tables, table.name, EdgeTable());
+    const auto is_named = [](const std::string& column) { return !column.empty() && column != "none"; };
+    const auto has_own_time = [&](const Edge& edge) {
+      return !same_time(edge.time, std::fmax(tables.nodes[table.from].times[edge.from],
+                                             tables.nodes[table.to].times[edge.to]));
+    };
+    const bool is_listed = tables.edge_tables.contains(table.name);
+    const bool has_weights =
+        is_named(settings.weight) ||
+        std::ranges::any_of(table.edges, [](const Edge& edge) { return edge.weight != 1; });
+    const bool has_times =
+        is_named(settings.time) || (is_listed && std::ranges::any_of(table.edges, has_own_time));
     const Relation& ours = network_.relations[relation];
     std::vector<Edge> given;
     for (const Edge& edge : table.edges) {
@@ -65,11 +74,12 @@ class TableChanges {
       const Edge found{find(ours.from, from), find(ours.to, to), edge.weight, edge.time};
       if (found.from != kNoRow && found.to != kNoRow) {
         given.push_back(found);
-      } else {
+      } else if (edge.weight > 0) {
         records_.waiting_edges.push_back({relation, from, to, edge.weight, edge.time});
       }
     }
     if (change_.is_edit) drop_edges_between(given, relation);
+    std::erase_if(given, [](const Edge& edge) { return edge.weight == 0; });
     add_missing(given, relation, has_weights, has_times);
   }
 
@@ -87,7 +97,8 @@ class TableChanges {
       const Relation& relation = network_.relations[edge.relation];
       Edge found{find(relation.from, edge.from), find(relation.to, edge.to), edge.weight, edge.time};
       if (found.from == kNoRow || found.to == kNoRow) return false;
-      date_by_ends(relation, found);
+      date_by_ends(relation, found, network_.nodes[relation.from].times[found.from],
+                   network_.nodes[relation.to].times[found.to]);
       arrived[edge.relation].push_back(found);
       return true;
     });
@@ -101,8 +112,10 @@ class TableChanges {
       const Relation& relation = network_.relations[r];
       if (redated_[relation.from].empty() && redated_[relation.to].empty()) continue;
       for (Edge& edge : edges_[r].of_tables) {
-        if (redated_[relation.from].contains(edge.from) || redated_[relation.to].contains(edge.to))
-          date_by_ends(relation, edge);
+        if (!redated_[relation.from].contains(edge.from) && !redated_[relation.to].contains(edge.to))
+          continue;
+        date_by_ends(relation, edge, earlier_time(relation.from, edge.from),
+                     earlier_time(relation.to, edge.to));
       }
     }
   }
@@ -146,20 +159,29 @@ class TableChanges {
       return;
     }
     revision_.origins[type][row].is_replaced = change_.is_edit && text != old_text;
-    if (!same_time(time, nodes.times[row])) redated_[type].insert(row);
+    if (!same_time(time, nodes.times[row])) redated_[type].emplace(row, nodes.times[row]);
     nodes.names[row] = table.names[theirs];
     nodes.times[row] = time;
     nodes.texts.resize(nodes.ids.size());
     nodes.texts[row] = text;
   }
 
-  /// An edge with no time of its own has that of its later end.
-  void date_by_ends(const Relation& relation, Edge& edge) const {
-    const auto trained = model_.config.data.edges.find(relation.name);
-    const bool has_own_times = trained == model_.config.data.edges.end() || !trained->second.time.empty();
-    if (has_own_times && !std::isnan(edge.time)) return;
-    edge.time =
-        std::fmax(network_.nodes[relation.from].times[edge.from], network_.nodes[relation.to].times[edge.to]);
+  [[nodiscard]] float earlier_time(TypeId type, Row row) const {
+    return value_or(redated_[type], row, network_.nodes[type].times[row]);
+  }
+
+  [[nodiscard]] float time_of_ends(const Relation& relation, const Edge& edge) const {
+    return std::fmax(network_.nodes[relation.from].times[edge.from],
+                     network_.nodes[relation.to].times[edge.to]);
+  }
+
+  /// An edge with no time of its own has that of its later end. It shows by having had the time of an end.
+  void date_by_ends(const Relation& relation, Edge& edge, float first_was, float second_was) const {
+    const std::string column = value_or(model_.config.data.edges, relation.name, EdgeTable()).time;
+    const bool has_own_times = !column.empty() && column != "none";
+    const bool had_time_of_end = edge.time == first_was || edge.time == second_was;
+    if (std::isnan(edge.time) || (had_time_of_end && !has_own_times))
+      edge.time = time_of_ends(relation, edge);
   }
 
   void drop_edges_between(std::span<const Edge> given, int relation) {
@@ -186,7 +208,8 @@ class TableChanges {
     for (std::size_t i = 0; i < given.size(); ++i) {
       if (is_held[i]) continue;
       held.push_back(given[i]);
-      if (!has_times && change_.nodes.empty()) date_by_ends(network_.relations[relation], held.back());
+      if (!has_times && change_.nodes.empty())
+        held.back().time = time_of_ends(network_.relations[relation], held.back());
     }
   }
 
@@ -196,8 +219,8 @@ class TableChanges {
   std::span<DraftEdges> edges_;
   Revision& revision_;
   Topology& network_;
-  std::vector<TextMap<Row>> rows_;      ///< by type, made when first needed
-  std::vector<std::set<Row>> redated_;  ///< by type
+  std::vector<TextMap<Row>> rows_;             ///< by type, made when first needed
+  std::vector<std::map<Row, float>> redated_;  ///< by type, with the times that they had
   std::vector<std::string> differing_;
 };
 
@@ -220,9 +243,11 @@ void apply_tables(const Model& model, const Network& tables, const Change& chang
   }
   reporter.note_count(changes.admit_waiting_edges(), "edges name a node that has no record, and wait for it");
   if (!changes.differing().empty()) {
-    reporter.warn(
-        fmt::format("the model keeps its own rows for {} that differ from them ({}); carl_edit replaces rows",
-                    counted(std::ssize(changes.differing()), "id"), some_of(changes.differing())));
+    const std::string cause =
+        fmt::format("the model has other values under {} ({}); carl_edit replaces rows",
+                    counted(std::ssize(changes.differing()), "id"), some_of(changes.differing()));
+    if (!change.data.skip_bad) throw InputError(cause + ", and --set data.skip_bad=true keeps the model's");
+    reporter.warn(cause);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/io/strings.h"
 #include "core/read/formats/lists.h"
+#include "core/read/names/author_name.h"
 #include "core/read/names/spelling.h"
 
 namespace carl {
@@ -34,10 +35,12 @@ class Byline {
   int place_of(std::string_view name) {
     constexpr std::size_t kMostCompared = 100;
     if (const auto found = places_.find(name); found != places_.end()) return found->second;
+    const std::string bare = parse_author(name).name;
+    if (const auto found = places_.find(bare); found != places_.end()) return found->second;
     if (authors_.size() > kMostCompared) return -1;
     for (const Mention& author : authors_.subspan(spellings_.size()))
       spellings_.push_back(Spelling::of_person(author.name));
-    const std::optional<std::size_t> closest = closest_spelling(Spelling::of_person(name), spellings_);
+    const std::optional<std::size_t> closest = closest_spelling(Spelling::of_person(bare), spellings_);
     return closest ? static_cast<int>(*closest) : -1;
   }
 

@@ -43,16 +43,17 @@ constexpr auto kAminerTags = std::to_array<AminerTag>({
 });
 
 Cells aminer_cells(TaggedRecord record) {
-  static const Dialect aminer{.name = "AMiner text", .markup = Markup::html};
+  static const Dialect aminer{.name = "AMiner text", .authors = ListStyle::commas, .markup = Markup::html};
   Cells cells{.dialect = &aminer, .line = record.line, .id_source = kOwnIds, .has_sure_year = true};
   for (const auto& [field, value] : {std::pair(Field::id, &record.id),
                                      {Field::title, &record.title},
                                      {Field::abstract, &record.abstract},
+                                     {Field::authors, &record.authors},
                                      {Field::venue, &record.venue},
                                      {Field::year, &record.year}})
     cells[field] = std::move(*value).value_or("");
   if (cells[Field::id].empty()) throw InputError("the record has no #index");
-  cells.people = pair_up({}, split_names(record.authors.value_or("")));
+
   cells.cited = split(record.references.value_or(""), "\n");
   return cells;
 }
@@ -89,13 +90,9 @@ class Reader {
 
   void finish() {
     end_record();
-    const std::string path = reading_.file().path().string();
-
-    // Extracts keep the count of the whole release, so this is no error.
-    if (records_ < promised_) {
-      reading_.reporter().warn(fmt::format("{} says that it has {} records, and has {}; is it cut short?",
-                                           path, promised_, records_));
-    }
+    if (records_ < promised_)
+      reading_.reject_as_cut_short(
+          fmt::format("it says that it has {} records, and has {}", promised_, records_));
   }
 
  private:

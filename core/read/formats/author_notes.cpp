@@ -26,13 +26,6 @@ void take_emails(std::string& text, std::vector<std::string>& emails) {
   text = rest.append(text, done);
 }
 
-bool is_footnote_mark(UChar32 character) {
-  static constexpr auto kMarks =
-      std::to_array<UChar32>({'*', '#', '+', '^', U'†', U'‡', U'§', U'¶', U'∗', U'⋆'});
-  return std::ranges::count(kMarks, character) > 0 || u_charType(character) == U_OTHER_SYMBOL ||
-         u_getIntPropertyValue(character, UCHAR_DECOMPOSITION_TYPE) == U_DT_SUPER;
-}
-
 std::string without_marks(std::string_view text) {
   std::string kept;
   UChar32 last = ' ';
@@ -42,14 +35,24 @@ std::string without_marks(std::string_view text) {
     const auto is_reference = [](UChar32 c) { return is_footnote_mark(c) || u_isdigit(c) != 0; };
     if (has_words && last == ',' && is_reference(before_last) && is_reference(character))
       kept.back() = u_isdigit(character) ? '/' : ' ';
-    if (!is_footnote_mark(character) || (last == '&' && character == '#')) kept += bytes;
+    if (!is_footnote_mark(character) || (last == '&' && character == '#') || last == '\\') kept += bytes;
     before_last = last;
     last = character;
   });
   return kept;
 }
 
-/// For a bracket in "Ann Lee (MIT) Bo Wu (ETH)", as against one in "Ann (Annie) Lee".
+}  // namespace
+
+bool is_footnote_mark(UChar32 character) {
+  static constexpr auto kMarks =
+      std::to_array<UChar32>({'*', '#', '+', '^', U'†', U'‡', U'§', U'¶', U'∗', U'⋆'});
+  constexpr UChar32 kInvalid = 0xFFFD;
+  if (character < 0 || character == kInvalid || character == U'ª') return false;  // the last as in Mª
+  return std::ranges::count(kMarks, character) > 0 || u_charType(character) == U_OTHER_SYMBOL ||
+         u_getIntPropertyValue(character, UCHAR_DECOMPOSITION_TYPE) == U_DT_SUPER;
+}
+
 bool stands_between_names(std::string_view before, std::string_view after) {
   constexpr std::size_t kLongestName = 100;
   before.remove_prefix(before.size() - std::min(before.size(), kLongestName));
@@ -59,8 +62,6 @@ bool stands_between_names(std::string_view before, std::string_view after) {
   return last.find(' ') != std::string_view::npos && next.find(' ') != std::string_view::npos &&
          after.front() == ' ' && next.front() >= 'A' && next.front() <= 'Z';
 }
-
-}  // namespace
 
 NotedNames part_notes(std::string_view typed) {
   std::string whole(typed);

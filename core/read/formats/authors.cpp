@@ -1,9 +1,12 @@
-// From a record's cells to its authors.
+#include "core/read/formats/authors.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/io/characters.h"
-#include "core/read/formats/cells.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
 #include "core/read/formats/markup.h"
@@ -15,27 +18,44 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// At each "and" that stands outside braces.
-Names bibtex_names(std::string_view cell) {
+/// biblatex's "family=Roe, given=Jane" as "Roe, Jane". Empty for a name in any other form.
+std::string extended_name(std::string_view item) {
+  std::map<std::string, std::string> parts;
+  for (const std::string& part : split(without_tex(item), ",")) {
+    if (const std::size_t sign = part.find('='); sign != std::string::npos)
+      parts[one_line(part.substr(0, sign))] = one_line(part.substr(sign + 1));
+  }
+  if (!parts.contains("family")) return "";
+  std::string name = one_line(parts["prefix"] + ' ' + parts["family"]);
+  for (const char* key : {"given", "suffix"}) name += parts[key].empty() ? "" : ", " + parts[key];
+  return name;
+}
+
+/// BibTeX cuts at each "and" that stands outside braces. People also type other separators in its place.
+std::vector<ListedAuthor> bibtex_authors(std::string_view cell) {
   std::string marked = one_line(cell);
   int depth = 0;
   for (std::size_t at = 0; at < marked.size(); ++at) {
-    depth += marked[at] == '{' ? 1 : marked[at] == '}' ? -1 : 0;
+    if (marked[at] == '{') ++depth;
+    if (marked[at] == '}') --depth;
     if (depth == 0 && same_name(std::string_view(marked).substr(at, 5), " and "))
       marked.replace(at, 4, "\n   ");
   }
-  Names names;
+  std::vector<WrittenAuthor> authors;
   for (const std::string& item : split(marked, "\n")) {
-    // People also type commas or semicolons where "and" belongs.
-    const std::string name = without_tex(item);
-    const bool listed = !item.starts_with('{') && (has_semicolons(name) || std::ranges::count(name, ',') > 2);
-    for (std::string& one : listed ? split_names(name) : Names{name}) names.push_back(std::move(one));
+    const bool is_literal = item.starts_with('{') && item.ends_with('}') && !item.starts_with("{\\");
+    const std::string extended = item.find('=') == std::string::npos ? "" : extended_name(item);
+    if (is_literal || !extended.empty()) {
+      authors.push_back(parse_author(is_literal ? without_tex(item) : extended));
+    } else {
+      std::ranges::move(parse_authors(without_tex(item), {}), std::back_inserter(authors));
+    }
   }
-  return names;
+  return listed(std::move(authors));
 }
 
-/// Before each word that follows a surname with no space between.
-Names run_together_names(std::string_view cell) {
+/// With a semicolon before each word that follows a surname with no space between.
+std::string parted_names(std::string_view cell) {
   static constexpr auto kPrefixes = std::to_array<std::string_view>(
       {"Mc", "Mac", "De", "Del", "Di", "Du", "El", "Al", "La", "Le", "St.", "Van", "Von", "Fitz"});
   Names names(1);
@@ -57,48 +77,21 @@ Names run_together_names(std::string_view cell) {
     names.back() += bytes;
     last = character;
   });
-  check_list_size(names.size());
-  return names;
+  return fmt::to_string(fmt::join(names, ";"));
 }
 
 /// "Roe, Jane (57193000001); ...", or names alone, with semicolons or commas between them.
-Names scopus_names(std::string_view cell, Names& ids) {
-  const bool whole = cell.ends_with(')') || ids.size() == 1 || is_inverted(cell);
-  Names names = whole ? split(cell, ";") : split_names(cell);
-  ids.resize(std::max(ids.size(), names.size()));
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::size_t open = names[i].rfind('(');
-    if (open == std::string::npos || !names[i].ends_with(')')) continue;
-    std::string id = names[i].substr(open + 1, names[i].size() - open - 2);
-    if (!is_number(id)) continue;
-    ids[i] = std::move(id);
-    names[i] = one_line(names[i].substr(0, open));
+std::vector<ListedAuthor> scopus_authors(std::string_view cell, Names ids) {
+  const bool may_be_list = !cell.ends_with(')') && ids.size() != 1;
+  std::vector<ListedAuthor> authors = listed(parse_authors(
+      cell, {may_be_list ? Commas::between_names : Commas::inside_names, !may_be_list}, ids.size()));
+  give_ids(std::move(ids), authors);
+  for (ListedAuthor& author : authors) {
+    if (author.affiliations.empty() || !is_number(author.affiliations.back())) continue;
+    author.id = std::move(author.affiliations.back());
+    author.affiliations.pop_back();
   }
-  return names;
-}
-
-std::string without_null(std::string name) {
-  const std::size_t at = name.find(" null ");
-  return at == std::string::npos ? name : name.erase(at, 5);
-}
-
-/// Without what stands for an unknown part, or for further authors. Empty if nothing else is left.
-std::string real_name(std::string_view name) {
-  static constexpr auto kNobody =
-      std::to_array<std::string_view>({"[Anonymous]", "Anonymous", "No authors listed", "others", "et al",
-                                       "et al.", "Deleted Author", "null"});
-  for (const std::string_view start : {"null ", "undefined ", "None ", "nan "}) {
-    if (name.starts_with(start)) name.remove_prefix(start.size());
-  }
-  for (const std::string_view end : {"...", "…", " et al.", " et al", " null", " undefined", " ", ","}) {
-    if (name.ends_with(end)) name.remove_suffix(end.size());
-  }
-  for (const std::string_view start : {"...", "…", ". . ."}) {
-    if (name.starts_with(start)) name.remove_prefix(start.size());
-  }
-  const bool has_letters =
-      std::ranges::any_of(name, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0; });
-  return has_letters && std::ranges::count(kNobody, name) == 0 ? without_null(one_line(name)) : "";
+  return authors;
 }
 
 bool is_real_id(const std::string& id, std::string_view source) {
@@ -128,44 +121,90 @@ void add_orcids(std::string_view text, std::vector<Mention>& authors) {
   }
 }
 
-std::vector<Mention> listed_people(const Cells& cells, const PlainRows& columns) {
+std::vector<ListedAuthor> main_authors(Cells& cells, const PlainRows& columns) {
   const std::string& cell = cells[Field::authors];
   const ListStyle style = cells.dialect->authors;
   const std::size_t comma = cell.find_first_of(",;");
   const bool separated = comma != std::string::npos && cell.compare(comma, 4, ", Jr") != 0;
-  if (style == ListStyle::by_column || (style == ListStyle::run_together && separated))
+  if (!cells.people && (style == ListStyle::by_column || (style == ListStyle::run_together && separated)))
     return columns.authors_of(cells);
   Names ids = split(cells[Field::author_ids], ";");
   for (std::string& id : ids) id = columns.id_of(cells, id);
-  Names names = style == ListStyle::scopus   ? scopus_names(cell, ids)
-                : style == ListStyle::bibtex ? bibtex_names(cell)
-                : style == ListStyle::items  ? split_items(cell)
-                                             : run_together_names(cell);
-  return pair_up(std::move(ids), std::move(names));
+  std::vector<ListedAuthor> authors;
+  if (cells.people) {
+    authors = listed(std::move(*cells.people));
+    if (ids.size() != authors.size()) ids.clear();
+  } else if (style == ListStyle::scopus) {
+    return scopus_authors(cell, std::move(ids));
+  } else if (style == ListStyle::bibtex) {
+    authors = bibtex_authors(cell);
+  } else if (style == ListStyle::run_together) {
+    authors = listed(parse_authors(parted_names(cell), {}));
+  } else if (style == ListStyle::commas) {
+    authors = listed(parse_authors(cell, {Commas::between_words, false}));
+  } else {
+    authors = listed(parse_authors(cell, {}, ids.size()));
+  }
+  give_ids(std::move(ids), authors);
+  return authors;
+}
+
+/// Groups, and those whom a submission names in further columns.
+std::vector<ListedAuthor> further_authors(const Cells& cells) {
+  std::vector<WrittenAuthor> authors;
+  for (const std::string& group : split(cells[Field::groups], "\n")) authors.push_back(parse_author(group));
+  if (!cells[Field::more_authors].empty())
+    std::ranges::move(parse_authors(cells[Field::more_authors], {}), std::back_inserter(authors));
+  if (!cells[Field::given_name].empty() || !cells[Field::surname].empty())
+    authors.push_back(parse_author(cells[Field::given_name] + ' ' + cells[Field::surname]));
+  return listed(std::move(authors));
 }
 
 }  // namespace
 
-std::vector<Mention> authors_of(Cells& cells, const PlainRows& columns) {
-  const Dialect& dialect = *cells.dialect;
-  std::vector<Mention> given = cells.people ? std::move(*cells.people) : listed_people(cells, columns);
-  if (cells.people && !cells[Field::author_ids].empty()) {
-    const Names ids = split(cells[Field::author_ids], ";");
-    for (std::size_t i = 0; i < ids.size() && ids.size() == given.size(); ++i) given[i].id = ids[i];
-  }
-  for (std::string& group : split(cells[Field::groups], "\n")) given.push_back({.name = std::move(group)});
+std::vector<ListedAuthor> listed(std::vector<WrittenAuthor> authors) {
+  std::vector<ListedAuthor> all;
+  all.reserve(authors.size());
+  for (WrittenAuthor& author : authors) all.push_back({std::move(author)});
+  return all;
+}
 
-  std::vector<Mention> authors;
-  authors.reserve(given.size());
-  for (Mention& author : given) {
-    if (!is_real_id(author.id, dialect.author_ids)) author.id.clear();
-    if (auto real = named(std::move(author.id), real_name(author.name), dialect.author_ids))
-      authors.emplace_back(std::move(*real)).orcid = std::move(author.orcid);
+std::vector<ListedAuthor> listed(std::vector<Mention> people) {
+  std::vector<ListedAuthor> all;
+  all.reserve(people.size());
+  for (Mention& person : people) {
+    WrittenAuthor author = parse_author(person.name);
+    // An address is then all that tells its person from others.
+    if (author.name.empty() && person.id.empty() && !author.emails.empty())
+      author.name = author.emails.front();
+    all.push_back({std::move(author), std::move(person.id), std::move(person.orcid)});
   }
-  if (!authors.empty() && !cells[Field::orcids].empty())
-    add_orcids(dialect.markup == Markup::tex ? without_tex(cells[Field::orcids]) : cells[Field::orcids],
-               authors);
-  return authors;
+  return all;
+}
+
+void give_ids(std::vector<std::string> ids, std::vector<ListedAuthor>& authors) {
+  authors.resize(std::max(ids.size(), authors.size()));
+  for (std::size_t i = 0; i < ids.size(); ++i) authors[i].id = std::move(ids[i]);
+}
+
+void add_authors(Cells& cells, const PlainRows& columns, Paper& paper) {
+  const Dialect& dialect = *cells.dialect;
+  std::vector<ListedAuthor> authors = main_authors(cells, columns);
+  std::ranges::move(further_authors(cells), std::back_inserter(authors));
+  paper.authors.reserve(authors.size());
+  for (ListedAuthor& author : authors) {
+    std::ranges::copy(author.affiliations, std::back_inserter(paper.entry.affiliations));
+    std::ranges::move(author.emails, std::back_inserter(paper.entry.emails));
+    if (!is_real_id(author.id, dialect.author_ids)) author.id.clear();
+    std::optional<Mention> real = named(std::move(author.id), std::move(author.name), dialect.author_ids);
+    if (!real) continue;
+    for (std::string& text : author.affiliations)
+      paper.affiliations.push_back({static_cast<int>(paper.authors.size()), std::move(text)});
+    paper.authors.emplace_back(std::move(*real)).orcid = std::move(author.orcid);
+  }
+  const std::string& orcids = cells[Field::orcids];
+  if (!paper.authors.empty() && !orcids.empty())
+    add_orcids(dialect.markup == Markup::tex ? without_tex(orcids) : orcids, paper.authors);
 }
 
 }  // namespace carl

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "core/read/formats/fields.h"
+#include "core/read/formats/lists.h"
 #include "core/read/formats/reading.h"
+#include "encoder/tokeniser.h"
 
 namespace carl {
 namespace {
@@ -16,7 +18,7 @@ class BibtexParser {
   explicit BibtexParser(Reading& reading) : reading_(reading) {}
 
   void parse(std::string_view text, Index line, bool last) {
-    for (rest_ = text; skip_blanks(), opens_bibtex_entry(rest_);) {
+    for (rest_ = text; skip_to_entry();) {
       const std::size_t passed = text.size() - rest_.size();
       line += std::ranges::count(text.substr(0, passed), '\n');
       text.remove_prefix(passed);
@@ -26,7 +28,8 @@ class BibtexParser {
         if (last && rest_.empty())
           throw error_at(reading_.file().path(), line,
                          "the file is cut short: the entry that starts here is not closed");
-        return reading_.reject(line, error.what());
+        reading_.reject(line, error.what());
+        continue;
       }
       if (!cells_) continue;
       if (skip_blanks(); is_field(rest_))
@@ -39,12 +42,15 @@ class BibtexParser {
     }
   }
 
-  /// Entries whose crossref may give their venue or year have waited, as that entry comes after them.
+  /// Entries whose crossref or xdata may give their venue or year have waited, as that entry comes after
+  /// them.
   void finish() {
     for (auto& [key, child] : children_) {
-      if (const auto parent = parents_.find(key); parent != parents_.end()) {
-        if (!child.has(Field::venue)) child[Field::venue] = parent->second.first;
-        if (!child.has(Field::year)) child[Field::year] = parent->second.second;
+      for (const std::string& one : split(key, ",")) {
+        const auto parent = parents_.find(one);
+        if (parent == parents_.end()) continue;
+        if (child[Field::venue].empty()) child[Field::venue] = parent->second.first;
+        if (child[Field::year].empty()) child[Field::year] = parent->second.second;
       }
       reading_.add(std::move(child));
     }
@@ -60,6 +66,19 @@ class BibtexParser {
   void skip_blanks() {
     while (!rest_.empty() && (rest_[0] == '%' || trim(rest_.substr(0, 1)).empty()))
       rest_.remove_prefix(rest_[0] == '%' ? std::min(rest_.find('\n'), rest_.size()) : 1);
+  }
+
+  /// Text between entries is a comment. False if there is no further entry.
+  bool skip_to_entry() {
+    bool opens_line = true;
+    while (!rest_.empty()) {
+      // An entry whose brace is missing is a bad record, and no comment.
+      const bool is_meant = opens_line && rest_.starts_with('@') && rest_.find('=') != std::string_view::npos;
+      if (is_meant || opens_bibtex_entry(rest_)) return true;
+      opens_line = rest_[0] == '\n' || (opens_line && trim(rest_.substr(0, 1)).empty());
+      rest_.remove_prefix(rest_[0] == '%' ? std::min(rest_.find('\n'), rest_.size()) : 1);
+    }
+    return false;
   }
 
   bool accept(char c) {
@@ -115,10 +134,14 @@ class BibtexParser {
 
   void entry(Index line) {
     constexpr std::size_t kLongestMacro = 4096;
-    const std::string_view type = until("{(").substr(1);
+    const bool is_opened = opens_bibtex_entry(rest_);
+    const std::string_view type = trim(until(is_opened ? "{(" : " \n").substr(1));
+    if (same_name(type, "comment") && !is_opened) return;
+    if (!is_opened)
+      throw InputError(fmt::format("an entry needs a brace after its type, @{}", excerpt(type)));
     const char closing = rest_[0] == '{' ? '}' : ')';
     rest_.remove_prefix(1);
-    if (same_name(type, "comment") || same_name(type, "preamble")) return void(rest_ = {});
+    if (same_name(type, "comment") || same_name(type, "preamble")) return;
     expanded_ = 0;
     std::vector<std::string_view> keys;
     std::vector<std::string> values;
@@ -144,6 +167,8 @@ class BibtexParser {
       }
       return;
     }
+    if (same_name(type, "set") || same_name(type, "IEEEtranBSTCTL"))
+      return reading_.pass_over("the entries @" + fold(type));
     const Layout& layout = reading_.layout_of(bibtex_dialects(), keys);
     cells_ = Cells{.dialect = layout.dialect, .line = line};
     for (const Slot& slot : layout.slots) {
@@ -151,13 +176,19 @@ class BibtexParser {
     }
     const Cells& cells = *cells_;
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (same_name(keys[i], "crossref") && !(cells.has(Field::venue) && cells.has(Field::year)))
+      if ((same_name(keys[i], "crossref") || same_name(keys[i], "xdata")) &&
+          !(cells.has(Field::venue) && cells.has(Field::year)))
         parent_ = values[i];
     }
-    if (!keys.empty() &&
-        (same_name(type, "proceedings") || same_name(type, "book") || same_name(type, "collection")))
+    const bool is_shared_data = same_name(type, "xdata");
+    if (!keys.empty() && (is_shared_data || same_name(type, "proceedings") || same_name(type, "book") ||
+                          same_name(type, "collection")))
       parents_[values[0]] = {cells[cells.has(Field::venue) ? Field::venue : Field::title],
                              cells[Field::year]};
+    if (!is_shared_data) return;
+    cells_.reset();
+    parent_.clear();
+    reading_.pass_over("the entries @xdata");
   }
 
   Reading& reading_;
@@ -172,24 +203,33 @@ class BibtexParser {
 
 }  // namespace
 
-bool opens_bibtex_entry(std::string_view line) {
-  line = trim(line.substr(0, 64));
-  const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
-  if (!line.starts_with('@') || end == 1 || end == std::string_view::npos) return false;
-  const std::string_view rest = trim(line.substr(end));
-  return rest.starts_with('{') || line[end] == '(';
+bool opens_bibtex_entry(std::string_view text) {
+  constexpr std::size_t kLongestOpening = 256;
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-";
+  text = trim(text.substr(0, kLongestOpening));
+  if (!text.starts_with('@')) return false;
+  text = trim(text.substr(1));
+  // Semantic Scholar writes a list of types, as in @['JournalArticle', 'Review']{.
+  const std::size_t end = text.starts_with('[') ? text.find(']') + 1 : text.find_first_not_of(kLetters);
+  if (end == 0 || end == std::string_view::npos) return false;
+  const std::string_view rest = trim(text.substr(end));
+  if (!rest.starts_with('(')) return rest.starts_with('{');
+  // A key or a macro's name follows, as against "@name (a remark)" in an abstract.
+  const std::size_t stop = rest.find_first_of(",=)");
+  return text[end] == '(' || (stop != std::string_view::npos && rest[stop] != ')' &&
+                              trim(rest.substr(1, stop - 1)).find(' ') == std::string_view::npos);
 }
 
 std::string_view read_bibtex(Reading& reading) {
   BibtexParser parser(reading);
   std::string text;
-  Index start = 0;
+  Index start = 1;
   while (const auto line = reading.next_line()) {
     if (opens_bibtex_entry(*line)) {
       parser.parse(std::exchange(text, {}), start, false);
       start = reading.file().line();
     }
-    if (start > 0) (text += *line) += '\n';
+    (text += *line) += '\n';
     reading.check_size(start, text.size());
   }
   parser.parse(text, start, true);

@@ -6,6 +6,7 @@
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
 #include "core/read/formats/markup.h"
+#include "core/read/formats/openalex.h"
 #include "core/read/formats/plain_rows.h"
 #include "kernels/error.h"
 
@@ -63,6 +64,8 @@ std::optional<Mention> venue_of(const Cells& cells) {
   if (is_void_id(cells[Field::venue_id]) || cells[Field::venue] == "Deleted Journal") return {};
   std::string_view text = cells[Field::venue].empty() ? cells[Field::event] : cells[Field::venue];
   if (text.empty() && !cells.has(Field::venue)) text = cited_venue(cells[Field::citation]);
+  // OpenAlex counts citations under the tag that Web of Science gives to conferences.
+  if (cells.dialect == &web_of_science_dialect() && is_number(text)) return {};
   std::string name = plain_text(text, *cells.dialect);
   // Each preprint would otherwise have a venue of its own.
   if (same_name(name.substr(0, 5), "arXiv") && name.find_first_of("0123456789") != std::string::npos)
@@ -104,6 +107,8 @@ Paper::Entry conference_entry(const Cells& cells) {
 bool Cells::offer(const Slot& slot, std::string text) {
   if (!slot.mark.empty()) text = std::string(trim(at_mark(text, slot.mark)));
   if (text.starts_with("[No ") && text.ends_with(" available]")) text.clear();
+  const bool is_own_json = dialect == &plain_dialect() && !is_table_row;
+  if (!is_own_json && std::ranges::count(kMissingValues, text) > 0) text.clear();
   // In a plain record, a key that is empty says that there is no such value.
   if (text.empty() && dialect != &plain_dialect()) return false;
   const Field field = slot.field;
@@ -126,15 +131,6 @@ bool Cells::offer(const Slot& slot, std::string text) {
   return true;
 }
 
-void Cells::set_author_notes_apart() {
-  std::string& names = (*this)[Field::authors];
-  if (dialect->authors != ListStyle::by_column || names.starts_with('[')) return;
-  NotedNames parts = part_notes(names);
-  names = std::move(parts.names);
-  for (const std::string& note : parts.affiliations) ((*this)[Field::affiliations] += note) += '\n';
-  for (const std::string& note : parts.emails) ((*this)[Field::emails] += note) += '\n';
-}
-
 Paper paper_of(Cells cells, const PlainRows& columns) {
   if (!cells.fault.empty()) throw InputError(cells.fault);
   const Dialect& dialect = *cells.dialect;
@@ -153,26 +149,23 @@ Paper paper_of(Cells cells, const PlainRows& columns) {
   paper.abstract = cells[Field::abstract].empty() ? without_html(cells[Field::inverted_abstract])
                                                   : plain_text(cells[Field::abstract], dialect);
   if (dialect.has_notices) paper.abstract.resize(without_notice(paper.abstract).size());
-  paper.authors = authors_of(cells, columns);
-  for (const std::string& line :
-       split(cells[Field::more_authors] + cells[Field::given_name] + ' ' + cells[Field::surname], "\n")) {
-    for (const std::string& name : split(line, ";")) {
-      if (!name.empty()) paper.authors.push_back({name, name});
-    }
-  }
   paper.entry = conference_entry(cells);
-  paper.affiliations = affiliations_of(cells, paper.authors);
+  add_authors(cells, columns, paper);
+  std::ranges::move(affiliations_of(cells, paper.authors), std::back_inserter(paper.affiliations));
   paper.venue = venue_of(cells);
   paper.year = cells.has_sure_year ? year_of(trim(cells[Field::year])) : first_year(cells[Field::year]);
+  if (!cells.has(Field::year) && cited_venue(cells[Field::citation]) != cells[Field::citation])
+    paper.year = citation_year(cells[Field::citation]);
   paper.references = references_of(cells, columns);
   std::erase_if(paper.references, is_void_id);
   paper.cites_in_words = dialect.references != ListStyle::by_column;
   if (!paper.authors.empty() && paper.year) {
     const std::string_view pages = cells[Field::page];
-    paper.place =
-        place_key(paper.authors.front().name, std::to_string(*paper.year), trim(cells[Field::volume]),
-                  trim(pages.substr(0, std::min(pages.find('-'), pages.find("–")))));
+    const std::string_view first_page = trim(pages.substr(0, std::min(pages.find('-'), pages.find("–"))));
+    paper.place = place_key(paper.authors.front().name, std::to_string(*paper.year),
+                            without_fraction(trim(cells[Field::volume])), without_fraction(first_page));
   }
+  give_openalex_links(paper);
   ensure_id(paper);
   return paper;
 }

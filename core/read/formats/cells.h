@@ -15,9 +15,6 @@ struct Cells {
   /// abstract. Returns whether the text was taken.
   bool offer(const Slot& slot, std::string text);
 
-  /// Moves addresses and affiliations out of the authors' text, where their commas would part names.
-  void set_author_notes_apart();
-
   [[nodiscard]] const std::string& operator[](Field field) const { return texts[static_cast<int>(field)]; }
   std::string& operator[](Field field) { return texts[static_cast<int>(field)]; }
   /// Whether the record has a key for the field, even with no value.
@@ -40,8 +37,5 @@ struct Cells {
 
 /// Throws InputError for a bad record.
 Paper paper_of(Cells cells, const PlainRows& columns);
-
-/// With their ids and ORCIDs. Throws InputError.
-std::vector<Mention> authors_of(Cells& cells, const PlainRows& columns);
 
 }  // namespace carl

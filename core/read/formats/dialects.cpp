@@ -84,6 +84,7 @@ std::span<const Dialect> submission_dialects() {
        .signs = "authorships+!authors|abstract_inverted_index|primary_location|host_venue",
        .keys = {{authors, "authorships"},
                 {venue, "primary_location.source|host_venue"},
+                {event, "primary_location.raw_source_name"},
                 {volume, "biblio.volume"},
                 {page, "biblio.first_page"}},
        .markup = Markup::html},
@@ -130,26 +131,19 @@ std::span<const Dialect> submission_dialects() {
       {.keys = {{id,
                  "id|EID|UT (Unique WOS ID)|UT (Unique ID)|paper id|work id|publication id|lens id@lens|"
                  "article id|_id|pmid@pubmed|arxiv id@arxiv|key@key"},
-                {doi, "doi"},
-                {title, "title|article title|paper title|document title|item title|display name|titles"},
-                {abstract, "abstract|abstract note|paper abstract|abstracts|summary|text|description"},
+                {doi, "doi|*"},
+                {title, "title|*|display name"},
+                {abstract, "abstract|*|text"},
                 {inverted_abstract, "indexed_abstract|abstract_inverted_index"},
-                {authors,
-                 "authors|author|author names|author name|author full names|author list|"
-                 "authorships.author.display_name|creators"},
-                {author_ids, "author_ids|Author(s) ID|author id|authorships.author.id"},
-                {venue,
-                 "venue|source title|journal|publication title|journal name|journal title|journal/book|"
-                 "publication name|publication|pubtitle|container title|"
-                 "primary_location.source.display_name"},
-                {event, "conference|booktitle|conference name|conference title|proceedings title"},
+                {authors, "authors|*|authorships.author.display_name|authorships.raw_author_name"},
+                {author_ids, "author_ids|*|authorships.author.id"},
+                {venue, "venue|*|primary_location.source.display_name"},
+                {event, "conference|*|primary_location.raw_source_name"},
                 {citation, "source|journal ref"},
-                {year,
-                 "year|publication year|pub year|year published|date|publication date|published|"
-                 "publish time|pubdate|date published|date of publication"},
-                {references, "references|cited references|referenced works|reference ids|refs|cites"},
-                {affiliations, "affiliations|affiliation|author affiliations|institutions"},
-                {keywords, "keywords|author keywords"}},
+                {year, "year|*"},
+                {references, "references|*"},
+                {affiliations, "affiliations|*"},
+                {keywords, "keywords|*"}},
        .has_plain_keys = false},
   };
   return all;
@@ -263,6 +257,27 @@ const Dialect& medline_dialect() {
                                .has_notices = true,
                                .has_free_dates = true};
   return medline;
+}
+
+const Dialect& refworks_dialect() {
+  using enum Field;
+  static const Dialect refworks{.name = "RefWorks",
+                                .keys = {{doi, "DO"},
+                                         {title, "T1"},
+                                         {abstract, "AB"},
+                                         {authors, "A1"},
+                                         {venue, "JF|T2|JO"},
+                                         {year, "YR|FD"},
+                                         {volume, "VO"},
+                                         {page, "SP"},
+                                         {affiliations, "AD"},
+                                         {keywords, "K1"}},
+                                .has_plain_keys = false,
+                                .authors = ListStyle::items,
+                                .markup = Markup::html,
+                                .has_notices = true,
+                                .has_free_dates = true};
+  return refworks;
 }
 
 const Dialect& plain_dialect() {

@@ -51,6 +51,7 @@ enum class ListStyle {
   by_column,     ///< as a sample of the column shows
   items,         ///< at line ends or, with none, at semicolons
   scopus,        ///< "Roe, Jane (571); ...", and references that each run on until their year
+  commas,        ///< "Jane Roe,Bo Wu"
   run_together,  ///< "Jane RoeBo Wu"
   bibtex,        ///< "Roe, Jane and Wu, Bo"
 };
@@ -68,7 +69,8 @@ struct Dialect {
   /// there. A ! marks one that must not be, and = one that must be spelt exactly so.
   std::string_view signs;
   /// For each field, its keys between bars, best first. In JSON a full stop leads into an object. After a
-  /// key, <MARK takes the text before the mark, >MARK the text after it, and @ names the source of an id.
+  /// key, <MARK takes the text before the mark, >MARK the text after it, and @ names the source of an id. A *
+  /// stands for the keys that column_words.h recognises.
   std::vector<std::pair<Field, std::string_view>> keys;
   bool has_plain_keys = true;  ///< whether those of plain_dialect follow its own
   std::string_view paper_ids = kOwnIds;
@@ -98,5 +100,6 @@ const Dialect& submission_keys();
 const Dialect& web_of_science_dialect();
 const Dialect& ris_dialect();
 const Dialect& medline_dialect();
+const Dialect& refworks_dialect();
 
 }  // namespace carl

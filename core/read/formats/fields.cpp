@@ -118,6 +118,26 @@ std::string_view cited_venue(std::string_view citation) {
   return name.empty() || name.ends_with(" the") || name.ends_with(" of") ? citation : name;
 }
 
+std::optional<int> citation_year(std::string_view citation) {
+  std::optional<int> last;
+  for (auto at = citation.find_first_of(kNumerals); at != kNowhere;) {
+    const std::size_t end = std::min(citation.find_first_not_of(kNumerals, at), citation.size());
+    const std::string_view number = citation.substr(at, end - at);
+    const std::string_view before = citation.substr(at - std::min<std::size_t>(at, 1), 1);
+    const std::string_view after = citation.substr(end, 1);
+    const bool is_year = number.size() == 4 && (number.starts_with("19") || number.starts_with("20"));
+    if (is_year && before != "-" && after != "-") last = std::stoi(std::string(number));  // and no page
+    if (is_year && before == "(" && after == ")") break;
+    at = citation.find_first_of(kNumerals, end);
+  }
+  return last;
+}
+
+std::string_view without_fraction(std::string_view text) {
+  const std::string_view whole = text.substr(0, text.rfind('.'));
+  return text.ends_with(".0") && is_number(whole) ? whole : text;
+}
+
 std::string doi_of(std::string_view text) {
   const std::size_t start = doi_start(text);
   if (start == kNowhere) return {};

@@ -33,6 +33,12 @@ bool is_void_id(std::string_view id);
 /// The venue in a whole citation, such as "Graph Letters (2014) 3:3". Any other text comes back as it is.
 std::string_view cited_venue(std::string_view citation);
 
+/// The year in a whole citation: one in brackets, or else the last.
+std::optional<int> citation_year(std::string_view citation);
+
+/// 34 for 34.0, as pandas writes the whole numbers of a column that has gaps.
+std::string_view without_fraction(std::string_view text);
+
 /// A DOI in lower case, without a prefix such as https://doi.org/. Empty if the text holds none.
 std::string doi_of(std::string_view text);
 

@@ -8,6 +8,7 @@ namespace carl {
 namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{1} << 16;
+constexpr std::size_t kNextLineBytes = 128;
 
 std::string_view first_line(std::string_view text) {
   return text.substr(0, text.find_first_of("\r\n"));
@@ -21,7 +22,7 @@ std::string_view after_first_line(std::string_view text) {
 bool is_json(std::string_view head) {
   while (is_json_comment(head)) head = after_first_line(head);
   if (head.starts_with('[')) head = trim(head.substr(1));
-  return head.empty() || head.starts_with('{') || head.starts_with(']') ||
+  return head.empty() || head.starts_with('{') || head.starts_with(']') || head.starts_with("null,") ||
          after_first_line(head).starts_with("{\"");
 }
 
@@ -29,6 +30,7 @@ std::string_view read_any_format(Reading& reading) {
   TextFile& file = reading.file();
   if (const Frame* frame = file.frame())
     return frame->columns.empty() ? read_given_papers(reading) : read_paper_table(reading);
+  if (is_xml_bibliography(file.peek(kHeadBytes).substr(0, kHeadBytes))) return read_xml_papers(reading);
   refuse_other_formats(file);
   const std::string text(file.peek(kHeadBytes).substr(0, kHeadBytes));
   const std::string_view head = trim(text);
@@ -45,7 +47,9 @@ std::string_view read_any_format(Reading& reading) {
   Reading trial({lines, reading.bad(), reading.reporter()});
   while (const auto line = trial.next_line()) {
     const bool tagged = opens_tagged_record(*line);
-    if (!tagged && !opens_bibtex_entry(*line)) continue;
+    if (!tagged && !opens_bibtex_entry(std::string(*line) + '\n' +
+                                       std::string(lines.peek(kNextLineBytes).substr(0, kNextLineBytes))))
+      continue;
     const auto header = find_paper_header(reading, 2);
     if (header && header->lines_above < lines.line()) break;
     return tagged ? read_tagged_lines(reading) : read_bibtex(reading);

@@ -58,6 +58,23 @@ Element unwrap(Element value) {
   return value;
 }
 
+/// Semantic Scholar's pages of citations and of references have each paper in an object of its own.
+Element unwrapped_paper(Element value) {
+  for (const char* wrapper : {"citingPaper", "citedPaper"}) {
+    if (const Found inner = exact_member(value, wrapper)) return *inner;
+  }
+  return value;
+}
+
+/// Null, or an object of nulls, as an API gives for a paper that it does not know.
+bool is_blank(Element record) {
+  bool has_value = !record.is_null() && record.size() == 0;
+  record.each_member([&](std::string_view /*key*/, Element value) {
+    has_value |= !value.is_null() && !(value.is_list() && value.size() == 0);
+  });
+  return !has_value && !record.is_list();
+}
+
 Found first_of(Found value) {
   while (value && value->is_list()) value = value->item(0);
   return value;
@@ -115,8 +132,8 @@ Mention named_of(std::string_view field, Element value, bool lenient) {
   if (!value.is_object()) return {.name = text_of(field, value)};
   const Found inner = member(value, "author");  // of OpenAlex's authorship
   const Found own = inner ? inner : value;
-  Mention found{text(own, {"id", "_id", "authorId"}),
-                text(own, {"name", "display_name", "raw", "name_d", "literal"})};
+  Mention found{text(own, {"id", "_id", "authorId", "username"}),
+                text(own, {"name", "display_name", "fullname", "raw", "name_d", "literal"})};
   if (is_void_id(found.id) || (found.id.empty() && inner)) {
     std::string raw = text(value, {"raw_author_name"});
     if (!raw.empty() || !found.id.empty()) found.name = std::move(raw);
@@ -164,6 +181,7 @@ std::string reference_of(Element value) {
     return first_text("references", value, names);
   };
   if (!value.is_object() || !unwrap(value).is_object()) return text_of("references", value);
+  value = unwrapped_paper(value);
   std::string whole = text({"paperId", "id", "DOI", "unstructured"});
   if (!whole.empty()) return whole;
   const std::string volume = text({"volume"});
@@ -273,6 +291,13 @@ bool is_settled(const Cells& cells, Field field) {
          (field == Field::venue && !cells[Field::venue_id].empty());
 }
 
+/// Crossref gives such a record its series first, and then its book.
+bool is_in_book(Element record) {
+  const Found type = member(record, "type");
+  return type && (type->text().starts_with("book-") || type->text() == "chapter" ||
+                  type->text() == "proceedings-article");
+}
+
 Cells json_cells(Reading& reading, Element record) {
   if (!record.is_object()) reject("results", "a list of objects", record);
   std::vector<std::string_view> keys;
@@ -296,7 +321,9 @@ Cells json_cells(Reading& reading, Element record) {
       gather(values[slot.key], slot.path, cells[slot.field]);
       continue;
     }
-    const Found value = is_settled(cells, slot.field) ? Found() : follow(values[slot.key], slot.path);
+    Found value = is_settled(cells, slot.field) ? Found() : follow(values[slot.key], slot.path);
+    if (value && slot.field == Field::venue && value->size() > 1 && value->is_list() && is_in_book(record))
+      value = value->item(value->size() - 1);
     if (!value || (value->is_null() && !slot.sure)) continue;
     try {
       value->is_null() ? void(cells.offer(slot, "")) : take_value(slot, key, *value, lenient, cells);
@@ -311,16 +338,19 @@ Cells json_cells(Reading& reading, Element record) {
 /// The records in a page from an API, or else the value itself.
 Element contents_of(Element value) {
   if (member(value, "id") || member(value, "title")) return value;
-  for (const char* path : {"results", "data", "notes", "papers", "message.items", "items"}) {
+  for (const char* path : {"results", "data", "notes", "papers", "submissions", "message.items", "items"}) {
     if (const Found page = follow(value, path); page && page->is_list()) return *page;
   }
+  if (const Found data = exact_member(value, "data"); data && data->is_null()) return *data;
   const Found single = member(value, "message");
   return single && single->is_object() ? *single : value;
 }
 
 /// A record, or a page of them.
 void add_records(Element value, Index line, Reading& reading) {
-  const auto add = [&](Element record) {
+  const auto add = [&](Element given) {
+    const Element record = unwrapped_paper(given);
+    if (is_blank(record)) return reading.pass_over("the entries that are null");
     Cells cells;
     try {
       cells = json_cells(reading, record);
@@ -351,7 +381,7 @@ std::string_view read_json_papers(Reading& reading) {
   while (const auto text = records.next()) {
     Found value;
     try {
-      if (!text->starts_with('{'))
+      if (!text->starts_with('{') && *text != "null")
         throw InputError(
             fmt::format("a paper must be a JSON object, and this starts with '{}'", excerpt(*text)));
       value = parse(parser, *text);

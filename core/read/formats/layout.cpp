@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/io/table.h"
+#include "core/read/formats/column_words.h"
 
 namespace carl {
 namespace {
@@ -36,6 +37,16 @@ class RecordKeys {
   void each(std::string_view name, const Visit& visit) const {
     for (auto [entry, end] = places_.equal_range(key_name(name)); entry != end; ++entry)
       visit(entry->second, keys_[entry->second] == name);
+  }
+
+  /// Those whose words fit the field, the best first.
+  [[nodiscard]] std::vector<std::string_view> named_for(Field field) const {
+    std::map<std::pair<ColumnFit, std::string_view>, std::string_view> by_fit;
+    for (const auto& [name, key] : places_) {
+      if (const std::optional<ColumnFit> fit = column_fit(field, name)) by_fit[{*fit, name}] = name;
+    }
+    const auto names = std::views::values(by_fit);
+    return {names.begin(), names.end()};
   }
 
   [[nodiscard]] bool show(std::string_view signs) const {
@@ -100,7 +111,14 @@ Layout::Layout(std::span<const Dialect> dialects, std::span<const std::string_vi
     for (const auto& [field, names] : owner->keys) {
       if (owner != dialect && field == Field::citation) continue;  // a database's Source is its own name
       if (wanted.submissions && field >= Field::affiliations && owner != &submission_keys()) continue;
-      each_part(names, '|', [&, field = field, first = true](std::string_view name) mutable {
+      each_part(names, '|', [&, field = field, names = names, first = true](std::string_view name) mutable {
+        if (name == "*") {
+          const std::string_view listed = names.substr(0, names.find('|'));
+          for (const std::string_view found : record.named_for(field)) {
+            if (found != key_name(listed)) add(found, {.field = field});
+          }
+          return;
+        }
         const std::size_t end = std::min(name.find_first_of("<>@"), name.size());
         const std::string_view rest = name.substr(end);
         const bool usual = std::exchange(first, false) && field < Field::subtitle;

@@ -103,8 +103,12 @@ std::string single_spaced(std::string_view text) {
 
 /// Moves a tag from the start of the text. Only known tags count, as "<x>" may be mathematics.
 bool take_tag(std::string_view& text, std::string& plain) {
-  static constexpr auto kInline = std::to_array<std::string_view>(
-      {"b", "bold", "em", "i", "inf", "italic", "sc", "scp", "strong", "sub", "sup", "tt", "u", "underline"});
+  static constexpr auto kInline =
+      std::to_array<std::string_view>({"b", "bold", "em", "i", "inf", "italic", "sc", "scp", "strong", "sub",
+                                       "sup", "tt", "u", "underline", "span"});
+  static constexpr auto kBlocks = std::to_array<std::string_view>(
+      {"abstract", "AbstractText", "br", "CopyrightInformation", "div", "h1", "h2", "h3", "h4", "li", "list",
+       "list-item", "ol", "p", "sec", "title", "ul"});
   constexpr std::string_view kHeading = "<jats:title>Abstract</jats:title>";
   constexpr std::size_t kLongestTag = 200;
   const std::size_t end = same_name(text.substr(0, kHeading.size()), kHeading)
@@ -114,12 +118,16 @@ bool take_tag(std::string_view& text, std::string& plain) {
   std::string_view name = text.substr(1, end - 1);
   if (name.starts_with('/')) name.remove_prefix(1);
   if (name.ends_with('/')) name = trim(name.substr(0, name.size() - 1));
+  if (const std::size_t space = name.find(' '); space != kNone && name.find("=\"") != kNone)
+    name = name.substr(0, space);
   const bool prefixed = name.starts_with("jats:") || name.starts_with("mml:");
   const bool within_line =
       name.starts_with("mml:") || std::ranges::any_of(kInline, [&](std::string_view tag) {
         return same_name(prefixed ? name.substr(name.find(':') + 1) : name, tag);
       });
-  if (!within_line && !prefixed && !same_name(name, "p") && !same_name(name, "br")) return false;
+  const bool is_block =
+      std::ranges::any_of(kBlocks, [&](std::string_view tag) { return same_name(name, tag); });
+  if (!within_line && !prefixed && !is_block) return false;
   if (!within_line) plain += ' ';
   text.remove_prefix(end + 1);
   return true;
@@ -225,6 +233,12 @@ std::string_view without_notice(std::string_view abstract) {
   abstract = trim(abstract);
   const std::size_t tail = std::max(abstract.size(), kLongestNotice + 1) - kLongestNotice;
   std::size_t start = kNone;
+  // Databases add these, with notices that may be long.
+  for (const std::string_view mark : {"[ABSTRACT FROM ", "[PUBLICATION ABSTRACT]",
+                                      "(PsycINFO Database Record", "(PsycInfo Database Record"})
+    start = std::min(start, abstract.find(mark));
+  if (const std::size_t owner = abstract.rfind(" is the property of "); owner != kNone)
+    start = std::min(start, abstract.rfind("Copyright of ", owner));
   for (const std::string_view mark : {"Copyright ©", "Copyright (C)", "©", "(C) ", "(c) "}) {
     std::size_t at = abstract.find(mark, tail);
     while (at != kNone && !opens_notice(abstract, at, mark)) at = abstract.find(mark, at + 1);

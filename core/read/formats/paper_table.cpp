@@ -83,7 +83,7 @@ Cells row_cells(const Table& table, const TableLayout& layout) {
   if (!shift) cells.fault = table.misfit().value_or("");
   for (const Slot& slot : layout.slots) {
     const std::string_view cell = table.cell(slot.key + (slot.key > layout.funding ? shift.value_or(0) : 0));
-    cells.offer(slot, std::string(std::ranges::count(kMissingValues, cell) > 0 ? "" : cell));
+    cells.offer(slot, std::string(cell));
   }
   return cells;
 }
@@ -156,10 +156,10 @@ std::string_view read_paper_table(Reading& reading) {
     const std::string_view head = columns.empty() ? trim(file.peek(1024)) : columns;
     throw error_at(
         file.path(), 1,
-        fmt::format(
-            "this is not JSON, BibTeX, RIS, MEDLINE, AMiner or Web of Science text, or a table with a "
-            "column such as id, doi or title (data.columns can name others); it starts with '{}'",
-            excerpt(head.substr(0, head.find_first_of("\r\n")))));
+        fmt::format("this is not JSON, BibTeX, RIS, MEDLINE, AMiner or Web of Science text, known XML, or a "
+                    "table with a "
+                    "column such as id, doi or title (data.columns can name others); it starts with '{}'",
+                    excerpt(head.substr(0, head.find_first_of("\r\n")))));
   }
   std::optional<Table> table(std::in_place, file, *header, reading.bad());
   const TableLayout layout(*header, reading.wanted());

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/read/formats/fields.h"
 #include "core/read/formats/json_text.h"
 #include "core/read/formats/lists.h"
+#include "core/read/names/list_parts.h"
 
 namespace carl {
 namespace {
@@ -43,8 +43,13 @@ bool is_marked(std::string_view cell) {
   return has_semicolons(cell) || holds(cell, "|");
 }
 
-/// With a space for each line break that falls inside a name, and so has a comma or a lone word beside it.
+/// With a space for each line break that falls inside a name, as it does beside a comma or a lone word, and
+/// in a list that has semicolons.
 std::string unwrapped(std::string_view cell) {
+  const auto follows_mark = [](const ListPart& part) {
+    return part.joint == Joint::mark && !parse_author(part.text).name.empty();
+  };
+  if (!holds(cell, "\n") || std::ranges::any_of(cut_list(cell), follows_mark)) return one_line(cell);
   const auto is_stump = [](const std::string& line) { return !holds(line, " ,0123456789"); };
   std::string text;
   std::string last;
@@ -58,21 +63,8 @@ std::string unwrapped(std::string_view cell) {
   return text;
 }
 
-/// "Roe J, Wu BA", whose commas separate authors wherever it stands.
-bool is_pubmed_list(std::string_view text) {
-  const Strings names = split(text, ", ");
-  return names.size() > 1 && std::ranges::all_of(names, [](std::string_view name) {
-           for (const std::string_view suffix : {".", " Jr", " Sr", " 2nd", " 3rd"}) {
-             if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
-           }
-           const std::size_t space = name.rfind(' ');
-           return space != std::string_view::npos && name.size() - space <= 5 &&
-                  name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ.", space + 1) == std::string_view::npos;
-         });
-}
-
 bool is_whole_float(std::string_view text) {
-  return text.ends_with(".0") && is_number(text.substr(0, text.size() - 2));
+  return without_fraction(text) != text;
 }
 
 /// Whether the references are counts. Each is then one small number, and they could not all be ids.
@@ -102,81 +94,6 @@ Strings ids_of(std::string_view field, std::string_view cell, bool commas) {
 
 }  // namespace
 
-/// Counts of how the sampled cells of authors look.
-struct AuthorCensus {
-  AuthorCensus(std::span<const Cells> sample, const std::function<bool(std::string_view)>& is_person) {
-    Index doubtful = 0;  // "Garcia Lopez, Ana Maria"
-    for (const Cells& row : sample) {
-      const std::string cell = unwrapped(row[Field::authors].substr(0, 4096));
-      inner_stops |= cell.find('.') < std::min(cell.find(';'), cell.size() - 1);
-      closed +=
-          cell.ends_with('.') && !cell.ends_with("Jr.") && !cell.ends_with("Sr.") && !cell.ends_with("..")
-              ? 1
-              : 0;
-      if (is_marked(cell) || holds(cell, "\n")) {
-        marked += is_marked(cell) || is_inverted(cell.substr(0, cell.find('\n'))) ? 1 : 0;
-      } else if (in_brackets(cell) || !holds(cell, ",") || split_names_at_commas(cell).size() < 2) {
-        continue;
-      } else if (is_inverted(cell)) {
-        ++inverted;
-      } else if (std::ranges::count(cell, ',') > 1 || holds(cell, ".&") || is_pubmed_list(cell)) {
-        ++listed;
-      } else {
-        ++(is_person && is_person(cell) ? inverted : doubtful);
-      }
-    }
-    // Few people have two surnames and two given names.
-    (marked + inverted >= doubtful && marked + inverted > listed ? inverted : listed) += doubtful;
-  }
-
-  [[nodiscard]] bool mostly_marked() const { return marked > 0 && marked >= listed; }
-  [[nodiscard]] bool mostly_listed() const { return listed >= inverted; }
-  /// Whether a full stop ends the lists, as against an initial.
-  [[nodiscard]] bool closing_stops() const { return listed > 0 && 2 * closed > listed && !inner_stops; }
-
-  Index marked = 0;    ///< Roe, Jane; Wu, Bo
-  Index listed = 0;    ///< Jane Roe, Bo Wu
-  Index inverted = 0;  ///< Roe, Jane
-  Index closed = 0;    ///< ends with a full stop
-  bool inner_stops = false;
-};
-
-/// What separates two authors. Each kind includes those before it.
-enum class Separators { marks, conjunctions, commas };
-
-struct AuthorDialect {
-  bool (*fits)(const AuthorCensus&);
-  Separators separators;
-  std::string_view ending;  ///< of the whole list
-  std::string_view remark;
-};
-
-namespace {
-
-constexpr std::string_view kListed =
-    "commas separate authors; if one stands inside a name, end the cell with a semicolon";
-constexpr std::string_view kInverted =
-    "an author is written 'Surname, Given'; put semicolons between authors";
-
-/// A column is read in the first of these that fits it.
-constexpr auto kAuthorDialects = std::to_array<AuthorDialect>({
-    // Roe, Jane; Wu, Bo
-    {[](const AuthorCensus& cells) { return cells.mostly_marked(); }, Separators::marks, "",
-     "semicolons or bars separate authors, and commas do not"},
-    // Roe J, Wu B. (PubMed)
-    {[](const AuthorCensus& cells) { return cells.mostly_listed() && cells.closing_stops(); },
-     Separators::commas, ".", kListed},
-    // Jane Roe, Bo Wu and Ann Lee
-    {[](const AuthorCensus& cells) { return cells.mostly_listed(); }, Separators::commas, "", kListed},
-    // Roe, Jane and Wu, Bo.
-    {[](const AuthorCensus& cells) { return cells.closing_stops(); }, Separators::conjunctions, ".",
-     kInverted},
-    // Roe, Jane and Wu, Bo (BibTeX)
-    {[](const AuthorCensus&) { return true; }, Separators::conjunctions, "", kInverted},
-});
-
-}  // namespace
-
 PlainRows::PlainRows(std::span<const Cells> sample, const std::function<bool(std::string_view)>& is_person)
     : commas_part_references_(
           std::ranges::none_of(sample, [](const Cells& row) { return is_marked(row[Field::references]); })),
@@ -186,46 +103,21 @@ PlainRows::PlainRows(std::span<const Cells> sample, const std::function<bool(std
         return holds(id, ".") && id.find_first_not_of("0123456789.") == std::string::npos &&
                !is_whole_float(id);
       })) {
-  const AuthorCensus census(sample, is_person);
-  dialect_ =
-      &*std::ranges::find_if(kAuthorDialects, [&](const auto& dialect) { return dialect.fits(census); });
+  constexpr std::size_t kLongestSample = 4096;
+  HabitCensus census;
+  for (const Cells& row : sample) {
+    const std::string& cell = row[Field::authors];
+    if (!cell.empty() && !in_brackets(cell)) census.add(unwrapped(cell.substr(0, kLongestSample)), is_person);
+  }
+  habits_ = census.habits();
   if (sample.empty() || sample.front().dialect->authors != ListStyle::by_column) return;
-  if (census.listed > 0 || (census.inverted > 0 && !census.mostly_marked()))
-    remarks_.push_back(dialect_->remark);
+  if (census.has_commas() && habits_.commas != Commas::inside_names) {
+    remarks_.emplace_back(
+        "commas separate authors; if one stands inside a name, end the cell with a semicolon");
+  } else if (census.has_commas() && !habits_.is_marked) {
+    remarks_.emplace_back("an author is written 'Surname, Given'; put semicolons between authors");
+  }
   if (counts_references_) remarks_.emplace_back("the column of references holds counts, and is not used");
-}
-
-Strings PlainRows::names_of(std::string_view cell) const {
-  const Separators separators = in_brackets(cell) ? Separators::commas : dialect_->separators;
-  if (separators == Separators::marks) {
-    Strings names;
-    for (std::string& item : marked_items("authors", cell)) {
-      for (std::string& name : is_pubmed_list(item) ? split(item, ",") : Strings{std::move(item)})
-        names.push_back(std::move(name));
-    }
-    return names;
-  }
-  const bool commas = separators == Separators::commas;
-  std::string text = commas && holds(cell, ",") ? one_line(cell) : std::string(cell);  // it may be wrapped
-  for (const std::string_view end : std::array<std::string_view, 3>{" et al.", " et al", dialect_->ending}) {
-    if (text.ends_with(end)) text.resize(text.size() - end.size());
-  }
-  Strings names;
-  for (const std::string& item : marked_items("authors", text)) {
-    if (commas && !dialect_->ending.empty() && !names.empty() &&
-        !holds(item, ",")) {  // one of PubMed's groups, which may have "and"
-      names.push_back(item);
-      continue;
-    }
-    for (const std::string& group : split(item, " & ")) {
-      for (std::string& part : split(group, " and ")) {
-        for (std::string& name : commas ? split_names_at_commas(part) : Strings{std::move(part)})
-          names.push_back(std::move(name));
-        check_list_size(names.size());
-      }
-    }
-  }
-  return names;
 }
 
 std::string PlainRows::id_of(const Cells& cells, std::string id) const {
@@ -240,20 +132,29 @@ Strings PlainRows::references_of(const Cells& cells) const {
   return references;
 }
 
-std::vector<Mention> PlainRows::authors_of(const Cells& cells) const {
-  const std::string& cell = cells[Field::authors];
+std::vector<ListedAuthor> PlainRows::authors_of(const Cells& cells) const {
+  const std::string_view cell = cells[Field::authors];
   const std::string& id_cell = cells[Field::author_ids];
   Strings ids = ids_of("author_ids", id_cell, true);
   for (std::string& id : ids)
     id = std::ranges::count(kMissingValues, id) > 0 ? "" : id_of(cells, std::move(id));
-  if (ids.empty() && is_literal(cell)) return read_json_list("authors", cell);
-  Strings names = is_literal(cell) ? marked_items("authors", cell) : names_of(unwrapped(cell));
+  std::vector<ListedAuthor> authors;
+  if (is_literal(cell)) {
+    authors = listed(read_json_list("authors", cell));
+  } else if (in_brackets(cell)) {
+    authors =
+        listed(parse_authors(cell.substr(1, cell.size() - 2), {Commas::between_words, false}, ids.size()));
+  } else {
+    authors = listed(parse_authors(unwrapped(cell), habits_, ids.size()));
+  }
 
   // Unless the list ends in a gap, there is no telling whose id is missing.
   const bool open_ended = !ids.empty() && holds(id_cell.substr(id_cell.size() - 1), ";|,");
-  if (!ids.empty() && !names.empty() && (open_ended ? ids.size() > names.size() : ids.size() != names.size()))
-    throw InputError(fmt::format("there are {} author ids and {} names", ids.size(), names.size()));
-  return pair_up(std::move(ids), std::move(names));
+  if (!ids.empty() && !cell.empty() &&
+      (open_ended ? ids.size() > authors.size() : ids.size() != authors.size()))
+    throw InputError(fmt::format("there are {} author ids and {} names", ids.size(), authors.size()));
+  give_ids(std::move(ids), authors);
+  return authors;
 }
 
 }  // namespace carl

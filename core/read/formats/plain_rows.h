@@ -3,12 +3,9 @@
 #include <functional>
 #include <span>
 
-#include "core/read/formats/cells.h"
+#include "core/read/formats/authors.h"
 
 namespace carl {
-
-/// One way of writing a list of authors in a cell.
-struct AuthorDialect;
 
 /// Reads the cells of records that no known source wrote. What commas mean in a list cannot be told from one
 /// cell ("Roe, Jane"), nor whether a number is an id, so each is told once for a column, from a sample.
@@ -18,7 +15,7 @@ class PlainRows {
   PlainRows(std::span<const Cells> sample, const std::function<bool(std::string_view)>& is_person);
 
   // These two throw InputError for a bad record.
-  [[nodiscard]] std::vector<Mention> authors_of(const Cells& cells) const;
+  [[nodiscard]] std::vector<ListedAuthor> authors_of(const Cells& cells) const;
   [[nodiscard]] std::vector<std::string> references_of(const Cells& cells) const;
   /// One of the record's ids, without what a spreadsheet or pandas has done to it. Empty if it is void.
   [[nodiscard]] std::string id_of(const Cells& cells, std::string id) const;
@@ -27,9 +24,7 @@ class PlainRows {
   [[nodiscard]] const std::vector<std::string_view>& remarks() const { return remarks_; }
 
  private:
-  [[nodiscard]] std::vector<std::string> names_of(std::string_view cell) const;
-
-  const AuthorDialect* dialect_;
+  ListHabits habits_;
   bool commas_part_references_;
   bool counts_references_;
   bool ids_have_fractions_;

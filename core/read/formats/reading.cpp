@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <utility>
+#include "core/read/formats/openalex.h"
 
 namespace carl {
 namespace {
@@ -49,7 +50,7 @@ void Reading::add(Cells cells) {
   constexpr std::size_t kSampleRows = 1000;
   constexpr std::size_t kSampleBytes = std::size_t{16} << 20;
   if (cells.dialect->has_stray_bytes) job_.file.allow_invalid_bytes();
-  if (job_.wanted.submissions) cells.set_author_notes_apart();
+
   if (columns_) return pass_on(std::move(cells));
   for (const std::string& text : cells.texts) sample_bytes_ += text.size();
   sample_.push_back(std::move(cells));
@@ -82,6 +83,7 @@ void Reading::pass_on(Cells cells) {
   }
   abstracts_ += paper.abstract.empty() ? 0 : 1;
   references_ += std::ssize(paper.references);
+  cut_lists_ += paper.id.starts_with(kOpenAlexLink) && paper.authors.size() == kMostOpenAlexAuthors ? 1 : 0;
   with_authors_ += paper.authors.empty() ? 0 : 1;
   with_year_ += paper.year ? 1 : 0;
   with_text_ += paper.title.empty() && paper.abstract.empty() ? 0 : 1;
@@ -100,6 +102,14 @@ void Reading::finish(std::string_view format) {
   job_.reporter.note(fmt::format("{} ({}): {}, {} with an abstract, {}{}", path,
                                  dialect_.empty() ? format : dialect_, counted(records_, "record"),
                                  abstracts_, counted(references_, "reference"), first_));
+  for (const auto& [what, count] : passed_over_)
+    job_.reporter.note(fmt::format("  passed over, as no papers: {} of {}", count, what));
+  if (cut_lists_ > 0) {
+    job_.reporter.warn(
+        fmt::format("{}: OpenAlex cuts a list of authors at {}, which is the length of {} here; its page of "
+                    "a single work has them all",
+                    path, kMostOpenAlexAuthors, counted(cut_lists_, "list")));
+  }
   job_.file.report_losses(job_.reporter);
   if (unused_.empty() || records_ == 0) return;
   std::vector<std::string_view> lacking;

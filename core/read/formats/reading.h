@@ -43,6 +43,12 @@ class Reading {
   /// The first records wait until there are enough for a sample.
   void add(Cells cells);
   void reject(Index line, std::string cause) { add({.line = line, .fault = std::move(cause)}); }
+  /// Counts an entry that is no paper, such as "the entries @set".
+  void pass_over(const std::string& what) { ++passed_over_[what]; }
+  /// For a file that ends between two records. An extract looks the same, so data.skip_bad lets it pass.
+  void reject_as_cut_short(std::string_view sign) {
+    reject(job_.file.line(), "the file is cut short, as " + std::string(sign));
+  }
   /// Throws InputError for a record of more than kMaxLineBytes.
   void check_size(Index line, std::size_t bytes) const;
 
@@ -61,6 +67,8 @@ class Reading {
   std::optional<PlainRows> columns_;
   std::string_view dialect_;
   std::string first_, line_;
+  std::map<std::string, Index> passed_over_;
+  Index cut_lists_ = 0;
   Index records_ = 0, abstracts_ = 0, references_ = 0, with_authors_ = 0, with_year_ = 0, with_text_ = 0;
 };
 
@@ -74,10 +82,13 @@ std::string_view read_given_papers(Reading& reading);
 /// Lines that start with #*, #@, #index and so on.
 std::string_view read_aminer_text(Reading& reading);
 std::string_view read_bibtex(Reading& reading);
-bool opens_bibtex_entry(std::string_view line);
+bool opens_bibtex_entry(std::string_view text);
 /// Lines that start with short tags: those of Web of Science, RIS or MEDLINE.
 std::string_view read_tagged_lines(Reading& reading);
 bool opens_tagged_record(std::string_view line);
+/// PubMed's, or DBLP's.
+std::string_view read_xml_papers(Reading& reading);
+bool is_xml_bibliography(std::string_view head);
 std::string_view read_paper_table(Reading& reading);
 /// The first line that names at least so many fields of a paper.
 std::optional<TableHeader> find_paper_header(Reading& reading, int fewest);

@@ -50,6 +50,7 @@ constexpr auto kTagSyntaxes = std::to_array<TagSyntax>({
     {ris_dialect, dashed_line, "TY", "ER", true, false},
     {medline_dialect, dashed_line, "PMID", "", false, true},
     {medline_dialect, dashed_line, "OWN", "", false, false},  // from ERIC, which has no PMIDs
+    {refworks_dialect, spaced_line, "RT", "", true, false},
     {web_of_science_dialect, spaced_line, "PT", "ER", true, true, true},
 });
 
@@ -91,8 +92,7 @@ class TaggedReader {
           fmt::format("the file is cut short: the record that starts here has no {}", syntax_.closing));
     }
     if (record_) end_record();
-    if (syntax_.framed && !closed_)
-      reading_.reporter().warn(fmt::format("{} does not end with EF; is it cut short?", path.string()));
+    if (opened_ && !closed_) reading_.reject_as_cut_short("it starts with FN and does not end with EF");
   }
 
  private:
@@ -100,6 +100,7 @@ class TaggedReader {
     const Index number = reading_.file().line();
     // Where exports were joined, EF may run into the next one's FN.
     closed_ = line.starts_with("EF");
+    opened_ |= syntax_.framed && tag == "FN";
     if (syntax_.framed ? closed_ || tag == "FN" || tag == "VR" : tag.empty()) return false;
     if (tag.empty() || tag == syntax_.closing) {
       reading_.reject(
@@ -129,7 +130,7 @@ class TaggedReader {
       const std::string author = authors.substr(authors.rfind('\n') + 1, 256);
       if (slot.field == Field::orcids && !syntax_.framed) {
         record_->offer(slot, author + '/' + value_);
-      } else if (slot.field == Field::affiliations && syntax_.closing.empty() &&
+      } else if (slot.field == Field::affiliations && syntax_.dialect == medline_dialect &&
                  !reading_.wanted().submissions) {
         record_->affiliated.emplace_back(author, one_line(value_));
       } else {
@@ -149,6 +150,7 @@ class TaggedReader {
   const Layout* layout_ = nullptr;  ///< of the field that is being read
   std::string value_;
   std::size_t bytes_ = 0;
+  bool opened_ = false;
   bool closed_ = false;
 };
 

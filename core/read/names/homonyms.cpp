@@ -8,6 +8,8 @@
 #include "core/model/distinct.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
+#include "core/read/names/author_list.h"
+#include "core/read/names/name_shapes.h"
 
 namespace carl {
 namespace {
@@ -35,14 +37,18 @@ std::string take_number(std::string& name) {
 /// The names in what may be a list that was read as one name, or a name with an affiliation or a degree after
 /// it.
 std::vector<std::string> listed_names(const std::string& text) {
-  std::string marked = ' ' + text;
-  for (const char* separator : {" and ", " & ", " - ", "–", "—", " / ", "|"})
-    marked = replaced(marked, separator, ";");
+  if (text.find_first_of(",;|&/") == std::string::npos && std::ranges::count(text, ' ') < 2 && is_ascii(text))
+    return {};
+  std::string marked = text;
+  for (const char* dash : {" - ", "–", "—"}) marked = replaced(marked, dash, ";");
   std::vector<std::string> names;
-  for (const std::string& item : split(marked, ";")) {
-    const bool is_one = item != text && std::ranges::count(item, ',') == 1 && is_inverted(item);
-    std::ranges::move(is_one ? std::vector{item} : split_names_at_commas(item), std::back_inserter(names));
+  for (const Commas commas : {Commas::inside_names, Commas::between_words}) {
+    for (const std::string& item : split(marked, ";")) {
+      for (WrittenAuthor& author : parse_authors(item, {commas, false}))
+        names.push_back(std::move(author.name));
+    }
   }
+  sort_distinct(names);
   std::erase_if(names,
                 [&](const std::string& name) { return name == text || name.find(' ') == std::string::npos; });
   return names;
@@ -93,8 +99,9 @@ std::vector<Homonyms::Reading> Homonyms::readings_of(std::string_view name) {
     }
   };
   add(bare, false);
-  for (std::string& part : listed_names(bare))
-    add(std::move(part), std::ranges::count(bare, ',') == 1 && is_inverted(bare));
+  const std::vector<std::string> sides = split(bare, ",");
+  const bool is_one_name = sides.size() == 2 && is_inverted(sides[0], sides[1]);
+  for (std::string& part : listed_names(bare)) add(std::move(part), is_one_name);
   // Capitals after a whole name may be a degree.
   const std::size_t space = bare.rfind(' ');
   const std::string last = bare.substr(space + 1);

@@ -8,6 +8,7 @@
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
 #include "core/read/formats/markup.h"
+#include "core/read/names/cjk.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {
@@ -126,8 +127,8 @@ struct Spelling::Parser {
         std::to_array<std::string_view>({"jr", "sr", "ii", "iii", "iv", "2nd", "3rd"});
     const std::string plain = plain_words(piece);
     const bool capitals = !has_any(piece, u_islower);
-    const auto accents =
-        static_cast<std::uint32_t>(is_ascii(piece) ? 0 : std::hash<std::string>{}(accented(piece)) | 1);
+    const auto accents = static_cast<std::uint32_t>(
+        is_ascii(piece) || is_cjk(piece) ? 0 : std::hash<std::string>{}(accented(piece)) | 1);
     bool first = true;
     for (const std::string_view word : words_in(plain)) {
       // In "Roe JR", "de la Cruz JR" and "Roe, IV", they are initials.

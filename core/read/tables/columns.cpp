@@ -5,10 +5,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
-#include "core/io/frame.h"
-#include "core/io/other_formats.h"
-#include "core/io/table.h"
 #include "core/read/tables/edge_list.h"
 
 namespace carl::tables {
@@ -16,111 +14,119 @@ namespace {
 
 using Places = std::vector<std::size_t>;
 
-bool is_given(const Column& column) {
-  return !column.names.front().empty();
+Index count_lacking(const TableHeader& header, const std::vector<Column>& wanted) {
+  const std::vector<Places> places = locate(header, wanted);
+  Index lacking = 0;
+  for (std::size_t i = 0; i < wanted.size(); ++i)
+    lacking += places[i].empty() && !wanted[i].is_optional ? 1 : 0;
+  return lacking;
 }
 
-/// For each wanted column, the header's columns that could be it.
+std::string fault_of(const TableHeader& header, const Column& column, bool is_absent) {
+  if (!header.written) {
+    return fmt::format("the table has {} and no header, so {} must be the number of one, not '{}'",
+                       counted(std::ssize(header.names), "column"), column.key, column.names.front());
+  }
+  std::string remedy;
+  if (column.key.ends_with(".columns"))
+    remedy = fmt::format(", or give --set {}=[1,2] if the table has no header", column.key);
+  if (column.key.ends_with(".id"))
+    remedy = fmt::format(", or give --set {}=1 if the table has no header", column.key);
+  constexpr std::size_t kMostShown = 3;
+  return fmt::format("the header has {} column '{}'; it reads '{:.200}'. Name the column in {}{}",
+                     is_absent ? "no" : "more than one",
+                     fmt::join(column.names | std::views::take(kMostShown), "' or '"),
+                     fmt::to_string(fmt::join(header.names, "', '")), column.key, remedy);
+}
+
+void report_columns(const TextFile& file, const TableHeader& header, const std::vector<Column>& wanted,
+                    Reporter& reporter) {
+  const std::string path = file.path().string();
+  const std::vector<Places> places = locate(header, wanted);
+  if (!header.written) {
+    reporter.note(
+        fmt::format("{}: there is no header, and the rows start on line {}", path, header.lines_above + 1));
+  } else if (header.lines_above > 0) {
+    reporter.note(fmt::format("{}: the header is on line {}, and what stands above it is not read", path,
+                              header.lines_above + 1));
+  }
+  std::vector<std::string> used, unused;
+  for (std::size_t column = 0; column < header.names.size(); ++column) {
+    const std::string name = fmt::format("'{:.60}'", header.names[column]);
+    const auto found = std::ranges::find(places, Places{column});
+    if (found != places.end()) {
+      const std::string& key = wanted[found - places.begin()].key;
+      used.push_back(fmt::format("{} as {}", name,
+                                 key.ends_with(".columns") ? "an end" : key.substr(key.rfind('.') + 1)));
+    } else if (!header.names[column].empty()) {
+      unused.push_back(name);
+    }
+  }
+  constexpr std::size_t kMostListed = 60;
+  reporter.note(fmt::format("Columns of {}: {}", path, fmt::join(used, ", ")));
+  if (!unused.empty()) reporter.note("  columns that are not used: " + some_of(unused, ", ", kMostListed));
+}
+
+}  // namespace
+
+Column column_of(std::string key, const std::string& given, const std::string& usual) {
+  if (given == "none" || (given.empty() && usual.empty())) return {std::move(key), {}, true};
+  return {std::move(key), {given.empty() ? usual : given}, given.empty()};
+}
+
+bool is_place(const Column& column) {
+  return !column.names.empty() && is_number(column.names.front()) && column.names.front() != "0";
+}
+
 std::vector<Places> locate(const TableHeader& header, const std::vector<Column>& wanted) {
   std::vector<Places> found(wanted.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     for (const std::string& name : wanted[i].names) {
-      if (name.empty() || !found[i].empty()) break;
+      if (!found[i].empty()) break;
       found[i] = header.find_all(name);
       if (!wanted[i].second_end || found[i - 1].empty() || found[i] != found[i - 1]) continue;
       found[i - 1] = {found[i].front()};
       found[i].erase(found[i].begin());
     }
+    // A column that is only looked for may be serving as another, as an end of the type `time` does.
+    if (wanted[i].is_optional &&
+        std::count(found.begin(), found.begin() + static_cast<Index>(i), found[i]) > 0)
+      found[i].clear();
   }
   return found;
 }
 
 bool has_all(const TableHeader& header, const std::vector<Column>& wanted) {
-  return std::ssize(wanted) - std::ranges::count(locate(header, wanted), Places()) ==
-         std::ranges::count_if(wanted, is_given);
+  return count_lacking(header, wanted) == 0;
 }
 
-/// The header of an edge list that best_header would miss. Renames the wanted columns to fit it.
-std::optional<TableHeader> edge_list_header(TextFile& file, std::vector<Column>& wanted) {
-  const auto is_place = [](const Column& column) {
-    return is_number(column.names.front()) && column.names.front() != "0";
-  };
-  const bool by_places = is_place(wanted[0]) && is_place(wanted[1]);
-  if (file.frame() != nullptr && by_places) return numbered_header(file.frame()->columns.size());
-  const auto rows = look_at_first_rows(file);
-  if (!rows) return {};
-  TableHeader header = rows->bare;
-  if (by_places) {
-    // With the places given, the first row is passed over only if it is surely a header.
-    const TableHeader first{rows->first};
-    const bool named =
-        (first.find("from") && first.find("to")) || (first.find("source") && first.find("target"));
-    header.lines_above += named || rows->only_later_are_numbers ? 1 : 0;
-    return header;
-  }
-  if (TableHeader first{rows->first, header.separator, header.lines_above}; has_all(first, wanted))
-    return first;
-  if (find_header(file,
-                  [&](const TableHeader& row) { return !is_comment(row.names[0]) && has_all(row, wanted); }))
-    return {};
-  if (rows->comment.size() == header.names.size() && has_all({rows->comment}, wanted)) {
-    header.names = rows->comment;
-    return header;
-  }
-  // Ends that the config has named must be found by those names.
-  if (!rows->first_is_edge || wanted[0].names.size() == 1) return {};
-  wanted[0].names = {"1"};
-  wanted[1].names = {"2"};
-  return header;
-}
-
-/// The header with all of the columns or, for the message, the row that comes closest.
 TableHeader best_header(TextFile& file, const std::vector<Column>& wanted) {
   std::optional<TableHeader> closest;
-  std::pair<Index, bool> best{-1, false};
+  std::pair<Index, bool> best{-std::ssize(wanted) - 1, false};
   const auto header = find_header(file, [&](const TableHeader& row) {
-    const Index found = std::ssize(wanted) - std::ranges::count(locate(row, wanted), Places());
-    if (const std::pair score(found, row.names.size() > 1); score > best) {
+    if (std::ranges::all_of(row.names, &std::string::empty)) return false;
+    const Index lacking = count_lacking(row, wanted);
+    if (const std::pair score(-lacking, row.names.size() > 1); score > best) {
       best = score;
       closest = row;
     }
-    return found == std::ranges::count_if(wanted, is_given);
+    return lacking == 0;
   });
   if (!closest)
     throw error_at(file.path(), 1, "the file is empty; a table starts with a row of column names");
   return header.value_or(*closest);
 }
 
-}  // namespace
-
-void read_columns(TextFile& file, std::vector<Column> wanted, BadRecords& bad, Reporter& reporter,
+void read_columns(TextFile& file, const TableHeader& header, const std::vector<Column>& wanted,
+                  BadRecords& bad, Reporter& reporter,
                   const std::function<void(std::span<const std::string_view>)>& visit) {
-  refuse_other_formats(file);
   const bool of_edges = wanted[1].second_end;
-  const std::optional<TableHeader> of_list = of_edges ? edge_list_header(file, wanted) : std::nullopt;
-  const TableHeader header = of_list ? *of_list : best_header(file, wanted);
   const std::vector<Places> places = locate(header, wanted);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (!is_given(wanted[i]) || places[i].size() == 1) continue;
-    const std::string fault =
-        header.written
-            ? fmt::format("the header has {} column '{}'; it reads '{:.200}'. Name the column in {}{}",
-                          places[i].empty() ? "no" : "more than one", fmt::join(wanted[i].names, "' or '"),
-                          fmt::to_string(fmt::join(header.names, "', '")), wanted[i].key,
-                          of_edges && i < 2 ? ", or give [1, 2] there if the table has no header" : "")
-            : fmt::format("the table has {} and no header, so {} must be the number of one, not '{}'",
-                          counted(std::ssize(header.names), "column"), wanted[i].key,
-                          wanted[i].names.front());
-    throw error_at(file.path(), header.lines_above + 1, fault);
+    if (places[i].size() > 1 || (places[i].empty() && !wanted[i].is_optional))
+      throw error_at(file.path(), header.lines_above + 1, fault_of(header, wanted[i], places[i].empty()));
   }
-  if (!header.written) {
-    reporter.note(fmt::format("{}: the rows start on line {}, and columns {} and {} of {} are the ends",
-                              file.path().string(), header.lines_above + 1, places[0].front() + 1,
-                              places[1].front() + 1, header.names.size()));
-  } else if (header.lines_above > 0) {
-    reporter.note(fmt::format("{}: the header is on line {}, and what stands above it is not read",
-                              file.path().string(), header.lines_above + 1));
-  }
+  report_columns(file, header, wanted, reporter);
 
   Table table(file, header, bad);
   Index comments = 0;

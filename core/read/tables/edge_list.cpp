@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "core/io/frame.h"
+#include "sampler/schema.h"
+
 namespace carl::tables {
 namespace {
 
@@ -10,7 +13,7 @@ using RowCells = std::vector<std::string>;
 
 char separator_of(std::string_view line) {
   const std::string_view ids = line.substr(0, line.find('{'));  // NetworkX's attributes may hold anything
-  for (const char separator : {'\t', ',', ';', '|'}) {
+  for (const char separator : {'\t', kTwoColons, ',', ';', '|'}) {
     if (split_line(trim(ids), separator).size() > 1) return separator;
   }
   return ' ';
@@ -47,7 +50,7 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file) {
   constexpr std::size_t kHeadBytes = std::size_t{1} << 18;
   FirstRows found{{.written = false}};
   std::string comment;
-  std::vector<RowCells> later;
+  std::vector<RowCells>& later = found.later;
   for (std::size_t offset = 0; offset < kHeadBytes;) {
     const auto line = file.peek_line(offset);
     if (!line) break;
@@ -74,9 +77,31 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file) {
   found.only_later_are_numbers =
       !later.empty() && !has_number(found.first) && std::ranges::all_of(later, has_number);
   std::erase(later, found.first);
+  std::erase_if(later, [&](const RowCells& row) { return row.size() < found.first.size(); });
+  const auto recurs = [&](const RowCells& row) {
+    const auto is_in_first = [&](const std::string& cell) {
+      return !cell.empty() && std::ranges::count(found.first, cell) > 0;
+    };
+    return found.first.size() == 3 &&
+           std::ranges::any_of(row, is_in_first);  // as a triple's relation or tail does
+  };
   found.first_is_edge =
-      as_wide && (is_like_later_ids(found.first[0], later) || is_like_later_ids(found.first[1], later));
+      as_wide && (is_like_later_ids(found.first[0], later) || is_like_later_ids(found.first[1], later) ||
+                  std::ranges::any_of(later, recurs));
   return found;
+}
+
+std::optional<TableHeader> header_by_places(TextFile& file) {
+  if (file.frame() != nullptr) return numbered_header(file.frame()->columns.size());
+  const std::optional<FirstRows> rows = look_at_first_rows(file);
+  if (!rows) return {};
+  const TableHeader first{rows->first};
+  const bool is_named = (first.find("from") && first.find("to")) ||
+                        (first.find("source") && first.find("target")) || same_name(rows->first[0], "id") ||
+                        rows->first[0].empty();
+  TableHeader header = rows->bare;
+  header.lines_above += is_named || rows->only_later_are_numbers ? 1 : 0;
+  return header;
 }
 
 }  // namespace carl::tables

@@ -16,9 +16,14 @@ struct FirstRows {
   TableHeader bare;
   std::vector<std::string> first;    ///< the cells of the first line that is no comment
   std::vector<std::string> comment;  ///< those of the comment just above it, which may name the columns
-  bool first_is_edge = false;        ///< whether the later rows show that it is no header
+  std::vector<std::vector<std::string>> later;  ///< a sample of the rows after the first
+  bool first_is_edge = false;                   ///< whether the later rows show that it is no header
   bool only_later_are_numbers = false;
 };
+
+/// For a table whose columns are given by their places. Its first row is passed over only if it is surely a
+/// header.
+std::optional<TableHeader> header_by_places(TextFile& file);
 
 /// Nothing if the file has no line of two or more cells. Takes nothing from the file.
 std::optional<FirstRows> look_at_first_rows(TextFile& file);

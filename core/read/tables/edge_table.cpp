@@ -15,23 +15,90 @@ namespace {
 /// Sums of many such weights can still be squared in a float.
 constexpr double kMaxWeight = 1e12;
 
-std::vector<Column> columns_of(const std::string& relation, const EdgeTable& table) {
-  const std::string key = fmt::format("data.edges.{}.", relation);
-  std::vector<Column> columns{{key + "columns", {table.from, "from", "source"}},
-                              {key + "columns", {table.to, "to", "target"}, true},
-                              {key + "weight", {table.weight}},
-                              {key + "time", {table.time}}};
-  for (std::size_t end = 0; end < table.columns.size(); ++end) columns[end].names = {table.columns[end]};
-  return columns;
-}
-
+/// The cell may hold all of an edge's attributes, as NetworkX writes them: {'weight': 4}.
 float read_weight(std::string_view cell, NumberColumn& numbers) {
+  constexpr std::string_view kAttribute = "'weight':";
+  if (cell.starts_with('{')) {
+    if (cell.find(kAttribute) == std::string_view::npos) return 1;
+    cell.remove_prefix(cell.find(kAttribute) + kAttribute.size());
+    if (trim(cell).starts_with("np.")) cell.remove_prefix(cell.find('(') + 1);
+    cell = trim(cell.substr(0, cell.find_first_of(",)}")));
+  }
   if (cell.empty()) throw InputError("the weight is empty");
   const double weight = numbers.read(cell);
   if (weight < 0 || weight > kMaxWeight)
     throw InputError(fmt::format("a weight must be from 0 to {:g}, not {:.40}", kMaxWeight, cell));
   return weight == 0 ? 0 : std::max(static_cast<float>(weight), kLeastWeight);
 }
+
+class EdgeReader {
+ public:
+  EdgeReader(const EdgeLayout& layout, NodeList& from, NodeList& to, Reading& reading)
+      : columns_(layout.columns),
+        places_(locate(layout.header, layout.columns)),
+        from_(from),
+        to_(to),
+        reading_(reading) {
+    reading.has_times |= has(kTime);
+  }
+
+  void add(std::span<const std::string_view> cells) {
+    ++rows_;
+    if (const std::optional<LeftOut> cause = try_to_add(cells)) ++left_out_[*cause];
+  }
+
+  std::map<std::string, std::vector<Edge>> finish(const std::string& path) && {
+    Reporter& reporter = reading_.reporter;
+    for (const auto& [cause, count] : left_out_)
+      reporter.note_count(count, "rows left out: " + std::string(cause));
+    if (rows_ == 0) reporter.warn(fmt::format("{}: the table has no rows", path));
+    if (!has(kRelation)) edges_.try_emplace("");
+    return std::move(edges_);
+  }
+
+ private:
+  using LeftOut = std::string_view;
+
+  [[nodiscard]] bool has(EdgeColumn column) const { return !places_[column].empty(); }
+
+  std::optional<LeftOut> try_to_add(std::span<const std::string_view> cells) {
+    constexpr LeftOut kOutside = "they or their nodes are outside data.since and data.before";
+    const std::string first = from_.id_in(cells[kFirstEnd], reading_);
+    const std::string second = to_.id_in(cells[kSecondEnd], reading_);
+    if (first.empty() || second.empty()) return "one end is empty";
+    const auto own = read_cell(columns_[kTime], [&] { return reading_.span.read(cells[kTime]); });
+    if (own && !own->inside) return kOutside;
+    const std::optional<float> first_time = from_.time_of(first);
+    const std::optional<float> second_time = to_.time_of(second);
+    if (!first_time || !second_time) return kOutside;
+    const float time = own ? own->start : std::fmax(*first_time, *second_time);
+    if (!std::isnan(time) && !reading_.span.holds(time)) return kOutside;
+    if (std::isnan(time) && reading_.span.limited() && has(kTime))
+      return "no time to compare with data.since and data.before";
+
+    const float weight =
+        has(kWeight) ? read_cell(columns_[kWeight], [&] { return read_weight(cells[kWeight], weights_); })
+                     : 1;
+    if (has(kRelation) && cells[kRelation].empty()) throw InputError("the relation is empty");
+    const Edge edge{from_.name(first), to_.name(second), weight, time};
+    if (weight == 0 && !reading_.keeps_weightless) return "the weight is zero";
+    if (&from_ == &to_ && edge.from == edge.to) return "they join a node to itself";
+    edges_[std::string(cells[kRelation])].push_back(edge);
+    return {};
+  }
+
+  const std::vector<Column>& columns_;
+  std::vector<std::vector<std::size_t>> places_;
+  NodeList& from_;
+  NodeList& to_;
+  Reading& reading_;
+  NumberColumn weights_;
+  Index rows_ = 0;
+  std::map<LeftOut, Index> left_out_;
+  std::map<std::string, std::vector<Edge>> edges_;
+};
+
+}  // namespace
 
 Index drop_repeats(std::vector<Edge>& edges) {
   const auto key = [](const Edge& edge) {
@@ -43,47 +110,12 @@ Index drop_repeats(std::vector<Edge>& edges) {
   return std::ssize(repeats);
 }
 
-}  // namespace
-
-std::vector<Edge> read_edges(TextFile& file, const std::string& relation, const EdgeTable& table,
-                             NodeList& from, NodeList& to, const Reading& reading) {
-  std::vector<Edge> edges;
-  NumberColumn weights;
-  Index rows = 0, no_end = 0, outside = 0, undated = 0, weightless = 0, loops = 0;
-  const auto add = [&](std::span<const std::string_view> cells) {
-    ++rows;
-    if (cells[0].empty() || cells[1].empty()) return void(++no_end);
-    const auto own = reading.span.read(cells[3]);
-    if (own && !own->inside) return void(++outside);
-    const std::string first(cells[0]);
-    const std::string second(cells[1]);
-    const std::optional<float> first_time = from.time_of(first);
-    const std::optional<float> second_time = to.time_of(second);
-    if (!first_time || !second_time) return void(++outside);
-    const float time = own ? own->start : std::fmax(*first_time, *second_time);
-    if (!std::isnan(time) && !reading.span.holds(time)) return void(++outside);
-    if (std::isnan(time) && reading.span.limited() && !table.time.empty()) return void(++undated);
-
-    const float weight = table.weight.empty() ? 1 : read_weight(cells[2], weights);
-    const Edge edge{from.name(first), to.name(second), weight, time};
-    if (weight == 0) return void(++weightless);
-    if (&from == &to && edge.from == edge.to) return void(++loops);
-    edges.push_back(edge);
-  };
-  Reporter& reporter = reading.reporter;
-  read_columns(file, columns_of(relation, table), reading.bad, reporter, add);
-  const Index repeats = drop_repeats(edges);
-
-  reporter.note(
-      fmt::format("Read {} edges of {}, from {} to {}", edges.size(), relation, from.type(), to.type()));
-  reporter.note_count(outside, "rows left out: they or their nodes are outside data.since and data.before");
-  reporter.note_count(undated, "rows left out: no time to compare with data.since and data.before");
-  reporter.note_count(no_end, "rows left out: one end is empty");
-  reporter.note_count(weightless, "rows left out: the weight is zero");
-  reporter.note_count(loops, "rows left out: they join a node to itself");
-  reporter.note_count(repeats, "rows left out: another has the same ends, weight and time");
-  if (rows == 0) reporter.warn(fmt::format("{}: the table has no rows", file.path().string()));
-  return edges;
+std::map<std::string, std::vector<Edge>> read_edges(TextFile& file, const EdgeLayout& layout, NodeList& from,
+                                                    NodeList& to, Reading& reading) {
+  EdgeReader reader(layout, from, to, reading);
+  read_columns(file, layout.header, layout.columns, reading.bad, reading.reporter,
+               [&](std::span<const std::string_view> cells) { reader.add(cells); });
+  return std::move(reader).finish(file.path().string());
 }
 
 }  // namespace carl::tables

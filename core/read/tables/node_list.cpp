@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <ranges>
 
+#include "core/io/other_formats.h"
 #include "core/read/tables/columns.h"
+#include "core/read/tables/edge_list.h"
 #include "core/read/tables/spellings.h"
 
 namespace carl::tables {
@@ -22,9 +25,8 @@ void check_id(std::string_view id) {
     throw InputError("an id may not hold a line break, a tab or another control character");
 }
 
-bool looks_like_totals(const std::string& id) {
-  return same_name(id, "total") || same_name(id, "totals") || same_name(id, "grand total") ||
-         same_name(id, "sum");
+bool is_missing(std::string_view cell) {
+  return std::ranges::count(kMissingValues, cell) > 0;
 }
 
 }  // namespace
@@ -42,33 +44,64 @@ void NodeList::add(const std::string& id, std::string name, float time) {
   named_.push_back(false);
 }
 
-void NodeList::read(TextFile& file, const NodeTable& table, const Reading& reading) {
-  file_ = file.path().string();
+void NodeList::read(TextFile& file, const NodeTable& table, Reading& reading) {
+  enum : std::size_t { kId, kName, kNodeTime, kTexts };
+  file_ += (file_.empty() ? "" : " or ") + file.path().string();
   const std::string key = fmt::format("data.nodes.{}.", type_);
   std::vector<Column> columns{{key + "id", {table.id.empty() ? "id" : table.id}},
-                              {key + "name", {table.name}},
-                              {key + "time", {table.time}}};
+                              column_of(key + "name", table.name),
+                              column_of(key + "time", table.time, "time")};
   for (const std::string& text : table.text) columns.push_back({key + "text", {text}});
+  refuse_other_formats(file);
+  const std::optional<TableHeader> numbered = is_place(columns[kId]) ? header_by_places(file) : std::nullopt;
+  const TableHeader header = numbered ? *numbered : best_header(file, columns);
+  const bool has_times = !locate(header, columns)[kNodeTime].empty();
+  reading.has_times |= has_times;
 
-  read_columns(file, columns, reading.bad, reading.reporter, [&](std::span<const std::string_view> cells) {
-    const std::string id(cells[0]);
-    check_id(id);
-    const auto time = reading.span.read(cells[2]);
-    if (time ? !time->inside : reading.span.limited() && !table.time.empty()) {
-      ++(time ? outside_ : undated_);
-      if (!known_times_.contains(id)) rows_.try_emplace(id, kNoRow);
-    } else if (value_or(rows_, id, kNoRow) != kNoRow) {
-      if (repeated_++ == 0) first_repeat_ = id;
-    } else {
-      add(id, one_line(cells[1]), time ? time->start : kNoTime);
-      texts_.add(nodes_.texts.emplace_back(fmt::to_string(fmt::join(cells.subspan(3), "\n"))));
-    }
-  });
+  const auto value_in = [&](std::string_view cell) {
+    return reading.missing != MissingMarks::id && is_missing(cell) ? "" : cell;
+  };
+  read_columns(
+      file, header, columns, reading.bad, reading.reporter, [&](std::span<const std::string_view> cells) {
+        const std::string id = id_in(cells[kId], reading);
+        check_id(id);
+        const auto time = read_cell(columns[kNodeTime], [&] { return reading.span.read(cells[kNodeTime]); });
+        if (time ? !time->inside : reading.span.limited() && has_times) {
+          ++(time ? outside_ : undated_);
+          if (!known_times_.contains(id)) rows_.try_emplace(id, kNoRow);
+          return;
+        }
+        std::string name = one_line(value_in(cells[kName]));
+        std::string text =
+            fmt::to_string(fmt::join(cells.subspan(kTexts) | std::views::transform(value_in), "\n"));
+        if (const Row earlier = value_or(rows_, id, kNoRow); earlier != kNoRow) {
+          check_repeat(earlier, name, time ? time->start : kNoTime, text);
+          ++repeated_;
+          return;
+        }
+        add(id, std::move(name), time ? time->start : kNoTime);
+        texts_.add(nodes_.texts.emplace_back(std::move(text)));
+      });
   nodes_.described = std::ssize(nodes_.ids);
-  if (nodes_.described > 0 && looks_like_totals(nodes_.ids.back())) {
-    reading.reporter.warn(fmt::format(
-        "{}: the last row, '{}', is read as a node; remove it if it holds totals", file_, nodes_.ids.back()));
-  }
+}
+
+void NodeList::check_repeat(Row row, const std::string& name, float time, const std::string& text) const {
+  const auto refuse = [&](std::string_view what) {
+    throw InputError(
+        fmt::format("an earlier row has the id '{:.80}' too, with another {}; give each {} one row",
+                    nodes_.ids[row], what, type_));
+  };
+  if (!name.empty() && name != nodes_.names[row]) refuse("name");
+  if (!std::isnan(time) && time != nodes_.times[row]) refuse("time");
+  if (!trim(text).empty() && text != nodes_.texts[row]) refuse("text");
+}
+
+std::string NodeList::id_in(std::string_view cell, const Reading& reading) const {
+  if (!is_missing(cell) || reading.missing == MissingMarks::id || known_times_.contains(cell))
+    return std::string(cell);
+  if (reading.missing == MissingMarks::empty) return {};
+  throw InputError(fmt::format(
+      "'{}' may be an id or stand for none; give --set data.missing=id or --set data.missing=empty", cell));
 }
 
 std::optional<float> NodeList::time_of(const std::string& id) const {
@@ -128,17 +161,8 @@ void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) 
   reporter.note_count(undated_, "rows left out: no time to compare with data.since and data.before");
   reporter.note_count(std::ssize(nodes_.ids) - std::ssize(kept.ids),
                       "rows left out: no time, and no edge within data.since and data.before");
-  reporter.note_count(repeated_, "rows left out: an earlier one has the same id");
-  if (repeated_ > 0) {
-    reporter.warn(fmt::format("{}: the id '{:.80}' has several rows; only the first row with an id is used",
-                              file_, first_repeat_));
-  }
+  reporter.note_count(repeated_, "rows left out: an earlier one has the same id and values");
   if (file_.empty()) {
-    for (const std::string_view word : kMissingValues) {
-      if (rows_.contains(word))
-        reporter.warn(fmt::format(
-            "'{}' is read as one node of type {}; leave the cell empty if it means none", word, type_));
-    }
     warn_of_spellings(kept.ids, type_, reporter);  // with no table, a slip goes unseen
   } else if (nodes_.described + outside_ + undated_ == 0) {
     reporter.warn(fmt::format("{}: the table has no rows", file_));

@@ -16,6 +16,9 @@ struct Reading {
   TimeSpan span;
   BadRecords& bad;
   Reporter& reporter;
+  MissingMarks missing{};
+  bool keeps_weightless = false;  ///< for an edit, in which such an edge removes others
+  bool has_times = false;         ///< whether any table so far has a column of them
 };
 
 class NodeList {
@@ -23,7 +26,11 @@ class NodeList {
   /// When new records are read, `known` holds the model's nodes of this type; otherwise it is null.
   NodeList(std::string type, const NodeSet* known, int threads);
 
-  void read(TextFile& file, const NodeTable& table, const Reading& reading);
+  /// Before any edge names a node. A type may have several files.
+  void read(TextFile& file, const NodeTable& table, Reading& reading);
+
+  /// Empty for a cell that names no node. Throws InputError for one that may or may not, as NA does.
+  [[nodiscard]] std::string id_in(std::string_view cell, const Reading& reading) const;
 
   /// The time of the node at an end of an edge, which may be kNoTime; nothing if that node was left out.
   /// Throws InputError for an id that the type's table should have and has not.
@@ -39,6 +46,7 @@ class NodeList {
 
  private:
   void add(const std::string& id, std::string name, float time);
+  void check_repeat(Row row, const std::string& name, float time, const std::string& text) const;
   void report(const NodeSet& kept, Index with_text, Reporter& reporter) const;
 
   std::string type_;
@@ -51,7 +59,6 @@ class NodeList {
   CorpusBuilder texts_;
 
   Index outside_ = 0, undated_ = 0, repeated_ = 0;
-  std::string first_repeat_;
 };
 
 }  // namespace carl::tables

@@ -12,7 +12,8 @@ namespace carl {
 /// for bad input, and if no node is left.
 ///
 /// With a `model`, the tables are new records: an edge may name a node that has no row here, which then
-/// follows its type's described rows.
-Network read_tables(const Config::Data& data, int threads, const Topology* model, Reporter& reporter);
+/// follows its type's described rows. An edit keeps the edges of weight 0.
+Network read_tables(const Config::Data& data, int threads, const Topology* model, Reporter& reporter,
+                    bool is_edit = false);
 
 }  // namespace carl

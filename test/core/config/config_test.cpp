@@ -98,7 +98,7 @@ TEST_CASE("tables are set like other keys, and are saved with them") {
   for (const Config& config : {given, saved}) {
     REQUIRE(config.data.nodes.size() == 2);
     const auto& [type, films] = *config.data.nodes.begin();
-    CHECK(std::tuple(type, films.file, films.name, films.time) ==
+    CHECK(std::tuple(type, films.file.at(0), films.name, films.time) ==
           std::tuple("Film", folder / "films.tsv", "title", "Release year"));
     CHECK(films.text == std::vector<std::string>{"plot"});
     CHECK(config.data.edges.at("cast").to == "null");

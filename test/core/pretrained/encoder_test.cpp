@@ -106,7 +106,7 @@ TEST_CASE("an encoder needs text, and a name that can be one") {
              Contains("uses no text"));
   Reporter quiet;
   for (const char* name : {"minilm", "./a/b", "/no/such", "a/../b", "a/b?c"})
-    CHECK_THAT(input_error([&] { fetch_encoder(name, quiet); }), Contains("neither a folder nor"));
+    CHECK_THAT(input_error([&] { fetch_encoder({name}, quiet); }), Contains("neither a folder nor"));
 }
 
 }  // namespace

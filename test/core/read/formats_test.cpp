@@ -115,7 +115,8 @@ TEST_CASE("AMiner's text reads alike in every dialect") {
   }
   CHECK(records("#index1\n#@Jos&eacute; Ruiz,Al Po\n#year-1") == "1|||Jos&eacute; Ruiz/Al Po/||||\n");
   Recorder report;
-  records("3\n" + kTagged, report, false);
+  CHECK_THAT(reading_error("3\n" + kTagged), Contains("cut short"));
+  CHECK(records("3\n" + kTagged, report, true) == kTwo);
   CHECK_THAT(report.warnings, Contains("says that it has 3 records, and has 2"));
 }
 

@@ -74,7 +74,7 @@ TEST_CASE("no namesake is invented") {
 TEST_CASE("notes are taken out of a list of names") {
   const NotedNames parts =
       part_notes("Ann Lee (MIT; CSAIL, USA)*, Bo Wu <wu@example.org> and Cy Ng (ng@example.net)");
-  CHECK(split_names(parts.names).size() == 2);
+  CHECK(parts.names == "Ann Lee , Bo Wu  and Cy Ng");
   CHECK(parts.affiliations == Strings{"MIT; CSAIL, USA"});
   CHECK(parts.emails == Strings{"wu@example.org", "ng@example.net"});
   CHECK(part_notes("Ann Lee (MIT, Bo Wu").names == "Ann Lee (MIT, Bo Wu");

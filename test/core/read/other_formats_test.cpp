@@ -108,8 +108,11 @@ TEST_CASE("a workbook that unpacks past the limit is refused") {
 
 TEST_CASE("any other format is refused by name, with what to do") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
-      {"\xD0\xCF\x11\xE0\xA1\xB1", "old Excel workbook (.xls)"},
-      {"PAR1\x15\x04", "Parquet, which CARL does not read; convert it to CSV"},
+      {"\xD0\xCF\x11\xE0\xA1\xB1", "damaged or cut short"},
+      {"PAR1\x15\x04",
+       "Parquet, which CARL does not read; in Python, use "
+       "carl.train(papers=pandas.read_parquet(\"papers\"))"},
+      {"<?xml version=\"1.0\"?>\n<graphml/>", "networkx.read_graphml"},
       {"%PDF-1.4\n", "a PDF document"},
       {"<?xml version=\"1.0\"?>\n<records/>", "this is XML"},
       {"%0 Journal Article\n%T Walks\n", "EndNote's tagged format, which CARL does not read; export"},
@@ -173,8 +176,8 @@ TEST_CASE("counts, rounded numbers and placeholders make no nodes or edges") {
   CHECK(records("id,title,Cites\n1,A,2\n2,B,1\n") == "1|A||||||\n2|B||||||\n");
   CHECK(records("id,references\n101.0,\n102.0,101.0\n") == "101|||||||\n102||||||101/|\n");
   CHECK(records("id,authors,author ids\np,Ann Lee,5.72E+10\n") == "p|||Ann Lee/||||\n");
-  for (const std::string rest : {" (2014) 3:3 (1-9)", ", v12 n3 p1-4 2019"})
-    CHECK(records("title\tSource\nA\t3 Letters" + rest) == "a|A|||3 Letters|||\n");
+  for (const std::string rest : {" (2014) 3:3 (1-9)", ", v12 n3 p1-4 2014"})
+    CHECK(records("title\tSource\nA\t3 Letters" + rest) == "a-2014|A|||3 Letters|2014||\n");
   CHECK(
       records(
           R"({"id": "W1", "primary_location": {"source": {"id": "https://openalex.org/S4317411217", "display_name": "Deleted Journal"}},
@@ -206,6 +209,7 @@ TEST_CASE("real samples of further formats give their listed counts", "[.][real]
           {"semantic-scholar-page.json", 3, 2, "A review on the attention mechanism", 3},
           {"arxiv-metadata.jsonl", 30, 30, "Calculation of prompt diphoton production cross", 4},
           {"openreview-archive.jsonl", 4, 4, "Replace wound catheter", 0},
+          {"wos.xls", 18, 0, "Expansion and evolution of the R", 1},
           {"embase.xlsx", 10, 8, "Cellular structure of dinosaur scales reveals", 4},
       }));
   CAPTURE(name);

@@ -107,18 +107,19 @@ TEST_CASE_METHOD(Tables, "tables become nodes, texts and edges with weights and 
 }
 
 TEST_CASE_METHOD(Tables, "every row that is left out is counted") {
-  write("films.csv", "id,title,year,plot\nf1,,,first\nf1,,,second\n007,,,\nTotal,,,\n");
+  write("films.csv", "id,title,year,plot\nf1,,,first\nf1,,,first\n007,NA,,\nTotal,,4002,\n");
   write("cast.tsv",
         "actor\tfilm\tfee\tsigned\nA\tf1\t1\t2001\nA\tf1\t1\t2002\nA\tf1\t1\t2001\na\tf1\t0\t\n\tf1\t1\t\n");
   write("sequels.csv", "from,to\nf1,f1\n");
-  CHECK(table_outline(read()) ==
-        "actor: A a\nfilm: f1/first0 007 Total |\ncast: f1>A@2001 f1>A@2002\nsequel:\n");
+  CHECK(table_outline(read()) == "actor: A a\nfilm: f1/first0 007 |\ncast: f1>A@2001 f1>A@2002\nsequel:\n");
   for (const char* cause : {"an earlier one has the same id", "another has the same ends, weight and time",
                             "the weight is zero", "one end is empty", "they join a node to itself"}) {
     CHECK_THAT(report.notes, Contains(std::string("  1 rows left out: ") + cause));
   }
-  CHECK_THAT(report.warnings,
-             Contains("the id 'f1' has several rows") && Contains("'A' and 'a'") && Contains("holds totals"));
+  CHECK_THAT(report.warnings, Contains("'A' and 'a'"));
+  CHECK_THAT(report.notes, Contains("line 5 holds totals"));
+  write("films.csv", "id,title,year,plot\nf1,,,first\nf1,,,second\n");
+  CHECK_THAT(error(), Contains("films.csv:3: an earlier row has the id 'f1' too, with another text"));
 }
 
 TEST_CASE_METHOD(Tables, "a bad row stops the run with its line, or is skipped without a trace") {
@@ -301,7 +302,7 @@ TEST_CASE_METHOD(Tables, "an edge list needs no settings, whatever its comments,
     CHECK(table_outline(read({"data.edges.link.columns=[1, 2]"})) == expected);
   }
   write("links", "Ann\tBo\nCy\tDi\n");
-  CHECK_THAT(error(), Contains("give [1, 2] there if the table has no header"));
+  CHECK_THAT(error(), Contains("columns=[1,2] if the table has no header"));
   CHECK(table_outline(read({"data.edges.link.columns=[2, 1]"})) ==
         "node: Bo Ann Di Cy\nlink: Bo>Ann Di>Cy\n");
 }

@@ -11,6 +11,8 @@ from ._tables import Columns, columns_of, find_column, is_nested
 
 Keys = dict[str, list[str]]
 
+USED_UNASKED = ("weight", "time")
+
 
 @dataclass(frozen=True)
 class Nodes:
@@ -69,16 +71,22 @@ def _keys(
         names = (trained or {}).get(key, []) if value is None else names_of(value)
         if value is None and columns is not None and key in ("name", "text", "time", "weight"):
             if trained is not None:  # new rows can do without all but their text
+                names = names or ([key] if key in USED_UNASKED and not find_column(named, key) else [])
                 names = [
                     each for each in names if key == "text" or each.isdigit() or find_column(columns, each)
                 ]
-            elif find_column(columns, key) and (bare or key in ("weight", "time")):
+            elif find_column(columns, key) and (bare or key in USED_UNASKED):
                 names = [] if find_column(named, key) else [key]
             elif find_column(columns, key) and key == "text":
                 warn(f'{name}: the column "{key}" is not used; give {key}="{key}", or {key}="" to say so')
         if any(names):
             keys[key] = names
     return keys
+
+
+def _declined(given: Nodes | Edges) -> Keys:
+    """Tells the engine of the columns that it would use unasked, and that an empty name declines."""
+    return {key: ["none"] for key in USED_UNASKED if getattr(given, key, None) == ""}
 
 
 def found_in(keys: Keys, columns: Columns, name: str) -> Keys:
@@ -108,9 +116,9 @@ def node_entry(given: Nodes | Table, trained: Keys | None, name: str) -> Entry:
     wanted = {"id": nodes.id, "name": nodes.name, "text": nodes.text, "time": nodes.time}
     keys = _keys(wanted, trained, columns, bare, name)
     if columns is None:
-        return Entry(nodes.table, keys)
+        return Entry(nodes.table, keys | _declined(nodes))
     keys = found_in({"id": ["id"]} | keys, columns, name)
-    return Entry(None, keys, _used(keys, columns))
+    return Entry(None, keys | _declined(nodes), _used(keys, columns))
 
 
 def by_place(keys: Keys, columns: Columns, name: str) -> Keys:
@@ -168,7 +176,7 @@ def edge_entry(given: Edges | Table, trained: Keys | None, name: str) -> Entry:
     wanted = {"from": edges.from_type, "to": edges.to_type, "columns": edges.columns}
     keys = _keys(wanted | {"weight": edges.weight, "time": edges.time}, trained, columns, bare, name)
     if columns is None:
-        return Entry(edges.table, keys)
+        return Entry(edges.table, keys | _declined(edges))
 
     types = [keys.pop(end, [""])[0] for end in ("from", "to")]
     keys = found_in(by_place(keys, columns, name), columns, name)
@@ -183,4 +191,4 @@ def edge_entry(given: Edges | Table, trained: Keys | None, name: str) -> Entry:
     used, rows = _used(keys, columns), None
     if is_nested({end: used[end] for end in ends}):
         used, rows = _exploded(used, ends, name)
-    return Entry(None, keys | {"from": types[:1], "to": types[1:]}, used, rows)
+    return Entry(None, keys | _declined(edges) | {"from": types[:1], "to": types[1:]}, used, rows)

@@ -1,0 +1,148 @@
+#include "core/read/names/list_parts.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/io/characters.h"
+#include "core/io/strings.h"
+#include "core/read/formats/author_notes.h"
+#include "core/read/formats/lists.h"
+#include "core/read/names/author_name.h"
+
+namespace carl {
+namespace {
+
+struct Separator {
+  std::string_view text;
+  Joint joint;
+};
+
+/// The Spanish "y" and the Portuguese "e" are not among them, as they also stand inside surnames.
+constexpr auto kSeparators = std::to_array<Separator>({
+    {";", Joint::mark},
+    {"|", Joint::mark},
+    {"；", Joint::mark},
+    {"、", Joint::mark},
+    {"؛", Joint::mark},
+    {"•", Joint::mark},
+    {"・", Joint::mark},
+    {" / ", Joint::mark},
+    {" · ", Joint::mark},
+    {"\n", Joint::line},
+    {" and ", Joint::conjunction},
+    {" AND ", Joint::conjunction},
+    {" & ", Joint::conjunction},
+    {" &amp; ", Joint::conjunction},
+    {" und ", Joint::conjunction},
+    {" et ", Joint::conjunction},
+    {" и ", Joint::conjunction},
+    {" och ", Joint::conjunction},
+    {" og ", Joint::conjunction},
+    {",", Joint::comma},
+    {"，", Joint::comma},
+    {"،", Joint::comma},
+});
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
+
+bool opens_bracket(std::string_view text) {
+  return starts_with_any(text, {"(", "<", "[", "（"});
+}
+
+bool closes_bracket(std::string_view text) {
+  return starts_with_any(text, {")", ">", "]", "）"});
+}
+
+class Cutter {
+ public:
+  explicit Cutter(std::string_view list)
+      : list_(list), has_words_(has_any(list, u_islower) && list.find(' ') != std::string_view::npos) {
+    for (std::size_t at = 0; at < list.size(); ++at) closings_ += closes_bracket(list.substr(at)) ? 1 : 0;
+  }
+
+  std::vector<ListPart> cut() && {
+    for (std::size_t at = 0; at < list_.size();) {
+      const auto byte = static_cast<unsigned char>(list_[at]);
+      at += std::isalnum(byte) != 0 ? 1 : step(at);
+    }
+    end_part(list_.size(), list_.size(), Joint::line);
+    return std::move(parts_);
+  }
+
+ private:
+  /// Returns how many bytes it has dealt with.
+  std::size_t step(std::size_t at) {
+    const std::string_view rest = list_.substr(at);
+    if (rest.starts_with("<sup>")) return std::min(rest.substr(0, 64).find("</sup>"), std::size_t{64});
+    if (opens_bracket(rest) && depth_ < closings_) ++depth_;
+    if (closes_bracket(rest)) {
+      --closings_;
+      const bool ends_note = depth_ > 0 && --depth_ == 0;
+      if (ends_note && stands_between_names(words_so_far(), rest.substr(1)))
+        end_part(at + 1, at + 1, Joint::mark);
+    }
+    if (depth_ > 0) return 1;
+    for (const auto& [text, joint] : kSeparators) {
+      if (rest[0] != text[0] || !rest.starts_with(text) || !separates(text, at)) continue;
+      end_part(at, at + text.size(), joint);
+      return text.size();
+    }
+    return 1;
+  }
+
+  [[nodiscard]] std::string_view words_so_far() const {
+    constexpr std::size_t kLongestName = 100;
+    const std::string_view start = list_.substr(begin_, kLongestName);
+    return start.substr(0, start.find_first_of("(<["));
+  }
+
+  [[nodiscard]] UChar32 character_at(std::size_t at) const {
+    while (at > 0 && at < list_.size() && U8_IS_TRAIL(list_[at])) --at;
+    UChar32 first = -1;
+    for_each_character(list_.substr(std::min(at, list_.size()), U8_MAX_LENGTH),
+                       [&](UChar32 character, std::string_view) {
+                         if (first < 0) first = character;
+                       });
+    return first;
+  }
+
+  [[nodiscard]] bool separates(std::string_view separator, std::size_t at) const {
+    if (separator == ";") return is_separating_semicolon(list_, at);
+    if (separator.starts_with(' ')) return !opens_with_et_al(list_.substr(at + 1));
+    const UChar32 before = at == 0 ? -1 : character_at(at - 1);
+    const UChar32 after = character_at(at + separator.size());
+    // Between kana, this dot joins the parts of a foreign name.
+    if (separator == "・")
+      return u_hasBinaryProperty(before, UCHAR_IDEOGRAPHIC) != 0 &&
+             u_hasBinaryProperty(after, UCHAR_IDEOGRAPHIC) != 0;
+    const auto is_reference = [](UChar32 character) {
+      return is_footnote_mark(character) || u_isdigit(character) != 0;
+    };
+    return separator != "," || !has_words_ || !is_reference(before) || !is_reference(after);  // Ann Lee1,2
+  }
+
+  void end_part(std::size_t end, std::size_t next, Joint next_joint) {
+    parts_.push_back({list_.substr(begin_, end - begin_), joint_});
+    check_list_size(parts_.size());
+    begin_ = next;
+    joint_ = next_joint;
+  }
+
+  std::string_view list_;
+  bool has_words_;
+  std::size_t closings_ = 0;  ///< of brackets, that are yet to come
+  std::size_t depth_ = 0;
+  std::size_t begin_ = 0;
+  Joint joint_ = Joint::line;
+  std::vector<ListPart> parts_;
+};
+
+}  // namespace
+
+std::vector<ListPart> cut_list(std::string_view list) {
+  return Cutter(list).cut();
+}
+
+}  // namespace carl

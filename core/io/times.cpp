@@ -120,6 +120,10 @@ std::optional<std::chrono::seconds> read_clock(std::string text) {
   if (const std::size_t point = text.find('.');
       point != std::string::npos && std::ranges::count(text.substr(0, point), ':') == 2)
     text.erase(point, text.find_first_not_of(kDigits, point + 1) - point);  // a fraction of a second
+  // date::parse goes on with an unset number if the seconds have no digit.
+  for (std::size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
+    if (text.find_first_of(kDigits, colon) != colon + 1) return {};
+  }
   // date::parse overflows on a negative zone that it cannot read, so it sees only positive ones.
   const int sign = text.find('-') == std::string::npos ? 1 : -1;
   std::ranges::replace(text, '-', '+');

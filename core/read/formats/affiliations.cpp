@@ -91,10 +91,9 @@ std::string without_addresses(std::string text) {
   std::string rest;
   std::size_t done = 0;
   for (std::size_t at = text.find('@'); at != std::string::npos;) {
-    const std::size_t group =
-        at > 0 && text[at - 1] == '}' ? text.rfind('{', at) : std::string::npos;  // {ann,bo}@
-    const std::size_t begin =
-        std::max(group != std::string::npos ? group : text.find_last_of(kAround, at) + 1, done);
+    const std::string_view before = std::string_view(text).substr(done, at - done);
+    const std::size_t group = before.ends_with('}') ? before.rfind('{') : std::string::npos;  // {ann,bo}@
+    const std::size_t begin = done + (group != std::string::npos ? group : before.find_last_of(kAround) + 1);
     const std::size_t end = std::min(text.find_first_of(kAround, at), text.size());
     const bool is_address =
         begin < at && std::string_view(text).substr(at, end - at).find('.') != std::string::npos;

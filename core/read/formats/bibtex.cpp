@@ -68,13 +68,18 @@ class BibtexParser {
       rest_.remove_prefix(rest_[0] == '%' ? std::min(rest_.find('\n'), rest_.size()) : 1);
   }
 
+  [[nodiscard]] bool has_field_soon() const {
+    constexpr std::size_t kLongestOpening = 256;
+    return rest_.substr(0, kLongestOpening).find('=') != std::string_view::npos;
+  }
+
   /// Text between entries is a comment. False if there is no further entry.
   bool skip_to_entry() {
     bool opens_line = true;
     while (!rest_.empty()) {
       // An entry whose brace is missing is a bad record, and no comment.
-      const bool is_meant = opens_line && rest_.starts_with('@') && rest_.find('=') != std::string_view::npos;
-      if (is_meant || opens_bibtex_entry(rest_)) return true;
+      if (rest_.starts_with('@') && (opens_bibtex_entry(rest_) || (opens_line && has_field_soon())))
+        return true;
       opens_line = rest_[0] == '\n' || (opens_line && trim(rest_.substr(0, 1)).empty());
       rest_.remove_prefix(rest_[0] == '%' ? std::min(rest_.find('\n'), rest_.size()) : 1);
     }

@@ -52,7 +52,9 @@ std::vector<Parts> groups_of(Parts item, bool is_marked) {
     const bool name_follows =
         !is_one_word(trim(rest.front().text)) || (rest.size() > 1 && rest[1].joint == Joint::comma);
     if (!has_organisation) return (is_name && name_follows) || !is_marked;
-    return is_name && (is_inverted_name || !is_marked) && !names_a_group(text_of(before));
+    constexpr std::size_t kLongestName = 8;  // in parts
+    const Parts last_name = before.last(std::min(before.size(), kLongestName));
+    return is_name && (is_inverted_name || !is_marked) && !names_a_group(text_of(last_name));
   });
 }
 

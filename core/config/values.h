@@ -133,10 +133,13 @@ struct ListOf {
 };
 
 /// A single file is written with no brackets.
-struct Files : ListOf<File> {
-  [[nodiscard]] static std::string wanted() { return "a path, or a list of them"; }
-  [[nodiscard]] YAML::Node write(const std::vector<Path>& paths) const {
-    return paths.size() == 1 ? File::write(paths.front()) : ListOf::write(paths);
+struct Files {
+  static std::string wanted() { return "a path, or a list of them"; }
+  static std::optional<std::vector<Path>> read(const YAML::Node& node, const Path& base) {
+    return ListOf<File>().read(node, base);
+  }
+  static YAML::Node write(const std::vector<Path>& paths) {
+    return paths.size() == 1 ? File::write(paths.front()) : ListOf<File>().write(paths);
   }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <cstring>
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <string_view>
 
 #include "core/io/sheet.h"
@@ -21,9 +23,9 @@ class ByteReader {
 
   template <class Number>
   Number next() {
-    Number number{};
-    std::memcpy(&number, take(sizeof(Number)).data(), sizeof(Number));
-    return number;
+    std::array<char, sizeof(Number)> bytes{};
+    std::ranges::copy(take(bytes.size()), bytes.begin());
+    return std::bit_cast<Number>(bytes);
   }
 
   [[nodiscard]] std::size_t left() const { return rest_.size(); }

@@ -16,8 +16,8 @@ namespace {
 /// A model that holds one of OpenAlex's ids in its bare form goes on doing so.
 void spell_ids_as_known(KnownNodes& known, Paper& paper) {
   const auto respell = [&](std::string_view type, std::string& id) {
-    if (!id.starts_with(kOpenAlexLink) || known.find_any(type, id.substr(kOpenAlexLink.size())) == kNoRow)
-      return false;
+    if (!id.starts_with(kOpenAlexLink) || !known.network().type_named(type)) return false;
+    if (known.find_any(type, id.substr(kOpenAlexLink.size())) == kNoRow) return false;
     id.erase(0, kOpenAlexLink.size());
     return true;
   };

@@ -28,6 +28,7 @@ TEST_CASE_METHOD(Shell, "a table of edges needs no config") {
       {"1 2\n2 3\n", "2 edges of link, from node to node"},
       {"userId,movieId,rating\n1,1,5\n2,1,3\n", "2 edges of user_movie, from user to movie"},
       {"1::1::5::978300760\n2::1::3::978300761\n", "2 edges of user_item, from user to item"},
+      {"My ratings\n\nuser,film,weight\nu1,f1,2\nu2,f1,1\n", "2 edges of user_film"},
       {"mentor,student\nAnn,Bo\nBo,Cy\n", "2 edges of link, from node to node"},
       {"from_user,to_user\n1,2\n2,3\n", "2 edges of link, from user to user"},
       {",0,1\n0,10,20\n1,20,30\n2,30,10\n", "Read 3 nodes of type node"},

@@ -52,7 +52,7 @@ struct ToPython {
   nb::object operator()(const std::string& text) const { return text_of(text); }
   nb::object operator()(const Value::List& list) const { return list_of(list, *this); }
   nb::object operator()(const Value::Object& object) const {
-    const nb::dict members;
+    nb::dict members;
     for (const auto& [key, value] : object) members[text_of(key)] = (*this)(value);
     return members;
   }

@@ -294,7 +294,7 @@ class Reviser {
 
   void finish_network() {
     Topology& network = revision_.network;
-    network.aliases = has_papers_ ? std::move(built_.aliases) : model_.aliases;
+    network.aliases = has_papers_ ? built_.aliases : model_.aliases;
     for (int r = 0; r < std::ssize(edges_); ++r) merge_edges(r);
     for (TypeId type = 0; type < std::ssize(network.nodes); ++type) {
       NodeSet& nodes = network.nodes[type];

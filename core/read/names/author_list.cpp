@@ -17,7 +17,7 @@ namespace {
 using Parts = std::span<const ListPart>;
 
 std::string_view spanning(std::string_view first, std::string_view last) {
-  return {first.data(), last.data() + last.size()};
+  return {first.begin(), last.end()};
 }
 
 std::string_view text_of(Parts parts) {

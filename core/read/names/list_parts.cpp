@@ -79,7 +79,8 @@ class Cutter {
     if (opens_bracket(rest) && depth_ < closings_) ++depth_;
     if (closes_bracket(rest)) {
       --closings_;
-      const bool ends_note = depth_ > 0 && --depth_ == 0;
+      const bool ends_note = depth_ == 1;
+      if (depth_ > 0) --depth_;
       if (ends_note && stands_between_names(words_so_far(), rest.substr(1)))
         end_part(at + 1, at + 1, Joint::mark);
     }

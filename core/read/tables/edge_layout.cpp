@@ -113,7 +113,7 @@ class LayoutFinder {
     if (is_place(columns_[kFirstEnd]) && is_place(columns_[kSecondEnd])) {
       if (std::optional<TableHeader> header = header_by_places(file_)) return std::move(*header);
     }
-    if (!rows_) return best_header(file_, columns_);
+    if (!rows_) return header_below_titles();
     TableHeader first{rows_->first, rows_->bare.separator, rows_->bare.lines_above};
     if (has_all(first, columns_)) return first;
     const auto is_header = [&](const TableHeader& row) {
@@ -127,7 +127,19 @@ class LayoutFinder {
       if (take_ends_from_header()) return first;
       if (rows_->first_is_edge) return take_ends_from_rows();
     }
-    return best_header(file_, columns_);
+    return header_below_titles();
+  }
+
+  TableHeader header_below_titles() {
+    constexpr Index kMostTitleLines = 10;
+    TableHeader named = best_header(file_, columns_);
+    if (has_all(named, columns_) || !table_.columns.empty()) return named;
+    for (Index lines = 1; lines <= kMostTitleLines; ++lines) {
+      rows_ = look_at_first_rows(file_, lines);
+      if (rows_ && take_ends_from_header())
+        return {rows_->first, rows_->bare.separator, rows_->bare.lines_above};
+    }
+    return named;
   }
 
   /// For a header whose names say nothing of ends. False if the first row may be none, or the config's types
@@ -145,15 +157,16 @@ class LayoutFinder {
         (names[0] == "0" && names[1] == "1" && (has_index || (rows.width() > 0 && !rows.holds_values(0)))) ||
         (names[0] == "V1" && names[1] == "V2" && (has_index || !rows_->first_is_edge));
     if (!is_numbered) {
-      const bool differs = std::ranges::any_of(names, names_no_end) ||
-                           (rows.width() > 0 && (rows.stands_out(names[0], 0) || rows.stands_out(names[1], 1)));
+      const bool differs =
+          std::ranges::any_of(names, names_no_end) ||
+          (rows.width() > 0 && (rows.stands_out(names[0], 0) || rows.stands_out(names[1], 1)));
       if (has_types() || !(has_index || (!rows_->first_is_edge && differs))) return false;
       if (names.size() > 2) std::erase_if(names, names_no_end);
       std::vector<std::string> ids = names;
       std::erase_if(ids, [](const std::string& name) { return !loose_name(name).ends_with("id"); });
       if (ids.size() == 2) names = ids;
     }
-    if (names.size() < 2) return false;
+    if (names.size() < 2 || names[0].empty() || names[1].empty()) return false;
     set_ends(names[0], names[1]);
     return true;
   }

@@ -46,10 +46,11 @@ TableHeader numbered_header(std::size_t columns) {
   return header;
 }
 
-std::optional<FirstRows> look_at_first_rows(TextFile& file) {
+std::optional<FirstRows> look_at_first_rows(TextFile& file, Index title_lines) {
   constexpr std::size_t kHeadBytes = std::size_t{1} << 18;
   FirstRows found{{.written = false}};
   std::string comment;
+  std::vector<std::string> titles;
   std::vector<RowCells>& later = found.later;
   for (std::size_t offset = 0; offset < kHeadBytes;) {
     const auto line = file.peek_line(offset);
@@ -57,6 +58,9 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file) {
     const bool is_row = line->find_first_not_of(" \t,;|") != std::string_view::npos && !is_comment(*line);
     if (!found.first.empty()) {
       if (is_row) later.push_back(split_line(*line, found.bare.separator));
+    } else if (is_row && found.bare.lines_above < title_lines) {
+      ++found.bare.lines_above;
+      titles.emplace_back(*line);
     } else if (is_row) {
       found.bare.separator = separator_of(*line);
       found.first = split_line(*line, found.bare.separator);
@@ -66,7 +70,11 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file) {
       if (is_comment(*line)) comment = trim(*line).substr(1);
     }
   }
-  if (found.first.empty()) return {};
+  const auto is_full = [&](const std::string& title) {
+    const RowCells cells = split_line(title, found.bare.separator);
+    return cells.size() >= found.first.size() && std::ranges::count(cells, "") == 0;
+  };
+  if (found.first.empty() || std::ranges::any_of(titles, is_full)) return {};
   found.bare.names = numbered_header(found.first.size()).names;
   found.comment = split_line(comment, separator_of(comment));
   // A title or a count of nodes above the rows is no edge either.

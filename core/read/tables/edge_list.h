@@ -25,7 +25,8 @@ struct FirstRows {
 /// header.
 std::optional<TableHeader> header_by_places(TextFile& file);
 
-/// Nothing if the file has no line of two or more cells. Takes nothing from the file.
-std::optional<FirstRows> look_at_first_rows(TextFile& file);
+/// Nothing if the file has no line of two or more cells. Takes nothing from the file. The first `title_lines`
+/// lines are passed over, and must be narrower than the first row.
+std::optional<FirstRows> look_at_first_rows(TextFile& file, Index title_lines = 0);
 
 }  // namespace carl::tables

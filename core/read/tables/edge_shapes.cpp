@@ -15,6 +15,7 @@ using SampleRow = std::vector<std::string>;
 std::set<std::string_view> distinct_cells(const std::vector<SampleRow>& rows, std::size_t column) {
   std::set<std::string_view> cells;
   for (const SampleRow& row : rows) cells.insert(row[column]);
+  cells.erase("");
   return cells;
 }
 

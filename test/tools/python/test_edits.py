@@ -121,6 +121,15 @@ def test_known_papers_with_initials_invent_nobody(papers):
     assert list(model.ids("author")) == authors
 
 
+def test_openalex_ids_find_a_models_nodes_in_either_form(model):
+    link = "https://openalex.org/"
+    model.extend({"id": "W1000001", "title": "Graph", "authors": [{"id": "A5000001", "name": "Ann Lone"}]})
+    model.extend({"id": "old", "title": "Trees", "authors": [{"id": "A5000002", "name": "Bo Bare"}]})
+    authors = [{"id": link + "A5000001", "name": "Ann Lone"}, {"id": link + "A5000002", "name": "Bo Bare"}]
+    model.extend({"id": link + "W1000002", "title": "Maps", "authors": authors, "references": ["W1000009"]})
+    assert list(model.ids("author")[-2:]) == [link + "A5000001", "A5000002"]
+
+
 def test_an_id_with_another_persons_name_is_refused(model):
     def paper(number, name):
         return {"id": f"n{number}", "title": "Graph layout", "authors": [{"id": "7", "name": name}]}

@@ -6,7 +6,6 @@ import random
 import re
 from pathlib import Path
 
-
 import numpy as np
 import pytest
 from networks import assert_same_network, batches_of, sentence, untidy_papers

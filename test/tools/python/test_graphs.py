@@ -288,10 +288,17 @@ def test_a_single_table_with_relations_weights_and_more():
         train(edges=table | {"weight": [1, 2, -3]})
 
 
+def test_a_single_file_tells_its_types():
+    pd.DataFrame({"userId": [1, 2], "filmId": [2, 3], "stars": [4, 5]}).to_csv("ratings.csv", index=False)
+    model = train(edges="ratings.csv")
+    assert model.types == ["film", "user"]
+    assert "4" in model.extend(edges=[(4, 2)]).ids("user")
+
+
 def test_columns_that_may_be_two_types():
     table = pd.DataFrame({"user": [1, 2], "film": [2, 3], "weight": [4, 5]})
-    with pytest.warns(carl.CarlWarning, match="2 is the same node in both"):
-        assert train(edges=table).types == ["node"]
+    with pytest.raises(carl.InputError, match="2 is in both 'user' and 'film'"):
+        train(edges=table)
     assert train(edges=carl.Edges(table, "node", "node")).types == ["node"]
     assert edges_of(train(edges=carl.Edges(table, "user", "film")), "weight") == as_ids(
         [(1, 2, 4), (2, 3, 5)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ._arguments import names_of
-from ._errors import InputError, warn
+from ._errors import InputError
 from ._links import NODE, Ends, Graph, Links, Place, fit_names, names_directions
 from ._network import Edges, Keys, by_place, found_in
 from ._tables import Columns, columns_of, find_column, is_nested, plain
@@ -44,10 +44,11 @@ def _only_two(columns: Columns, one_type: bool, name: str) -> list[str]:
     first, second = columns
     if one_type and not first.startswith("column ") and not is_nested(columns):
         shared = (set(map(plain, columns[first])) & set(map(plain, columns[second]))) - {None}
-        if shared:
-            warn(
-                f"{name}: '{first}' and '{second}' are read as one type, so {min(shared, key=str)!r} is the "
-                'same node in both; give carl.Edges(table, "node", "node") to say so, or else two types'
+        # A name in both columns is one node, while two types may well be numbered alike.
+        if numbers := [each for each in map(str, shared) if each.isdigit()]:
+            raise InputError(
+                f"{name}: {min(numbers)} is in both '{first}' and '{second}', as one node or as two; give the "
+                f'types, as carl.Edges(table, "node", "node") or carl.Edges(table, "{first}", "{second}")'
             )
     return [first, second]
 

@@ -147,6 +147,9 @@ class Network:
             return None
 
         place = self._place_of(key, edges)
+        if is_path(table) and key is None and not place.given and not self._ends:
+            self._add_edges(LINK, edges)  # the file tells its own types, as with --edges
+            return None
         if not is_graph and (key is not None or is_path(table)):
             ends = place.given or place.inherited or (NODE, NODE)
             title = self._title_of(place.relation, ends, shared=False)

@@ -7,7 +7,9 @@
 #include <functional>
 
 #include "core/io/times.h"
+#include "core/model/mention.h"
 #include "core/model/split.h"
+#include "core/network/known.h"
 #include "core/network/read_network.h"
 #include "eval/random.h"
 #include "kernels/error.h"

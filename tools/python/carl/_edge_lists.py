@@ -47,8 +47,9 @@ def _only_two(columns: Columns, one_type: bool, name: str) -> list[str]:
         # A name in both columns is one node, while two types may well be numbered alike.
         if numbers := [each for each in map(str, shared) if each.isdigit()]:
             raise InputError(
-                f"{name}: {min(numbers)} is in both '{first}' and '{second}', as one node or as two; give the "
-                f'types, as carl.Edges(table, "node", "node") or carl.Edges(table, "{first}", "{second}")'
+                f"{name}: {min(numbers)} is in both '{first}' and '{second}', as one node or as two; "
+                f'give the types, as carl.Edges(table, "node", "node") or '
+                f'carl.Edges(table, "{first}", "{second}")'
             )
     return [first, second]
 

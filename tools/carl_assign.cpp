@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "core/io/strings.h"
 #include "tools/command.h"
 #include "tools/console.h"
+#include "tools/stop_signals.h"
 
 namespace carl {
 namespace {
@@ -12,14 +14,32 @@ struct Arguments {
   Hardware hardware;
 };
 
+struct Interrupted {};
+
+/// Ends the work at Ctrl-C by an exception, so that the results' folder is left as it was, and unlocked.
+class StoppingConsole : public Console {
+ public:
+  using Console::Console;
+  void poll() override {
+    if (is_stopping) throw Interrupted();
+  }
+
+  std::atomic<bool> is_stopping = false;
+};
+
 void run(Arguments arguments) {
   Conference& conference = arguments.conference;
   if (conference.out.empty()) throw InputError("--out must name a folder");
   if (!arguments.since.empty()) conference.coauthors_since = time_given("--coauthors-since", arguments.since);
-  Console console(stderr);
-  for (const std::string& line :
-       Engine(arguments.model, arguments.hardware).assign(conference, &console).summary)
-    fmt::print("{}\n", line);
+  StoppingConsole console(stderr);
+  const StopSignals signals([&](const StopSignals&) { console.is_stopping = true; });
+  try {
+    for (const std::string& line :
+         Engine(arguments.model, arguments.hardware).assign(conference, &console).summary)
+      fmt::print("{}\n", printable(line));
+  } catch (const Interrupted&) {
+    signals.end_process();
+  }
 }
 
 }  // namespace
@@ -47,6 +67,12 @@ int main(int argc, char** argv) {
   command.add_repeated("--conflicts", "FILE", conference.conflicts,
                        "Declared conflicts: a paper and a reviewer on each row");
   command.add_repeated("--bids", "FILE", conference.bids, "A paper, a reviewer and a bid on each row");
+  command.add("--keep", "FILE", conference.keep,
+              "An earlier assignment.csv, whose pairs stay; only the gaps are filled");
+  command.refuse_empty("--keep");
+  command.add_repeated(
+      "--role", "ROLE", conference.roles,
+      "Only members with this role review; by default, all but chairs, senior members and staff");
   command.add("--coauthors-since", "YEAR", arguments.since,
               "Counts co-authors of this year or later; by default, all");
   command.add("--anonymous", conference.anonymous, "Accepts submissions that name no author");

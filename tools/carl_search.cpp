@@ -59,6 +59,7 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
   set_time("since", request.scalar("since"), search.since);
   set_time("before", request.scalar("before"), search.before);
   search.exclude_linked = request.flag("exclude_linked").value_or(search.exclude_linked);
+  search.anonymous = request.flag("anonymous").value_or(search.anonymous);
   search.unlike = request.texts("unlike").value_or(search.unlike);
   if (auto among = request.list("among")) search.among = std::move(among);
   const auto nodes = request.texts("node");
@@ -132,7 +133,6 @@ void run(Arguments arguments) {
   const Dataset records = arguments.records.dataset();
   Engine::Search& search = arguments.search;
   search.details = arguments.details || arguments.json || arguments.serve;
-  search.anonymous |= arguments.serve;
   set_time("since", arguments.since, search.since);
   set_time("before", arguments.before, search.before);
   if (!arguments.among.empty()) search.among = read_candidates(arguments.among);

@@ -66,7 +66,9 @@ struct Conference {
   std::optional<double> coauthors_since{};
   bool anonymous = false;
   std::string format{};
-  std::string out{};  ///< a folder for the command's files, if they are wanted
+  std::string out{};                 ///< a folder for the command's files, if they are wanted
+  std::string keep{};                ///< an earlier assignment, whose pairs stay
+  std::vector<std::string> roles{};  ///< of the members who review; by default, the ordinary members do
 };
 
 struct Reviewing {
@@ -79,12 +81,23 @@ struct Reviewing {
     std::string paper, reviewer, cause, detail;
   };
 
+  struct Change {
+    std::string paper, reviewer, email, change, cause;
+  };
+  struct Unmatched {
+    std::string file;
+    std::int64_t line = 0;
+    std::string entry, cause;
+  };
+
   std::vector<Review> reviews;    ///< by submission, and each one's best reviewer first
   std::vector<Barred> conflicts;  ///< one for each cause
   std::vector<std::string> papers, reviewers;
   std::vector<float> scores;  ///< a row for each paper and a column for each reviewer; -inf for a conflict
   std::vector<std::string> summary;
-  std::string report;  ///< an HTML page
+  std::string report;                ///< an HTML page
+  std::vector<Change> changes;       ///< the rows of changes.csv
+  std::vector<Unmatched> unmatched;  ///< entries, rows and columns of the files that had no effect
 };
 
 struct MapOptions {
@@ -243,7 +256,7 @@ class Engine {
     std::optional<double> before{};     ///< a year
     std::vector<std::string> unlike{};  ///< nodes that results are to be unlike
     std::string rank{};                 ///< "learned" or "cosine"; if empty, the model's own
-    bool anonymous = false;             ///< for search_records
+    bool anonymous = false;             ///< whether a submission may name no author
     std::string relation{};             ///< that is to link the results with the query; may be empty
     bool details = true;                ///< whether hits have reasons and descriptions, which take time
   };

@@ -2,7 +2,7 @@
 #include "core/api/state.h"
 #include "core/export/record_tables.h"
 #include "core/store/destination.h"
-#include "core/store/model_lock.h"
+#include "core/store/folder_lock.h"
 
 namespace carl {
 
@@ -23,8 +23,8 @@ Engine::~Engine() = default;
 
 void Engine::save(const std::string& folder, bool force) const {
   if (folder.empty()) throw InputError("the name of the model's folder is empty");
-  check_model_destination(folder);
-  const ModelLock lock(folder);
+  check_destination(folder, model_kind());
+  const FolderLock lock(folder);
   if (!force) state_->guard(folder);
   state_->write(folder);
 }

@@ -88,15 +88,11 @@ Engine::Results answer_one(Engine::State& state, const Engine::Search& search, R
   return results;
 }
 
-Query only_record(Session& session, const Engine::Records& records) {
-  std::vector<Query> queries = session.searcher().queries().of_records(session.read(records, true).network);
-  if (queries.size() != 1) throw InputError(fmt::format("give one paper, not {}", queries.size()));
-  return std::move(queries.front());
-}
-
 /// Without its authors, a submission would get them as its reviewers.
-void require_authors(const Model& model, std::span<const Query> queries, TypeId type) {
-  if (model.types.name(type) != kAuthorType) return;
+void require_authors(Searcher& searcher, std::span<const Query> queries, const Engine::Search& search) {
+  if (!search.exclude_linked || search.anonymous) return;
+  const TypeId type = target_of(searcher, queries.front(), search).type;
+  if (searcher.index().model().types.name(type) != kAuthorType) return;
   std::vector<std::string> bare;
   for (const Query& query : queries) {
     const auto& named = query.seeds.front().named;
@@ -104,6 +100,13 @@ void require_authors(const Model& model, std::span<const Query> queries, TypeId 
       bare.push_back(query.label);
   }
   refuse_unread_authors(bare, queries.size());
+}
+
+Query only_record(Session& session, const Engine::Records& records, const Engine::Search& search) {
+  std::vector<Query> queries = session.searcher().queries().of_records(session.read(records, true).network);
+  if (queries.size() != 1) throw InputError(fmt::format("give one paper, not {}", queries.size()));
+  require_authors(session.searcher(), queries, search);
+  return std::move(queries.front());
 }
 
 }  // namespace
@@ -154,12 +157,12 @@ Engine::Results Engine::search_text(const std::string& text, const Search& searc
 
 Engine::Results Engine::search_paper(const std::string& record, const Search& search) const {
   return answer_one(*state_, search, nullptr,
-                    [&](Session& session) { return only_record(session, records_of_text(record)); });
+                    [&](Session& session) { return only_record(session, records_of_text(record), search); });
 }
 
 Engine::Results Engine::search_new(const NewNode& node, const Search& search) const {
   return answer_one(*state_, search, nullptr,
-                    [&](Session& session) { return only_record(session, {.nodes = {node}}); });
+                    [&](Session& session) { return only_record(session, {.nodes = {node}}, search); });
 }
 
 void Engine::search_records(const Records& records, const Search& search,
@@ -169,8 +172,7 @@ void Engine::search_records(const Records& records, const Search& search,
     Searcher& searcher = session.searcher();
     const auto [network, features] = session.read(records, true);
     std::vector<Query> queries = searcher.queries().of_records(network, features);
-    if (search.exclude_linked && !search.anonymous)
-      require_authors(state_->model, queries, target_of(searcher, queries.front(), search).type);
+    require_authors(searcher, queries, search);
     answer_each(searcher, std::move(queries), search, call, visit);
   });
 }

@@ -12,7 +12,7 @@
 #include "core/io/output_file.h"
 #include "core/model/news.h"
 #include "core/resume/checkpoint_file.h"
-#include "core/store/model_lock.h"
+#include "core/store/folder_lock.h"
 #include "core/store/model_store.h"
 #include "core/train/further.h"
 #include "core/train/memory_need.h"
@@ -87,7 +87,7 @@ struct Trainer::State {
     if (every && !(std::isfinite(*every) && *every >= 0))
       throw InputError("--checkpoint-every must be 0 or more");
     if (config.output.empty()) return;
-    check_model_destination(config.output);
+    check_destination(config.output, model_kind());
     checkpoints.emplace(config.output, every, reporter);
   }
 
@@ -238,7 +238,7 @@ struct Trainer::State {
   std::unique_ptr<Engine::State> earlier;  ///< until its data is taken
   Provenance provenance;                   ///< of that model
   std::mutex locking;
-  std::optional<ModelLock> lock;  ///< outlives the checkpoints, which may remove their file
+  std::optional<FolderLock> lock;  ///< outlives the checkpoints, which may remove their file
   std::optional<CheckpointFile> checkpoints;
 };
 

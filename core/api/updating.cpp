@@ -6,7 +6,7 @@
 #include "core/api/vector_output.h"
 #include "core/network/revision/record_changes.h"
 #include "core/store/destination.h"
-#include "core/store/model_lock.h"
+#include "core/store/folder_lock.h"
 #include "core/store/model_store.h"
 #include "core/train/further.h"
 #include "core/train/walk_plan.h"
@@ -90,8 +90,8 @@ Engine successor_of(Engine::State& state, Model model) {
 /// It holds the lock of `to` from before it loads `from`. `change` leaves the new model in the state.
 void change_folder(const std::string& from, const std::string& to, const Hardware& hardware, const Call& call,
                    const std::function<void(Engine::State&)>& change) {
-  check_model_destination(to);
-  const ModelLock lock(to);
+  check_destination(to, model_kind());
+  const FolderLock lock(to);
   const auto state = Engine::State::load(from, Processors(hardware));
   change(*state);
   state->write(to);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/assign/boilerplate.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/model/vector_math.h"
@@ -31,7 +32,8 @@ constexpr Shares kWithEncoder{0.4F, 0.1F, 0.5F};
 
 std::string body_of(const Paper& paper) {
   std::string text = paper.abstract;
-  for (const std::string& keyword : paper.entry.keywords) (text += text.empty() ? "" : "; ") += keyword;
+  for (const std::string& keyword : paper.entry.keywords)
+    (text += &keyword == paper.entry.keywords.data() ? "\n" : "; ") += keyword;
   return text;
 }
 
@@ -57,21 +59,20 @@ float harmonic_number(Index count) {
 
 Affinity::Affinity(const RunContext& context, ModelIndex& index, const Round& round)
     : context_(context), round_(&round) {
-  CorpusBuilder texts(context.threads);
+  std::vector<std::string> texts;
   for (const Paper& paper : round.papers) {
-    texts.add(paper.title + '\n' + body_of(paper));
+    texts.push_back(paper.title + '\n' + body_of(paper));
     captions_.push_back(fmt::format("bid for {}, '{}'", paper.id, paper.title));
   }
   std::vector<std::vector<std::int32_t>> own(round.members.size());
   for (const auto& [pairing, bid] : round.bids) {
     if (bid > 0 && round.members[pairing.second].nodes.empty()) own[pairing.second].push_back(pairing.first);
   }
-  std::vector<std::string> keywords;
   for (std::size_t member = 0; member < own.size(); ++member) {
     const std::vector<std::string>& given = round.members[member].keywords;
     if (given.empty()) continue;
     own[member].push_back(static_cast<std::int32_t>(captions_.size()));
-    texts.add(keywords.emplace_back(fmt::to_string(fmt::join(given, "; "))));
+    texts.push_back(fmt::to_string(fmt::join(given, "; ")));
     captions_.push_back("gave the keywords " + some_of(given, "; "));
   }
   Renumbering<Row> works;
@@ -82,19 +83,22 @@ Affinity::Affinity(const RunContext& context, ModelIndex& index, const Round& ro
   }
   const NodeSet& all = index.known().nodes(kPaperType);
   for (const Row work : works.ids()) {
-    texts.add(all.texts.empty() ? all.names[work] : all.texts[work]);
+    texts.push_back(all.texts.empty() ? all.names[work] : all.texts[work]);
     captions_.push_back(
         fmt::format("wrote '{}'{}", all.names[work].empty() ? all.ids[work] : all.names[work],
                     std::isnan(all.times[work]) ? "" : fmt::format(" ({:.0f})", all.times[work])));
   }
-  const Corpus corpus = std::move(texts).finish();
+  remove_boilerplate(texts);
+  CorpusBuilder builder(context.threads);
+  builder.add_all(texts);
+  const Corpus corpus = std::move(builder).finish();
   constexpr Index kMostTokens = 1000;
   vocabulary_ = Vocabulary::of(corpus, 1, std::ssize(corpus.words));
   bags_ = make_bags(vocabulary_.translate(corpus), vocabulary_, kMostTokens);
-  embed(index, keywords, works.ids());
+  embed(index, std::span(texts).first(texts.size() - works.ids().size()), works.ids());
 }
 
-void Affinity::embed(ModelIndex& index, std::span<const std::string> keywords, std::span<const Row> works) {
+void Affinity::embed(ModelIndex& index, std::span<const std::string> new_texts, std::span<const Row> works) {
   const Model& model = index.model();
   const TypeId type = model.types.find(std::string(kPaperType));
   const HostMatrix& sentences = model.nodes[type].sentence_vectors;
@@ -111,14 +115,15 @@ void Affinity::embed(ModelIndex& index, std::span<const std::string> keywords, s
   // As records with no authors, so that who wrote a submission has no say in who suits it. Their ids and
   // titles must not be taken for those of the model's papers.
   std::vector<Paper> papers;
-  const auto add_record = [&](Paper paper) {
-    paper.id = fmt::format("record {} of a round", papers.size());
-    paper.source = kOwnIds;
-    papers.push_back(std::move(paper));
-  };
-  for (const Paper& paper : round_->papers)
-    add_record({.title = paper.title, .abstract = body_of(paper), .references = paper.references});
-  for (const std::string& text : keywords) add_record({.title = text});
+  for (const std::string& text : new_texts) {
+    const std::size_t place = papers.size();
+    const std::size_t title_end = std::min(text.find('\n'), text.size());
+    papers.push_back({.id = fmt::format("record {} of a round", place),
+                      .title = text.substr(0, title_end),
+                      .abstract = one_line(text.substr(title_end)),
+                      .source = std::string(kOwnIds)});
+    if (place < round_->papers.size()) papers.back().references = round_->papers[place].references;
+  }
   const Network fresh = look_up(index.known(), std::move(papers));
   const NewRecords records = Embedder(context_, index).embed_records(fresh).records;
   const TypeId theirs = fresh.types.find(std::string(kPaperType));

@@ -25,7 +25,7 @@ class Affinity {
   [[nodiscard]] std::vector<std::int32_t> words_of_member(int member) const;
 
  private:
-  void embed(ModelIndex& index, std::span<const std::string> keywords, std::span<const Row> works);
+  void embed(ModelIndex& index, std::span<const std::string> new_texts, std::span<const Row> works);
   void pool(const HostMatrix& likeness, Index first_paper, HostMatrix& scores) const;
 
   RunContext context_;

@@ -2,62 +2,80 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "core/assign/lift.h"
+#include "core/assign/roles.h"
 #include "core/io/strings.h"
+#include "core/model/distinct.h"
 #include "kernels/error.h"
 
 namespace carl {
 namespace {
 
-/// A bid of 1 outweighs nearly any difference in affinity.
-constexpr float kBidWeight = 0.5F;
 constexpr Index kMostPairs = 500'000'000;
 
-std::vector<Index> limits_of(const Round& round, const AssignOptions& options) {
+/// A paper with more kept reviewers than it needs has them all.
+std::vector<Index> demands_of(const Round& round, const AssignOptions& options,
+                              const std::map<Pairing, int>& kept) {
+  std::vector<Index> demands(round.papers.size());
+  for (const auto& [pairing, moves] : kept) ++demands[pairing.first];
+  for (std::size_t place = 0; const Paper& paper : round.papers) {
+    demands[place] = std::max<Index>(demands[place], paper.entry.reviews_needed.value_or(options.per_paper));
+    ++place;
+  }
+  return demands;
+}
+
+std::vector<Index> limits_of(const Round& round, const AssignOptions& options,
+                             std::span<const Index> demands) {
   const Index papers = std::ssize(round.papers);
   std::vector<Index> limits;
   Index total = 0;
   for (const Member& member : round.members)
     total += limits.emplace_back(
         std::min({papers, options.max_load.value_or(papers), member.quota.value_or(papers)}));
-  if (total >= papers * options.per_paper) return limits;
+  const Index needed = std::reduce(demands.begin(), demands.end());
+  if (total >= needed) return limits;
   const bool has_quotas =
       std::ranges::any_of(round.members, [](const Member& member) { return member.quota.has_value(); });
   throw InputError(fmt::format(
-      "there is no assignment: {} with {} each need {}, and the {} can give {}{}{}. Lower --per-paper, {}or "
+      "there is no assignment: {} need {}, and the {} can give {}{}{}. Lower --per-paper, {}or "
       "add reviewers",
-      counted(papers, "submission"), counted(options.per_paper, "reviewer"),
-      counted(papers * options.per_paper, "review"), counted(std::ssize(limits), "member"), total,
+      counted(papers, "submission"), counted(needed, "review"), counted(std::ssize(limits), "member"), total,
       options.max_load ? fmt::format(" under --max-load {}", *options.max_load) : "",
       has_quotas ? " with their quotas" : "", options.max_load || has_quotas ? "raise the limits, " : ""));
 }
 
-void require_free_members(const Round& round, const Outcome& outcome) {
+/// Those of other tracks, unless a pair is kept, and those with conflicts.
+std::vector<int> barred_members(const Outcome& outcome, const Tracks& tracks, int paper) {
+  std::vector<int> members = tracks.outsiders(paper);
+  std::erase_if(members, [&](int member) { return outcome.problem.kept.contains({paper, member}); });
+  for (const Conflict& conflict : outcome.conflicts[paper]) members.push_back(conflict.member);
+  sort_distinct(members);
+  return members;
+}
+
+void require_free_members(const Round& round, const Tracks& tracks, const Outcome& outcome) {
   const AssignmentProblem& problem = outcome.problem;
-  const Index willing = std::ranges::count_if(problem.limits, [](Index limit) { return limit > 0; });
+  const auto is_willing = [&](int member) { return problem.limits[member] > 0; };
+  const Index willing = std::ssize(problem.limits) - std::ranges::count(problem.limits, 0);
   std::vector<std::string> lines;
-  for (std::size_t paper = 0; paper < round.papers.size(); ++paper) {
-    std::array<Index, kCauseNames.size()> counts{};
-    Index free = willing;
-    for (int last = -1; const Conflict& conflict : outcome.conflicts[paper]) {
-      if (std::exchange(last, conflict.member) == conflict.member || problem.limits[last] == 0) continue;
-      ++counts[static_cast<int>(conflict.cause)];
-      --free;
-    }
-    if (free >= problem.per_paper) continue;
-    std::vector<std::string> causes;
-    for (std::size_t cause = 0; cause < counts.size(); ++cause) {
-      if (counts[cause] > 0) causes.push_back(fmt::format("{}: {}", kCauseNames[cause], counts[cause]));
-    }
-    lines.push_back(fmt::format("{} ('{:.60}') has {}; its conflicts are {}", round.papers[paper].id,
-                                round.papers[paper].title, free, some_of(causes)));
+  for (int paper = 0; paper < std::ssize(round.papers); ++paper) {
+    const Index free = willing - std::ranges::count_if(barred_members(outcome, tracks, paper), is_willing);
+    if (free >= problem.demands[paper]) continue;
+    std::string causes = counts_by_cause({&outcome.conflicts[paper], 1});
+    if (const std::size_t outsiders = tracks.outsiders(paper).size(); outsiders > 0)
+      causes += fmt::format("; of other tracks: {}", outsiders);
+    lines.push_back(fmt::format("{} ('{:.60}') has {} and needs {}; conflicts: {}", round.papers[paper].id,
+                                round.papers[paper].title, free, problem.demands[paper], causes));
   }
   if (lines.empty()) return;
   throw InputError(
-      fmt::format("there is no assignment, as these submissions have fewer than {} with no conflict:\n  "
+      fmt::format("there is no assignment, as these submissions have too few members with no conflict:\n  "
                   "{}\nAdd reviewers or lower --per-paper. Where co-authors are the cause, --coauthors-since "
                   "counts only recent ones",
-                  counted(problem.per_paper, "member"), some_of(lines, "\n  ", 20)));
+                  some_of(lines, "\n  ", 20)));
 }
 
 void require_full(const Round& round, const Outcome& outcome) {
@@ -68,7 +86,8 @@ void require_full(const Round& round, const Outcome& outcome) {
   for (const int member : shortage.members)
     members.push_back(
         fmt::format("{} (at most {})", round.members[member].label, outcome.problem.limits[member]));
-  const Index needed = std::ssize(papers) * outcome.problem.per_paper;
+  Index needed = 0;
+  for (const int paper : shortage.papers) needed += outcome.problem.demands[paper];
   throw InputError(
       fmt::format("there is no assignment: {} ({}) need {}, and the members with no conflict can give them "
                   "{}. Raise --max-load or "
@@ -100,21 +119,30 @@ Outcome assign(const RunContext& context, ModelIndex& index, const Round& round,
     throw InputError(fmt::format(
         "the submissions and the members make {} pairs, and the limit is {}; assign one track at a time",
         pairs, kMostPairs));
-  Outcome outcome{.problem = {{}, options.per_paper, limits_of(round, options), !options.max_load}};
-  outcome.conflicts = find_conflicts(round, index.known(), options.coauthors_since);
-  require_free_members(round, outcome);
+  Outcome outcome{.conflicts = find_conflicts(round, index.known(), options.coauthors_since)};
+  AssignmentProblem& problem = outcome.problem;
+  problem.kept = pairs_to_keep(round, outcome.conflicts);
+  problem.demands = demands_of(round, options, problem.kept);
+  problem.limits = limits_of(round, options, problem.demands);
+  problem.even = !options.max_load;
+  const Tracks tracks(round);
+  require_free_members(round, tracks, outcome);
 
   const Affinity affinity(context, index, round);
-  HostMatrix& scores = outcome.problem.scores = affinity.scores();
-  for (const auto& [pairing, bid] : round.bids) scores.row(pairing.first)[pairing.second] += kBidWeight * bid;
-  for (Index paper = 0; paper < scores.rows; ++paper) {
-    for (const Conflict& conflict : outcome.conflicts[paper]) scores.row(paper)[conflict.member] = kConflict;
+  problem.scores = affinity.scores();
+  for (const auto& [pairing, bid] : round.bids) {
+    problem.scores.row(pairing.first)[pairing.second] += kBidWeight * bid;
+    if (bid > 0) problem.bonuses[pairing] = kBidWeight * bid;
+  }
+  for (int paper = 0; paper < problem.scores.rows; ++paper) {
+    for (const int member : barred_members(outcome, tracks, paper))
+      problem.scores.row(paper)[member] = kConflict;
   }
   outcome.assignment = best_assignment(outcome.problem);
   require_full(round, outcome);
-  outcome.lowest_before = lowest_total(outcome.problem, outcome.assignment);
   outcome.lifted = lift_worst(outcome.problem, outcome.assignment);
   explain(round, affinity, outcome);
+  outcome.changes = list_changes(round, outcome.conflicts, outcome.assignment);
   outcome.gaps = find_gaps(round, affinity, outcome.problem, outcome.assignment);
   return outcome;
 }

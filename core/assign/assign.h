@@ -1,10 +1,13 @@
 // From a round to its assignment.
 #pragma once
 
-#include "core/assign/conflicts.h"
+#include "core/assign/changes.h"
 #include "core/assign/coverage.h"
 
 namespace carl {
+
+/// A bid of 1 outweighs nearly any difference in affinity.
+inline constexpr float kBidWeight = 0.5F;
 
 struct AssignOptions {
   Index per_paper = 3;
@@ -18,8 +21,8 @@ struct Outcome {
   Assignment assignment;                          ///< each paper's best member first
   std::vector<std::vector<std::string>> reasons;  ///< beside the assignment
   std::vector<Gap> gaps;
-  Index lifted = 0;          ///< papers
-  double lowest_before = 0;  ///< the lowest total of a paper before they were lifted
+  std::vector<PairChange> changes;
+  Index lifted = 0;  ///< papers
 };
 
 /// The back end must be the CPU's. Throws InputError, with the papers or the limits that prevent it, if there

@@ -29,6 +29,7 @@ class Columns {
 
   [[nodiscard]] bool empty() const { return places_.empty(); }
   [[nodiscard]] bool has(std::size_t column) const { return std::ranges::count(places_, column) > 0; }
+  [[nodiscard]] std::span<const std::size_t> places() const { return places_; }
   /// The row's cells that hold a value.
   [[nodiscard]] std::vector<std::string> all(const Table& table) const {
     std::vector<std::string> cells;

@@ -18,11 +18,7 @@ constexpr std::string_view kTopicColumn = "topic: ";
 
 std::vector<std::string> items_in(const std::vector<std::string>& cells) {
   std::vector<std::string> items;
-  for (const std::string& cell : cells) {
-    for (const std::string& line : split(cell, cell.find('\v') == std::string::npos ? "\n" : "\v"))
-      std::ranges::move(split(line, ";"), std::back_inserter(items));
-  }
-  std::erase(items, "");
+  for (const std::string& cell : cells) std::ranges::move(split_entries(cell), std::back_inserter(items));
   return items;
 }
 
@@ -43,9 +39,11 @@ struct CommitteeColumns : PersonColumns {
         affiliations(header, "*affiliation|*organi|*institut|*universit|*company|*employer"),
         domains(header, "*domain"),
         keywords(header, "*keyword|topics|*expertise|*interests|*subjectarea|*researcharea"),
-        collaborators(header, "*collaborator|conflicts|*conflictsof"),
+        collaborators(header, "*collaborator|conflicts|conflict|coi|*conflictsof"),
         quota(header, "*quota|*max|*limit|load|capacity"),
-        disabled(header, "disabled") {}
+        disabled(header, "disabled"),
+        role(header, "role|roles"),
+        tracks(header, "track|tracks|track name") {}
 
   /// Says what each column is taken for.
   void report(const TextFile& file, const TableHeader& header, Reporter& reporter) const {
@@ -62,7 +60,9 @@ struct CommitteeColumns : PersonColumns {
         {&keywords, "keywords"},
         {&collaborators, "collaborators"},
         {&quota, "quota"},
-        {&disabled, "disabled"}};
+        {&disabled, "disabled"},
+        {&role, "role"},
+        {&tracks, "tracks"}};
     std::vector<std::string> used, unused;
     for (std::size_t column = 0; column < header.names.size(); ++column) {
       const std::string& heading = header.names[column];
@@ -86,7 +86,9 @@ struct CommitteeColumns : PersonColumns {
                  .affiliations = items_in(affiliations.all(table)),
                  .domains = items_in(domains.all(table)),
                  .keywords = items_in(keywords.all(table)),
-                 .collaborators = items_in(collaborators.all(table))};
+                 .collaborators = items_in(collaborators.all(table)),
+                 .tracks = items_in(tracks.all(table)),
+                 .role = role.first(table)};
     set_name(name(table), found);
     // HotCRP has a column for each topic, with the member's interest as a number.
     for (std::size_t column = 0; const std::string& heading : table.header().names) {
@@ -103,7 +105,7 @@ struct CommitteeColumns : PersonColumns {
     return found;
   }
 
-  Columns id, authors, affiliations, domains, keywords, collaborators, quota, disabled;
+  Columns id, authors, affiliations, domains, keywords, collaborators, quota, disabled, role, tracks;
 };
 
 std::vector<Member> read_committee_table(TextFile& file, const TableHeader& header, Reporter& reporter) {
@@ -146,6 +148,7 @@ Member listed_member(std::string_view line) {
   const auto name = address == cells.begin() ? std::span(cells).subspan(1)
                                              : std::span(cells.begin() + (has_id ? 1 : 0), address);
   set_name(some_of(name), member);
+  if (has_id && address + 1 != cells.end()) member.role = address[1];
   if (!has_id && address != cells.begin())
     member.affiliations.insert(member.affiliations.end(), address + 1, cells.end());
   return member;

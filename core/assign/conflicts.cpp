@@ -4,11 +4,10 @@
 
 #include <cmath>
 
-#include "core/assign/institutions.h"
+#include "core/assign/roster.h"
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
-#include "core/read/formats/author_notes.h"
 
 namespace carl {
 namespace {
@@ -37,53 +36,6 @@ class Gathered {
   std::vector<Conflict> conflicts_;
 };
 
-/// The members at each institution.
-class Workplaces {
- public:
-  void add(int member, std::span<const std::string> affiliations, std::span<const std::string> addresses) {
-    for (const std::string& affiliation : affiliations) {
-      const InstitutionKeys keys(affiliation);
-      for (const std::string& key : keys.names) by_name_[key].push_back(member);
-      for (const std::string& key : keys.others) by_other_name_[key].push_back(member);
-    }
-    for (const std::string& address : addresses) {
-      if (const std::string domain = institution_domain(address); !domain.empty())
-        by_name_[domain].push_back(member);
-    }
-  }
-
-  /// Calls visit(member, the institution as it is given here).
-  void each_at(std::span<const std::string> affiliations, std::span<const std::string> addresses,
-               const std::function<void(int, const std::string&)>& visit) const {
-    const auto look_up = [&](const Members& members, std::span<const std::string> keys,
-                             const std::string& shown) {
-      for (const std::string& key : keys) {
-        for (const int member : value_or(members, key, {})) visit(member, shown);
-      }
-    };
-    for (const std::string& affiliation : affiliations) {
-      const InstitutionKeys keys(affiliation);
-      look_up(by_name_, keys.names, affiliation);
-      look_up(by_name_, keys.others, affiliation);
-      look_up(by_other_name_, keys.names, affiliation);
-    }
-    for (const std::string& address : addresses) {
-      const std::string domain = institution_domain(address);
-      look_up(by_name_, {&domain, 1}, domain);
-    }
-  }
-
- private:
-  using Members = TextMap<std::vector<int>>;
-  Members by_name_, by_other_name_;
-};
-
-std::vector<std::string> addresses_of(const Member& member) {
-  std::vector<std::string> addresses = member.domains;
-  addresses.push_back(member.email);
-  return addresses;
-}
-
 const std::string& name_in(const Mention& named) {
   return named.name.empty() ? named.id : named.name;
 }
@@ -95,12 +47,18 @@ class ConflictFinder {
         known_(known),
         since_(since),
         people_(known.nodes(kAuthorType)),
-        works_(known.nodes(kPaperType)) {
+        works_(known.nodes(kPaperType)),
+        members_(Roster::of(round.members)) {
     for (int member = 0; member < std::ssize(round.members); ++member) index_member(member);
     for (int paper = 0; paper < std::ssize(round.papers); ++paper) {
       std::vector<Mention>& authors = authors_.emplace_back(round.papers[paper].authors);
       on_paper_.push_back(members_among_authors(round.papers[paper], authors));
       for (const Mention& author : authors) submitters_.add(name_in(author), paper);
+    }
+    for (const Declared& one : round.declared) declared_[one.pairing.first].push_back(&one);
+    for (const Declared& one : round.declared_between_members) {
+      partners_[one.pairing.first].emplace_back(one.pairing.second, &one);
+      partners_[one.pairing.second].emplace_back(one.pairing.first, &one);
     }
   }
 
@@ -112,24 +70,20 @@ class ConflictFinder {
     for (const auto& [member, work] : value_or(by_title_, title_key(paper.title), {}))
       found.add(member, Cause::author,
                 [&, work = work] { return "wrote a paper of this title: " + works_.ids[work]; });
-    for (const Pairing& pairing : std::ranges::equal_range(round_.declared, place, {}, &Pairing::first))
-      found.add(pairing.second, Cause::declared, [] { return "declared for this submission"; });
-    for (const int member : value_or(avoided_papers_, paper.id, {}))
-      found.add(member, Cause::declared, [] { return "declared by the member"; });
+    for (const Declared* one : declared_[place])
+      found.add(one->pairing.second, Cause::declared, [&] { return one->detail; });
     for (const Mention& author : authors_[place]) add_partners(author, place, found);
+    add_colleagues(roster_entry(paper), found);
 
-    const auto add_colleague = [&](int member, const std::string& where) {
-      found.add(member, Cause::institution, [&] { return "shares " + where; });
-    };
-    workplaces_.each_at(paper.entry.affiliations, paper.entry.emails, add_colleague);
-    avoided_places_.each_at(
-        paper.entry.affiliations, paper.entry.emails, [&](int member, const std::string& where) {
-          found.add(member, Cause::declared, [&] { return "declared for all at " + where; });
-        });
-    // Whatever a submission says, the committee's table tells where its own members are.
+    // Whatever a submission says, the committee's table tells where its own members are, and whom they know.
     for (const Authorship& one : on_paper_[place]) {
       const Member& author = round_.members[one.member];
-      workplaces_.each_at(author.affiliations, addresses_of(author), add_colleague);
+      add_colleagues(roster_entry(author), found);
+      for (const auto& [member, declared] : partners_[one.member]) {
+        found.add(member, Cause::declared, [&, declared = declared] {
+          return fmt::format("{}, with its author {}", declared->detail, author.label);
+        });
+      }
     }
     return std::move(found).take();
   }
@@ -160,19 +114,6 @@ class ConflictFinder {
 
   void index_member(int place) {
     const Member& member = round_.members[place];
-    members_.add(member.name.empty() ? member.id : member.name, place);
-    for (const std::string& key : {member.email, member.id}) {
-      if (!key.empty() && !is_number(key)) by_address_[fold(key)] = place;
-    }
-    workplaces_.add(place, member.affiliations, addresses_of(member));
-    for (const std::string& entry : member.collaborators) {
-      const NotedNames parts = part_notes(entry);
-      const bool is_place = parts.names.empty() || same_name(parts.names, "All");  // HotCRP's "All (MIT)"
-      avoided_places_.add(place, is_place ? parts.affiliations : std::vector{parts.names}, {});
-      if (!is_place) avoided_people_.add(parts.names, place);
-      avoided_papers_[entry].push_back(place);
-    }
-
     // Spellings that were too doubtful to merge may be the member too, and their co-authors the member's.
     std::vector<Row> others;
     for (const Row node : member.nodes) {
@@ -199,28 +140,41 @@ class ConflictFinder {
     }
   }
 
-  /// A member who is known only by an address joins `authors`, under the names that the model has.
+  /// The names that ids and addresses spell join `authors`. So does a member who is known only by an address,
+  /// under the names that the model has.
   std::vector<Authorship> members_among_authors(const Paper& paper, std::vector<Mention>& authors) {
+    const RosterEntry entry = roster_entry(paper);
+    for (const std::string& address : entry.addresses) {
+      if (const std::string name = name_spelt_by(address); !name.empty()) authors.push_back({name, name});
+    }
     std::vector<Authorship> found;
-    const auto add_by_address = [&](const std::string& key) {
-      const int place = value_or(by_address_, fold(key), -1);
-      if (place < 0 || std::ranges::count(found, place, &Authorship::member) > 0) return;
-      found.push_back({place, key});
-      const Member& member = round_.members[place];
-      if (member.nodes.empty()) authors.push_back({member.name, member.name});
-      for (const Row node : member.nodes) authors.push_back(mentions_of(people_, node).front());
-    };
-    for (const Mention& author : paper.authors) {
-      for (const int member : members_.of(name_in(author))) found.push_back({member, name_in(author)});
+    for (const Mention& author : authors) {
+      for (const int member : members_.named(name_in(author))) found.push_back({member, name_in(author)});
       for (const Row node : candidates(author)) {
         if (by_node_.contains(node)) found.push_back({by_node_.at(node), name_in(author)});
       }
-      add_by_address(author.id);
-      std::ranges::for_each(part_notes(author.name).emails, add_by_address);
     }
-    for (const std::string& address : paper.entry.emails)
-      std::ranges::for_each(part_notes(address).emails, add_by_address);
+    for (const std::string& address : entry.addresses) {
+      for (const int place : members_.with_key(address)) {
+        if (std::ranges::count(found, place, &Authorship::member) > 0) continue;
+        found.push_back({place, address});
+        const Member& member = round_.members[place];
+        if (member.nodes.empty()) authors.push_back({member.name, member.name});
+        for (const Row node : member.nodes) authors.push_back(mentions_of(people_, node).front());
+      }
+    }
     return found;
+  }
+
+  void add_colleagues(const RosterEntry& entry, Gathered& found) {
+    for (const std::string& affiliation : entry.affiliations) {
+      for (const int member : members_.at_institution(affiliation))
+        found.add(member, Cause::institution, [&] { return "shares " + affiliation; });
+    }
+    for (const std::string& address : entry.addresses) {
+      for (const int member : members_.at_domain(address))
+        found.add(member, Cause::institution, [&] { return "shares " + institution_domain(address); });
+    }
   }
 
   [[nodiscard]] std::string joint_work(const Mention& author, Row node, const Writing& writing) const {
@@ -235,8 +189,6 @@ class ConflictFinder {
   }
 
   void add_partners(const Mention& author, int place, Gathered& found) {
-    for (const int member : avoided_people_.of(name_in(author)))
-      found.add(member, Cause::declared, [&] { return "declared for its author " + name_in(author); });
     for (const Row node : candidates(author)) {
       for (const Row work : known_.papers_of(node)) {
         const auto theirs = writings_.find(work);
@@ -264,10 +216,9 @@ class ConflictFinder {
   std::map<Mention, std::vector<Row>> candidates_;
 
   // These lead to members.
-  Homonyms members_, avoided_people_;
-  Workplaces workplaces_, avoided_places_;
-  TextMap<int> by_address_;
-  TextMap<std::vector<int>> avoided_papers_;
+  Roster members_;
+  std::map<int, std::vector<const Declared*>> declared_;                  ///< by paper
+  std::map<int, std::vector<std::pair<int, const Declared*>>> partners_;  ///< by member
   std::map<Row, int> by_node_;
   TextMap<std::vector<std::pair<int, Row>>> by_title_;
   tsl::robin_map<std::int32_t, std::vector<Writing>> writings_;  ///< by the model's paper
@@ -285,6 +236,24 @@ std::vector<std::vector<Conflict>> find_conflicts(const Round& round, KnownNodes
   std::vector<std::vector<Conflict>> conflicts(round.papers.size());
   for (int paper = 0; paper < std::ssize(conflicts); ++paper) conflicts[paper] = finder.of(paper);
   return conflicts;
+}
+
+const Conflict* gravest_conflict(std::span<const Conflict> conflicts, int member) {
+  const auto found = std::ranges::lower_bound(conflicts, member, {}, &Conflict::member);
+  return found != conflicts.end() && found->member == member ? &*found : nullptr;
+}
+
+std::string counts_by_cause(std::span<const std::vector<Conflict>> conflicts) {
+  std::map<Cause, Index> counts;
+  for (const std::vector<Conflict>& of_paper : conflicts) {
+    for (int last = -1; const Conflict& conflict : of_paper) {
+      if (std::exchange(last, conflict.member) != conflict.member) ++counts[conflict.cause];
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [cause, count] : counts) parts.push_back(fmt::format("{} {}", name_of(cause), count));
+  return parts.empty() ? "none" : some_of(parts);
 }
 
 }  // namespace carl

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 #include "core/assign/lift.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
@@ -18,20 +20,23 @@ std::vector<Gap> find_gaps(const Round& round, const Affinity& affinity, const A
       users[word] += problem.limits[member] > 0 ? 1 : 0;
   }
   std::map<std::string, std::vector<int>> papers_with;
-  std::vector<double> totals;
+  std::vector<double> means;
   for (int place = 0; const Paper& paper : round.papers) {
     std::vector<std::string> words =
         words_of(fmt::format("{}\n{}", paper.title, fmt::join(paper.entry.keywords, "\n")));
     sort_distinct(words);
     for (const std::string& word : words) papers_with[word].push_back(place);
-    totals.push_back(total_of(problem, assignment, place++));
+    means.push_back(mean_fit(problem, assignment, place++));
   }
-  std::vector<double> sorted = totals;
+  std::vector<double> sorted = means;
   std::ranges::sort(sorted);
   const double median = sorted[sorted.size() / 2];
-  const Index load = divide_up(std::ssize(round.papers) * problem.per_paper, std::ssize(round.members));
+  const Index load =
+      divide_up(std::reduce(problem.demands.begin(), problem.demands.end()), std::ssize(round.members));
   const auto shortfall = [&](const Gap& gap) {
-    return std::ssize(gap.papers) * problem.per_paper - gap.members * std::min(load, std::ssize(gap.papers));
+    Index needed = 0;
+    for (const int paper : gap.papers) needed += problem.demands[paper];
+    return needed - gap.members * std::min(load, std::ssize(gap.papers));
   };
 
   const auto numbers = places_of<Index>(vocabulary.words);
@@ -40,7 +45,7 @@ std::vector<Gap> find_gaps(const Round& round, const Affinity& affinity, const A
     if (papers.size() < 2 || is_number(word) || !numbers.contains(word)) continue;
     const Gap gap{word, papers, users[numbers.at(word)]};
     double sum = 0;
-    for (const int paper : papers) sum += totals[paper];
+    for (const int paper : papers) sum += means[paper];
     if (shortfall(gap) <= 0 || sum >= median * papers.size()) continue;
     if (const auto [entry, is_new] = by_papers.try_emplace(papers, gap); !is_new) {
       entry->second.topic += ", " + word;

@@ -7,9 +7,11 @@
 #include <lemon/static_graph.h>
 
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/ranking/top_k.h"
+#include "sampler/hash_map.h"
 
 namespace carl {
 namespace {
@@ -17,7 +19,7 @@ namespace {
 using Cost = long long;
 
 constexpr double kCostUnit = 1e6;
-/// Each review above the even load costs more than the last, up to so many.
+/// Within so many of the even load, each review of a member costs more than the last.
 constexpr Index kLoadSteps = 32;
 
 Cost cost_of(float score) {
@@ -31,8 +33,9 @@ Index even_load(const AssignmentProblem& problem) {
     for (const Index limit : problem.limits) total += std::min(limit, load);
     return total;
   };
+  const Index needed = std::reduce(problem.demands.begin(), problem.demands.end());
   Index load = 0;
-  while (load < problem.scores.rows && total_at(load + 1) <= problem.scores.rows * problem.per_paper) ++load;
+  while (load < problem.scores.rows && total_at(load + 1) <= needed) ++load;
   return load;
 }
 
@@ -45,17 +48,21 @@ class FlowSolver {
         papers_(static_cast<int>(problem.scores.rows)),
         members_(static_cast<int>(problem.scores.cols)),
         step_(static_cast<Cost>(4 * kCostUnit) * (std::min(papers_, members_) + 1)),
+        move_((kLoadSteps + 1) * step_ * 2),
         even_load_(even_load(problem)),
         pairs_(papers_),
         prices_(papers_ + members_) {}
 
   Assignment solve() && {
+    for (const auto& [pairing, moves] : problem_.kept) add_pair(pairing.first, pairing.second);
     guess_prices();
     add_pairs(TopK::kAnyScore);
     // Dealt out in turn, the papers reach every member, whatever the scores.
+    Index dealt = 0;
     for (int paper = 0; paper < papers_; ++paper) {
-      for (Index turn = 0; turn < std::min<Index>(2 * problem_.per_paper, members_); ++turn)
-        add_pair(paper, static_cast<int>((paper * problem_.per_paper + turn) % members_));
+      for (Index turn = 0; turn < std::min<Index>(2 * problem_.demands[paper], members_); ++turn)
+        add_pair(paper, static_cast<int>((dealt + turn) % members_));
+      dealt += problem_.demands[paper];
     }
     Assignment assignment = solve_over_pairs();
     while (add_pairs(kAboveZero)) assignment = solve_over_pairs();
@@ -126,22 +133,29 @@ class FlowSolver {
     }
   };
 
-  /// One step of unevenness costs more than any chain of exchanges can gain, and an empty place more than any
-  /// step.
+  /// One step of unevenness costs more than any chain of exchanges can gain, a move of a kept pair more
+  /// than any steps, and an empty place more than any chain of moves.
   [[nodiscard]] Network network() const {
     const int sink = papers_ + members_;
+    const Index longest_chain = std::min({std::ssize(problem_.kept), Index{papers_}, Index{members_}});
+    const Cost empty_place = (kMovesOfPin * longest_chain + 1) * move_;
     Network arcs;
     for (int paper = 0; paper < papers_; ++paper) {
-      for (const int member : pairs_[paper])
-        arcs.add(paper, papers_ + member, 1, cost_of(problem_.scores.row(paper)[member]));
-      arcs.add(paper, sink, problem_.per_paper, (kLoadSteps + 1) * step_);
+      for (const int member : pairs_[paper]) {
+        const Cost saved = value_or(problem_.kept, Pairing{paper, member}, 0) * move_;
+        arcs.add(paper, papers_ + member, 1, cost_of(problem_.scores.row(paper)[member]) - saved);
+      }
+      arcs.add(paper, sink, problem_.demands[paper], empty_place);
     }
     for (int member = 0; member < members_; ++member) {
       const Index limit = std::min<Index>(problem_.limits[member], papers_);
-      const Index free = problem_.even ? std::min(limit, even_load_) : limit;
-      arcs.add(papers_ + member, sink, free, 0);
-      for (Index extra = 1; extra <= std::min(kLoadSteps, limit - free); ++extra)
-        arcs.add(papers_ + member, sink, extra < kLoadSteps ? 1 : limit - free - extra + 1, extra * step_);
+      const Index lowest = problem_.even ? std::clamp<Index>(even_load_ - kLoadSteps, 0, limit) : limit;
+      const Index highest = std::clamp(even_load_ + kLoadSteps, lowest, limit);
+      const auto cost_at = [&](Index load) { return problem_.even ? (load - even_load_) * step_ : 0; };
+      arcs.add(papers_ + member, sink, lowest, cost_at(even_load_ - kLoadSteps));
+      for (Index load = lowest + 1; load <= highest; ++load)
+        arcs.add(papers_ + member, sink, 1, cost_at(load));
+      arcs.add(papers_ + member, sink, limit - highest, cost_at(highest + 1));
     }
     return arcs;
   }
@@ -160,9 +174,10 @@ class FlowSolver {
       costs[Digraph::arc(arc)] = arcs.costs[arc];
     }
     Digraph::NodeMap<int> supplies(graph, 0);
-    for (int paper = 0; paper < papers_; ++paper)
-      supplies[Digraph::node(paper)] = static_cast<int>(problem_.per_paper);
-    supplies[Digraph::node(sink)] = -static_cast<int>(papers_ * problem_.per_paper);
+    for (int paper = 0; paper < papers_; ++paper) {
+      supplies[Digraph::node(paper)] = static_cast<int>(problem_.demands[paper]);
+      supplies[Digraph::node(sink)] -= static_cast<int>(problem_.demands[paper]);
+    }
 
     lemon::NetworkSimplex<Digraph, int, Cost> flow(graph);
     if (flow.upperMap(capacities).costMap(costs).supplyMap(supplies).run() != decltype(flow)::OPTIMAL)
@@ -179,7 +194,7 @@ class FlowSolver {
   const AssignmentProblem& problem_;
   Index breadth_;
   int papers_, members_;
-  Cost step_;
+  Cost step_, move_;
   Index even_load_;
   Assignment pairs_;          ///< that the flow may use
   std::vector<Cost> prices_;  ///< of the papers, and then of the members
@@ -212,8 +227,8 @@ Shortage shortage_of(const AssignmentProblem& problem, const Assignment& assignm
   };
   for (int paper = 0; paper < std::ssize(assignment); ++paper) {
     for (const int member : assignment[paper]) papers_of[member].push_back(paper);
-    shortage.missing += problem.per_paper - std::ssize(assignment[paper]);
-    if (std::ssize(assignment[paper]) < problem.per_paper) add_paper(paper);
+    shortage.missing += problem.demands[paper] - std::ssize(assignment[paper]);
+    if (std::ssize(assignment[paper]) < problem.demands[paper]) add_paper(paper);
   }
   for (std::size_t next = 0; next < shortage.papers.size();) {
     const int paper = shortage.papers[next++];

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <limits>
+#include <map>
 
+#include "core/assign/pairing.h"
 #include "kernels/host_matrix.h"
 
 namespace carl {
@@ -10,11 +12,18 @@ namespace carl {
 /// The score of a pair that must not be chosen.
 inline constexpr float kConflict = -std::numeric_limits<float>::infinity();
 
+/// A pair that a chair has chosen gives way later than one that was only kept.
+inline constexpr int kMovesOfPin = 2;
+
 struct AssignmentProblem {
   HostMatrix scores;  ///< a row for each paper and a column for each member; from -1 to 2, or kConflict
-  Index per_paper = 0;
-  std::vector<Index> limits;  ///< by member, the most papers
-  bool even = false;          ///< whether the loads must be as even as the limits and the conflicts allow
+  std::vector<Index> demands;  ///< by paper, its reviewers
+  std::vector<Index> limits;   ///< by member, the most papers
+  bool even = false;           ///< whether the loads must be as even as the limits and the conflicts allow
+  /// Pairs to keep, which are no conflicts. Giving one up counts as so many moves, from 1 to kMovesOfPin.
+  std::map<Pairing, int> kept{};
+  /// The part of a score that a bid has added, where that is above zero.
+  std::map<Pairing, float> bonuses{};
 };
 
 /// Each paper's members.
@@ -22,9 +31,9 @@ using Assignment = std::vector<std::vector<int>>;
 
 std::vector<Index> loads_of(const Assignment& assignment, Index members);
 
-/// Fills as many places as can be filled, then evens the loads if the problem asks for it, and of all such
-/// assignments gives one with the largest total, to six decimals of each score. `breadth` changes only the
-/// time.
+/// Fills as many places as can be filled, with the fewest moves of kept pairs. It then evens the loads if the
+/// problem asks for it, and of all such assignments gives one with the largest total, to six decimals of each
+/// score. `breadth` changes only the time.
 Assignment best_assignment(const AssignmentProblem& problem, Index breadth = 12);
 
 /// Papers that together need more reviews than those who may review them can give.

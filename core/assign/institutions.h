@@ -1,22 +1,32 @@
-// Whether two people may be at one institution. Those who are share a key.
+// Whether two people may be at one institution.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/assign/affiliation_parts.h"
+#include "sampler/hash_map.h"
+
 namespace carl {
 
-/// "Dept. of Physics, Univ. Konstanz, Germany" and "University of Konstanz" share one, as do MIT and its full
-/// name.
-struct InstitutionKeys {
-  explicit InstitutionKeys(std::string_view affiliation);
+/// Who is at each institution. Two affiliations match where the distinctive words of one's institution are
+/// among the other's, so that "Dept. of Physics, Univ. Konstanz, Germany" matches "University of Konstanz".
+class Institutions {
+ public:
+  void add(const std::string& affiliation, int owner);
+  /// In rising order.
+  [[nodiscard]] std::vector<int> at(const std::string& affiliation) const;
 
-  // Each key is a name's words, in any order.
-  std::vector<std::string> names;  ///< of what is surely an institution
-  /// What may be one, or may be a town: the other parts, initials, and short forms. They fit only another's
-  /// `names`.
-  std::vector<std::string> others;
+ private:
+  struct Workplace {
+    std::vector<AffiliationPart> parts;
+    std::vector<int> owners;
+  };
+
+  std::vector<Workplace> workplaces_;
+  TextMap<int> by_text_;
+  TextMap<std::vector<int>> by_word_;  ///< both lead to workplaces
 };
 
 /// uni-konstanz.de for roe@inf.uni-konstanz.de. Empty for a provider of mail to the public.

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "sampler/hash_map.h"
+
 namespace carl {
 namespace {
 
@@ -27,16 +29,19 @@ class Lifter {
       : problem_(problem), assignment_(assignment), loads_(loads_of(assignment, problem.scores.cols)) {
     constexpr double kMostCost = 0.01;
     for (int paper = 0; paper < std::ssize(assignment); ++paper) {
-      totals_.push_back(total_of(problem, assignment, paper));
-      waiting_.emplace(totals_.back(), paper);
-      budget_ += kMostCost * totals_.back();
+      means_.push_back(mean_fit(problem, assignment, paper));
+      const auto is_open = [&](int member) { return !is_settled(paper, member); };
+      if (std::ranges::none_of(assignment[paper], is_open)) continue;
+      open_papers_.push_back(paper);
+      waiting_.emplace(means_.back(), paper);
+      budget_ += kMostCost * means_.back() * places(paper);
     }
   }
 
   /// It ends once the worst tenth of the papers can get nothing better.
   Index lift() && {
     std::set<int> lifted;
-    for (Index settled = 0; settled < divide_up(std::ssize(assignment_), 10);) {
+    for (Index settled = 0; settled < divide_up(std::ssize(open_papers_), 10);) {
       const int paper = waiting_.begin()->second;
       if (const std::optional<Exchange> exchange = best_exchange(paper)) {
         apply(paper, *exchange);
@@ -51,30 +56,41 @@ class Lifter {
 
  private:
   [[nodiscard]] double score(int paper, int member) const { return problem_.scores.row(paper)[member]; }
+  [[nodiscard]] double places(int paper) const { return static_cast<double>(assignment_[paper].size()); }
+  [[nodiscard]] bool is_settled(int paper, int member) const {
+    return problem_.kept.contains({paper, member}) || problem_.bonuses.contains({paper, member});
+  }
   [[nodiscard]] bool has(int paper, int member) const {
     return std::ranges::count(assignment_[paper], member) > 0;
+  }
+
+  [[nodiscard]] bool is_allowed(int paper, const Exchange& exchange) const {
+    if (exchange.loss - exchange.gain > budget_) return false;
+    if (has(paper, exchange.member) || is_settled(paper, exchange.member)) return false;
+    const int other = exchange.other_paper;
+    return other < 0 || (!is_settled(other, exchange.member) && !is_settled(other, *exchange.place));
   }
 
   std::optional<Exchange> best_exchange(int paper) {
     constexpr double kLeastMerit = 1e-4;
     std::optional<Exchange> best;
     const auto offer = [&](const Exchange& exchange) {
-      if (exchange.merit() > (best ? best->merit() : kLeastMerit) &&
-          exchange.loss - exchange.gain <= budget_ && !has(paper, exchange.member))
+      if (exchange.merit() > (best ? best->merit() : kLeastMerit) && is_allowed(paper, exchange))
         best = exchange;
     };
     for (int& place : assignment_[paper]) {
+      if (is_settled(paper, place)) continue;
       const auto gain_from = [&](int member) { return score(paper, member) - score(paper, place); };
       for (int member = 0; member < std::ssize(loads_); ++member) {
         if (loads_[member] < problem_.limits[member] && (!problem_.even || loads_[member] < loads_[place]))
           offer({&place, member, -1, gain_from(member), 0});
       }
-      for (int other = 0; other < std::ssize(assignment_); ++other) {
+      for (const int other : open_papers_) {
         for (const int member : assignment_[other]) {
           const double gain = gain_from(member);
           if (!(gain > kLeastMerit) || has(other, place)) continue;
           const double loss = score(other, member) - score(other, place);
-          if (totals_[other] - loss > totals_[paper] + kLeastMerit + gain / 2)
+          if (means_[other] - loss / places(other) > means_[paper] + (kLeastMerit + gain / 2) / places(paper))
             offer({&place, member, other, gain, loss});
         }
       }
@@ -96,32 +112,31 @@ class Lifter {
   }
 
   void update(int paper) {
-    const bool waits = waiting_.erase({totals_[paper], paper}) > 0;
-    totals_[paper] = total_of(problem_, assignment_, paper);
-    if (waits) waiting_.emplace(totals_[paper], paper);
+    const bool waits = waiting_.erase({means_[paper], paper}) > 0;
+    means_[paper] = mean_fit(problem_, assignment_, paper);
+    if (waits) waiting_.emplace(means_[paper], paper);
   }
 
   const AssignmentProblem& problem_;
   Assignment& assignment_;
   std::vector<Index> loads_;
-  std::vector<double> totals_;
+  std::vector<double> means_;
+  std::vector<int> open_papers_;              ///< with a member who may be exchanged
   std::set<std::pair<double, int>> waiting_;  ///< the worst served first
   double budget_ = 0;
 };
 
 }  // namespace
 
-double total_of(const AssignmentProblem& problem, const Assignment& assignment, int paper) {
-  double total = 0;
-  for (const int member : assignment[paper]) total += problem.scores.row(paper)[member];
-  return total;
+double fit_of(const AssignmentProblem& problem, Pairing pairing) {
+  return problem.scores.row(pairing.first)[pairing.second] - value_or(problem.bonuses, pairing, 0);
 }
 
-double lowest_total(const AssignmentProblem& problem, const Assignment& assignment) {
-  double lowest = std::numeric_limits<double>::infinity();
-  for (int paper = 0; paper < std::ssize(assignment); ++paper)
-    lowest = std::min(lowest, total_of(problem, assignment, paper));
-  return lowest;
+double mean_fit(const AssignmentProblem& problem, const Assignment& assignment, int paper) {
+  double mean = 0;
+  for (const int member : assignment[paper])
+    mean += fit_of(problem, {paper, member}) / static_cast<double>(assignment[paper].size());
+  return mean;
 }
 
 Index lift_worst(const AssignmentProblem& problem, Assignment& assignment) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 #include "core/io/text_file.h"
@@ -15,16 +16,33 @@ namespace {
 
 constexpr std::string_view kNoAuthor = "new";
 
-std::string described(ModelIndex& index, std::span<const Row> authors) {
-  const NodeTypes& types = index.model().types;
-  std::vector<std::string> lines;
-  for (const Row row : authors) {
-    const NodeView view(index, types.node(types.find(std::string(kAuthorType)), row));
-    lines.push_back(fmt::format("{} ({}{}{})", view.id,
-                                view.name == view.id ? "" : fmt::format("{}; ", view.name), view.links_text(),
-                                view.last_year ? fmt::format(", {}", *view.last_year) : ""));
+/// Such as "Jane Roe (12 papers, 2002 to 2019; the latest is 'On graphs')".
+std::string described(KnownNodes& known, Row author) {
+  const NodeSet& people = known.nodes(kAuthorType);
+  const NodeSet& works = known.nodes(kPaperType);
+  const std::span<const Row> papers = known.papers_of(author);
+  std::string facts =
+      people.names[author] == people.ids[author] ? "" : fmt::format("{}; ", people.names[author]);
+  facts += counted(std::ssize(papers), "paper");
+  if (!papers.empty()) {
+    const auto year_of = [&](Row paper) { return std::floor(std::fmax(works.times[paper], 0.0F)); };
+    const auto [first, last] = std::ranges::minmax(papers, {}, year_of);
+    if (year_of(first) > 0 && year_of(first) < year_of(last))
+      facts += fmt::format(", {:.0f} to", year_of(first));
+    if (year_of(last) > 0)
+      facts += fmt::format("{} {:.0f}", facts.ends_with(" to") ? "" : ",", year_of(last));
+    if (!works.names[last].empty()) facts += fmt::format("; last '{}'", excerpt(works.names[last]));
   }
-  return some_of(lines, "; ", 50);
+  return fmt::format("{} ({})", people.ids[author], facts);
+}
+
+/// A line for each, with the most papers first.
+std::string listed(KnownNodes& known, std::vector<Row> authors) {
+  constexpr std::size_t kMostCandidates = 20;
+  std::ranges::stable_sort(authors, std::greater{}, [&](Row row) { return known.papers_of(row).size(); });
+  std::vector<std::string> lines;
+  for (const Row row : authors) lines.push_back("\n    " + described(known, row));
+  return some_of(lines, "", kMostCandidates);
 }
 
 Row author_with_id(KnownNodes& known, std::string_view id) {
@@ -57,28 +75,29 @@ std::vector<Row> authors_of_member(ModelIndex& index, const Member& member,
   if (const Row row = author_with_id(known, member.label);
       row != kNoRow && known.nodes(kAuthorType).names[row] != member.label)
     return {row};
-  rows = known.spelt_like(kAuthorType, without_titles(name), Likeness::same);
-  if (rows.size() == 1) return rows;
-  if (const Row row = known.find(kAuthorType, name);
-      row != kNoRow &&
-      std::ranges::count(rows, name, [&](Row each) { return known.nodes(kAuthorType).names[each]; }) < 2)
-    return {row};
+  const NodeSet& people = known.nodes(kAuthorType);
+  const auto is_spelt_so = [&](Row row) { return people.names[row] == name || people.ids[row] == name; };
+  // A number such as that of Wei Wang 0001 already tells one from the namesakes. A lone word is no candidate.
+  const bool has_number = name.find_first_of("0123456789") != std::string::npos;
+  const bool is_told_apart = has_number && std::ranges::any_of(fitting, is_spelt_so);
   std::erase_if(fitting, [&](Row row) {
-    return Spelling::of_person(known.nodes(kAuthorType).names[row]).is_one_word();
+    return !is_spelt_so(row) && (is_told_apart || Spelling::of_person(people.names[row]).is_one_word());
   });
-  if (rows.empty()) rows = std::move(fitting);
-  if (rows.size() > 1)
-    throw InputError(fmt::format("'{}' may be {} authors: {}", excerpt(member.label), rows.size(),
-                                 described(index, rows)));
-  if (!rows.empty()) guesses.push_back(fmt::format("'{}' for {}", member.label, described(index, rows)));
-  return rows;
+  if (fitting.size() > 1 && member.quota == 0) return {};
+  if (fitting.size() > 1)
+    throw InputError(fmt::format("'{}' may be {} authors:{}", excerpt(member.label), fitting.size(),
+                                 listed(known, fitting)));
+  if (!fitting.empty() &&
+      Spelling::of_person(name).compare(Spelling::of_person(people.names[fitting[0]])) != Likeness::same)
+    guesses.push_back(fmt::format("'{}' for {}", member.label, described(known, fitting[0])));
+  return fitting;
 }
 
 std::string unknown_member(ModelIndex& index, const Member& member, std::optional<NameIndex>& names) {
   if (!names) names.emplace(index.known().nodes(kAuthorType));
   const std::vector<Row> alike = member.authors.empty() ? names->alike(member.label, 3) : std::vector<Row>();
   return fmt::format("'{}' has no papers in the model, no keywords and no bids{}{}", excerpt(member.label),
-                     alike.empty() ? "" : ". These are spelt most like it: ", described(index, alike));
+                     alike.empty() ? "" : ". These are spelt most like it:", listed(index.known(), alike));
 }
 
 }  // namespace
@@ -99,11 +118,11 @@ void find_members(ModelIndex& index, const std::filesystem::path& file, Reporter
       sort_distinct(member.nodes);
       if (member.nodes.empty() && !is_described)
         throw InputError(faults.size() < kMostListed ? unknown_member(index, member, names) : "");
-      if (member.nodes.empty()) newcomers.push_back(member.label);
+      if (member.nodes.empty() && member.quota != 0) newcomers.push_back(member.label);
       for (const Row row : member.nodes) {
         if (const Index first = lines.try_emplace(row, member.line).first->second; first != member.line)
           throw InputError(fmt::format("'{}' is {}, as is the member on line {}", excerpt(member.label),
-                                       described(index, {&row, 1}), first));
+                                       described(index.known(), row), first));
       }
     } catch (const InputError& error) {
       faults.emplace_back(error_at(file, member.line, error.what()).what());
@@ -112,8 +131,8 @@ void find_members(ModelIndex& index, const std::filesystem::path& file, Reporter
   if (!faults.empty()) {
     throw InputError(
         fmt::format("it is not clear who {} of the committee's {} members are:\n{}\nIn a table, a column "
-                    "named author takes a member's ids in the "
-                    "model, or '{}' for someone who is not in it. A column named keywords, or --bids, "
+                    "named author takes a member's ids in the model, with semicolons between several, or "
+                    "'{}' for someone who is not in it. A column named keywords, or --bids, "
                     "describes such a member",
                     faults.size(), round.members.size(), some_of(faults, "\n", kMostListed), kNoAuthor));
   }

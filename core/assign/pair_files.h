@@ -13,7 +13,4 @@ enum class PairFile { conflicts, bids };
 void read_pair_file(const std::filesystem::path& path, PairFile kind, const Config::Data& data,
                     Reporter& reporter, Round& round);
 
-/// Adds the conflicts that the submissions themselves declare.
-void add_own_declarations(Reporter& reporter, Round& round);
-
 }  // namespace carl

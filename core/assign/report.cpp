@@ -2,180 +2,284 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "core/assign/lift.h"
+#include "core/assign/summary.h"
 #include "core/io/strings.h"
+#include "core/ranking/top_k.h"
 
 namespace carl {
 namespace {
 
-constexpr std::string_view kAssignmentHead = R"(<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Reviewer assignment</title>
-<style>
-body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1120px; margin: 2.5em auto; padding: 0 1.5em; }
+constexpr std::string_view kReportStyle = R"(<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1180px; margin: 2.5em auto; padding: 0 1.5em; }
 h2 { font-size: 1.25em; margin: 2em 0 .4em; padding-top: .8em; border-top: 1px solid #d9dee5; }
+nav a { display: inline-block; margin-right: 1.3em; }
+a { color: #1f63b5; text-decoration: none; }
+a:hover { text-decoration: underline; }
 p, small { color: #586374; max-width: 56em; }
-table { border-collapse: collapse; width: 100%; font-size: 14px; font-variant-numeric: tabular-nums; margin-top: 1em; }
-th, td { padding: .35em .7em; text-align: left; vertical-align: baseline; border-bottom: 1px solid #e4e8ed; overflow-wrap: anywhere; }
-th { border-bottom: 1.5px solid #1c2430; overflow-wrap: normal; }
-td:first-child { width: 32%; }
-td div + div { margin-top: .35em; }
+table { border-collapse: collapse; table-layout: fixed; width: 100%; font-size: 14px; font-variant-numeric: tabular-nums; margin-top: 1em; }
+th, td { padding: .4em .7em; text-align: left; vertical-align: baseline; border-bottom: 1px solid #e4e8ed; overflow-wrap: anywhere; }
+th { position: sticky; top: 0; background: #fff; box-shadow: 0 1.5px #1c2430; }
+tr { scroll-margin-top: 3em; }
+tr:target { background: #fff7dc; }
+td div + div { margin-top: .3em; }
 small { display: block; }
+i { font-style: normal; color: #586374; }
+mark { font-size: 12px; padding: 0 .4em; border-radius: .3em; background: #dcefdd; }
 .bar { display: inline-block; height: .8em; margin-right: .5em; background: #1f63b5; }
 </style>
-<h1>Reviewer assignment</h1>
 )";
 
 std::string page_text(std::string_view text) {
   return html_text(printable(text));
 }
 
-/// The cells are HTML.
-std::string table_row(std::initializer_list<std::string> cells, std::string_view tag = "td") {
-  std::string row = "<tr>";
-  for (const std::string& cell : cells) row += fmt::format("<{0}>{1}</{0}>", tag, cell);
-  return row + "</tr>\n";
-}
+struct ReportSection {
+  /// The cells are HTML.
+  void add(std::initializer_list<std::string> cells, const std::string& anchor = "") {
+    std::string& row = rows.emplace_back(anchor.empty() ? "<tr>" : fmt::format("<tr id={}>", anchor));
+    for (const std::string& cell : cells) row += fmt::format("<td>{}</td>", cell);
+    row += "</tr>\n";
+  }
 
-std::string html_table(std::initializer_list<std::string> headings, const std::string& rows) {
-  return "<table>" + table_row(headings, "th") + rows + "</table>\n";
-}
+  [[nodiscard]] std::string html(int number) const {
+    std::string text = fmt::format("<h2 id=s{}>{}</h2>\n<p>{}</p>\n<table><tr>", number, title, explanation);
+    for (const auto& [heading, percent] : columns)
+      text += fmt::format(R"(<th style="width: {}%">{}</th>)", percent, heading);
+    text += "</tr>\n";
+    for (const std::string& row : rows) text += row;
+    return text + "</table>\n";
+  }
 
-double mean_score(const Outcome& outcome, int paper) {
-  return total_of(outcome.problem, outcome.assignment, paper) / outcome.problem.per_paper;
-}
+  std::string_view title, explanation;
+  std::vector<std::pair<std::string_view, int>> columns;  ///< with their shares of the width
+  std::vector<std::string> rows{};
+};
 
-std::vector<int> worst_first(const Outcome& outcome) {
-  std::vector<int> papers(outcome.assignment.size());
-  std::iota(papers.begin(), papers.end(), 0);
-  std::ranges::stable_sort(papers, {}, [&](int paper) { return mean_score(outcome, paper); });
-  return papers;
-}
+class ReportWriter {
+ public:
+  ReportWriter(const Round& round, const Outcome& outcome)
+      : round_(round),
+        outcome_(outcome),
+        loads_(loads_of(outcome.assignment, std::ssize(round.members))),
+        most_weak_(std::clamp<std::size_t>(round.papers.size() / 50, 10, 100)) {}
 
-std::string weak_matches(const Round& round, const Outcome& outcome) {
-  std::vector<int> papers = worst_first(outcome);
-  papers.resize(std::min(papers.size(), std::clamp<std::size_t>(papers.size() / 50, 10, 100)));
-  std::string rows;
-  for (const int paper : papers) {
-    const std::span<const float> scores = outcome.problem.scores.row(paper);
-    std::string members;
-    for (std::size_t i = 0; const int member : outcome.assignment[paper]) {
-      members +=
-          fmt::format("<div>{} ({:.3f})<small>{}</small></div>", page_text(round.members[member].label),
-                      scores[member], page_text(outcome.reasons[paper][i++]));
+  [[nodiscard]] ReportSection changes() const {
+    ReportSection section{"Changes",
+                          "Every other pair is as it was in the kept round.",
+                          {{"Submission", 40}, {"Reviewer", 18}, {"Change", 9}, {"Cause", 33}}};
+    if (!round_.earlier) return section;
+    TextMap<int> places;
+    for (int place = 0; const Paper& paper : round_.papers) places[paper.id] = place++;
+    std::vector<const PairChange*> changed;
+    for (const PairChange& one : outcome_.changes) {
+      if (one.kind != PairChange::Kind::kept) changed.push_back(&one);
     }
-    const auto best = std::ranges::max_element(scores);
-    rows += table_row(
-        {fmt::format("{}<small>{}</small>", page_text(round.papers[paper].title),
-                     page_text(round.papers[paper].id)),
-         members, fmt::format("{} ({:.3f})", page_text(round.members[best - scores.begin()].label), *best)});
+    const auto place_of = [&](const PairChange* one) { return value_or(places, one->paper, kNotInRound); };
+    std::ranges::stable_sort(changed, {}, place_of);
+    for (const PairChange* one : changed) {
+      section.add({place_of(one) == kNotInRound ? page_text(one->paper) : paper_link(place_of(one)),
+                   page_text(one->reviewer), std::string(name_of(one->kind)), page_text(one->cause)});
+    }
+    return section;
   }
-  return "<h2>Weakest matches</h2>\n<p>These submissions have the lowest scores. Where even the best "
-         "member's score is low, look for an outside reviewer.</p>\n" +
-         html_table({"Submission", "Its reviewers and their scores", "Best member with no conflict"}, rows);
-}
 
-std::string uncovered_topics(const Round& round, const Outcome& outcome) {
-  constexpr std::size_t kMostGaps = 25;
-  constexpr std::size_t kExamples = 3;
-  std::string rows;
-  for (const Gap& gap : std::span(outcome.gaps).first(std::min(outcome.gaps.size(), kMostGaps))) {
-    std::string examples;
-    for (const int paper : std::span(gap.papers).first(std::min(gap.papers.size(), kExamples)))
-      examples += fmt::format("<div><small>{}</small></div>", page_text(round.papers[paper].title));
-    rows += table_row(
-        {page_text(gap.topic), std::to_string(gap.papers.size()), std::to_string(gap.members), examples});
+  [[nodiscard]] ReportSection weakest_papers() const {
+    ReportSection section = paper_section("Weakest submissions",
+                                          "Their reviewers have the lowest mean affinity. Where the next "
+                                          "best are weak too, look for an outside reviewer.");
+    if (round_.papers.size() <= most_weak_) return section;
+    const std::vector<int> papers = worst_served_first(outcome_);
+    for (const int paper : std::span(papers).first(most_weak_))
+      section.add({paper_link(paper), reviewers_of(paper), next_best(paper)});
+    return section;
   }
-  return "<h2>Topics that the committee does not cover</h2>\n<p>These words stand in the titles or keywords "
-         "of several poorly served submissions, "
-         "and too few members have ever used them.</p>\n" +
-         (rows.empty() ? "<p>There are none.</p>\n"
-                       : html_table({"Word", "Submissions", "Members", "For example"}, rows));
-}
 
-std::string member_loads(const Round& round, const Outcome& outcome) {
-  const HostMatrix& scores = outcome.problem.scores;
-  const std::vector<Index> loads = loads_of(outcome.assignment, scores.cols);
-  std::map<Index, Index> counts;
-  Index tallest = 0;
-  for (const Index load : loads) tallest = std::max(tallest, ++counts[load]);
-  std::string bars;
-  for (const auto& [load, count] : counts)
-    bars +=
-        table_row({std::to_string(load), fmt::format(R"(<span class="bar" style="width: {:.1f}%"></span>{})",
+  [[nodiscard]] ReportSection weakest_pairs() const {
+    ReportSection section{"Weakest pairs",
+                          "These reviewers know their submissions least, and are the likeliest to decline.",
+                          {{"Submission", 32}, {"Reviewer and affinity", 45}, {"Next best", 23}}};
+    std::vector<std::tuple<double, int, std::size_t>> pairs;
+    for (int paper = 0; paper < std::ssize(round_.papers); ++paper) {
+      for (std::size_t seat = 0; const int member : outcome_.assignment[paper])
+        pairs.emplace_back(fit_of(outcome_.problem, {paper, member}), paper, seat++);
+    }
+    std::ranges::sort(pairs);
+    for (const auto& [fit, paper, seat] : std::span(pairs).first(std::min(pairs.size(), most_weak_)))
+      section.add({paper_link(paper), reviewer_in(paper, seat), next_best(paper)});
+    return section;
+  }
+
+  [[nodiscard]] ReportSection uncovered_topics() const {
+    constexpr std::size_t kMostGaps = 25;
+    constexpr std::size_t kExamples = 3;
+    ReportSection section{
+        "Uncovered topics",
+        "These words stand in the titles or keywords of several poorly served submissions, and too "
+        "few members have ever used them.",
+        {{"Word", 20}, {"Submissions", 12}, {"Members", 10}, {"For example", 58}}};
+    for (const Gap& gap : std::span(outcome_.gaps).first(std::min(outcome_.gaps.size(), kMostGaps))) {
+      std::string examples;
+      for (const int paper : std::span(gap.papers).first(std::min(gap.papers.size(), kExamples)))
+        examples += fmt::format("<div>{}</div>", paper_link(paper));
+      section.add(
+          {page_text(gap.topic), std::to_string(gap.papers.size()), std::to_string(gap.members), examples});
+    }
+    return section;
+  }
+
+  [[nodiscard]] ReportSection ignored_bids() const {
+    ReportSection section{"Bids on conflicts",
+                          "These members asked for submissions that they may not review.",
+                          {{"Submission", 40}, {"Member", 20}, {"Conflict", 40}}};
+    for (const auto& [paper, member] : bids_on_conflicts(round_, outcome_)) {
+      const Conflict& conflict = *gravest_conflict(outcome_.conflicts[paper], member);
+      section.add({paper_link(paper), member_link(member),
+                   fmt::format("{}: {}", name_of(conflict.cause), page_text(conflict.detail))});
+    }
+    return section;
+  }
+
+  [[nodiscard]] ReportSection unmatched_entries() const {
+    constexpr std::size_t kMostEntries = 500;
+    ReportSection section{
+        "Unmatched entries",
+        "These had no effect. Most collaborators have simply sent no paper, but look for misspelt "
+        "names. unmatched.csv has them all.",
+        {{"Entry", 40}, {"Place", 25}, {"Cause", 35}}};
+    for (const Unmatched& one :
+         std::span(round_.unmatched).first(std::min(round_.unmatched.size(), kMostEntries)))
+      section.add({page_text(one.entry), page_text(one.where.text()), page_text(one.cause)});
+    return section;
+  }
+
+  [[nodiscard]] ReportSection loads() const {
+    ReportSection section{"Loads",
+                          "How many members have each number of submissions.",
+                          {{"Submissions to review", 20}, {"Members", 80}}};
+    std::map<Index, Index> counts;
+    Index tallest = 0;
+    for (const Index load : loads_) tallest = std::max(tallest, ++counts[load]);
+    for (const auto& [load, count] : counts) {
+      section.add({std::to_string(load), fmt::format(R"(<span class="bar" style="width: {:.1f}%"></span>{})",
                                                      80.0 * count / tallest, count)});
+    }
+    return section;
+  }
 
-  std::vector<double> totals(scores.cols);
-  std::vector<Index> conflicts(scores.cols);
-  for (Index paper = 0; paper < scores.rows; ++paper) {
-    for (const int member : outcome.assignment[paper]) totals[member] += scores.row(paper)[member];
-    for (Index member = 0; member < scores.cols; ++member)
-      conflicts[member] += scores.row(paper)[member] == kConflict ? 1 : 0;
+  [[nodiscard]] ReportSection all_papers() const {
+    ReportSection section = paper_section(
+        "All submissions",
+        "The next best are the other members with no conflict, each with their affinity and their load.");
+    for (int place = 0; const Paper& paper : round_.papers) {
+      const std::string track = paper.entry.track.empty() ? "" : ", " + paper.entry.track;
+      section.add({fmt::format("{}<small>{}</small>", page_text(paper.title), page_text(paper.id + track)),
+                   reviewers_of(place), next_best(place)},
+                  fmt::format("p{}", place));
+      ++place;
+    }
+    return section;
   }
-  std::string rows;
-  for (std::size_t place = 0; const Member& member : round.members) {
-    rows += table_row(
-        {page_text(member.label) + (member.nodes.empty() ? "<small>has no papers in the model</small>" : ""),
-         std::to_string(loads[place]), member.quota ? std::to_string(*member.quota) : "",
-         loads[place] > 0 ? fmt::format("{:.3f}", totals[place] / loads[place]) : "",
-         std::to_string(conflicts[place])});
-    ++place;
+
+  [[nodiscard]] ReportSection all_members() const {
+    ReportSection section{"All members",
+                          "Each submission has the member's affinity to it.",
+                          {{"Member", 22}, {"Load", 10}, {"Conflicts", 9}, {"Submissions", 59}}};
+    std::vector<std::string> papers(round_.members.size());
+    std::vector<Index> conflicts(round_.members.size());
+    for (int paper = 0; paper < std::ssize(round_.papers); ++paper) {
+      for (const int member : outcome_.assignment[paper])
+        papers[member] += fmt::format("<div><i>{:.3f}</i> {}</div>",
+                                      fit_of(outcome_.problem, {paper, member}), paper_link(paper));
+      for (int last = -1; const Conflict& conflict : outcome_.conflicts[paper])
+        conflicts[conflict.member] += std::exchange(last, conflict.member) == conflict.member ? 0 : 1;
+    }
+    for (std::size_t place = 0; const Member& member : round_.members) {
+      std::string about = page_text(member.label);
+      for (const std::string& line :
+           {member.role, some_of(member.affiliations, "; "),
+            std::string(member.nodes.empty() && member.quota != 0 ? "has no papers in the model" : "")})
+        about += line.empty() ? "" : fmt::format("<small>{}</small>", page_text(line));
+      const std::string quota = member.quota ? fmt::format("<small>at most {}</small>", *member.quota) : "";
+      section.add(
+          {about, std::to_string(loads_[place]) + quota, std::to_string(conflicts[place]), papers[place]},
+          fmt::format("m{}", place));
+      ++place;
+    }
+    return section;
   }
-  return "<h2>Loads</h2>\n" + html_table({"Submissions to review", "Members"}, bars) +
-         html_table({"Member", "Load", "Quota", "Mean score", "Conflicts"}, rows);
-}
+
+ private:
+  static ReportSection paper_section(std::string_view title, std::string_view explanation) {
+    return {
+        title, explanation, {{"Submission", 32}, {"Reviewers and their affinities", 45}, {"Next best", 23}}};
+  }
+
+  [[nodiscard]] std::string paper_link(int place) const {
+    const Paper& paper = round_.papers[place];
+    return fmt::format("<a href=#p{}>{}</a> <i>{}</i>", place, page_text(paper.title), page_text(paper.id));
+  }
+
+  [[nodiscard]] std::string member_link(int place) const {
+    return fmt::format("<a href=#m{}>{}</a>", place, page_text(round_.members[place].label));
+  }
+
+  [[nodiscard]] std::string reviewer_in(int paper, std::size_t seat) const {
+    const int member = outcome_.assignment[paper][seat];
+    const bool is_new = round_.earlier && !outcome_.problem.kept.contains({paper, member});
+    return fmt::format("<div>{} <i>{:.3f}</i>{}<small>{}</small></div>", member_link(member),
+                       fit_of(outcome_.problem, {paper, member}), is_new ? " <mark>new</mark>" : "",
+                       page_text(outcome_.reasons[paper][seat]));
+  }
+
+  [[nodiscard]] std::string reviewers_of(int paper) const {
+    std::string html;
+    for (std::size_t seat = 0; seat < outcome_.assignment[paper].size(); ++seat)
+      html += reviewer_in(paper, seat);
+    return html;
+  }
+
+  [[nodiscard]] std::string next_best(int paper) const {
+    constexpr Index kNextBest = 3;
+    const auto is_other = [&](Row member) {
+      return outcome_.problem.limits[member] > 0 &&
+             std::ranges::count(outcome_.assignment[paper], member) == 0;
+    };
+    std::string html;
+    for (const ScoredRow& other :
+         top_rows(outcome_.problem.scores.row(paper), kNextBest, TopK::kAnyScore, is_other)) {
+      html += fmt::format("<div>{} <i>{:.3f}, has {}</i></div>", member_link(other.row),
+                          fit_of(outcome_.problem, {paper, other.row}), loads_[other.row]);
+    }
+    return html;
+  }
+
+  const Round& round_;
+  const Outcome& outcome_;
+  std::vector<Index> loads_;
+  std::size_t most_weak_;
+};
 
 }  // namespace
 
-std::vector<std::string> assignment_summary(const Round& round, const Outcome& outcome) {
-  const auto [fewest, most] = std::ranges::minmax(loads_of(outcome.assignment, std::ssize(round.members)));
-  const std::vector<int> papers = worst_first(outcome);
-  std::array<Index, kCauseNames.size()> counts{};
-  for (const std::vector<Conflict>& conflicts : outcome.conflicts) {
-    for (int last = -1; const Conflict& conflict : conflicts)
-      counts[static_cast<int>(conflict.cause)] +=
-          std::exchange(last, conflict.member) == conflict.member ? 0 : 1;
-  }
-  std::vector<std::string> causes;
-  causes.reserve(counts.size());
-  for (std::size_t cause = 0; cause < counts.size(); ++cause)
-    causes.push_back(fmt::format("{} {}", kCauseNames[cause], counts[cause]));
-  std::vector<std::string> lines{
-      fmt::format("Assigned {} to each of {}. The loads of the {} run from {} to {}.",
-                  counted(outcome.problem.per_paper, "reviewer"), counted(std::ssize(papers), "submission"),
-                  counted(std::ssize(round.members), "member"), fewest, most),
-      fmt::format("A submission's mean score is {:.3f} at the median and {:.3f} at the lowest. Before {} of "
-                  "the worst served were lifted, the lowest was {:.3f}.",
-                  mean_score(outcome, papers[papers.size() / 2]), mean_score(outcome, papers.front()),
-                  outcome.lifted, outcome.lowest_before / outcome.problem.per_paper),
-      fmt::format("Pairs left out for a conflict, by their gravest cause: {}.", some_of(causes))};
-  const auto count_papers = [&](const auto& test) { return std::ranges::count_if(round.papers, test); };
-  if (const Index anonymous = count_papers([](const Paper& paper) { return paper.authors.empty(); });
-      anonymous > 0)
-    lines.push_back(fmt::format("The authors of {} are not known, so their conflicts could not be found.",
-                                counted(anonymous, "submission")));
-  const Index unplaced = count_papers(
-      [](const Paper& paper) { return paper.entry.affiliations.empty() && paper.entry.emails.empty(); });
-  const Index homeless = std::ranges::count_if(round.members, [](const Member& member) {
-    return member.affiliations.empty() && member.domains.empty() && member.email.empty();
-  });
-  if (unplaced > 0)
-    lines.push_back(fmt::format("No institution is known for {}, so colleagues may review them.",
-                                counted(unplaced, "submission")));
-  if (homeless > 0)
-    lines.push_back(fmt::format("No institution is known for {}, so they may review colleagues.",
-                                counted(homeless, "member")));
-  return lines;
-}
-
 std::string assignment_report(const Round& round, const Outcome& outcome) {
-  std::string page = std::string(kAssignmentHead) + "<ul>\n";
+  const ReportWriter writer(round, outcome);
+  std::string summary, contents, sections;
   for (const std::string& line : assignment_summary(round, outcome))
-    page += "<li>" + page_text(line) + "</li>\n";
-  return page + "</ul>\n" + weak_matches(round, outcome) + uncovered_topics(round, outcome) +
-         member_loads(round, outcome) + "</html>\n";
+    summary += "<li>" + page_text(line) + "</li>\n";
+  for (int number = 0; const ReportSection& section :
+                       {writer.changes(), writer.weakest_papers(), writer.weakest_pairs(),
+                        writer.uncovered_topics(), writer.ignored_bids(), writer.unmatched_entries(),
+                        writer.loads(), writer.all_papers(), writer.all_members()}) {
+    if (section.rows.empty()) continue;
+    contents += fmt::format("<a href=#s{}>{}</a>", ++number, section.title);
+    sections += section.html(number);
+  }
+  return fmt::format(
+      "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" "
+      "content=\"width=device-width\">\n"
+      "{}\n{}<h1>Reviewer assignment</h1>\n<nav>{}</nav>\n<ul>\n{}</ul>\n{}</html>\n",
+      kReportTitle, kReportStyle, contents, summary, sections);
 }
 
 }  // namespace carl

@@ -4,11 +4,11 @@
 
 namespace carl {
 
-/// A few lines on the loads, the scores and the conflicts.
-std::vector<std::string> assignment_summary(const Round& round, const Outcome& outcome);
+/// Stands near the start of the report of every release.
+inline constexpr std::string_view kReportTitle = "<title>Reviewer assignment</title>";
 
-/// A page that needs no other file: that summary, the weakest matches, the gaps in the committee and the
-/// loads.
+/// A page that needs no other file: the summary, what the chair should look at, and then every submission
+/// and every member.
 std::string assignment_report(const Round& round, const Outcome& outcome);
 
 }  // namespace carl

@@ -7,8 +7,9 @@
 
 namespace carl {
 
-/// Sets the round's papers and its withdrawn ids from data.papers. Records with one id are one submission, so
-/// its authors or topics may come from further files. No others are merged. Throws InputError.
+/// Sets the round's papers, their declarations and the unreviewed ids from data.papers. Records with one id
+/// are one submission, so its authors or topics may come from further files. No others are merged. Throws
+/// InputError.
 void read_submissions(const Config::Data& data, KnownNodes& known, Reporter& reporter, Round& round);
 
 /// Throws InputError, with the remedy, unless the list of submissions that name no author is empty.

@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "core/assign/result_files.h"
 #include "core/io/json.h"
 #include "core/io/strings.h"
 #include "core/read/formats/dialects.h"
@@ -18,33 +19,44 @@ std::string address_of(const Member& member) {
   return member.email.find('@') == std::string::npos ? "" : member.email;
 }
 
-/// `row` is a format for a paper's id and a member's key.
-std::string upload_rows(const Round& round, const Outcome& outcome, MemberKeys keys, std::string_view row) {
+bool hotcrp_removes(const PairChange& change) {
+  return is_number(change.paper) && change.email.find('@') != std::string::npos;
+}
+
+/// The removals come first, so that no paper has too many reviewers at any time.
+std::string for_hotcrp(const Round& /*round*/, const Outcome& outcome, MemberKeys /*keys*/) {
+  std::string removals, additions;
+  for (const PairChange& change : outcome.changes) {
+    const auto row = [&](std::string_view action) {
+      return fmt::format("{},{},{}\n", safe_csv_cell(change.paper), action, safe_csv_cell(change.email));
+    };
+    if (change.kind == PairChange::Kind::added) additions += row("primary");
+    if (change.kind == PairChange::Kind::removed && hotcrp_removes(change)) removals += row("clearreview");
+  }
+  return "paper,action,email\n" + removals + additions;
+}
+
+/// The file has no way to state a removal, so it holds the whole assignment.
+std::string for_easychair(const Round& round, const Outcome& outcome, MemberKeys keys) {
   std::string text;
   for (std::size_t paper = 0; paper < round.papers.size(); ++paper) {
     for (const int member : outcome.assignment[paper])
-      text +=
-          fmt::format(fmt::runtime(row), safe_csv_cell(round.papers[paper].id), safe_csv_cell(keys[member]));
+      text += fmt::format("{},{}\n", keys[member], round.papers[paper].id);
   }
   return text;
 }
 
-std::string for_hotcrp(const Round& round, const Outcome& outcome, MemberKeys keys) {
-  return "paper,action,email\n" + upload_rows(round, outcome, keys, "{0},primary,{1}\n");
-}
-
-std::string for_easychair(const Round& round, const Outcome& outcome, MemberKeys keys) {
-  return upload_rows(round, outcome, keys, "{1},{0}\n");
-}
-
-std::string for_cmt(const Round& round, const Outcome& outcome, MemberKeys keys) {
+std::string for_cmt(const Round& /*round*/, const Outcome& outcome, MemberKeys /*keys*/) {
   pugi::xml_document document;
   pugi::xml_node all = document.append_child("assignments");
-  for (std::size_t paper = 0; paper < round.papers.size(); ++paper) {
-    pugi::xml_node submission = all.append_child("submission");
-    submission.append_attribute("submissionId") = round.papers[paper].id.c_str();
-    for (const int member : outcome.assignment[paper])
-      submission.append_child("user").append_attribute("email") = keys[member].c_str();
+  pugi::xml_node submission;
+  for (const PairChange& change : outcome.changes) {
+    if (change.kind != PairChange::Kind::added) continue;
+    if (change.paper != submission.attribute("submissionId").value()) {
+      submission = all.append_child("submission");
+      submission.append_attribute("submissionId") = change.paper.c_str();
+    }
+    submission.append_child("user").append_attribute("email") = change.email.c_str();
   }
   std::ostringstream text;
   document.save(text, "  ");
@@ -63,6 +75,27 @@ std::string for_openreview(const Round& round, const Outcome& outcome, MemberKey
   return json_text(all) + '\n';
 }
 
+/// A note's id may start with a hyphen, and the site would not know it with an apostrophe before it.
+std::string id_cell(const std::string& id) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
+  return std::ranges::all_of(id, is_plain) ? id : safe_csv_cell(id);
+}
+
+/// With no header, and with no bids, which the site adds itself.
+void write_openreview_scores(const Round& round, const Outcome& outcome, MemberKeys keys,
+                             const std::filesystem::path& path) {
+  OutputFile file(path);
+  const auto add_row = [&](Pairing pairing, std::string& lines) {
+    const auto [paper, member] = pairing;
+    if (outcome.problem.limits[member] == 0) return;
+    const float affinity =
+        outcome.problem.scores.row(paper)[member] - kBidWeight * value_or(round.bids, pairing, 0);
+    lines += fmt::format("{},{},{:.6f}\n", id_cell(round.papers[paper].id), safe_csv_cell(keys[member]),
+                         std::max(affinity, 0.0F));
+  };
+  write_score_rows(outcome, add_row, file);
+}
+
 }  // namespace
 
 std::optional<std::string> UploadFormat::obstacle(const Round& round) const {
@@ -79,10 +112,23 @@ std::optional<std::string> UploadFormat::obstacle(const Round& round) const {
                      unnumbered->id);
 }
 
-std::string UploadFormat::write(const Round& round, const Outcome& outcome) const {
+std::string UploadFormat::write(const Round& round, const Outcome& outcome,
+                                const std::filesystem::path& folder) const {
   std::vector<std::string> keys(round.members.size());
   std::ranges::transform(round.members, keys.begin(), key);
-  return text(round, outcome, keys);
+  write_file(folder / file, {text(round, outcome, keys)});
+  std::string advice = fmt::format("Give {} to {}.", file, system);
+  if (system == kOpenReview) {
+    write_openreview_scores(round, outcome, keys, folder / kOpenReviewScores);
+    advice =
+        fmt::format("Give {} to OpenReview's matcher, or post the pairs of {}.", kOpenReviewScores, file);
+  }
+  const Index by_hand = std::ranges::count_if(outcome.changes, [&](const PairChange& change) {
+    return change.kind == PairChange::Kind::removed && !(system == kHotCrp && hotcrp_removes(change));
+  });
+  if (by_hand == 0) return advice;
+  return fmt::format("{} The file cannot remove {}, so see to that by hand; changes.csv has the list.",
+                     advice, counted(by_hand, "pair"));
 }
 
 std::span<const UploadFormat> upload_formats() {

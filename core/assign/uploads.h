@@ -5,6 +5,9 @@
 
 namespace carl {
 
+/// Beside OpenReview's upload.
+inline constexpr const char* kOpenReviewScores = "upload-openreview-scores.csv";
+
 struct UploadFormat {
   std::string_view system;
   const char* file;
@@ -15,7 +18,9 @@ struct UploadFormat {
 
   /// Why the round cannot be uploaded in this format, or nothing.
   [[nodiscard]] std::optional<std::string> obstacle(const Round& round) const;
-  [[nodiscard]] std::string write(const Round& round, const Outcome& outcome) const;
+  /// Returns a sentence or two on what to do with the files.
+  [[nodiscard]] std::string write(const Round& round, const Outcome& outcome,
+                                  const std::filesystem::path& folder) const;
 };
 
 std::span<const UploadFormat> upload_formats();

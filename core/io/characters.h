@@ -4,7 +4,10 @@
 #include <unicode/utf8.h>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+
+#include "core/io/strings.h"
 
 namespace carl {
 
@@ -17,6 +20,16 @@ void for_each_character(std::string_view text, const Visit& visit) {
     U8_NEXT(bytes, end, text.size(), character);  // NOLINT(bugprone-*): ICU's macro
     visit(character, text.substr(begin, end - begin));
   }
+}
+
+/// With an ordinary space for each of another kind, such as one that allows no line break.
+inline std::string with_plain_spaces(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  std::string plain;
+  for_each_character(text, [&](UChar32 character, std::string_view bytes) {
+    plain += character > 0 && u_charType(character) == U_SPACE_SEPARATOR ? " " : bytes;
+  });
+  return plain;
 }
 
 /// Whether any character passes a test such as u_islower.

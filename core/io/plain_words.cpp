@@ -14,9 +14,10 @@ namespace carl {
 namespace {
 
 /// Accents, and the vowel points that Arabic and Hebrew may leave out. The voicing marks of kana and the
-/// vowel signs of Indic scripts make other letters, and stay.
+/// vowel signs of Indic scripts make other letters, and stay. Invisible characters go.
 constexpr const char* kRules =
-    R"(NFKD; [[[:Mn:]&[[:sc=Zinh:][:sc=Arab:][:sc=Hebr:][:sc=Cyrl:]]]-[\u3099\u309A]] Remove; Latin-ASCII)";
+    R"(NFKD; [[:DI:][[:Mn:]&[[:sc=Zinh:][:sc=Arab:][:sc=Hebr:][:sc=Cyrl:]]]-[\u3099\u309A]] Remove; )"
+    "Latin-ASCII";
 
 std::string without_accents(std::string_view text) {
   thread_local const std::unique_ptr<icu::Transliterator> rules = [] {

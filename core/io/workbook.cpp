@@ -169,13 +169,14 @@ std::string all_text(Xml node) {
   return text;
 }
 
-/// A conference's export has a sheet for each track, with a title of its own and perhaps further columns. So
-/// titles are left out, and the first cell of the header tells which sheets belong together.
-void drop_title(Sheet& sheet) {
+/// CMT exports a sheet for each track, with a title of its own and perhaps further columns. So their titles
+/// are left out, and they belong together whatever their headers hold besides.
+void recognise_track(Sheet& sheet) {
   const auto header = std::ranges::find_if(sheet.rows, [](const auto& row) { return row.first > 1; });
   if (header == sheet.rows.end()) return;
-  std::fill(sheet.rows.begin(), header, std::pair<Index, std::string>());
-  sheet.is_track = true;
+  sheet.is_track = header->second.starts_with(csv_cell("Paper ID")) &&
+                   header->second.find(csv_cell("Paper Title")) != std::string::npos;
+  if (sheet.is_track) std::fill(sheet.rows.begin(), header, std::pair<Index, std::string>());
 }
 
 std::vector<Sheet> xml_sheets(std::string_view text) {
@@ -196,7 +197,6 @@ std::vector<Sheet> xml_sheets(std::string_view text) {
         column += cell.attribute("ss:MergeAcross").as_uint();
       });
     });
-    drop_title(sheet);
   });
   return sheets;
 }
@@ -220,6 +220,7 @@ Workbook read_workbook(const std::filesystem::path& name, std::string_view bytes
   std::vector<Sheet> sheets = sheets_of(bytes);
   std::erase_if(sheets, [](const Sheet& sheet) { return sheet.cells == 0; });
   if (sheets.empty()) return {};
+  std::ranges::for_each(sheets, recognise_track);
   const Sheet& fullest = *std::ranges::max_element(sheets, {}, &Sheet::cells);
   Workbook workbook{.sheet = fullest.name};
   const auto others = std::ranges::stable_partition(

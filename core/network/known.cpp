@@ -111,13 +111,16 @@ std::vector<Row> KnownNodes::may_be(std::string_view type, const Mention& named)
     }
   }
   std::vector<Row> rows = type == kVenueType ? spelt_like(type, name, Likeness::fits) : std::vector<Row>();
-  for (const int row : homonyms->of(name)) rows.push_back(Row{row});
+  for (const std::string& spelt : {name, name_spelt_by(named.id)}) {
+    for (const int row : homonyms->of(spelt)) rows.push_back(Row{row});
+  }
 
   const Row by_id = find_any(type, named.id);
   const Row by_orcid = named.orcid.empty() ? kNoRow : find_any(type, named.orcid);
+  const bool id_fits = !named.source.empty() && std::ranges::count(rows, by_id) > 0;
+  const bool orcid_fits = std::ranges::count(rows, by_orcid) > 0;
   const auto is_another = [&](const Mention& theirs) {
-    return (by_id != kNoRow && !named.source.empty() && theirs.source == named.source) ||
-           (by_orcid != kNoRow && !theirs.orcid.empty());
+    return (id_fits && theirs.source == named.source) || (orcid_fits && !theirs.orcid.empty());
   };
   std::erase_if(rows, [&](Row row) { return std::ranges::any_of(mentions_of(set, row), is_another); });
   rows.insert(rows.end(), {by_id, by_orcid});

@@ -33,7 +33,7 @@ class KnownNodes {
   std::vector<Row> spelt_like(std::string_view type, std::string_view name, Likeness least);
 
   /// Every node that this may be, where missing one costs more than a doubtful one does: see Homonyms. An id
-  /// or an ORCID that the network has rules out the nodes with another of its kind.
+  /// or an ORCID that the network has under a name that fits rules out the nodes with another of its kind.
   std::vector<Row> may_be(std::string_view type, const Mention& named);
 
   std::span<const Row> papers_of(Row author) { return linked(kAuthorType, kPaperType)[author]; }

@@ -156,7 +156,8 @@ void write_model(const Model& model, std::string_view origin, int threads, const
 }  // namespace
 
 void save_model(const Model& model, const fs::path& folder, std::string_view origin, int threads) {
-  replace_model_folder(folder, [&](const fs::path& staged) { write_model(model, origin, threads, staged); });
+  replace_folder(folder, model_kind(),
+                 [&](const fs::path& staged) { write_model(model, origin, threads, staged); });
 }
 
 }  // namespace carl

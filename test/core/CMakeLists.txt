@@ -11,7 +11,7 @@ carl_add_tests(search search/ranking_test.cpp search/search_test.cpp ranking/fea
 carl_add_tests(train train/ranking_test.cpp distributed/split_test.cpp train/train_test.cpp train/validation_test.cpp)
 carl_add_tests(resume resume/checkpoint_test.cpp)
 carl_add_tests(pretrained pretrained/encoder_test.cpp)
-carl_add_tests(assign assign/flow_test.cpp assign/institutions_test.cpp)
+carl_add_tests(assign assign/flow_test.cpp assign/institutions_test.cpp assign/spellings_test.cpp)
 carl_add_tests(export export/files_test.cpp)
 carl_add_tests(map map/map_test.cpp)
 

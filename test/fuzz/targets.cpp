@@ -4,8 +4,11 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "core/assign/boilerplate.h"
 #include "core/assign/committee.h"
 #include "core/assign/conflicts.h"
+#include "core/assign/declarations.h"
+#include "core/assign/earlier_round.h"
 #include "core/assign/pair_files.h"
 #include "core/assign/submissions.h"
 #include "core/io/npy.h"
@@ -70,6 +73,14 @@ void conference(std::string_view bytes) {
   input_error([&] { round.members = read_committee(committee, quiet); });
   for (const PairFile kind : {PairFile::conflicts, PairFile::bids})
     input_error([&] { read_pair_file(data.papers.front(), kind, data, quiet, round); });
+  input_error([&] { read_earlier_round(data.papers.front(), data, quiet, round); });
+  const std::string entry(bytes);
+  round.papers.front().entry.affiliations.push_back(entry);
+  round.declarations.push_back({.text = entry, .kind = Declaration::Kind::of_member, .member = 0});
+  BadRecords bad(true);
+  match_declarations(bad, round);
+  std::array texts{entry, entry, entry};
+  remove_boilerplate(texts);
   require(find_conflicts(round, known, {}).size() == round.papers.size(), "each paper has its conflicts");
 }
 

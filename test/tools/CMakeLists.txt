@@ -1,4 +1,5 @@
-carl_add_tests(tools answers_test.cpp assign_test.cpp commands_test.cpp edges_test.cpp further_test.cpp losses_test.cpp
+carl_add_tests(tools answers_test.cpp assign_keep_test.cpp assign_declared_test.cpp assign_test.cpp
+  commands_test.cpp edges_test.cpp further_test.cpp losses_test.cpp
   process_test.cpp)
 
 foreach(part OneMachine Namespaces)

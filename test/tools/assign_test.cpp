@@ -1,73 +1,19 @@
-// carl_assign, as a chair runs it. The people and papers are made up.
-#include <fmt/format.h>
-
+// carl_assign, as a chair runs it.
+#include <map>
 #include <set>
 
-#include "core/io/table.h"
-#include "test/support/catch.h"
-#include "test/support/files.h"
-#include "test/support/shell.h"
-#include "test/support/types.h"
+#include "test/support/workbooks.h"
+#include "test/tools/chair.h"
 
 namespace carl::test {
 namespace {
-
-struct Chair : Shell {
-  Chair() {
-    write("past.csv",
-          "title,authors,year\n"
-          "Dust in distant galaxies,Ada Möller; Ivy Past,2010\n"
-          "The redshift of faint galaxies,Ada Möller; Kim Near,2020\n"
-          "Telescopes for galaxies and quasars,Ben Okafor; Lee Side,2019\n"
-          "Folding of small proteins,Cai-Lin Tan; Max Other,2018\n"
-          "Enzymes and proteins of yeast,Dev A. Rao; Ned Far,2021\n"
-          "Parsing sentences with grammars,Eva Novak; John Twin,2017\n"
-          "Grammars of rare languages,Flo Weber; Jane Twin,2016\n");
-    REQUIRE(run("carl_train --papers past.csv --out model --preset fast --set model.dim=8 --set "
-                "train.max_steps=5 --threads 1") == 0);
-    write("pc.csv",
-          "id,name,email,affiliation\n11,Ada Möller,ada@north.example,North University\n12,Ben "
-          "Okafor,ben@south.example,South University\n"
-          "13,Cai-Lin Tan,tan@east.example,East Labs\n14,Dev Rao,rao@west.example,West University\n"
-          "15,Eva Novak,eva@gmail.com,Hill College\n16,Flo Weber,flo@dale.example,Dale University\n");
-    submit("Una New", "Val New", "Wes New");
-  }
-
-  void submit(std::string_view first, std::string_view second, std::string_view third) const {
-    write("new.csv", fmt::format("id,title,authors\n1,Bright galaxies,\"{}\"\n2,Large "
-                                 "proteins,\"{}\"\n3,Learning grammars,\"{}\"\n",
-                                 first, second, third));
-  }
-
-  int assign(const std::string& flags = "--per-paper 2", const std::string& papers = "new.csv") {
-    return run(fmt::format("carl_assign model --papers {} --reviewers pc.csv --out round --threads 1 {}",
-                           papers, flags));
-  }
-
-  /// Of each row, so many cells with bars between them.
-  [[nodiscard]] Names rows(const std::string& file, std::size_t columns) const {
-    Names all;
-    read_lines(*this / "round" / file, [&](std::string_view line, Index number) {
-      const Strings cells = split_line(line, ',');
-      if (number > 1) all.insert(some_of(std::span(cells).first(columns), "|"));
-    });
-    return all;
-  }
-  [[nodiscard]] Names assigned() const { return rows("assignment.csv", 2); }
-  [[nodiscard]] Names conflicts() const { return rows("conflicts.csv", 3); }
-  [[nodiscard]] std::string result(const std::string& file) const {
-    return read_file(*this / "round" / file);
-  }
-
-  const Names by_subject{"1|Ada Möller", "1|Ben Okafor", "2|Cai-Lin Tan",
-                         "2|Dev Rao",    "3|Eva Novak",  "3|Flo Weber"};
-};
 
 TEST_CASE_METHOD(Chair, "each submission gets the members who know its subject, with reasons") {
   REQUIRE(assign() == 0);
   CHECK(assigned() == by_subject);
   CHECK(rows("scores.csv", 2).size() == 18);
-  CHECK(names_in(*this / "round") == Names{"assignment.csv", "conflicts.csv", "report.html", "scores.csv"});
+  CHECK(names_in(*this / "round") == Names{"assignment.csv", "changes.csv", "conflicts.csv", "report.html",
+                                           "scores.csv", "unmatched.csv"});
   CHECK_THAT(result("assignment.csv"), Contains("wrote 'Folding of small proteins' (2018)"));
   CHECK_THAT(err, Contains("taking 'Dev Rao' for Dev A. Rao"));
   CHECK_THAT(out, Contains("run from 1 to 1"));
@@ -125,7 +71,9 @@ TEST_CASE_METHOD(Chair, "the authors of a JSON list may have notes, or be object
 
 TEST_CASE_METHOD(Chair, "no declared conflict is lost") {
   for (const char* file :
-       {"1,ada@north.example,ben@south.example\n", "paper,reviewer\n1,Ada Möller; Ben Okafor\n",
+       {"1,ada@north.example,ben@south.example\n", "paper,reviewer\n1,Ada Möller; Ben Okafur\n",
+        "paper,reviewer,second\n1,Ada Möller,Ben Okafor\n",
+        "paper,name,email\n1,Ada Möller,ben@south.example\n",
         "paper,reviewer,reviewer\n1,Ada Möller,Ben Okafor\n",
         "paper,name,email\n1,A. Möller,other@else.example\n"}) {
     CAPTURE(file);
@@ -151,6 +99,11 @@ TEST_CASE_METHOD(Chair, "submissions with no authors need --anonymous") {
   CHECK(run(search + " --anonymous") == 0);
   write("request.json",
         R"({"paper": {"title": "Bright galaxies"}, "type": "author", "exclude_linked": true})");
+  REQUIRE(run("carl_search model --serve <request.json") == 0);
+  CHECK_THAT(out, Contains("error") && Contains("no author was read"));
+  write(
+      "request.json",
+      R"({"paper": {"title": "Bright galaxies"}, "type": "author", "exclude_linked": true, "anonymous": true})");
   REQUIRE(run("carl_search model --serve <request.json") == 0);
   CHECK_THAT(out, Contains("nobody was left out"));
   REQUIRE(assign("--anonymous") == 0);
@@ -181,6 +134,67 @@ TEST_CASE_METHOD(Chair, "a committee may be a list, and unclear members are name
   write("bids.csv", "2,Yan Fresh,yes\n");
   REQUIRE(assign("--per-paper 1 --bids bids.csv") == 0);
   CHECK(assigned() == Names{"1|Zoe Fresh", "2|Yan Fresh", "3|J. Twin"});
+}
+
+TEST_CASE_METHOD(Chair, "a member is ambiguous even where one spelling is exact") {
+  write("past.csv",
+        "title,authors,year\nOld stars,Ada Roe,2002\nGalaxies,Ada B. Roe,2015\nQuasars,Ada B. Roe,2020\n"
+        "Proteins,Ada C. Roe,2019\n");
+  REQUIRE(run("carl_train --papers past.csv --out model --force --preset fast --set train.max_steps=5") == 0);
+  write("pc.csv", "Ada Roe\n");
+  CHECK(assign("--per-paper 1") == 2);
+  CHECK_THAT(err, Contains("Ada Roe (1 paper, 2002; last 'Old stars')") &&
+                      Contains("Ada B. Roe (2 papers, 2015 to 2020"));
+  write("pc.csv", "name,author\nAda Roe,Ada B. Roe\n");
+  REQUIRE(assign("--per-paper 1") == 0);
+  CHECK_THAT(result("assignment.csv"), Contains("wrote 'Galaxies'") && !Contains("Old stars"));
+}
+
+TEST_CASE_METHOD(Chair, "a submission may have its own number of reviewers, a track and a decision") {
+  write("new.csv",
+        "id,title,authors,Reviewers needed,Track,decision\n1,Bright galaxies,Una New,3,,\n"
+        "2,Large proteins,Val New,1.0,Short Papers,\n3,Learning grammars,Wes New,,Main,accept?\n"
+        "4,Stars,Xia New,,,Reject\n5,Moons,Yun New,,,ACCEPT (poster)\n6,Suns,Zoe New,0,,\n");
+  write("pc.csv",
+        "name,tracks\nAda Möller,Main; short papers\nBen Okafor,Main\nCai-Lin Tan,Main\nDev Rao,Main\nEva "
+        "Novak,\n");
+  REQUIRE(assign("--per-paper 2 --max-load 3") == 0);
+  std::map<char, int> counts;
+  for (const std::string& pair : assigned()) ++counts[pair[0]];
+  CHECK(counts == std::map<char, int>{{'1', 3}, {'2', 1}, {'3', 2}});
+  CHECK((assigned().contains("2|Ada Möller") || assigned().contains("2|Eva Novak")));
+  CHECK_THAT(err, Contains("(decided, or needing none): 4, 5, 6"));
+  write("new.csv", "id,title,authors,per_paper\n1,Bright galaxies,Una New,many\n");
+  CHECK(assign() == 2);
+  CHECK_THAT(err, Contains("new.csv:2: a submission needs from 0 to 999 reviewers"));
+}
+
+TEST_CASE_METHOD(Chair, "only the members whose roles say so review") {
+  write("pc.csv",
+        "name,roles,quota\nAda Möller,chair pc,\nBen Okafor,pc sysadmin,\nNo Body,sysadmin,\nCai-Lin Tan,,\n"
+        "Dev Rao,Senior PC member,\nEva Novak,pc,\nFlo Weber,chair,3\n");
+  REQUIRE(assign("--per-paper 3") == 0);
+  for (const char* name : {"1|Ben Okafor", "1|Eva Novak", "1|Flo Weber"}) CHECK(assigned().contains(name));
+  REQUIRE(assign("--per-paper 1 --role senior") == 0);
+  CHECK(assigned() == Names{"1|Dev Rao", "2|Dev Rao", "3|Dev Rao"});
+  CHECK(assign("--role judge") == 2);
+}
+
+TEST_CASE_METHOD(Chair, "boilerplate is neither expertise nor a reason") {
+  const std::string notice = "All supplemental materials are available at https://osf.io/abc.";
+  write(
+      "past.csv",
+      fmt::format(
+          "title,abstract,authors\nFolding,Proteins fold. {},Ada Möller\nQuasars,Galaxies shine.,Ben Okafor\n"
+          "Grammars,Words parse.,Eva Novak\nRocks,Stones roll.,Flo Weber\nSeas,Waves break.,Dev Rao\n",
+          notice));
+  REQUIRE(run("carl_train --papers past.csv --out model --force --preset fast --set train.max_steps=5") == 0);
+  write("pc.csv", "Ada Möller\nBen Okafor\nEva Novak\nFlo Weber\nDev Rao\n");
+  write("new.csv", fmt::format("id,title,abstract,authors\n1,Dust,Galaxies darken. {},Una New\n", notice));
+  REQUIRE(assign("--per-paper 1") == 0);
+  CHECK(assigned() == Names{"1|Ben Okafor"});
+  REQUIRE(assign("--per-paper 5") == 0);
+  CHECK_THAT(result("assignment.csv"), !Contains("osf") && !Contains("supplemental"));
 }
 
 TEST_CASE_METHOD(Chair, "bids move an assignment, in words or in numbers") {
@@ -272,6 +286,25 @@ TEST_CASE_METHOD(Chair, "CMT's workbook, with a sheet for each track, gives CMT'
              Contains("<submission submissionId=\"5\">\n    <user email=\"rao@west.example\" />"));
 }
 
+TEST_CASE_METHOD(Chair, "every track of CMT's workbook is read after it is saved as .xlsx") {
+  const auto sheet = [](const std::vector<Strings>& rows) {
+    std::string xml = "<worksheet><sheetData>";
+    for (const Strings& cells : rows)
+      xml +=
+          fmt::format(R"(<row><c t="str"><v>{}</v></c></row>)", some_of(cells, R"(</v></c><c t="str"><v>)"));
+    return xml + "</sheetData></worksheet>\f";
+  };
+  write("Papers.xlsx", workbook_of(sheet({{"Track A"},
+                                          {"Paper ID", "Paper Title", "Authors", "Author Emails"},
+                                          {"4", "Bright galaxies", "Una New", "u@x.example"}}) +
+                                   sheet({{"Track B"},
+                                          {"Paper ID", "Q1", "Paper Title", "Authors", "Author Emails"},
+                                          {"5", "yes", "Large proteins", "Wes New", "w@east.example"}})));
+  REQUIRE(assign("--per-paper 1", "Papers.xlsx") == 0);
+  CHECK(rows("assignment.csv", 1) == Names{"4", "5"});
+  CHECK(conflicts() == Names{"5|Cai-Lin Tan|institution"});
+}
+
 TEST_CASE_METHOD(Chair, "OpenReview's notes give its matcher's form") {
   write("notes.json", R"({"notes": [
     {"id": "aB3", "content": {"title": {"value": "Bright galaxies"}, "authors": {"value": ["B. Renamed"]}, "authorids": {"value": ["~Ben_Okafor2"]}}},
@@ -281,6 +314,9 @@ TEST_CASE_METHOD(Chair, "OpenReview's notes give its matcher's form") {
   CHECK(conflicts() == Names{"aB3|~Ben_Okafor2|author"});
   CHECK_THAT(result("upload-openreview.json"),
              Contains(R"({"aB3":[{"aggregate_score":)") && Contains(R"("user":"~Ada_Moeller1"}]})"));
+  CHECK_THAT(result("upload-openreview-scores.csv"), Catch::StartsWith("aB3,~Ada_Moeller1,0.") &&
+                                                         Contains("\naB3,~Eva_Novak1,0.") &&
+                                                         !Contains("Okafor"));
   CHECK(assign("--per-paper 1 --format hotcrp", "notes.json") == 2);
 }
 

@@ -158,9 +158,9 @@ void bind_searches(nb::class_<Engine>& type) {
 
 nb::tuple assign(const Engine& engine, nb::handle inputs, Text reviewers, Texts conflicts, Texts bids,
                  std::int64_t per_paper, std::int64_t max_load, Time since, bool anonymous, Text format,
-                 Text out, nb::handle watcher) {
-  const Conference conference{dataset_of(inputs), reviewers, conflicts, bids,   per_paper,
-                              max_load,           since,     anonymous, format, out};
+                 Text out, Text keep, Texts roles, nb::handle watcher) {
+  const Conference conference{dataset_of(inputs), reviewers, conflicts, bids, per_paper, max_load, since,
+                              anonymous,          format,    out,       keep, roles};
   Reviewing round = watched(watcher, [&](Reporter* told) { return engine.assign(conference, told); });
   const auto review = [](const Reviewing::Review& one) {
     return nb::make_tuple(one.paper, one.reviewer, one.score, one.email, one.title, text_of(one.reason));
@@ -168,9 +168,16 @@ nb::tuple assign(const Engine& engine, nb::handle inputs, Text reviewers, Texts 
   const auto barred = [](const Reviewing::Barred& one) {
     return nb::make_tuple(one.paper, one.reviewer, one.cause, text_of(one.detail));
   };
+  const auto change = [](const Reviewing::Change& one) {
+    return nb::make_tuple(one.paper, one.reviewer, one.email, one.change, text_of(one.cause));
+  };
+  const auto unmatched = [](const Reviewing::Unmatched& one) {
+    return nb::make_tuple(text_of(one.file), one.line, text_of(one.entry), one.cause);
+  };
   return nb::make_tuple(list_of(round.reviews, review), list_of(round.conflicts, barred), round.papers,
                         round.reviewers, matrix_of(std::move(round.scores), round.reviewers.size()),
-                        texts_of(round.summary), text_of(round.report));
+                        texts_of(round.summary), text_of(round.report), list_of(round.changes, change),
+                        list_of(round.unmatched, unmatched));
 }
 
 nb::tuple draw_map(const Engine& engine, Texts types, std::int64_t max_points, std::int64_t seed,
@@ -186,7 +193,7 @@ nb::tuple draw_map(const Engine& engine, Texts types, std::int64_t max_points, s
 
 void bind_reports(nb::class_<Engine>& type) {
   type.def("assign", assign, "inputs"_a, "reviewers"_a, "conflicts"_a, "bids"_a, "per_paper"_a, "max_load"_a,
-           "coauthors_since"_a.none(), "anonymous"_a, "format"_a, "out"_a, "watcher"_a)
+           "coauthors_since"_a.none(), "anonymous"_a, "format"_a, "out"_a, "keep"_a, "roles"_a, "watcher"_a)
       .def("map", draw_map)
       .def("write",
            [](const Engine& engine, Text word2vec, Text projector, Text tables, Texts types,

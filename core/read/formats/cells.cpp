@@ -1,8 +1,7 @@
 #include "core/read/formats/cells.h"
 
-#include "core/io/plain_words.h"
 #include "core/read/formats/affiliations.h"
-#include "core/read/formats/author_notes.h"
+#include "core/read/formats/conference_entry.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
 #include "core/read/formats/markup.h"
@@ -71,35 +70,6 @@ std::optional<Mention> venue_of(const Cells& cells) {
   if (same_name(name.substr(0, 5), "arXiv") && name.find_first_of("0123456789") != std::string::npos)
     name = "arXiv";
   return named(cells[Field::venue_id], std::move(name), cells.dialect->author_ids);
-}
-
-Paper::Entry conference_entry(const Cells& cells) {
-  const auto items = [&](Field field) {
-    std::vector<std::string> all;
-    for (const std::string& line : split(cells[field], "\n")) {
-      for (std::string& item : split(line, ";")) {
-        if (!item.empty()) all.push_back(std::move(item));
-      }
-    }
-    return all;
-  };
-  const std::string status = plain_words(cells[Field::status]);
-  const auto says = [&](std::string_view words) { return status.find(words) != std::string::npos; };
-  const auto is_set = [](const std::string& flag) {
-    return !same_name(flag, "no") && !same_name(flag, "false") && flag != "0";
-  };
-  const bool withdrawn = ((says(" withdraw") || says(" desk reject")) && !says(" not ")) ||
-                         status == " draft" || std::ranges::any_of(items(Field::deleted), is_set);
-  Paper::Entry entry{cells.dialect->name,  withdrawn, items(Field::affiliations),
-                     items(Field::emails), {},        items(Field::keywords)};
-  for (std::string& item : items(Field::conflicts)) {
-    if (item.starts_with("All (")) {  // HotCRP's way to name an institution
-      std::ranges::move(part_notes(item).affiliations, std::back_inserter(entry.affiliations));
-    } else if (!is_number(item) && !same_name(item, "none")) {  // CMT counts them
-      entry.conflicts.push_back(std::move(item));
-    }
-  }
-  return entry;
 }
 
 }  // namespace

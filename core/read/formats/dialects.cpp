@@ -159,6 +159,8 @@ const Dialect& submission_keys() {
   static const Dialect keys{
       .keys = {
           {id, "submission id|submission #|submission number|paper number"},
+          {track, "track name|track|content.track"},
+          {reviews_needed, "per paper|reviews needed|reviewers needed|required reviews|number of reviewers"},
           {status, "status|decision|content.venueid"},
           {deleted, "deleted?|withdrawn|draft|ddate"},
           {more_authors,
@@ -169,7 +171,8 @@ const Dialect& submission_keys() {
           {emails,
            "emails|email|author emails|email "
            "addresses|domains|EM|authors.email|contacts.email|content.authorids|authorids"},
-          {conflicts, "pc_conflicts|conflicts|declared conflicts|conflicts of interest|collaborators"},
+          {conflicts, "pc_conflicts|conflicts|conflict|declared conflicts|conflicts of interest|coi"},
+          {collaborators, "collaborators|other conflicts|conflict domains|domain conflicts"},
           {keywords,
            "keywords|author keywords|topics|topic|primary subject area|secondary subject "
            "areas|DE|content.keywords"}}};

@@ -32,13 +32,16 @@ enum class Field {
   // Of the rest, only affiliations and keywords are read of records that are no submissions.
   given_name,  ///< of the one author on a row
   surname,
-  status,
+  track,
+  reviews_needed,
   affiliations,        ///< from here on, lists with an item on each line
   affiliated_authors,  ///< each author in turn, with their affiliations
+  status,              ///< and decision
   deleted,             ///< flags
   more_authors,
   emails,
   conflicts,
+  collaborators,
   keywords,
 };
 inline constexpr std::size_t kFields = static_cast<std::size_t>(Field::keywords) + 1;

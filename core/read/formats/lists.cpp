@@ -57,6 +57,24 @@ bool has_semicolons(std::string_view text) {
   return false;
 }
 
+std::vector<std::string> split_entries(std::string_view text) {
+  std::vector<std::string> entries;
+  for (const std::string& line : split(replaced(text, "\v", "\n"), "\n")) {
+    const std::size_t last_closing = line.rfind(')');
+    std::string marked = line;
+    int depth = 0;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      if (line[at] == '(' && last_closing != std::string::npos && at < last_closing) ++depth;
+      if (line[at] == ')') depth = at == last_closing ? 0 : std::max(depth - 1, 0);
+      if (line[at] == ';' && depth == 0) marked[at] = '\n';
+    }
+    std::ranges::move(split(marked, "\n"), std::back_inserter(entries));
+    check_list_size(entries.size());
+  }
+  std::erase(entries, "");
+  return entries;
+}
+
 std::vector<std::string> split_items(std::string_view text) {
   for (const std::string_view separator : {"\n", "; "}) {
     if (text.find(separator) != std::string_view::npos) return split(text, separator);

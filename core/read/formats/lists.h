@@ -20,6 +20,9 @@ bool is_separating_semicolon(std::string_view text, std::size_t at);
 std::vector<std::string> split_at_semicolons(std::string_view text);
 bool has_semicolons(std::string_view text);
 
+/// Split at line ends, and at the semicolons that stand outside round brackets. No entry is empty.
+std::vector<std::string> split_entries(std::string_view text);
+
 /// Split at line ends if there are any, and else at semicolons.
 std::vector<std::string> split_items(std::string_view text);
 

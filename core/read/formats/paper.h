@@ -13,11 +13,17 @@ struct Paper {
   /// What a conference knows of a submission besides; other records have only keywords here. The lists are in
   /// no order, and may repeat an item.
   struct Entry {
+    /// `withdrawn` includes those that were rejected without review, or never completed.
+    enum class Status { open, accepted, rejected, withdrawn };
+
     std::string_view system;  ///< the name of the record's dialect
-    bool withdrawn = false;   ///< or rejected without review, or never completed
+    Status status = Status::open;
+    std::string track;
+    std::optional<int> reviews_needed;
     std::vector<std::string> affiliations;
-    std::vector<std::string> emails;     ///< or only their domains
-    std::vector<std::string> conflicts;  ///< the reviewers whom its authors have declared
+    std::vector<std::string> emails;         ///< or only their domains
+    std::vector<std::string> conflicts;      ///< that its authors have declared with the committee
+    std::vector<std::string> collaborators;  ///< of its authors, who need not be on the committee
     std::vector<std::string> keywords;
   };
 

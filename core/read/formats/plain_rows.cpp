@@ -49,8 +49,11 @@ std::string unwrapped(std::string_view cell) {
   const auto follows_mark = [](const ListPart& part) {
     return part.joint == Joint::mark && !parse_author(part.text).name.empty();
   };
-  if (!holds(cell, "\n") || std::ranges::any_of(cut_list(cell), follows_mark)) return one_line(cell);
-  const auto is_stump = [](const std::string& line) { return !holds(line, " ,0123456789"); };
+  if (!holds(cell, "\n") || std::ranges::any_of(cut_list(cell), follows_mark))
+    return holds(cell, "\t") ? replaced(cell, "\n", " ") : one_line(cell);
+  const auto is_stump = [](const std::string& line) {
+    return !holds(with_plain_spaces(line), " ,0123456789");
+  };
   std::string text;
   std::string last;
   for (const std::string& line : split(cell, "\n")) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "core/io/characters.h"
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
 #include "core/read/formats/lists.h"
@@ -206,7 +207,8 @@ bool has_marks(Parts list) {
 }  // namespace
 
 std::vector<WrittenAuthor> parse_authors(std::string_view list, const ListHabits& habits, std::size_t ids) {
-  const std::vector<ListPart> parts = cut_list(list);
+  const std::string plain = with_plain_spaces(list);
+  const std::vector<ListPart> parts = cut_list(plain);
   const std::vector<Parts> items = items_of(parts);
   ListHabits own = habits;
   if (has_marks(parts)) own = {Commas::inside_names, true, habits.has_closing_stop};
@@ -232,7 +234,8 @@ std::vector<WrittenAuthor> parse_authors(std::string_view list, const ListHabits
 }
 
 void HabitCensus::add(std::string_view list, const std::function<bool(std::string_view)>& is_person) {
-  const std::vector<ListPart> parts = cut_list(list);
+  const std::string plain = with_plain_spaces(list);
+  const std::vector<ListPart> parts = cut_list(plain);
   const Parts item = items_of(parts).front();
   const std::vector<Parts> groups = groups_of(item, false);
   const std::vector<Unit> units = units_of(groups.front());

@@ -4,17 +4,20 @@
 #include <utility>
 
 #include "core/io/characters.h"
+#include "core/io/plain_words.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/author_list.h"
 #include "core/read/names/name_shapes.h"
+#include "core/read/names/name_within.h"
 
 namespace carl {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kZeroWidthSpace = "\u200B";
 
 /// Takes the digits out of a name, and returns them unless they are only footnote marks:
 /// single ones that stand right after its last letter.
@@ -62,6 +65,7 @@ std::vector<std::size_t> keys_of(const Spelling& name, bool filed) {
   std::vector keys{kHash(name.letters()), kHash(name.block())};
   if (filed || name.is_one_word()) keys.push_back(kHash("any " + surname));
   if (!filed) keys.push_back(kHash(surname));
+  for (const std::string& key : keys_of_parts(name)) keys.push_back(kHash(key));
   return keys;
 }
 
@@ -74,14 +78,15 @@ bool Homonyms::Reading::fits(const Reading& other) const {
     return likeness != Likeness::differs && !(is_a_guess && other.is_a_guess) && !spelling.is_abbreviated() &&
            !other.spelling.is_abbreviated();
   }
-  return likeness != Likeness::differs ||
-         ((spelling.is_one_word() || other.spelling.is_one_word()) && !spelling.surname().empty() &&
-          spelling.surname() == other.spelling.surname());
+  if (likeness != Likeness::differs) return true;
+  if (spelling.is_one_word() || other.spelling.is_one_word())
+    return !spelling.surname().empty() && spelling.surname() == other.spelling.surname();
+  return is_within(spelling, other.spelling) || is_within(other.spelling, spelling);
 }
 
 std::vector<Homonyms::Reading> Homonyms::readings_of(std::string_view name) {
   constexpr std::size_t kLongestName = 1000;
-  std::string bare = without_titles(part_notes(name.substr(0, kLongestName)).names);
+  std::string bare = without_titles(part_notes(with_plain_spaces(name.substr(0, kLongestName))).names);
   if (bare.starts_with('~')) std::ranges::replace(bare, '_', ' ');  // OpenReview's ~Jane_Roe1
   if (bare.find('\\') == std::string::npos) bare = one_line(replaced(bare, "~", " "));  // and TeX's Jane~Roe
   if (bare.empty()) return {};
@@ -99,6 +104,7 @@ std::vector<Homonyms::Reading> Homonyms::readings_of(std::string_view name) {
     }
   };
   add(bare, false);
+  if (const std::string spaced = replaced(bare, kZeroWidthSpace, " "); spaced != bare) add(spaced, false);
   const std::vector<std::string> sides = split(bare, ",");
   const bool is_one_name = sides.size() == 2 && is_inverted(sides[0], sides[1]);
   for (std::string& part : listed_names(bare)) add(std::move(part), is_one_name);
@@ -136,6 +142,17 @@ std::vector<int> Homonyms::of(std::string_view name) {
   }
   sort_distinct(people);
   return people;
+}
+
+std::string name_spelt_by(std::string_view id) {
+  if (id.starts_with('~')) return std::string(id);
+  const std::size_t at_sign = id.find('@');
+  if (at_sign == std::string_view::npos) return "";
+  std::string local(id.substr(0, std::min(at_sign, id.find('+'))));
+  std::erase_if(local, [](char c) { return kDigits.find(c) != std::string_view::npos; });
+  const std::string name = one_line(plain_words(local));
+  // With an initial, it would fit far more people than its owner's own name does.
+  return Spelling::of_person(name).is_abbreviated() ? "" : name;
 }
 
 }  // namespace carl

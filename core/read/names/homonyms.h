@@ -10,8 +10,8 @@
 namespace carl {
 
 /// Two names may be one person's if their Spellings fit, once titles, addresses, affiliations and footnote
-/// marks are gone. An umlaut may be spelt out, the surname may come first, a first initial may be missing,
-/// and a surname may stand alone. One thread may ask at a time.
+/// marks are gone, or if one lies within the other. An umlaut may be spelt out, the surname may come first, a
+/// first initial may be missing, and a surname may stand alone. One thread may ask at a time.
 class Homonyms {
  public:
   /// A person may have several names.
@@ -39,5 +39,8 @@ class Homonyms {
   std::vector<std::pair<std::size_t, int>> keys_;  ///< hashes, and the places of entries
   bool sorted_ = true;
 };
+
+/// The name that a profile id or an address spells, as ~Jane_Roe1 and jane.roe@example.org do, or else empty.
+std::string name_spelt_by(std::string_view id);
 
 }  // namespace carl

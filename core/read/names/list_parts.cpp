@@ -28,6 +28,7 @@ constexpr auto kSeparators = std::to_array<Separator>({
     {"・", Joint::mark},
     {" / ", Joint::mark},
     {" · ", Joint::mark},
+    {"\t", Joint::mark},
     {"\n", Joint::line},
     {" and ", Joint::conjunction},
     {" AND ", Joint::conjunction},
@@ -56,14 +57,19 @@ bool closes_bracket(std::string_view text) {
 }
 
 class Cutter {
+  static constexpr std::size_t kLongestName = 100;
+
  public:
   explicit Cutter(std::string_view list)
-      : list_(list), has_words_(has_any(list, u_islower) && list.find(' ') != std::string_view::npos) {
+      : list_(list),
+        has_words_(has_any(list, u_islower) && list.find(' ') != std::string_view::npos),
+        is_numbered_(list.starts_with("1. ") || list.starts_with("1) ")) {
     for (std::size_t at = 0; at < list.size(); ++at) closings_ += closes_bracket(list.substr(at)) ? 1 : 0;
   }
 
   std::vector<ListPart> cut() && {
-    for (std::size_t at = 0; at < list_.size();) {
+    if (is_numbered_) begin_ = ordinal_at(0);
+    for (std::size_t at = begin_; at < list_.size();) {
       const auto byte = static_cast<unsigned char>(list_[at]);
       at += std::isalnum(byte) != 0 ? 1 : step(at);
     }
@@ -85,6 +91,10 @@ class Cutter {
         end_part(at + 1, at + 1, Joint::mark);
     }
     if (depth_ > 0) return 1;
+    if (const std::size_t bytes = rest[0] == ' ' || rest[0] == '\n' ? bullet_at(at + 1) : 0; bytes > 0) {
+      end_part(at, at + 1 + bytes, Joint::mark);
+      return bytes + 1;
+    }
     for (const auto& [text, joint] : kSeparators) {
       if (rest[0] != text[0] || !rest.starts_with(text) || !separates(text, at)) continue;
       end_part(at, at + text.size(), joint);
@@ -93,8 +103,24 @@ class Cutter {
     return 1;
   }
 
+  /// The bytes of a "2. " there, or 0.
+  [[nodiscard]] std::size_t ordinal_at(std::size_t at) const {
+    const std::string_view rest = list_.substr(at, 6);
+    const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+    return digits > 0 && starts_with_any(rest.substr(digits), {". ", ") "}) ? digits + 2 : 0;
+  }
+
+  /// The bytes of an ordinal, or of any symbol that stands alone between two names, with its space; or 0.
+  [[nodiscard]] std::size_t bullet_at(std::size_t at) const {
+    if (at >= list_.size() || std::isalpha(static_cast<unsigned char>(list_[at])) != 0) return 0;
+    if (is_numbered_) return ordinal_at(at);
+    const UChar32 character = character_at(at);
+    if (!is_footnote_mark(character) && !(character > 0 && u_charType(character) == U_MATH_SYMBOL)) return 0;
+    const std::size_t end = std::min(at + U8_LENGTH(character), list_.size());
+    return stands_between_names(list_.substr(begin_, at - begin_), list_.substr(end)) ? end + 1 - at : 0;
+  }
+
   [[nodiscard]] std::string_view words_so_far() const {
-    constexpr std::size_t kLongestName = 100;
     const std::string_view start = list_.substr(begin_, kLongestName);
     return start.substr(0, start.find_first_of("(<["));
   }
@@ -111,6 +137,9 @@ class Cutter {
 
   [[nodiscard]] bool separates(std::string_view separator, std::size_t at) const {
     if (separator == ";") return is_separating_semicolon(list_, at);
+    if (separator == "\t")
+      return stands_between_names(list_.substr(begin_, at - begin_),
+                                  ' ' + one_line(list_.substr(at, kLongestName)));
     if (separator.starts_with(' ')) return !opens_with_et_al(list_.substr(at + 1));
     const UChar32 before = at == 0 ? -1 : character_at(at - 1);
     const UChar32 after = character_at(at + separator.size());
@@ -132,7 +161,7 @@ class Cutter {
   }
 
   std::string_view list_;
-  bool has_words_;
+  bool has_words_, is_numbered_;
   std::size_t closings_ = 0;  ///< of brackets, that are yet to come
   std::size_t depth_ = 0;
   std::size_t begin_ = 0;

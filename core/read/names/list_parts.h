@@ -8,7 +8,7 @@ namespace carl {
 
 /// From the surest to the least sure.
 enum class Joint {
-  mark,         ///< a semicolon, a bar, or their like in another script
+  mark,         ///< a semicolon, a bar, an ordinal, or their like in another script
   line,         ///< a line break; the first part has this too
   conjunction,  ///< "and" or "&", or their like in another language
   comma,

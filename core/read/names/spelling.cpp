@@ -222,6 +222,12 @@ std::string_view Spelling::word(std::size_t place) const {
   return std::string_view(letters_).substr(begin, words_[place].end - begin);
 }
 
+std::vector<std::string_view> Spelling::words() const {
+  std::vector<std::string_view> all(words_.size());
+  for (std::size_t place = 0; place < all.size(); ++place) all[place] = word(place);
+  return all;
+}
+
 void Spelling::move_to_end(std::size_t words) {
   if (words == 0) return;
   const std::uint16_t bytes = words_[words - 1].end;

@@ -35,6 +35,7 @@ class Spelling {
   /// Names of people that fit share this: the first initial and the surname's last word.
   [[nodiscard]] std::string block() const;
   [[nodiscard]] std::string_view surname() const { return words_.empty() ? "" : word(words_.size() - 1); }
+  [[nodiscard]] std::vector<std::string_view> words() const;
   /// That tells namesakes apart, as in "Wei Wang 0001"; empty if there is none. Names that fit have the same.
   [[nodiscard]] std::string number() const;
   /// Whether a person's first name is missing or may be initials.

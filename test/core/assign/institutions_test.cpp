@@ -1,18 +1,16 @@
 #include "core/assign/institutions.h"
 
-#include <algorithm>
-
 #include "test/support/catch.h"
 
 namespace carl::test {
 namespace {
 
-bool share_a_key(const std::string& first, const std::string& second) {
-  const InstitutionKeys a(first), b(second);
-  const auto meet = [](const auto& ours, const auto& theirs) {
-    return std::ranges::find_first_of(ours, theirs) != ours.end();
-  };
-  return meet(a.names, b.names) || meet(a.names, b.others) || meet(a.others, b.names);
+bool are_colleagues(const std::string& a, const std::string& b) {
+  Institutions first, second;
+  first.add(a, 7);
+  second.add(b, 7);
+  REQUIRE(first.at(b) == second.at(a));
+  return !first.at(b).empty();
 }
 
 TEST_CASE("an institution is known under its usual spellings, and is no other") {
@@ -49,9 +47,38 @@ TEST_CASE("an institution is known under its usual spellings, and is no other") 
        {"PhD student, KAIST", "PhD student, EPFL", false},
        {"Google, Seattle, USA", "Amazon, Seattle, USA", false},
        {"Self-employed", "Self-employed", false},
+       {"University of Alder-Northfield", "University of Alder, Northfield", true},
+       {"Birch University", "Birch University School of Law", true},
+       {"Birch University", "Birch Medical School", true},
+       {"University of Alder", "University of Alder & Cedar Institute", true},
+       {"Ann Birch University", "Ann Birch", true},
+       {"Cedar Mind", "Alder Cedar Mind", true},
+       {"School of Fine Pottery", "School of Fine Pottery", true},
+       {"MIT Media Lab", "Massachusetts Institute of Technology", true},
+       {"Alder Institute of Geology (AIG)", "AIG", true},
+       {"云杉大学", "云杉大学地质学院", true},
+       {"国立大学法人白樺大学", "白樺大学大学院理学研究科", true},
+       {"소나무대학교", "소나무대학교 물리학과", true},
+       {"云杉", "云杉技术有限公司", true},
+       {"云杉大学", "云杉师范大学", false},
+       {"云杉大学地质学院", "白桦大学地质学院", false},
+       {"地质学院，云杉研究所", "地质学院，白桦研究所", false},
+       {"Кафедра химии, Ольховый институт", "Кафедра химии, Кедровый институт", false},
+       {"Lehrstuhl für Geologie, Alder GmbH", "Lehrstuhl für Geologie, Birch GmbH", false},
+       {"Geology Department, Alder", "Geology Department, Birch", false},
+       {"School of Computer Science", "School of Computer Science", false},
+       {"University of Zurich", "ETH Zurich", false},
+       {"Columbia University", "University of British Columbia", false},
+       {"IIT Delhi", "IIT Bombay", false},
+       {"Germany", "University of Bonn, Germany", false},
+       {"Independent Researcher, Bonn", "Independent Researcher, Bonn", false},
+       {"N/A", "N/A", false},
+       {"Not applicable", "Not applicable", false},
+       {"No affiliation", "no affiliation", false},
+       {"无", "无", false},
        {"", "", false}}));
   CAPTURE(a, b);
-  CHECK(share_a_key(a, b) == same);
+  CHECK(are_colleagues(a, b) == same);
 }
 
 TEST_CASE("an address tells an institution, unless anyone can have one there") {

@@ -37,17 +37,26 @@ TEST_CASE("a name fits however a submission writes it") {
 }
 
 TEST_CASE("umlauts, hyphens and footnotes hide nobody") {
-  const auto [a, b] = GENERATE(table<std::string, std::string>({{"Tom Möller", "Tom Moeller"},
-                                                                {"Tom Möller", "Moeller T"},
-                                                                {"Jürgen Groß", "Juergen Gross"},
-                                                                {"Ann Mueller", "Ann Muller"},
-                                                                {"Kwan-Lin Mo", "Kwanlin Mo"},
-                                                                {"Kwan-Lin Mo", "Mo KL"},
-                                                                {"Jane Roe1", "Jane Roe2"},
-                                                                {"Dana R. Roe", "Roe DR"},
-                                                                {"M. Edward Roe", "Roe E"},
-                                                                {"reviewer-1", "reviewer-1"},
-                                                                {"王伟", "王伟*"}}));
+  const auto [a, b] =
+      GENERATE(table<std::string, std::string>({{"Tom Möller", "Tom Moeller"},
+                                                {"Tom Möller", "Moeller T"},
+                                                {"Jürgen Groß", "Juergen Gross"},
+                                                {"Ann Mueller", "Ann Muller"},
+                                                {"Kwan-Lin Mo", "Kwanlin Mo"},
+                                                {"Kwan-Lin Mo", "Mo KL"},
+                                                {"Jane Roe1", "Jane Roe2"},
+                                                {"Dana R. Roe", "Roe DR"},
+                                                {"M. Edward Roe", "Roe E"},
+                                                {"reviewer-1", "reviewer-1"},
+                                                {"Ana Ruiz", "Ana Ruiz-García"},
+                                                {"Ruiz A", "Ruiz-García, Ana"},
+                                                {"Jane A. Roe", "Jane Roe Smith"},
+                                                {"Eva M. S. Lima", "Eva Maria dos Santos Lima"},
+                                                {"Thi Mai Tran", "Mai Thi Tran"},
+                                                {"Ann O'Hara", "Ann O Hara"},
+                                                {"Jane Roe", "Ja\u00ADne\u200BRoe\uFEFF"},
+                                                {"Jane Roe", "Bo Wu ~~ Jane Roe"},
+                                                {"王伟", "王伟*"}}));
   CAPTURE(a, b);
   CHECK(may_be_one(a, b));
 }
@@ -59,7 +68,9 @@ TEST_CASE("no namesake is invented") {
                                                                 {"Jane Roe", "John Roe"},
                                                                 {"Xuefeng Li", "Xufeng Li"},
                                                                 {"Wei Xu", "Wei Xue"},
-                                                                {"Jun Li", "Jun-Wei Li"},
+                                                                {"Jun Li", "Junwei Li"},
+                                                                {"Ana Ruiz García", "Ana Pérez García"},
+                                                                {"J. Ruiz", "Ana Ruiz García"},
                                                                 {"Wei Wang 0001", "Wei Wang 0002"},
                                                                 {"Author 1", "Author 2"},
                                                                 {"reviewer-1", "reviewer-2"},

@@ -5,7 +5,7 @@
 #include "core/new_nodes/infer.h"
 #include "core/pretrained/sentence_model.h"
 #include "core/store/checksums.h"
-#include "core/store/model_lock.h"
+#include "core/store/folder_lock.h"
 #include "core/store/model_store.h"
 #include "test/kernels/harness.h"
 #include "test/support/catch.h"
@@ -193,7 +193,7 @@ TEST_CASE("saving replaces only a model, and keeps the user's files in it") {
   CHECK_THAT(input_error([&] { save_model(model, folder / "thesis"); }), Contains("not a CARL model"));
   CHECK(read_file(folder / "thesis/model.yaml") == "mine: true\n");
   {
-    const ModelLock next_run(folder / "thesis");
+    const FolderLock next_run(folder / "thesis");
   }
   const auto rescued = [](const fs::directory_entry& entry) {
     return is_model_folder(entry.path() / "model");
@@ -245,14 +245,14 @@ TEST_CASE("a reader never gets parts of two models") {
 TEST_CASE("one lock is held on a folder, under any of its names, and it leaves nothing") {
   const Folder folder;
   {
-    const ModelLock lock(folder / "new/model");
+    const FolderLock lock(folder / "new/model");
     fs::create_directory_symlink(folder / "new", folder / "link");
     for (const char* name : {"new/model", "new/./model/", "link/model"})
-      CHECK_THAT(input_error([&] { const ModelLock second(folder / name); }), Contains("another run"));
-    const ModelLock neighbour(folder / "new/other");
+      CHECK_THAT(input_error([&] { const FolderLock second(folder / name); }), Contains("another run"));
+    const FolderLock neighbour(folder / "new/other");
   }
   CHECK(names_in(folder / "") == Names{"link"});
-  CHECK_NOTHROW(ModelLock(folder / "new/model"));
+  CHECK_NOTHROW(FolderLock(folder / "new/model"));
 }
 
 TEST_CASE("the next run finishes a replacement that was killed, and clears the rest") {
@@ -270,7 +270,7 @@ TEST_CASE("the next run finishes a replacement that was killed, and clears the r
   save_model(model, folder / (swapped ? "model" : ".model.carl-bbbbbb/model"));
 
   {
-    const ModelLock lock(folder / "model");
+    const FolderLock lock(folder / "model");
   }
   CHECK(names_in(folder / "") == Names{"model", ".other.carl-aaaaaa"});
   CHECK(load_model(folder / "model").steps == 777);

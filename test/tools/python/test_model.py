@@ -237,6 +237,12 @@ def test_assign(model, folder, later):
     )
     assert (best["reviewer"], "declared") in [(row["reviewer"], row["cause"]) for row in reviews.conflicts]
 
+    refusal = (reviews[0]["paper"], reviews[0]["reviewer"])
+    for keep in (reviews, pd.DataFrame(list(reviews)), "ours/assignment.csv"):
+        second = model.assign(later, committee, per_paper=2, conflicts=[refusal], keep=keep)
+        changed = [(row["paper"], row["change"]) for row in second.changes if row["change"] != "kept"]
+        assert changed == [(refusal[0], "added"), (refusal[0], "removed")]
+
 
 def test_map_and_export(model, folder):
     output("carl_export", folder, "--map=theirs.html", "--word2vec=theirs.txt", "--type=paper")

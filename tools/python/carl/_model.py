@@ -326,6 +326,8 @@ class Model:
         max_load: int | None = None,
         conflicts: Table | None = None,
         bids: Table | None = None,
+        keep: Table | None = None,
+        roles: Names | None = None,
         coauthors_since: Time | None = None,
         anonymous: bool = False,
         settings: Settings | None = None,
@@ -335,8 +337,9 @@ class Model:
         """Gives each submission `per_paper` reviewers, with no conflict of interest, as `carl_assign` does.
 
         `reviewers` is a list of names or ids, or a table. `conflicts` and `bids` are tables of a paper and a
-        reviewer. The loads are even, unless `max_load` only bounds them. With `out`, the command's files are
-        written there too, among them the upload in a conference system's `format`.
+        reviewer. `keep` is an earlier assignment, whose pairs stay, and `roles` chooses who reviews.
+        The loads are even, unless `max_load` only bounds them. With `out`, the command's files are written
+        there too, among them the upload in a conference system's `format`.
         """
         inputs = Inputs(papers, settings=settings)
         committee = inputs.add_people(reviewers, "<reviewers>")
@@ -354,6 +357,8 @@ class Model:
                 bool(anonymous),
                 format,
                 path_or_empty(out),
+                "" if keep is None else inputs.add_table(keep, "<keep>", ("paper", "reviewer")),
+                names_of(roles),
                 watcher,
             )
         return Assignment(found, watcher.notes)

@@ -20,6 +20,8 @@ Reviewing: TypeAlias = tuple[
     Matrix,
     list[str],
     str,
+    list[tuple[str, str, str, str, str]],
+    list[tuple[str, int, str, str]],
 ]
 MapPage: TypeAlias = tuple[str, list[str], list[tuple[str, str, str, float, float, int]], list[list[str]]]
 
@@ -100,6 +102,8 @@ class Engine:
         anonymous: bool,
         format: str,
         out: str,
+        keep: str,
+        roles: Sequence[str],
         watcher: Watcher,
     ) -> Reviewing: ...
     def map(self, types: Sequence[str], max_points: int, seed: int, watcher: Watcher, /) -> MapPage: ...

@@ -19,17 +19,20 @@ class Assignment(Rows):
 
     `conflicts` has a row for each pair and cause that was ruled out. `scores` has a row for each of `papers`
     and a column for each of `reviewers`, with -inf for a conflict. `report` is the HTML of the chair's
-    report.
+    report. `changes` says of each pair whether it was kept, added or removed, and `unmatched` has the
+    entries that had no effect.
     """
 
     _columns = ("paper", "reviewer", "score", "email", "title", "reason")
     _headline = ("title", "reviewer", "score", "reason")
 
     def __init__(self, found: "_native.Reviewing", notes: Sequence[str]) -> None:
-        reviews, conflicts, papers, reviewers, scores, summary, report = found
+        reviews, conflicts, papers, reviewers, scores, summary, report, changes, unmatched = found
         self._fill(reviews)
         self.notes = [*notes, *summary]
         self.conflicts = table_of(("paper", "reviewer", "cause", "detail"), conflicts)
+        self.changes = table_of(("paper", "reviewer", "email", "change", "cause"), changes)
+        self.unmatched = table_of(("file", "line", "entry", "cause"), unmatched)
         self.papers: list[str] = papers
         self.reviewers: list[str] = reviewers
         self.scores: NDArray[np.float32] = scores

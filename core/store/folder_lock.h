@@ -1,19 +1,19 @@
 #pragma once
 
-#include <filesystem>
+#include "core/store/destination.h"
 
 namespace carl {
 
-/// The right to write one model folder and its checkpoint. The system takes it back however a process ends.
+/// The right to write one folder, and a model's checkpoint. The system takes it back however a process ends.
 /// On a file system that has no locks it excludes nobody.
-class ModelLock {
+class FolderLock {
  public:
   /// Throws InputError if another run holds it, or if the folder's parent cannot be written. Then clears what
   /// killed runs left there.
-  explicit ModelLock(const std::filesystem::path& folder);
-  ModelLock(const ModelLock&) = delete;
-  ModelLock& operator=(const ModelLock&) = delete;
-  ~ModelLock();
+  explicit FolderLock(const std::filesystem::path& folder, const FolderKind& kind = model_kind());
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
 
  private:
   std::filesystem::path path_;

@@ -1,4 +1,4 @@
-#include "core/store/model_lock.h"
+#include "core/store/folder_lock.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -8,7 +8,6 @@
 
 #include <cstring>
 
-#include "core/store/destination.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -24,7 +23,7 @@ bool is_still_at(int file, const fs::path& path) {
 
 }  // namespace
 
-ModelLock::ModelLock(const fs::path& folder)
+FolderLock::FolderLock(const fs::path& folder, const FolderKind& kind)
     : path_(beside(folder, ".", ".lock")), existing_(path_.parent_path()) {
   while (!fs::exists(existing_)) existing_ = existing_.parent_path();
   // A holder removes the file as it leaves, so a lock counts only on the file that still has the name.
@@ -47,10 +46,10 @@ ModelLock::ModelLock(const fs::path& folder)
     close(file_);
     file_ = -1;
   }
-  clear_leftovers(folder);
+  clear_leftovers(folder, kind);
 }
 
-ModelLock::~ModelLock() {
+FolderLock::~FolderLock() {
   unlink(path_.c_str());
   close(file_);
   // The folders that were made for the lock go too, unless something was put in them.

@@ -1,0 +1,146 @@
+#include "core/assign/earlier_round.h"
+
+#include <fmt/format.h>
+
+#include "core/assign/changes.h"
+#include "core/assign/pair_table.h"
+#include "core/io/table.h"
+#include "core/read/formats/fields.h"
+
+namespace carl {
+namespace {
+
+using Issued = EarlierPair::Issued;
+
+/// Without the apostrophe that keeps a spreadsheet from reading a cell as a formula.
+std::string unguarded(const std::string& cell) {
+  return cell.size() > 1 && cell[0] == '\'' && safe_csv_cell(cell.substr(1, 1)) != cell.substr(1, 1)
+             ? cell.substr(1)
+             : cell;
+}
+
+std::string cell_under(const PairRow& row, std::string_view column) {
+  const auto found =
+      std::ranges::find_if(row.unused, [&](const auto& cell) { return same_name(cell.first, column); });
+  return found == row.unused.end() ? "" : found->second;
+}
+
+/// CARL's own rows have scores, and those that HotCRP exports have actions.
+Issued issued_by_its_look(const PairRow& row) {
+  if (!row.value.empty() || !cell_under(row, "action").empty()) return Issued::yes;
+  return row.has_value_column ? Issued::no : Issued::perhaps;
+}
+
+class EarlierReader {
+ public:
+  EarlierReader(const Config::Data& data, Reporter& reporter, const Round& round)
+      : data_(data), reporter_(reporter), round_(round), index_(round) {}
+
+  /// What the earlier run wrote. Each of its pairs counts as declined until the chair's file shows it.
+  void read_record(const std::filesystem::path& path) {
+    has_record_ = true;
+    each_row(path, [&](const PairRow& row) {
+      const std::string change = cell_under(row, "change");
+      const bool is_issued =
+          change == name_of(PairChange::Kind::kept) || change == name_of(PairChange::Kind::added);
+      if (!is_issued && cell_under(row, "cause") != kDeclined) return;
+      EarlierPair pair = pair_of(row, Likeness::same);
+      pair.issued = is_issued ? Issued::yes : Issued::no;
+      pair.is_declined = true;
+      enter(std::move(pair));
+    });
+  }
+
+  void read_pairs(const std::filesystem::path& path) {
+    each_row(path, [&](const PairRow& row) {
+      const std::string action = cell_under(row, "action");
+      if (action.starts_with("clear") || action == "none") return;
+      // Only a row that was typed may spell a name loosely. In another, a like name is someone else's.
+      const Issued issued = issued_by_its_look(row);
+      EarlierPair pair = pair_of(row, issued == Issued::no ? Likeness::fits : Likeness::same);
+      pair.issued = has_record_ ? Issued::no : issued;
+      EarlierPair& entered = enter(std::move(pair));
+      entered.is_declined = false;
+      if (entered.issued != Issued::no) return;
+      if (!index_.knows_paper(row.paper))
+        throw InputError(fmt::format("no submission has the id '{}'", excerpt(row.paper)));
+      if (entered.pairing.second == kNotInRound)
+        throw InputError(fmt::format("no member of the committee is '{}'", excerpt(entered.reviewer)));
+    });
+  }
+
+  std::vector<EarlierPair> take() && { return std::move(pairs_); }
+
+ private:
+  /// No row is skipped, since the pair would then be lost.
+  void each_row(const std::filesystem::path& path, const std::function<void(const PairRow&)>& visit) {
+    TextFile file = data_.open(path);
+    BadRecords bad(false);
+    for (const PairRow& row : read_pair_table(file, false, round_, index_, bad).rows) {
+      try {
+        visit(row);
+      } catch (const InputError& error) {
+        throw error_at(path, row.line, error.what());
+      }
+    }
+    file.report_losses(reporter_);
+  }
+
+  EarlierPair pair_of(const PairRow& row, Likeness least) {
+    const std::vector<std::string> keys = row.member.all();
+    if (keys.empty() || row.paper.empty()) throw InputError("the row needs both a submission and a reviewer");
+    const Pairing pairing{index_.paper(row.paper), index_.member(row.member, least)};
+    const std::string& label = row.member.others.empty() ? keys.front() : row.member.others.back();
+    const bool is_address = label.find('@') != std::string::npos && label.find(' ') == std::string::npos;
+    EarlierPair pair{unguarded(row.paper), unguarded(label),
+                     row.email.empty() && is_address ? label : row.email, pairing};
+    if (pairing.first != kNotInRound) pair.paper_id = round_.papers[pairing.first].id;
+    if (pairing.second != kNotInRound) {
+      pair.reviewer = round_.members[pairing.second].label;
+      pair.email = round_.members[pairing.second].email;
+    }
+    return pair;
+  }
+
+  /// Returns the entry that the pair already has, if any.
+  EarlierPair& enter(EarlierPair pair) {
+    const auto [entry, is_new] = places_.try_emplace({pair.paper_id, pair.reviewer}, pairs_.size());
+    if (is_new) pairs_.push_back(std::move(pair));
+    return pairs_[entry->second];
+  }
+
+  const Config::Data& data_;
+  Reporter& reporter_;
+  const Round& round_;
+  RoundIndex index_;
+  bool has_record_ = false;
+  std::vector<EarlierPair> pairs_;
+  std::map<std::pair<std::string, std::string>, std::size_t> places_;
+};
+
+}  // namespace
+
+void read_earlier_round(const std::filesystem::path& path, const Config::Data& data, Reporter& reporter,
+                        Round& round) {
+  EarlierReader reader(data, reporter, round);
+  const std::filesystem::path record = path.parent_path() / kChangesFile;
+  if (path.filename() == kAssignmentFile && std::filesystem::exists(record)) {
+    reader.read_record(record);
+  } else {
+    reporter.note(
+        fmt::format("{} is not the {} of a folder of results, so a row that was deleted from it cannot "
+                    "be seen. State each refusal with --conflicts",
+                    path.string(), kAssignmentFile));
+  }
+  reader.read_pairs(path);
+  std::map<std::string, std::string> departed;
+  for (const EarlierPair& pair : round.earlier.emplace(std::move(reader).take())) {
+    if (pair.pairing.first == kNotInRound) round.unreviewed.try_emplace(pair.paper_id, Unreviewed::withdrawn);
+    if (pair.pairing.second == kNotInRound) departed[pair.reviewer] = pair.email;
+    if (pair.is_declined && pair.pairing.first != kNotInRound && pair.pairing.second != kNotInRound)
+      round.declared.push_back({pair.pairing, std::string(kDeclined)});
+  }
+  for (const auto& [label, email] : departed) round.departed.push_back({.label = label, .email = email});
+}
+
+}  // namespace carl

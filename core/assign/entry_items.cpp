@@ -1,0 +1,125 @@
+#include "core/assign/entry_items.h"
+
+#include <algorithm>
+
+#include "core/assign/affiliation_parts.h"
+#include "core/assign/word_list.h"
+#include "core/io/characters.h"
+#include "core/io/plain_words.h"
+#include "core/io/strings.h"
+#include "core/read/formats/author_notes.h"
+#include "core/read/formats/lists.h"
+#include "core/read/names/cjk.h"
+#include "core/read/names/list_parts.h"
+#include "core/read/names/name_shapes.h"
+
+namespace carl {
+namespace {
+
+bool states_none(std::string_view text) {
+  const std::string words = replaced(one_line(plain_words(text)), " ", "-");
+  return words.empty() || is_listed(words, " 0 0-0 none no nil n-a false no-conflict no-conflicts ");
+}
+
+/// "mit.edu" or "@mit.edu", but not "J.Roe".
+bool is_domain(std::string_view text) {
+  const std::size_t stop = text.rfind('.');
+  return text.find_first_of(" ~") == std::string::npos && text.find('@', 1) == std::string::npos &&
+         stop != std::string::npos && stop + 2 < text.size() && !is_number(text.substr(stop + 1));
+}
+
+EntryItem item_of(std::string_view written) {
+  EntryItem item{.text = one_line(written)};
+  const NotedNames parts = part_notes(item.text);
+  item.keys = parts.emails;
+  item.keys.insert(item.keys.end(), {item.text, parts.names});
+  if (const std::string_view bare = item.text.starts_with("*@") ? item.text.c_str() + 1 : item.text.c_str();
+      is_domain(bare))
+    item.domain = bare;
+  item.name = parts.names;
+  if (parts.emails.empty())
+    item.institution = item.name.empty() ? some_of(parts.affiliations, "; ") : item.name;
+  const bool is_whole_name = !is_one_word(item.name) || is_cjk(item.name);
+  item.is_person =
+      item.domain.empty() && !names_kind_of_institution(item.name) &&
+      (is_whole_name || !parts.emails.empty() || item.name.starts_with('~') || is_number(item.name));
+  return item;
+}
+
+/// At the colons and dashes that stand outside brackets.
+std::vector<std::string> segments_of(std::string entry) {
+  for (const char* mark : {" – ", " — ", " -- ", ": ", "："}) entry = replaced(entry, mark, " - ");
+  std::vector<std::string> segments;
+  int depth = 0;
+  for (const std::string& piece : split(entry, " - ")) {
+    (depth > 0 ? segments.back() += " - " : segments.emplace_back()) += piece;
+    depth += static_cast<int>(std::ranges::count(piece, '(') - std::ranges::count(piece, ')'));
+  }
+  return segments;
+}
+
+/// The parts of a list, where "Roe, Jane" stays in one piece.
+std::vector<std::string> listed_texts(const std::string& list) {
+  std::vector<std::string> texts;
+  bool awaits_given_name = false;
+  for (const ListPart& part : cut_list(list)) {
+    const std::string text(trim(part.text));
+    if (text.empty()) continue;
+    const auto is_name = [](const std::string& words) {
+      return words.find_first_of("@0123456789") == std::string::npos;
+    };
+    const std::string given = part_notes(text).names;
+    const bool joins = awaits_given_name && part.joint == Joint::comma && is_name(given) &&
+                       is_name(texts.back()) && !is_domain(texts.back()) && is_inverted(texts.back(), given);
+    (joins ? texts.back() += ", " : texts.emplace_back()) += text;
+    awaits_given_name = !joins;
+  }
+  return texts;
+}
+
+void add_items(const std::string& segment, bool may_be_note, std::vector<EntryItem>& items) {
+  // Commas and "and" are a part of an institution's name. A whole name among them may still be a person's.
+  const bool is_institution = names_kind_of_institution(part_notes(segment).names);
+  if (is_institution) items.push_back({.text = segment, .institution = segment, .may_be_note = may_be_note});
+  for (const std::string& text : listed_texts(segment)) {
+    EntryItem item = item_of(text);
+    item.may_be_note = may_be_note || is_institution;
+    if (is_institution && !item.is_person && item.domain.empty()) {
+      // It may be a member's surname all the same, as College or Tech can.
+      if (!is_one_word(item.name) && item.text == segment) items.back().name = item.name;
+      continue;
+    }
+    items.push_back(std::move(item));
+  }
+}
+
+}  // namespace
+
+std::vector<EntryItem> items_of_entry(const std::string& entry) {
+  if (states_none(entry)) return {};
+  const std::vector<std::string> segments = segments_of(with_plain_spaces(entry));
+  const NotedNames head = part_notes(segments.front());
+  std::vector<EntryItem> items;
+  if (plain_words(head.names) == " all" && !head.affiliations.empty()) {
+    for (const std::string& name : split(some_of(head.affiliations, ";", head.affiliations.size()), ";"))
+      items.push_back(
+          {.text = "All (" + name + ")", .domain = is_domain(name) ? name : "", .institution = name});
+    return items;
+  }
+  for (const std::string& segment : segments) add_items(segment, &segment != segments.data(), items);
+  return items;
+}
+
+std::vector<EntryItem> halves_of(const EntryItem& item) {
+  const std::vector<ListPart> parts = cut_list(item.text);
+  if (parts.size() != 2 || item.name.empty()) return {};
+  std::vector<EntryItem> halves;
+  for (const ListPart& part : parts) {
+    halves.push_back(item_of(part.text));
+    halves.back().may_be_note = item.may_be_note;
+    halves.back().is_person &= !ends_in_initials(halves.back().name) && !is_initials(halves.back().name);
+  }
+  return halves;
+}
+
+}  // namespace carl

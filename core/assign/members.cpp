@@ -31,7 +31,7 @@ std::string described(KnownNodes& known, Row author) {
       facts += fmt::format(", {:.0f} to", year_of(first));
     if (year_of(last) > 0)
       facts += fmt::format("{} {:.0f}", facts.ends_with(" to") ? "" : ",", year_of(last));
-    if (!works.names[last].empty()) facts += fmt::format("; last '{}'", excerpt(works.names[last]));
+    if (!works.names[last].empty()) facts += fmt::format("; last '{:.120}'", works.names[last]);
   }
   return fmt::format("{} ({})", people.ids[author], facts);
 }

@@ -217,7 +217,7 @@ class ReportWriter {
 
   [[nodiscard]] std::string paper_link(int place) const {
     const Paper& paper = round_.papers[place];
-    return fmt::format("<a href=#p{}>{}</a> <i>{}</i>", place, page_text(paper.title), page_text(paper.id));
+    return fmt::format("<a href=#p{}>{}</a> <i>({})</i>", place, page_text(paper.title), page_text(paper.id));
   }
 
   [[nodiscard]] std::string member_link(int place) const {

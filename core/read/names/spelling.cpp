@@ -314,7 +314,7 @@ Likeness Spelling::compare(const Spelling& other) const {
   if (!same_suffix && ((!suffix_.empty() && !other.suffix_.empty()) || block() != other.block()))
     return Likeness::differs;
   const Likeness best = same_suffix && !has_other_accents(other) ? Likeness::same : Likeness::fits;
-  if (written_ == other.written_) return best;
+  if (!written_.empty() && written_ == other.written_) return best;
   const bool same_letters = letters_ == other.letters_;
   if (!same_letters && surname() != other.surname()) return Likeness::differs;
 

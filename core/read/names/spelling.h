@@ -61,8 +61,8 @@ class Spelling {
   void move_to_end(std::size_t words);
 
   std::string letters_;
-  std::string written_;
-  std::string suffix_;  ///< Jr., or a number that tells namesakes apart
+  std::string written_;  ///< empty for a reading that was never written so
+  std::string suffix_;   ///< Jr., or a number that tells namesakes apart
   std::vector<Word> words_;
   bool order_is_sure_ = true;
   bool is_venue_ = false;

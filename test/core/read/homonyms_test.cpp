@@ -69,6 +69,7 @@ TEST_CASE("no namesake is invented") {
                                                                 {"Xuefeng Li", "Xufeng Li"},
                                                                 {"Wei Xu", "Wei Xue"},
                                                                 {"Jun Li", "Junwei Li"},
+                                                                {"Daniel Gray", "G. Daniel Roe"},
                                                                 {"Ana Ruiz García", "Ana Pérez García"},
                                                                 {"J. Ruiz", "Ana Ruiz García"},
                                                                 {"Wei Wang 0001", "Wei Wang 0002"},

@@ -96,6 +96,28 @@ void require_full(const Round& round, const Outcome& outcome) {
                   counted(needed, "review"), needed - shortage.missing, some_of(members, "; ", 20)));
 }
 
+void solve(const Round& round, Outcome& outcome) {
+  outcome.assignment = best_assignment(outcome.problem);
+  require_full(round, outcome);
+  outcome.lifted = lift_worst(outcome.problem, outcome.assignment);
+}
+
+/// Solves again with the bids for papers. Each of those papers favours the reviewers that it has without
+/// them, so that a bid costs it only the one whom the bidder replaces.
+void grant_bids(const Round& round, Outcome& outcome) {
+  AssignmentProblem& problem = outcome.problem;
+  for (const auto& [pairing, bid] : round.bids) {
+    const auto [paper, bidder] = pairing;
+    float& score = problem.scores.row(paper)[bidder];
+    if (bid <= 0 || score == kConflict) continue;
+    score += problem.bonuses[pairing] = kBidWeight * bid;
+    for (const int member : outcome.assignment[paper]) problem.favoured.emplace(paper, member);
+  }
+  // A bidder counts for as much, or a weak bid could never be granted.
+  for (const auto& [pairing, bonus] : problem.bonuses) problem.favoured.insert(pairing);
+  if (!problem.bonuses.empty()) solve(round, outcome);
+}
+
 void explain(const Round& round, const Affinity& affinity, Outcome& outcome) {
   for (int paper = 0; paper < std::ssize(round.papers); ++paper) {
     std::vector<int>& members = outcome.assignment[paper];
@@ -130,17 +152,14 @@ Outcome assign(const RunContext& context, ModelIndex& index, const Round& round,
 
   const Affinity affinity(context, index, round);
   problem.scores = affinity.scores();
-  for (const auto& [pairing, bid] : round.bids) {
-    problem.scores.row(pairing.first)[pairing.second] += kBidWeight * bid;
-    if (bid > 0) problem.bonuses[pairing] = kBidWeight * bid;
-  }
+  for (const auto& [pairing, bid] : round.bids)
+    problem.scores.row(pairing.first)[pairing.second] += kBidWeight * std::min(bid, 0.0F);
   for (int paper = 0; paper < problem.scores.rows; ++paper) {
     for (const int member : barred_members(outcome, tracks, paper))
       problem.scores.row(paper)[member] = kConflict;
   }
-  outcome.assignment = best_assignment(outcome.problem);
-  require_full(round, outcome);
-  outcome.lifted = lift_worst(outcome.problem, outcome.assignment);
+  solve(round, outcome);
+  grant_bids(round, outcome);
   explain(round, affinity, outcome);
   outcome.changes = list_changes(round, outcome.conflicts, outcome.assignment);
   outcome.gaps = find_gaps(round, affinity, outcome.problem, outcome.assignment);

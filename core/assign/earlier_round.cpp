@@ -52,7 +52,9 @@ class EarlierReader {
   }
 
   void read_pairs(const std::filesystem::path& path) {
+    bool is_empty = true;
     each_row(path, [&](const PairRow& row) {
+      is_empty = false;
       const std::string action = cell_under(row, "action");
       if (action.starts_with("clear") || action == "none") return;
       // Only a row that was typed may spell a name loosely. In another, a like name is someone else's.
@@ -67,6 +69,7 @@ class EarlierReader {
       if (entered.pairing.second == kNotInRound)
         throw InputError(fmt::format("no member of the committee is '{}'", excerpt(entered.reviewer)));
     });
+    if (is_empty) throw error_at(path, 1, "the file has no pair to keep; to start afresh, leave out --keep");
   }
 
   std::vector<EarlierPair> take() && { return std::move(pairs_); }

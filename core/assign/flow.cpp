@@ -55,6 +55,7 @@ class FlowSolver {
 
   Assignment solve() && {
     for (const auto& [pairing, moves] : problem_.kept) add_pair(pairing.first, pairing.second);
+    for (const auto& [paper, member] : problem_.favoured) add_pair(paper, member);
     guess_prices();
     add_pairs(TopK::kAnyScore);
     // Dealt out in turn, the papers reach every member, whatever the scores.
@@ -143,7 +144,8 @@ class FlowSolver {
     for (int paper = 0; paper < papers_; ++paper) {
       for (const int member : pairs_[paper]) {
         const Cost saved = value_or(problem_.kept, Pairing{paper, member}, 0) * move_;
-        arcs.add(paper, papers_ + member, 1, cost_of(problem_.scores.row(paper)[member]) - saved);
+        const float favour = problem_.favoured.contains({paper, member}) ? kFavour : 0;
+        arcs.add(paper, papers_ + member, 1, cost_of(problem_.scores.row(paper)[member] + favour) - saved);
       }
       arcs.add(paper, sink, problem_.demands[paper], empty_place);
     }

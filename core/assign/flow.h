@@ -3,6 +3,7 @@
 
 #include <limits>
 #include <map>
+#include <set>
 
 #include "core/assign/pairing.h"
 #include "kernels/host_matrix.h"
@@ -15,6 +16,9 @@ inline constexpr float kConflict = -std::numeric_limits<float>::infinity();
 /// A pair that a chair has chosen gives way later than one that was only kept.
 inline constexpr int kMovesOfPin = 2;
 
+/// More than most differences in affinity among a paper's best members.
+inline constexpr float kFavour = 0.1F;
+
 struct AssignmentProblem {
   HostMatrix scores;  ///< a row for each paper and a column for each member; from -1 to 2, or kConflict
   std::vector<Index> demands;  ///< by paper, its reviewers
@@ -24,6 +28,8 @@ struct AssignmentProblem {
   std::map<Pairing, int> kept{};
   /// The part of a score that a bid has added, where that is above zero.
   std::map<Pairing, float> bonuses{};
+  /// Pairs that count for kFavour more than their scores.
+  std::set<Pairing> favoured{};
 };
 
 /// Each paper's members.

@@ -58,7 +58,9 @@ class Lifter {
   [[nodiscard]] double score(int paper, int member) const { return problem_.scores.row(paper)[member]; }
   [[nodiscard]] double places(int paper) const { return static_cast<double>(assignment_[paper].size()); }
   [[nodiscard]] bool is_settled(int paper, int member) const {
-    return problem_.kept.contains({paper, member}) || problem_.bonuses.contains({paper, member});
+    const Pairing pairing{paper, member};
+    return problem_.kept.contains(pairing) || problem_.bonuses.contains(pairing) ||
+           problem_.favoured.contains(pairing);
   }
   [[nodiscard]] bool has(int paper, int member) const {
     return std::ranges::count(assignment_[paper], member) > 0;

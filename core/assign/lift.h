@@ -12,8 +12,8 @@ double mean_fit(const AssignmentProblem& problem, const Assignment& assignment, 
 
 /// Gives better members to the papers with the lowest mean fits, at a cost of at most 1% of the whole. A
 /// paper that gives way stays above what the other had, and the loads stay within their limits and as even as
-/// they were. No pair that is kept or was asked for is made or given up. Returns the number of papers that
-/// were lifted.
+/// they were. No pair that is kept, favoured or asked for is made or given up. Returns the number of papers
+/// that were lifted.
 Index lift_worst(const AssignmentProblem& problem, Assignment& assignment);
 
 }  // namespace carl

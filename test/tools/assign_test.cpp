@@ -211,6 +211,21 @@ TEST_CASE_METHOD(Chair, "bids move an assignment, in words or in numbers") {
   CHECK_THAT(err, Contains("bids.csv:3: no submission has the id '9'"));
 }
 
+TEST_CASE_METHOD(Chair, "a bid of yes costs its submission one reviewer") {
+  REQUIRE(assign("--per-paper 3") == 0);
+  const Names before = assigned();
+  for (const std::string& pair : rows("scores.csv", 2)) {
+    if (before.contains(pair)) continue;
+    CAPTURE(pair);
+    write("bids.csv", replaced(pair, "|", ",") + ",yes\n");
+    REQUIRE(assign("--per-paper 3 --bids bids.csv") == 0);
+    const Names after = assigned();
+    CHECK(after.contains(pair));
+    CHECK(std::ranges::count_if(
+              before, [&](const std::string& old) { return old[0] == pair[0] && after.contains(old); }) == 2);
+  }
+}
+
 TEST_CASE_METHOD(Chair, "where there is no assignment, the cause is named and nothing is written") {
   CHECK(assign("--max-load 1") == 2);
   CHECK_THAT(err, Contains("need 9 reviews") && Contains("can give 6 under --max-load 1"));

@@ -22,7 +22,4 @@ struct AffiliationPart {
 /// The parts between commas or dashes, and their abbreviations. A department or a placeholder gives none.
 std::vector<AffiliationPart> parts_of_affiliation(std::string_view affiliation);
 
-/// Whether it has a word such as University, Institute or Inc.
-bool names_kind_of_institution(std::string_view text);
-
 }  // namespace carl

@@ -28,14 +28,19 @@ std::vector<Index> demands_of(const Round& round, const AssignOptions& options,
 }
 
 std::vector<Index> limits_of(const Round& round, const AssignOptions& options,
-                             std::span<const Index> demands) {
+                             const AssignmentProblem& problem) {
   const Index papers = std::ssize(round.papers);
   std::vector<Index> limits;
   Index total = 0;
   for (const Member& member : round.members)
     total += limits.emplace_back(
         std::min({papers, options.max_load.value_or(papers), member.quota.value_or(papers)}));
-  const Index needed = std::reduce(demands.begin(), demands.end());
+  for (const auto& [pairing, moves] : problem.kept) {
+    if (!round.members[pairing.second].has_other_role) continue;
+    ++limits[pairing.second];
+    ++total;
+  }
+  const Index needed = std::reduce(problem.demands.begin(), problem.demands.end());
   if (total >= needed) return limits;
   const bool has_quotas =
       std::ranges::any_of(round.members, [](const Member& member) { return member.quota.has_value(); });
@@ -145,7 +150,7 @@ Outcome assign(const RunContext& context, ModelIndex& index, const Round& round,
   AssignmentProblem& problem = outcome.problem;
   problem.kept = pairs_to_keep(round, outcome.conflicts);
   problem.demands = demands_of(round, options, problem.kept);
-  problem.limits = limits_of(round, options, problem.demands);
+  problem.limits = limits_of(round, options, problem);
   problem.even = !options.max_load;
   const Tracks tracks(round);
   require_free_members(round, tracks, outcome);

@@ -20,10 +20,11 @@ bool is_finished(const Round& round, const EarlierPair& pair) {
 std::string obstacle_to(const Round& round, ConflictsByPaper conflicts, const EarlierPair& pair) {
   const auto [paper, member] = pair.pairing;
   if (pair.is_declined) return std::string(kDeclined);
-  if (is_finished(round, pair)) return "the submission needs no more reviews";
-  if (paper == kNotInRound) return "the submission has left the round";
-  if (member == kNotInRound) return "the member has left the committee";
-  if (round.members[member].quota == 0) return "the member takes no submissions";
+  if (is_finished(round, pair)) return std::string(kPaperFinished);
+  if (paper == kNotInRound) return std::string(kPaperLeft);
+  if (member == kNotInRound) return std::string(kMemberLeft);
+  if (round.members[member].quota == 0 && !round.members[member].has_other_role)
+    return "the member takes no submissions";
   const Conflict* const conflict = gravest_conflict(conflicts[paper], member);
   return conflict == nullptr ? ""
                              : fmt::format("conflict ({}): {}", name_of(conflict->cause), conflict->detail);

@@ -8,8 +8,15 @@ namespace carl {
 
 inline constexpr const char* kAssignmentFile = "assignment.csv";
 inline constexpr const char* kChangesFile = "changes.csv";
-/// The cause by which a later run knows a pair that must not be made again.
+// The causes by which later steps remember a pair that is not in the assignment.
 inline constexpr std::string_view kDeclined = "its row was deleted from the assignment";
+inline constexpr std::string_view kPaperFinished = "the submission needs no more reviews";
+inline constexpr std::string_view kPaperLeft = "the submission has left the round";
+inline constexpr std::string_view kMemberLeft = "the member has left the committee";
+
+inline bool is_remembered(std::string_view cause) {
+  return cause == kDeclined || cause == kPaperFinished || cause == kPaperLeft || cause == kMemberLeft;
+}
 
 struct PairChange {
   /// A pair that is left out is not assigned, and there is nothing to remove from the conference's system.

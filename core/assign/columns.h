@@ -13,15 +13,20 @@ class Columns {
  public:
   /// The names have bars between them, and the best comes first. One that starts with * may be any part of a
   /// column's name, unless that has a colon, as "topic: max-flow" does.
-  Columns(const TableHeader& header, std::string_view names) {
+  /// Such a part does not count in a name that also holds one of the words of `unless`.
+  Columns(const TableHeader& header, std::string_view names,
+          std::initializer_list<std::string_view> unless = {}) {
     for (const auto part : std::views::split(names, '|')) {
       const std::string name(part.begin(), part.end());
       for (std::size_t column = 0; column < header.names.size(); ++column) {
         const std::string& heading = header.names[column];
-        const bool fits = name == "#"      ? heading == name
-                          : name[0] == '*' ? loose_name(heading).find(name.substr(1)) != std::string::npos &&
-                                                 heading.find(": ") == std::string::npos
-                                           : loose_name(heading) == loose_name(name);
+        const auto holds = [&](std::string_view word) {
+          return loose_name(heading).find(word) != std::string::npos;
+        };
+        bool fits = name == "#" ? heading == name : loose_name(heading) == loose_name(name);
+        if (name[0] == '*')
+          fits = holds(name.substr(1)) && heading.find(": ") == std::string::npos &&
+                 std::ranges::none_of(unless, holds);
         if (fits && !has(column)) places_.push_back(column);
       }
     }
@@ -52,11 +57,12 @@ class Columns {
 /// The columns that say who a member is.
 struct PersonColumns {
   explicit PersonColumns(const TableHeader& header)
-      : whole(header, "full name|reviewer name|member name|name|reviewer|pc member|member|user"),
+      : whole(header, "full name|reviewer name|member name|name|reviewer|reviewers|pc member|member|user"),
         given(header, "first|first name|given name|given|forename"),
         middle(header, "middle name|middle initial|middle initial (optional)"),
         surname(header, "last|last name|family name|surname"),
-        email(header, "email|email address|reviewer email|mail|contact email") {}
+        email(header, "email|email address|reviewer email|mail|*email",
+              {"domain", "author", "sent", "verif"}) {}
 
   [[nodiscard]] bool empty() const { return whole.empty() && surname.empty() && email.empty(); }
   [[nodiscard]] std::string name(const Table& table) const {

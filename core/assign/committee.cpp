@@ -36,10 +36,11 @@ struct CommitteeColumns : PersonColumns {
       : PersonColumns(header),
         id(header, "id|#|reviewer id|member id|user id|profile id"),
         authors(header, "author|author id|orcid"),
-        affiliations(header, "*affiliation|*organi|*institut|*universit|*company|*employer"),
+        affiliations(header, "*affiliation|*organis|*organiz|*institut|*universit|*company|*employer",
+                     {"mail", "domain", "type", "city", "country", "organizer", "organiser", "conflict"}),
         domains(header, "*domain"),
         keywords(header, "*keyword|topics|*expertise|*interests|*subjectarea|*researcharea"),
-        collaborators(header, "*collaborator|conflicts|conflict|coi|*conflictsof"),
+        collaborators(header, "*collaborator|*conflict|coi"),
         quota(header, "*quota|*max|*limit|load|capacity"),
         disabled(header, "disabled"),
         role(header, "role|roles"),
@@ -202,7 +203,9 @@ std::vector<Member> read_committee(TextFile& file, Reporter& reporter) {
     if (header) break;
     header = find_header(file, [&](const TableHeader& line) {
       const CommitteeColumns columns(line);
-      return line.names.size() >= fewest &&
+      // A member's own row may have a cell such as "PC member".
+      const auto is_address = [](const std::string& cell) { return cell.find('@') != std::string::npos; };
+      return line.names.size() >= fewest && std::ranges::none_of(line.names, is_address) &&
              !(columns.empty() && columns.id.empty() && columns.authors.empty());
     });
   }

@@ -143,13 +143,18 @@ class ConflictFinder {
   /// The names that ids and addresses spell join `authors`. So does a member who is known only by an address,
   /// under the names that the model has.
   std::vector<Authorship> members_among_authors(const Paper& paper, std::vector<Mention>& authors) {
-    const RosterEntry entry = roster_entry(paper);
+    RosterEntry entry = roster_entry(paper);
     for (const std::string& address : entry.addresses) {
-      if (const std::string name = name_spelt_by(address); !name.empty()) authors.push_back({name, name});
+      const std::string name = name_spelt_by(address);
+      if (name.empty()) continue;
+      authors.push_back({name, name});
+      entry.names.push_back(name);
     }
     std::vector<Authorship> found;
+    for (const std::string& name : entry.names) {
+      for (const int member : members_.named(name)) found.push_back({member, name});
+    }
     for (const Mention& author : authors) {
-      for (const int member : members_.named(name_in(author))) found.push_back({member, name_in(author)});
       for (const Row node : candidates(author)) {
         if (by_node_.contains(node)) found.push_back({by_node_.at(node), name_in(author)});
       }

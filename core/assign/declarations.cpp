@@ -35,6 +35,12 @@ ItemMatches matches_of(const EntryItem& item, Roster& roster) {
   return found;
 }
 
+/// So that it bars all whom it fits, and is no error.
+Declaration leniently(Declaration declaration) {
+  if (declaration.kind != Declaration::Kind::of_member) declaration.kind = Declaration::Kind::collaborator;
+  return declaration;
+}
+
 class DeclarationMatcher {
  public:
   DeclarationMatcher(BadRecords& bad, Round& round) : bad_(bad), round_(round), index_(round) {}
@@ -44,8 +50,13 @@ class DeclarationMatcher {
       return;
     std::vector<EntryItem> unmatched;
     bool any = false;
-    for (const EntryItem& item : items_of_entry(declaration.text))
-      any |= match_with_halves(declaration, item, unmatched);
+    for (const EntryItem& item : items_of_entry(declaration.text)) {
+      if (item.is_aside) {
+        match_item(leniently(declaration), item);
+      } else {
+        any |= match_with_halves(declaration, item, unmatched);
+      }
+    }
     for (const EntryItem& item : unmatched) account_for(declaration, item, any);
   }
 
@@ -55,8 +66,7 @@ class DeclarationMatcher {
     const bool fits_whole = match_item(declaration, item);
     std::vector<EntryItem> halves = halves_of(item);
     if (fits_whole && std::ranges::none_of(halves, &EntryItem::is_person)) return true;
-    if (fits_whole && declaration.kind != Declaration::Kind::of_member)
-      declaration.kind = Declaration::Kind::collaborator;
+    if (fits_whole) declaration = leniently(declaration);
     const std::size_t fitting =
         std::erase_if(halves, [&](const EntryItem& half) { return match_item(declaration, half); });
     if (!fits_whole && fitting == 0) halves = {item};

@@ -2,15 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/assign/changes.h"
 #include "core/assign/pair_table.h"
+#include "core/assign/word_list.h"
 #include "core/io/table.h"
 #include "core/read/formats/fields.h"
+#include "encoder/tokeniser.h"
 
 namespace carl {
 namespace {
 
 using Issued = EarlierPair::Issued;
+
+/// HotCRP's words for a member's review.
+constexpr std::string_view kReviewActions =
+    " primary primaryreview pri secondary secondaryreview sec optional optionalreview pcreview review ";
 
 /// Without the apostrophe that keeps a spreadsheet from reading a cell as a formula.
 std::string unguarded(const std::string& cell) {
@@ -25,6 +33,12 @@ std::string cell_under(const PairRow& row, std::string_view column) {
   return found == row.unused.end() ? "" : found->second;
 }
 
+bool says_declined(const PairRow& row) {
+  return std::ranges::any_of(row.unused, [](const auto& cell) {
+    return !same_name(cell.first, "reason") && is_listed(fold(cell.second), " declined decline refused ");
+  });
+}
+
 /// CARL's own rows have scores, and those that HotCRP exports have actions.
 Issued issued_by_its_look(const PairRow& row) {
   if (!row.value.empty() || !cell_under(row, "action").empty()) return Issued::yes;
@@ -33,7 +47,7 @@ Issued issued_by_its_look(const PairRow& row) {
 
 class EarlierReader {
  public:
-  EarlierReader(const Config::Data& data, Reporter& reporter, const Round& round)
+  EarlierReader(const Config::Data& data, Reporter& reporter, Round& round)
       : data_(data), reporter_(reporter), round_(round), index_(round) {}
 
   /// What the earlier run wrote. Each of its pairs counts as declined until the chair's file shows it.
@@ -41,13 +55,16 @@ class EarlierReader {
     has_record_ = true;
     each_row(path, [&](const PairRow& row) {
       const std::string change = cell_under(row, "change");
-      const bool is_issued =
+      const std::string cause = cell_under(row, "cause");
+      const bool was_assigned =
           change == name_of(PairChange::Kind::kept) || change == name_of(PairChange::Kind::added);
-      if (!is_issued && cell_under(row, "cause") != kDeclined) return;
+      if (!was_assigned && !is_remembered(cause)) return;
       EarlierPair pair = pair_of(row, Likeness::same);
-      pair.issued = is_issued ? Issued::yes : Issued::no;
-      pair.is_declined = true;
-      enter(std::move(pair));
+      recorded_labels_.insert(row.member.others.begin(), row.member.others.end());
+      pair.issued = was_assigned || cause == kPaperFinished ? Issued::yes : Issued::no;
+      pair.is_declined = was_assigned || cause == kDeclined;
+      const bool has_returned = pair.pairing.first != kNotInRound && pair.pairing.second != kNotInRound;
+      if (!has_returned || (cause != kPaperLeft && cause != kMemberLeft)) enter(std::move(pair));
     });
   }
 
@@ -55,19 +72,11 @@ class EarlierReader {
     bool is_empty = true;
     each_row(path, [&](const PairRow& row) {
       is_empty = false;
-      const std::string action = cell_under(row, "action");
-      if (action.starts_with("clear") || action == "none") return;
-      // Only a row that was typed may spell a name loosely. In another, a like name is someone else's.
-      const Issued issued = issued_by_its_look(row);
-      EarlierPair pair = pair_of(row, issued == Issued::no ? Likeness::fits : Likeness::same);
-      pair.issued = has_record_ ? Issued::no : issued;
-      EarlierPair& entered = enter(std::move(pair));
-      entered.is_declined = false;
-      if (entered.issued != Issued::no) return;
-      if (!index_.knows_paper(row.paper))
-        throw InputError(fmt::format("no submission has the id '{}'", excerpt(row.paper)));
-      if (entered.pairing.second == kNotInRound)
-        throw InputError(fmt::format("no member of the committee is '{}'", excerpt(entered.reviewer)));
+      const std::string action = fold(cell_under(row, "action"));
+      if (action.empty() || is_listed(action, kReviewActions)) return add_pair(row);
+      if (!action.starts_with("clear") && action != "none")
+        round_.unmatched.push_back(
+            {{path, row.line}, row.paper + ", " + action, "this is no review by a member"});
     });
     if (is_empty) throw error_at(path, 1, "the file has no pair to keep; to start afresh, leave out --keep");
   }
@@ -75,6 +84,33 @@ class EarlierReader {
   std::vector<EarlierPair> take() && { return std::move(pairs_); }
 
  private:
+  void add_pair(const PairRow& row) {
+    // Only a row that was typed may spell a name loosely. In another, a like name is someone else's.
+    const Issued issued = issued_by_its_look(row);
+    EarlierPair pair = pair_of(row, issued == Issued::no ? Likeness::fits : Likeness::same);
+    check_name(row, pair.pairing.second);
+    pair.issued = has_record_ || row.has_word_conflict ? Issued::no : issued;
+    EarlierPair& entered = enter(std::move(pair));
+    entered.is_declined = row.has_word_conflict || says_declined(row);
+    if (entered.issued != Issued::no || entered.is_declined) return;
+    if (!index_.knows_paper(row.paper))
+      throw InputError(fmt::format("no submission has the id '{}'", excerpt(row.paper)));
+    if (entered.pairing.second == kNotInRound)
+      throw InputError(fmt::format("no member of the committee is '{}'", excerpt(entered.reviewer)));
+  }
+
+  /// A name that was overwritten must not lose to the address beside it.
+  void check_name(const PairRow& row, int member) {
+    if (!has_record_ || member == kNotInRound || row.member.others.empty()) return;
+    const std::string& name = row.member.others.back();
+    const bool fits = recorded_labels_.contains(name) || !index_.members().with_key(name).empty() ||
+                      std::ranges::count(index_.members().named(name), member) > 0;
+    if (fits) return;
+    throw InputError(
+        fmt::format("'{}' is not the member who has the address beside it; delete the row, and add another",
+                    excerpt(name)));
+  }
+
   /// No row is skipped, since the pair would then be lost.
   void each_row(const std::filesystem::path& path, const std::function<void(const PairRow&)>& visit) {
     TextFile file = data_.open(path);
@@ -100,7 +136,7 @@ class EarlierReader {
     if (pairing.first != kNotInRound) pair.paper_id = round_.papers[pairing.first].id;
     if (pairing.second != kNotInRound) {
       pair.reviewer = round_.members[pairing.second].label;
-      pair.email = round_.members[pairing.second].email;
+      if (pair.email.empty()) pair.email = round_.members[pairing.second].email;
     }
     return pair;
   }
@@ -114,9 +150,10 @@ class EarlierReader {
 
   const Config::Data& data_;
   Reporter& reporter_;
-  const Round& round_;
+  Round& round_;
   RoundIndex index_;
   bool has_record_ = false;
+  std::set<std::string> recorded_labels_;
   std::vector<EarlierPair> pairs_;
   std::map<std::pair<std::string, std::string>, std::size_t> places_;
 };

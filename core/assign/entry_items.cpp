@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/assign/affiliation_parts.h"
+#include "core/assign/affiliation_terms.h"
 #include "core/assign/word_list.h"
 #include "core/io/characters.h"
 #include "core/io/plain_words.h"
@@ -18,7 +18,9 @@ namespace {
 
 bool states_none(std::string_view text) {
   const std::string words = replaced(one_line(plain_words(text)), " ", "-");
-  return words.empty() || is_listed(words, " 0 0-0 none no nil n-a false no-conflict no-conflicts ");
+  return words.empty() || is_listed(words, " 0 0-0 no nil n-a false not-applicable ") ||
+         (words + '-').starts_with("none-") ||
+         (words.starts_with("no-") && words.find("conflict") != std::string::npos);
 }
 
 /// "mit.edu" or "@mit.edu", but not "J.Roe".
@@ -26,6 +28,14 @@ bool is_domain(std::string_view text) {
   const std::size_t stop = text.rfind('.');
   return text.find_first_of(" ~") == std::string::npos && text.find('@', 1) == std::string::npos &&
          stop != std::string::npos && stop + 2 < text.size() && !is_number(text.substr(stop + 1));
+}
+
+/// As "ETH Zurich" does.
+bool starts_with_abbreviation(std::string_view text) {
+  const std::string_view first = text.substr(0, text.find(' '));
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  return first.size() > 2 && first.size() < 6 && std::ranges::all_of(first, is_capital) &&
+         has_any(text, u_islower);
 }
 
 EntryItem item_of(std::string_view written) {
@@ -39,7 +49,8 @@ EntryItem item_of(std::string_view written) {
   item.name = parts.names;
   if (parts.emails.empty())
     item.institution = item.name.empty() ? some_of(parts.affiliations, "; ") : item.name;
-  const bool is_whole_name = !is_one_word(item.name) || is_cjk(item.name);
+  const bool is_whole_name =
+      (!is_one_word(item.name) && !starts_with_abbreviation(item.name)) || is_cjk(item.name);
   item.is_person =
       item.domain.empty() && !names_kind_of_institution(item.name) &&
       (is_whole_name || !parts.emails.empty() || item.name.starts_with('~') || is_number(item.name));
@@ -79,11 +90,12 @@ std::vector<std::string> listed_texts(const std::string& list) {
 
 void add_items(const std::string& segment, bool may_be_note, std::vector<EntryItem>& items) {
   // Commas and "and" are a part of an institution's name. A whole name among them may still be a person's.
-  const bool is_institution = names_kind_of_institution(part_notes(segment).names);
+  const bool is_institution = !is_domain(segment) && names_kind_of_institution(part_notes(segment).names);
   if (is_institution) items.push_back({.text = segment, .institution = segment, .may_be_note = may_be_note});
   for (const std::string& text : listed_texts(segment)) {
     EntryItem item = item_of(text);
-    item.may_be_note = may_be_note || is_institution;
+    const bool is_remark = !items.empty() && !has_any(item.name, u_isupper) && has_any(item.name, u_islower);
+    item.may_be_note = may_be_note || is_institution || is_remark;
     if (is_institution && !item.is_person && item.domain.empty()) {
       // It may be a member's surname all the same, as College or Tech can.
       if (!is_one_word(item.name) && item.text == segment) items.back().name = item.name;
@@ -99,14 +111,21 @@ std::vector<EntryItem> items_of_entry(const std::string& entry) {
   if (states_none(entry)) return {};
   const std::vector<std::string> segments = segments_of(with_plain_spaces(entry));
   const NotedNames head = part_notes(segments.front());
+  const bool names_places = !head.affiliations.empty() && !head.names.empty() &&
+                            replaced(replaced(plain_words(head.names), " all", ""), " and", "").empty();
   std::vector<EntryItem> items;
-  if (plain_words(head.names) == " all" && !head.affiliations.empty()) {
+  std::vector<std::string> asides = part_notes(entry).affiliations;
+  if (names_places) {
     for (const std::string& name : split(some_of(head.affiliations, ";", head.affiliations.size()), ";"))
       items.push_back(
           {.text = "All (" + name + ")", .domain = is_domain(name) ? name : "", .institution = name});
-    return items;
+    asides.assign(segments.begin() + 1, segments.end());
+  } else {
+    for (const std::string& segment : segments) add_items(segment, &segment != segments.data(), items);
   }
-  for (const std::string& segment : segments) add_items(segment, &segment != segments.data(), items);
+  for (const std::string& aside : asides) {
+    if (!is_one_word(aside)) items.push_back({.text = aside, .name = aside, .is_aside = true});
+  }
   return items;
 }
 

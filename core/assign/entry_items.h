@@ -13,6 +13,7 @@ struct EntryItem {
   std::string name{}, domain{}, institution{};
   bool is_person = false;    ///< whether it looks like a whole name, an address or a member's id
   bool may_be_note = false;  ///< as what follows a colon, a dash or an institution may
+  bool is_aside = false;     ///< surely a note, which counts only if it names someone
 };
 
 /// Reads lists, notes, and HotCRP's "All (A; B) - a note". A placeholder such as "none" has no items.

@@ -242,8 +242,7 @@ class ReportWriter {
   [[nodiscard]] std::string next_best(int paper) const {
     constexpr Index kNextBest = 3;
     const auto is_other = [&](Row member) {
-      return outcome_.problem.limits[member] > 0 &&
-             std::ranges::count(outcome_.assignment[paper], member) == 0;
+      return round_.members[member].quota != 0 && std::ranges::count(outcome_.assignment[paper], member) == 0;
     };
     std::string html;
     for (const ScoredRow& other :

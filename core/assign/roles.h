@@ -24,7 +24,7 @@ class Tracks {
   std::vector<std::vector<int>> outsiders_;
 };
 
-/// Warns of the members' tracks that no submission has.
+/// Warns of the members whose tracks have no submission.
 void check_tracks(const Round& round, Reporter& reporter);
 
 }  // namespace carl

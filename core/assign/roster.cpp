@@ -1,10 +1,12 @@
 #include "core/assign/roster.h"
 
+#include "core/assign/affiliation_terms.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
+#include "core/read/names/cjk.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {
@@ -31,6 +33,12 @@ void enter(const std::string& key, int place, TextMap<std::vector<int>>& places)
 RosterEntry roster_entry(const Member& member) {
   RosterEntry entry{member.authors, {member.name.empty() ? member.id : member.name}, {}, member.affiliations};
   std::erase(entry.keys, "new");
+  // Brackets may hold a nickname, an earlier surname, or the name in another script.
+  for (const std::string& note : part_notes(member.label).affiliations) {
+    if (names_kind_of_institution(note)) continue;
+    entry.names.push_back(
+        is_cjk(note) != is_cjk(member.name) ? note : replaced(replaced(member.label, "(", " "), ")", " "));
+  }
   entry.keys.insert(entry.keys.end(), {member.label, member.id, member.email});
   if (member.id.starts_with('~')) entry.addresses.push_back(member.id);
   add_addresses(member.email, entry.addresses);
@@ -43,7 +51,14 @@ RosterEntry roster_entry(const Paper& paper) {
   for (const Paper::Affiliation& affiliation : paper.affiliations)
     entry.affiliations.push_back(affiliation.text);
   sort_distinct(entry.affiliations);
+  // What was read as an affiliation may be a name, as in "Bo Wu (吴波)", and what was read as a name may hold
+  // one.
+  for (const std::string& text : entry.affiliations) {
+    const bool may_be_name = is_cjk(text) || text.find(' ') != std::string::npos;
+    if (may_be_name && !names_kind_of_institution(text)) entry.names.push_back(text);
+  }
   for (const Mention& author : paper.authors) {
+    if (names_kind_of_institution(author.name)) entry.affiliations.push_back(author.name);
     entry.names.push_back(author.name.empty() ? author.id : author.name);
     if (author.id.starts_with('~') || author.id.find('@') != std::string::npos)
       entry.addresses.push_back(author.id);

@@ -22,6 +22,7 @@ struct Member {
   std::vector<std::string> tracks;         ///< with none, the member serves in all
   std::string role;
   std::optional<Index> quota;
+  bool has_other_role = false;  ///< so that the quota is 0, but earlier pairs stay
   Index line = 0;
   std::vector<Row> nodes;  ///< the authors of the model that this member is
 };

@@ -85,7 +85,7 @@ bool RoundIndex::has_departed(std::string_view key) const {
 std::string RoundIndex::ambiguity(std::string_view key, std::span<const int> members) const {
   std::vector<std::string> labels;
   for (const int member : members) labels.push_back(round_.members[member].label);
-  return fmt::format("'{}' could mean {} members ({}); name one, best by an address", excerpt(key),
+  return fmt::format("'{}' could mean {} members ({}); name only one, best by an address alone", excerpt(key),
                      members.size(), some_of(labels, "; "));
 }
 

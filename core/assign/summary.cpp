@@ -48,7 +48,7 @@ void add_changes(const Outcome& outcome, std::vector<std::string>& lines) {
                               count(PairChange::Kind::removed)));
   std::vector<std::string> dropped;
   for (const PairChange& one : outcome.changes) {
-    const bool is_old_news = one.kind == PairChange::Kind::left_out && one.cause == kDeclined;
+    const bool is_old_news = one.kind == PairChange::Kind::left_out && is_remembered(one.cause);
     if (one.kind >= PairChange::Kind::removed && !is_old_news)
       dropped.push_back(fmt::format("{} from {} ({})", one.reviewer, one.paper, one.cause));
   }

@@ -20,6 +20,12 @@ TEST_CASE_METHOD(Chair, "a submission may declare names with notes, addresses, d
            {"ada@north.example, Ben Okafor", both},
            {"Ada Möller and Ben Okafor", both},
            {"All (North University; South University) - our employers", both},
+           {"All (North University), All (South University)", both},
+           {"All (North University): ask Ben Okafor", both},
+           {"Ada Möller (and Ben Okafor)", both},
+           {"Ada Möller, my advisor", ada},
+           {"ETH Zurich", {}},
+           {"No conflicts of interest", {}},
            {"None", {}}}) {
     CAPTURE(entry);
     write("new.csv", fmt::format("id,title,authors,conflicts\n1,Bright galaxies,Una New,\"{}\"\n", entry));
@@ -65,6 +71,21 @@ TEST_CASE_METHOD(Chair, "a member may declare submissions, addresses and domains
   REQUIRE(assign("--per-paper 1") == 0);
   CHECK(conflicts() == Names{"1|Ben Okafor|declared", "2|Ada Möller|declared", "2|Dev Rao|declared",
                              "3|Ada Möller|declared", "3|Eva Novak|declared"});
+}
+
+TEST_CASE_METHOD(Chair, "columns and brackets are known by what they hold") {
+  write("new.csv",
+        "id,title,Author 1,Author 2,Affiliation 2,Contact e-mail,Conflicts (names),Reviewer Emails\n"
+        "1,Galaxies,Una New,Ben Okafor,Dale University,u@west.example,Eva Novak,ada@north.example\n"
+        "2,Proteins,Val New (谭彩琳),,,,,\n3,Grammars,Ada Birch,\"Wes New - Hill College\",,,,\n");
+  write("pc.csv",
+        "name,Institutional email,affiliation,Organizer,Conflicted papers,keywords\n"
+        "Ada Möller (née Birch),ada@north.example,,yes,,\nBen Okafor,,,yes,2,\n谭彩琳,,,,,proteins\n"
+        "Dev Rao,rao@west.example,,,,\nEva Novak,,Hill College,,,\nFlo Weber,,Dale University,,,\n");
+  REQUIRE(assign("--per-paper 1") == 0);
+  CHECK(conflicts() == Names{"1|Ben Okafor|author", "1|Dev Rao|institution", "1|Eva Novak|declared",
+                             "1|Flo Weber|institution", "2|Ben Okafor|declared", "2|谭彩琳|author",
+                             "3|Ada Möller (née Birch)|author", "3|Eva Novak|institution"});
 }
 
 TEST_CASE_METHOD(Chair, "the collaborators of an author who is on the committee count") {

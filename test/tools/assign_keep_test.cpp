@@ -108,6 +108,38 @@ TEST_CASE_METHOD(SecondStep, "the pairs of a member or a submission that has lef
     CHECK(uploaded().contains(row));
   CHECK_THAT(result("changes.csv"),
              Contains("removed,the member has left") && Contains("left out,the submission needs no more"));
+
+  // A later step remembers who has left, and the reviewers of a submission that is opened again.
+  write("new.csv", "id,title,authors\n1,Bright galaxies,Una New\n3,Bright galaxies,Wes New\n");
+  REQUIRE(go_on("--bids bids.csv") == 0);
+  CHECK(uploaded().empty());
+  CHECK((assigned().contains("3|Eva Novak") && assigned().contains("3|Flo Weber")));
+}
+
+TEST_CASE_METHOD(SecondStep, "of HotCRP's assignments, only members' reviews are kept") {
+  write("kept.csv",
+        "paper,action,email\n1,clearreview,#pc\n1,primary,flo@dale.example\n1,conflict,ada@north.example\n"
+        "1,external,guest@else.example\n1,lead,eva@gmail.com\n");
+  REQUIRE(go_on("", "kept.csv") == 0);
+  CHECK((assigned().contains("1|Flo Weber") && assigned().contains("1|Ben Okafor")));
+  CHECK(conflicts() == Names{"1|Ada Möller|declared"});
+  CHECK_THAT(result("upload-hotcrp.csv"), !Contains("clear"));
+  CHECK(rows("unmatched.csv", 2) == Names{"kept.csv|5", "kept.csv|6"});
+}
+
+TEST_CASE_METHOD(SecondStep, "a role chooses who gets new submissions, and takes none away") {
+  write("pc.csv", replaced(read_file(*this / "pc.csv"), "affiliation", "affiliation,role") +
+                      "17,Kim Near,kim@far.example,Far,SeniorPC\n");
+  REQUIRE(assign("--per-paper 3 --keep round/assignment.csv --role seniorpc --format hotcrp") == 0);
+  CHECK(uploaded() ==
+        Names{"1|primary|kim@far.example", "2|primary|kim@far.example", "3|primary|kim@far.example"});
+}
+
+TEST_CASE_METHOD(SecondStep, "a name that is overwritten does not lose to the address beside it") {
+  write("round/assignment.csv",
+        replaced(result("assignment.csv"), "Ada Möller", GENERATE("Ned Other", "Flo Weber")));
+  CHECK(go_on() == 2);
+  CHECK_THAT(err, Contains("assignment.csv:"));
 }
 
 TEST_CASE_METHOD(SecondStep, "an upload that cannot remove a pair says so") {

@@ -273,8 +273,8 @@ TEST_CASE_METHOD(Chair, "EasyChair's files give EasyChair's upload") {
         "submission #,first name,last name,email,country,affiliation\n12,Una,New,una@else.example,Peru,Dale "
         "University\n");
   write("pc.csv",
-        "11,Ada Möller,ada@north.example,pc\n12,Ben Okafor,ben@south.example,senior\n13,Eva "
-        "Novak,eva@gmail.com,pc\n16,Flo Weber,flo@dale.example,pc\n");
+        "11,Ada Möller,ada@north.example,PC member\n12,Ben Okafor,ben@south.example,senior\n13,Eva "
+        "Novak,eva@gmail.com,PC member\n16,Flo Weber,flo@dale.example,pc\n");
   write("conflict.csv", "13,12\n");
   REQUIRE(assign("--per-paper 1 --conflicts conflict.csv", "submission.csv author.csv") == 0);
   CHECK(result("upload-easychair.csv") == "11,12\n");

@@ -22,10 +22,14 @@ std::vector<std::string> semicolon_items(const std::string& cell) {
 Status status_in(const std::string& text) {
   const std::string words = plain_words(text);
   const auto says = [&](std::string_view start) { return words.find(start) != std::string::npos; };
+  if (says(" not accept") || says(" declined")) return Status::rejected;
   // EasyChair marks a decision that is only proposed with a question mark.
-  if (says(" not ") || text.ends_with('?') || says(" revis") || says(" resubmi") || says(" conditional"))
+  if (text.ends_with('?') ||
+      std::ranges::any_of(std::array{" not ", " revis", " resubmi", " conditional", " for review"}, says))
     return Status::open;
-  if (says(" withdraw") || says(" desk reject") || words == " draft") return Status::withdrawn;
+  if (words == " draft" ||
+      std::ranges::any_of(std::array{" withdraw", " desk reject", " retract", " cancel"}, says))
+    return Status::withdrawn;
   if (says(" accept") == says(" reject")) return Status::open;
   return says(" accept") ? Status::accepted : Status::rejected;
 }
@@ -62,7 +66,9 @@ Paper::Entry conference_entry(const Cells& cells) {
                      .conflicts = split_entries(cells[Field::conflicts]),
                      .collaborators = split_entries(cells[Field::collaborators]),
                      .keywords = semicolon_items(cells[Field::keywords])};
-  if (entry.system == kCmt) std::erase_if(entry.conflicts, is_number);  // it only counts them
+  // CMT only counts them.
+  if (entry.system == kCmt) std::erase_if(entry.conflicts, is_number);
+  std::erase_if(entry.collaborators, is_number);
   return entry;
 }
 

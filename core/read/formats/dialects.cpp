@@ -164,15 +164,19 @@ const Dialect& submission_keys() {
           {status, "status|decision|content.venueid"},
           {deleted, "deleted?|withdrawn|draft|ddate"},
           {more_authors,
-           "co-authors|other authors|first author|corresponding author|contact author|presenter"},
+           "co-authors|other authors|first author|corresponding author|contact "
+           "author|presenter|co-author|additional authors|~author#"},
           {affiliations,
            "affiliations|affiliation|author "
-           "affiliations|institutions|institution|organization|C1|authors.affiliation|authors.institution"},
+           "affiliations|institutions|institution|organization|C1|authors.affiliation|authors.institution|"
+           "university|~affiliation"},
           {emails,
            "emails|email|author emails|email "
-           "addresses|domains|EM|authors.email|contacts.email|content.authorids|authorids"},
-          {conflicts, "pc_conflicts|conflicts|conflict|declared conflicts|conflicts of interest|coi"},
-          {collaborators, "collaborators|other conflicts|conflict domains|domain conflicts"},
+           "addresses|domains|EM|authors.email|contacts.email|content.authorids|authorids|~email"},
+          {conflicts,
+           "pc_conflicts|conflicts|conflict|declared conflicts|conflicts of interest|conflict of "
+           "interest|conflicted reviewers|excluded reviewers|coi"},
+          {collaborators, "collaborators|~conflict"},
           {keywords,
            "keywords|author keywords|topics|topic|primary subject area|secondary subject "
            "areas|DE|content.keywords"}}};

@@ -73,7 +73,8 @@ struct Dialect {
   std::string_view signs;
   /// For each field, its keys between bars, best first. In JSON a full stop leads into an object. After a
   /// key, <MARK takes the text before the mark, >MARK the text after it, and @ names the source of an id. A *
-  /// stands for the keys that column_words.h recognises.
+  /// stands for the keys that column_words.h recognises, and ~PART for the unused ones that hold the part and
+  /// are not about reviewers. In that, # stands for a closing number.
   std::vector<std::pair<Field, std::string_view>> keys;
   bool has_plain_keys = true;  ///< whether those of plain_dialect follow its own
   std::string_view paper_ids = kOwnIds;

@@ -49,6 +49,18 @@ class RecordKeys {
     return {names.begin(), names.end()};
   }
 
+  /// The places of those that hold the part, other than the reviewers' own.
+  [[nodiscard]] std::vector<std::size_t> holding(std::string_view part) const {
+    std::vector<std::size_t> found;
+    for (const auto& [name, key] : places_) {
+      const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+      const std::string marked = stem == name ? name : stem + '#';
+      if (marked.find(part) != std::string::npos && name.find("review") == std::string::npos)
+        found.push_back(key);
+    }
+    return found;
+  }
+
   [[nodiscard]] bool show(std::string_view signs) const {
     bool any = signs.empty();
     each_part(signs, '|', [&](std::string_view together) {
@@ -116,6 +128,12 @@ Layout::Layout(std::span<const Dialect> dialects, std::span<const std::string_vi
           const std::string_view listed = names.substr(0, names.find('|'));
           for (const std::string_view found : record.named_for(field)) {
             if (found != key_name(listed)) add(found, {.field = field});
+          }
+          return;
+        }
+        if (name.starts_with('~')) {
+          for (const std::size_t key : record.holding(name.substr(1))) {
+            if (std::ranges::count(slots, key, &Slot::key) == 0) add(keys[key], {.field = field});
           }
           return;
         }

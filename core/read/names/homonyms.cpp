@@ -74,11 +74,13 @@ std::vector<std::size_t> keys_of(const Spelling& name, bool filed) {
 bool Homonyms::Reading::fits(const Reading& other) const {
   if (!number.empty() && !other.number.empty() && number != other.number) return false;
   const Likeness likeness = spelling.compare(other.spelling);
+  if (is_swapped && other.is_swapped) return false;
   if (is_a_guess || other.is_a_guess) {
     return likeness != Likeness::differs && !(is_a_guess && other.is_a_guess) && !spelling.is_abbreviated() &&
            !other.spelling.is_abbreviated();
   }
   if (likeness != Likeness::differs) return true;
+  if (is_swapped || other.is_swapped) return false;
   if (spelling.is_one_word() || other.spelling.is_one_word())
     return !spelling.surname().empty() && spelling.surname() == other.spelling.surname();
   return is_within(spelling, other.spelling) || is_within(other.spelling, spelling);
@@ -98,7 +100,8 @@ std::vector<Homonyms::Reading> Homonyms::readings_of(std::string_view name) {
     for (const std::string& form : forms) {
       const Spelling spelling = Spelling::of_person(form);
       readings.push_back({spelling, number, is_a_guess});
-      if (const auto other = spelling.swapped()) readings.push_back({*other, number, true});
+      if (const auto other = spelling.swapped(); other && !is_a_guess)
+        readings.push_back({*other, number, other->is_abbreviated(), true});
       if (const auto other = spelling.without_first_initial())
         readings.push_back({*other, number, is_a_guess});
     }

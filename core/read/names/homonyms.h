@@ -24,6 +24,7 @@ class Homonyms {
     Spelling spelling;
     std::string number;       ///< tells namesakes apart, where both have one
     bool is_a_guess = false;  ///< which counts only between names that are written in full
+    bool is_swapped = false;  ///< whether the surname is taken to come first
 
     [[nodiscard]] bool fits(const Reading& other) const;
   };

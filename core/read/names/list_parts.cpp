@@ -82,6 +82,11 @@ class Cutter {
   std::size_t step(std::size_t at) {
     const std::string_view rest = list_.substr(at);
     if (rest.starts_with("<sup>")) return std::min(rest.substr(0, 64).find("</sup>"), std::size_t{64});
+    if (rest.starts_with("<br>") && depth_ == 0) {
+      --closings_;
+      end_part(at, at + 4, Joint::mark);
+      return 4;
+    }
     if (opens_bracket(rest) && depth_ < closings_) ++depth_;
     if (closes_bracket(rest)) {
       --closings_;

@@ -76,6 +76,18 @@ TEST_CASE("an institution is known under its usual spellings, and is no other") 
        {"Not applicable", "Not applicable", false},
        {"No affiliation", "no affiliation", false},
        {"无", "无", false},
+       {"Technion", "Technion", true},
+       {"AT&T Labs", "AT&T", true},
+       {"Software Engineering Institute", "Software Engineering Institute", true},
+       {"National Institute of Informatics", "National Institute of Informatics, Tokyo", true},
+       {"Software Engineering Institute", "Data Science Institute", false},
+       {"Department of Computer Science ETH Zurich", "ETH Zurich", true},
+       {"ETH Zurich, Google", "EPFL, Google", true},
+       {"Google Brain", "Google DeepMind", true},
+       {"University of Alder & Birch", "University of Alder & Cedar Institute", true},
+       {"PhD student (Alder University)", "Alder University", true},
+       {"UT Austin", "University of Texas at Austin", true},
+       {"Robotics Group, Alder", "Robotics Group, Birch", false},
        {"", "", false}}));
   CAPTURE(a, b);
   CHECK(are_colleagues(a, b) == same);

@@ -40,7 +40,7 @@ constexpr auto kStems = std::to_array<TermForms>(
     {{"univ",
       " univers uniwers универс універс πανεπιστ yliopisto egyetem hochschule جامع دانشگاه אוניברסיט "},
      {"inst", " institu istitut instytut институт інститут "},
-     {"tech", " technol technis techniq technic tecnolog "},
+     {"tech", " technol technis techniq technica tecnolog "},
      {"acad", " academ akadem академ "},
      {"coll", " college "},
      {"lab", " laborator "},

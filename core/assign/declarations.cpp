@@ -101,7 +101,8 @@ class DeclarationMatcher {
     const int member = declaration.member;
     const bool fits_papers = declare(matches_of(item, *papers_), round_.declared,
                                      [&](int paper) { return Pairing{paper, member}; });
-    if (is_number(plain_key(item.text))) return fits_papers;  // and is no member's id
+    const auto is_numeric = [](const std::string& key) { return is_number(plain_key(key)); };
+    if (std::ranges::any_of(item.keys, is_numeric)) return fits_papers;  // and is no member's id
     const bool fits_members = declare(matches_of(item, index_.members()), round_.declared_between_members,
                                       [&](int other) { return Pairing{member, other}; });
     return fits_papers || fits_members;

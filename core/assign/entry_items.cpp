@@ -12,6 +12,7 @@
 #include "core/read/names/cjk.h"
 #include "core/read/names/list_parts.h"
 #include "core/read/names/name_shapes.h"
+#include "encoder/tokeniser.h"
 
 namespace carl {
 namespace {
@@ -47,6 +48,9 @@ EntryItem item_of(std::string_view written) {
       is_domain(bare))
     item.domain = bare;
   item.name = parts.names;
+  if (const Terms words = split(item.name, " ");
+      words.size() == 2 && is_listed(fold(words[0]), " paper submission "))
+    item.keys.push_back(words[1]);
   if (parts.emails.empty())
     item.institution = item.name.empty() ? some_of(parts.affiliations, "; ") : item.name;
   const bool is_whole_name =

@@ -83,7 +83,7 @@ class PairReader {
  private:
   bool marks_conflict(const PairRow& row) {
     constexpr double kHotCrpConflict = -100;
-    if (same_name(row.value, "conflict") || row.has_word_conflict) return true;
+    if (says_conflict(row.value) || row.has_word_conflict) return true;
     if (row.mark && !row.mark->empty()) return !says_no(*row.mark);
     if (kind_ == PairFile::conflicts) {
       // HotCRP's preferences leave the mark empty where there is no conflict.

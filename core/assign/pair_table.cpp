@@ -6,6 +6,7 @@
 
 #include "core/assign/columns.h"
 #include "core/io/other_formats.h"
+#include "core/io/plain_words.h"
 #include "core/read/formats/dialects.h"
 #include "core/read/formats/fields.h"
 
@@ -18,7 +19,7 @@ struct PairColumns : PersonColumns {
         paper(header, "paper|paper id|pid|submission #|submission id|submission|head|forum|id"),
         id(header, "member #|reviewer id|member id|user id|tail|profile id"),
         value(header, "bid|bids|preference|pref|label|weight|value|score"),
-        conflict(header, "conflict|conflicttype"),
+        conflict(header, "conflict|conflicttype|coi|conflict of interest"),
         notes(header, "notes|note|comment|comments|action"),
         title(header, "title|paper title|submission title") {}
 
@@ -44,7 +45,7 @@ struct PairColumns : PersonColumns {
     std::erase(names, "");
     row.member.others.insert(row.member.others.end(), names.begin(), names.end());
     if (!conflict.empty()) row.mark = conflict.first(table);
-    for (const std::string& note : notes.all(table)) row.has_word_conflict |= same_name(note, "conflict");
+    for (const std::string& note : notes.all(table)) row.has_word_conflict |= says_conflict(note);
     return row;
   }
 
@@ -72,8 +73,7 @@ PairTable rows_under(TextFile& file, const TableHeader& header, bool needs_bids,
     }
     PairRow& row = found.rows.emplace_back(columns.row(table));
     for (const std::size_t column : unused) {
-      if (table.cell(column).empty() ||
-          (columns.notes.has(column) && same_name(table.cell(column), "conflict")))
+      if (table.cell(column).empty() || (columns.notes.has(column) && says_conflict(table.cell(column))))
         continue;
       row.unused.emplace_back(header.names[column], table.cell(column));
       filled.insert(column);
@@ -154,6 +154,11 @@ PairTable bare_rows(TextFile& file, bool needs_bids, const Round& round, RoundIn
 }
 
 }  // namespace
+
+bool says_conflict(std::string_view cell) {
+  const std::string words = plain_words(cell) + ' ';
+  return words.starts_with(" conflict ") || words.starts_with(" coi ");
+}
 
 PairTable read_pair_table(TextFile& file, bool needs_bids, const Round& round, RoundIndex& index,
                           BadRecords& bad) {

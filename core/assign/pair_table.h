@@ -25,6 +25,9 @@ struct PairTable {
   std::vector<std::string> unused_columns;
 };
 
+/// As "Conflict", "COI" and "conflict: advisor" do.
+bool says_conflict(std::string_view cell);
+
 /// Throws InputError if it is not clear which column is which.
 PairTable read_pair_table(TextFile& file, bool needs_bids, const Round& round, RoundIndex& index,
                           BadRecords& bad);

@@ -66,7 +66,8 @@ TEST_CASE_METHOD(Chair, "a member may declare submissions, addresses and domains
         "val@two.example\"\n"
         "3,Grammars,Wes New (Far University),\n");
   write("pc.csv",
-        "id,name,collaborators\n1,Ada Möller,\"3, #2\"\n2,Ben Okafor,UNA@one.example\n3,Dev Rao,y.example\n"
+        "id,name,collaborators\n1,Ada Möller,\"Paper 3, #2\"\n2,Ben Okafor,UNA@one.example\n3,Dev "
+        "Rao,y.example\n"
         "4,Eva Novak,All (Near; Far University) - sabbatical\n5,Flo Weber,\n");
   REQUIRE(assign("--per-paper 1") == 0);
   CHECK(conflicts() == Names{"1|Ben Okafor|declared", "2|Ada Möller|declared", "2|Dev Rao|declared",

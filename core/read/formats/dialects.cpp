@@ -165,17 +165,17 @@ const Dialect& submission_keys() {
           {deleted, "deleted?|withdrawn|draft|ddate"},
           {more_authors,
            "co-authors|other authors|first author|corresponding author|contact "
-           "author|presenter|co-author|additional authors|~author#"},
+           "author|presenter|co-author|additional authors|submitter|primary contact author name|~author#"},
           {affiliations,
            "affiliations|affiliation|author "
            "affiliations|institutions|institution|organization|C1|authors.affiliation|authors.institution|"
-           "university|~affiliation"},
+           "university|author institutions|~affiliation"},
           {emails,
            "emails|email|author emails|email "
            "addresses|domains|EM|authors.email|contacts.email|content.authorids|authorids|~email"},
           {conflicts,
            "pc_conflicts|conflicts|conflict|declared conflicts|conflicts of interest|conflict of "
-           "interest|conflicted reviewers|excluded reviewers|coi"},
+           "interest|conflicted reviewers|excluded reviewers|opposed reviewers|reviewers to exclude|coi"},
           {collaborators, "collaborators|~conflict"},
           {keywords,
            "keywords|author keywords|topics|topic|primary subject area|secondary subject "

@@ -19,7 +19,9 @@ namespace {
 using Cost = long long;
 
 constexpr double kCostUnit = 1e6;
-/// Within so many of the even load, each review of a member costs more than the last.
+/// Pairs that would lose less than this join too, as the next prices often favour them.
+constexpr float kNearMiss = 0.003 * kCostUnit;
+/// Within at most so many of the even load, each review of a member costs more than the last.
 constexpr Index kLoadSteps = 32;
 
 Cost cost_of(float score) {
@@ -66,8 +68,12 @@ class FlowSolver {
       dealt += problem_.demands[paper];
     }
     Assignment assignment = solve_over_pairs();
-    while (add_pairs(kAboveZero)) assignment = solve_over_pairs();
-    return assignment;
+    while (true) {
+      const bool has_new_costs = widen_for(assignment);
+      const bool has_new_pairs = add_pairs(-kNearMiss);
+      if (!has_new_costs && !has_new_pairs) return assignment;
+      assignment = solve_over_pairs();
+    }
   }
 
  private:
@@ -78,6 +84,17 @@ class FlowSolver {
   void add_pair(int paper, int member) {
     if (is_open(paper, member) && std::ranges::count(pairs_[paper], member) == 0)
       pairs_[paper].push_back(member);
+  }
+
+  /// Loads far from the even one are priced only once there are any. Returns whether there were.
+  bool widen_for(const Assignment& assignment) {
+    if (!problem_.even) return false;
+    const Index before = reach_;
+    for (int member = 0; const Index load : loads_of(assignment, members_)) {
+      const bool is_at_low_limit = load == problem_.limits[member++] && load < even_load_;
+      if (!is_at_low_limit) reach_ = std::clamp(std::abs(load - even_load_), reach_, kLoadSteps);
+    }
+    return reach_ > before;
   }
 
   /// From the mean scores, so that the first pairs are not all with the same few members or papers.
@@ -94,12 +111,12 @@ class FlowSolver {
   }
 
   /// For each paper and each member, the few new pairs that gain most at the present prices, if they gain at
-  /// least `least`. Returns whether there was any.
+  /// least `least`. Returns whether any of them would improve the flow.
   bool add_pairs(float least) {
     const Index for_member = breadth_ * divide_up(papers_, members_);
     std::vector<TopK> by_member(members_, TopK(for_member, least));
     std::vector<char> taken(members_);
-    bool added = false;
+    bool any_gains = false;
     for (int paper = 0; paper < papers_; ++paper) {
       for (const int member : pairs_[paper]) taken[member] = 1;
       TopK best(breadth_, least);
@@ -112,13 +129,13 @@ class FlowSolver {
       }
       for (const ScoredRow& member : std::move(best).take()) {
         pairs_[paper].push_back(member.row);
-        added = true;
+        any_gains |= member.score > 0;
       }
     }
     for (int member = 0; member < members_; ++member) {
       for (const ScoredRow& paper : std::move(by_member[member]).take()) add_pair(paper.row, member);
     }
-    return added;
+    return any_gains;
   }
 
   struct Network {
@@ -151,10 +168,10 @@ class FlowSolver {
     }
     for (int member = 0; member < members_; ++member) {
       const Index limit = std::min<Index>(problem_.limits[member], papers_);
-      const Index lowest = problem_.even ? std::clamp<Index>(even_load_ - kLoadSteps, 0, limit) : limit;
-      const Index highest = std::clamp(even_load_ + kLoadSteps, lowest, limit);
+      const Index lowest = problem_.even ? std::clamp<Index>(even_load_ - reach_, 0, limit) : limit;
+      const Index highest = std::clamp(even_load_ + reach_, lowest, limit);
       const auto cost_at = [&](Index load) { return problem_.even ? (load - even_load_) * step_ : 0; };
-      arcs.add(papers_ + member, sink, lowest, cost_at(even_load_ - kLoadSteps));
+      arcs.add(papers_ + member, sink, lowest, cost_at(even_load_ - reach_));
       for (Index load = lowest + 1; load <= highest; ++load)
         arcs.add(papers_ + member, sink, 1, cost_at(load));
       arcs.add(papers_ + member, sink, limit - highest, cost_at(highest + 1));
@@ -198,6 +215,7 @@ class FlowSolver {
   int papers_, members_;
   Cost step_, move_;
   Index even_load_;
+  Index reach_ = 1;           ///< from the even load, within which each review has its own cost
   Assignment pairs_;          ///< that the flow may use
   std::vector<Cost> prices_;  ///< of the papers, and then of the members
 };

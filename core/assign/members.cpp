@@ -41,6 +41,7 @@ std::string listed(KnownNodes& known, std::vector<Row> authors) {
   constexpr std::size_t kMostCandidates = 20;
   std::ranges::stable_sort(authors, std::greater{}, [&](Row row) { return known.papers_of(row).size(); });
   std::vector<std::string> lines;
+  lines.reserve(authors.size());
   for (const Row row : authors) lines.push_back("\n    " + described(known, row));
   return some_of(lines, "", kMostCandidates);
 }

@@ -36,10 +36,10 @@ constexpr std::string_view kDigits = "0123456789";
 /// Formats of date::parse, for the parts of a date joined by hyphens. The commonest come first.
 constexpr std::array kDateFormats{"%Y-%m-%d", "%Y",       "%Y-%m",    "%m-%Y",    "%b-%Y",
                                   "%Y-%b",    "%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%Y-%d-%b"};
-/// The same for a time of day with no spaces.
+/// The same for a time of day with no spaces. With %T, the library would go on after a fault.
 constexpr std::array kClockFormats{
-    "%T",      "%T%Ez",         "%T%z",         "%R",         "%R%Ez",     "%R%z", "%I:%M:%S%p",
-    "%I:%M%p", "%I:%M:%S%p%Ez", "%I:%M:%S%p%z", "%I:%M%p%Ez", "%I:%M%p%z", "%H",   "%H%Ez"};
+    "%H:%M:%S", "%H:%M:%S%Ez",   "%H:%M:%S%z",   "%R",         "%R%Ez",     "%R%z", "%I:%M:%S%p",
+    "%I:%M%p",  "%I:%M:%S%p%Ez", "%I:%M:%S%p%z", "%I:%M%p%Ez", "%I:%M%p%z", "%H",   "%H%Ez"};
 constexpr std::array<std::string_view, 19> kMonthsThenDays{
     "january",   "february",  "march",   "april",    "may",      "june",   "july",
     "august",    "september", "october", "november", "december", "monday", "tuesday",

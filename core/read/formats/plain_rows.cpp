@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/io/characters.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/json_text.h"
 #include "core/read/formats/lists.h"

@@ -117,8 +117,8 @@ Reviewing Engine::assign(const Conference& conference, Reporter* reporter) const
   const auto backend = open_cpu(backend_options(state_->model.config, threads));
   Outcome outcome = carl::assign({*backend, threads, call.reporter()}, index, round, options);
 
-  Reviewing result{.summary = assignment_summary(round, outcome),
-                   .report = assignment_report(round, outcome)};
+  Reviewing result{.summary = assignment_summary(round, outcome)};
+  result.report = assignment_report(round, outcome, result.summary);
   if (folder) result.summary.push_back(folder->write(round, outcome, result.report, upload, call.reporter()));
   list_pairs(round, std::move(outcome), result);
   return result;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "core/assign/lift.h"
 #include "core/assign/roles.h"
 #include "core/io/strings.h"
@@ -40,7 +38,7 @@ std::vector<Index> limits_of(const Round& round, const AssignOptions& options,
     ++limits[pairing.second];
     ++total;
   }
-  const Index needed = std::reduce(problem.demands.begin(), problem.demands.end());
+  const Index needed = total_demand(problem);
   if (total >= needed) return limits;
   const bool has_quotas =
       std::ranges::any_of(round.members, [](const Member& member) { return member.quota.has_value(); });
@@ -91,8 +89,7 @@ void require_full(const Round& round, const Outcome& outcome) {
   for (const int member : shortage.members)
     members.push_back(
         fmt::format("{} (at most {})", round.members[member].label, outcome.problem.limits[member]));
-  Index needed = 0;
-  for (const int paper : shortage.papers) needed += outcome.problem.demands[paper];
+  const Index needed = total_demand(outcome.problem, shortage.papers);
   throw InputError(
       fmt::format("there is no assignment: {} ({}) need {}, and the members with no conflict can give them "
                   "{}. Raise --max-load or "

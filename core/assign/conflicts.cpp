@@ -52,7 +52,8 @@ class ConflictFinder {
     for (int member = 0; member < std::ssize(round.members); ++member) index_member(member);
     for (int paper = 0; paper < std::ssize(round.papers); ++paper) {
       std::vector<Mention>& authors = authors_.emplace_back(round.papers[paper].authors);
-      on_paper_.push_back(members_among_authors(round.papers[paper], authors));
+      entries_.push_back(roster_entry(round.papers[paper]));
+      on_paper_.push_back(members_among_authors(entries_.back(), authors));
       for (const Mention& author : authors) submitters_.add(name_in(author), paper);
     }
     for (const Declared& one : round.declared) declared_[one.pairing.first].push_back(&one);
@@ -73,7 +74,7 @@ class ConflictFinder {
     for (const Declared* one : declared_[place])
       found.add(one->pairing.second, Cause::declared, [&] { return one->detail; });
     for (const Mention& author : authors_[place]) add_partners(author, place, found);
-    add_colleagues(roster_entry(paper), found);
+    add_colleagues(entries_[place], found);
 
     // Whatever a submission says, the committee's table tells where its own members are, and whom they know.
     for (const Authorship& one : on_paper_[place]) {
@@ -142,16 +143,16 @@ class ConflictFinder {
 
   /// The names that ids and addresses spell join `authors`. So does a member who is known only by an address,
   /// under the names that the model has.
-  std::vector<Authorship> members_among_authors(const Paper& paper, std::vector<Mention>& authors) {
-    RosterEntry entry = roster_entry(paper);
+  std::vector<Authorship> members_among_authors(const RosterEntry& entry, std::vector<Mention>& authors) {
+    std::vector<std::string> names = entry.names;
     for (const std::string& address : entry.addresses) {
       const std::string name = name_spelt_by(address);
       if (name.empty()) continue;
       authors.push_back({name, name});
-      entry.names.push_back(name);
+      names.push_back(name);
     }
     std::vector<Authorship> found;
-    for (const std::string& name : entry.names) {
+    for (const std::string& name : names) {
       for (const int member : members_.named(name)) found.push_back({member, name});
     }
     for (const Mention& author : authors) {
@@ -229,6 +230,7 @@ class ConflictFinder {
   tsl::robin_map<std::int32_t, std::vector<Writing>> writings_;  ///< by the model's paper
 
   Homonyms submitters_;  ///< leads to submissions
+  std::vector<RosterEntry> entries_;
   std::vector<std::vector<Mention>> authors_;
   std::vector<std::vector<Authorship>> on_paper_;
 };

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 #include "core/assign/lift.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
@@ -31,12 +29,9 @@ std::vector<Gap> find_gaps(const Round& round, const Affinity& affinity, const A
   std::vector<double> sorted = means;
   std::ranges::sort(sorted);
   const double median = sorted[sorted.size() / 2];
-  const Index load =
-      divide_up(std::reduce(problem.demands.begin(), problem.demands.end()), std::ssize(round.members));
+  const Index load = divide_up(total_demand(problem), std::ssize(round.members));
   const auto shortfall = [&](const Gap& gap) {
-    Index needed = 0;
-    for (const int paper : gap.papers) needed += problem.demands[paper];
-    return needed - gap.members * std::min(load, std::ssize(gap.papers));
+    return total_demand(problem, gap.papers) - gap.members * std::min(load, std::ssize(gap.papers));
   };
 
   const auto numbers = places_of<Index>(vocabulary.words);

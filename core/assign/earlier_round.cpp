@@ -93,8 +93,7 @@ class EarlierReader {
     EarlierPair& entered = enter(std::move(pair));
     entered.is_declined = row.has_word_conflict || says_declined(row);
     if (entered.issued != Issued::no || entered.is_declined) return;
-    if (!index_.knows_paper(row.paper))
-      throw InputError(fmt::format("no submission has the id '{}'", excerpt(row.paper)));
+    index_.require_paper(row.paper);
     if (entered.pairing.second == kNotInRound)
       throw InputError(fmt::format("no member of the committee is '{}'", excerpt(entered.reviewer)));
   }

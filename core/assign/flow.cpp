@@ -35,7 +35,7 @@ Index even_load(const AssignmentProblem& problem) {
     for (const Index limit : problem.limits) total += std::min(limit, load);
     return total;
   };
-  const Index needed = std::reduce(problem.demands.begin(), problem.demands.end());
+  const Index needed = total_demand(problem);
   Index load = 0;
   while (load < problem.scores.rows && total_at(load + 1) <= needed) ++load;
   return load;
@@ -221,6 +221,16 @@ class FlowSolver {
 };
 
 }  // namespace
+
+Index total_demand(const AssignmentProblem& problem) {
+  return std::reduce(problem.demands.begin(), problem.demands.end());
+}
+
+Index total_demand(const AssignmentProblem& problem, std::span<const int> papers) {
+  Index total = 0;
+  for (const int paper : papers) total += problem.demands[paper];
+  return total;
+}
 
 std::vector<Index> loads_of(const Assignment& assignment, Index members) {
   std::vector<Index> loads(members);

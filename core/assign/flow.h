@@ -35,6 +35,10 @@ struct AssignmentProblem {
 /// Each paper's members.
 using Assignment = std::vector<std::vector<int>>;
 
+/// The reviews that all papers need, or that some do.
+Index total_demand(const AssignmentProblem& problem);
+Index total_demand(const AssignmentProblem& problem, std::span<const int> papers);
+
 std::vector<Index> loads_of(const Assignment& assignment, Index members);
 
 /// Fills as many places as can be filled, with the fewest moves of kept pairs. It then evens the loads if the

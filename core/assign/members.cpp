@@ -14,9 +14,7 @@
 namespace carl {
 namespace {
 
-constexpr std::string_view kNoAuthor = "new";
-
-/// Such as "Jane Roe (12 papers, 2002 to 2019; the latest is 'On graphs')".
+/// Such as "Jane Roe (12 papers, 2002 to 2019; last 'On graphs')".
 std::string described(KnownNodes& known, Row author) {
   const NodeSet& people = known.nodes(kAuthorType);
   const NodeSet& works = known.nodes(kPaperType);

@@ -55,8 +55,7 @@ class PairReader {
 
   /// Throws InputError for a bad row.
   void add(const PairRow& row) {
-    if (!index_.knows_paper(row.paper))
-      throw InputError(fmt::format("no submission has the id '{}'", excerpt(row.paper)));
+    index_.require_paper(row.paper);
     const int paper = index_.paper(row.paper);
     if (paper == kNotInRound) return void(++counts_.unreviewed);
     const std::vector<std::string> keys = row.member.all();
@@ -111,7 +110,7 @@ class PairReader {
   }
 
   void add_conflict(int paper, const PairRow& row) {
-    const FileLine where{path_, row.line};
+    const Origin where{path_, row.line};
     const MemberKeys& keys = row.member;
     // A cell that stands alone may hold whatever a declaration does, such as a list or an institution.
     if (keys.ids.empty() && keys.others.size() == 1 && index_.members().with_key(keys.others[0]).empty()) {

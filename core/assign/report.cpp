@@ -261,11 +261,11 @@ class ReportWriter {
 
 }  // namespace
 
-std::string assignment_report(const Round& round, const Outcome& outcome) {
+std::string assignment_report(const Round& round, const Outcome& outcome,
+                              std::span<const std::string> summary) {
   const ReportWriter writer(round, outcome);
-  std::string summary, contents, sections;
-  for (const std::string& line : assignment_summary(round, outcome))
-    summary += "<li>" + page_text(line) + "</li>\n";
+  std::string items, contents, sections;
+  for (const std::string& line : summary) items += "<li>" + page_text(line) + "</li>\n";
   for (int number = 0; const ReportSection& section :
                        {writer.changes(), writer.weakest_papers(), writer.weakest_pairs(),
                         writer.uncovered_topics(), writer.ignored_bids(), writer.unmatched_entries(),
@@ -278,7 +278,7 @@ std::string assignment_report(const Round& round, const Outcome& outcome) {
       "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" "
       "content=\"width=device-width\">\n"
       "{}\n{}<h1>Reviewer assignment</h1>\n<nav>{}</nav>\n<ul>\n{}</ul>\n{}</html>\n",
-      kReportTitle, kReportStyle, contents, summary, sections);
+      kReportTitle, kReportStyle, contents, items, sections);
 }
 
 }  // namespace carl

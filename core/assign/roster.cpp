@@ -32,7 +32,7 @@ void enter(const std::string& key, int place, TextMap<std::vector<int>>& places)
 
 RosterEntry roster_entry(const Member& member) {
   RosterEntry entry{member.authors, {member.name.empty() ? member.id : member.name}, {}, member.affiliations};
-  std::erase(entry.keys, "new");
+  std::erase(entry.keys, kNoAuthor);
   // Brackets may hold a nickname, an earlier surname, or the name in another script.
   for (const std::string& note : part_notes(member.label).affiliations) {
     if (names_kind_of_institution(note)) continue;

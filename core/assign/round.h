@@ -1,16 +1,19 @@
 // What a chair gives for one round of reviewing. Papers and members are known by their places in these lists.
 #pragma once
 
-#include <filesystem>
 #include <map>
 
 #include "core/assign/pairing.h"
+#include "core/io/origin.h"
 #include "core/read/formats/paper.h"
 
 namespace carl {
 
 /// For a paper or a member that is not in the round.
 inline constexpr int kNotInRound = -1;
+
+/// Among a member's authors, for someone who is not in the model.
+inline constexpr std::string_view kNoAuthor = "new";
 
 struct Member {
   std::string label;  ///< stands for the member in the results, and for no other
@@ -27,13 +30,6 @@ struct Member {
   std::vector<Row> nodes;  ///< the authors of the model that this member is
 };
 
-struct FileLine {
-  [[nodiscard]] std::string text() const { return file.string() + ':' + std::to_string(line); }
-
-  std::filesystem::path file;
-  Index line = 0;
-};
-
 /// An entry that states a conflict, as it was written.
 struct Declaration {
   enum class Kind {
@@ -43,7 +39,7 @@ struct Declaration {
     of_member,     ///< from the committee's file, where it may be anyone or a submission
   };
 
-  FileLine where;
+  Origin where;
   std::string text;
   Kind kind{};
   std::string paper;         ///< the id of the submission that it is of
@@ -58,7 +54,7 @@ struct Declared {
 
 /// An entry, a row or a column of the chair's files that had no effect.
 struct Unmatched {
-  FileLine where;
+  Origin where;
   std::string entry, cause;
 };
 

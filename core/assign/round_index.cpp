@@ -43,6 +43,10 @@ bool RoundIndex::knows_paper(const std::string& id) const {
   return find_paper(papers_, id) != papers_.end();
 }
 
+void RoundIndex::require_paper(const std::string& id) const {
+  if (!knows_paper(id)) throw InputError(fmt::format("no submission has the id '{}'", excerpt(id)));
+}
+
 int RoundIndex::member(const MemberKeys& keys, Likeness least) {
   std::vector<int> found;
   const auto add = [&](const std::vector<int>& more) { found.insert(found.end(), more.begin(), more.end()); };

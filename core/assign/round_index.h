@@ -22,6 +22,8 @@ class RoundIndex {
   [[nodiscard]] int paper(const std::string& id) const;
   /// Whether the id is of a paper, or of a submission that gets no reviewers.
   [[nodiscard]] bool knows_paper(const std::string& id) const;
+  /// Throws InputError unless it is.
+  void require_paper(const std::string& id) const;
 
   /// By an exact key or else by a name that is at least so alike, or kNotInRound. Throws InputError if the
   /// keys could mean two members.

@@ -31,11 +31,10 @@ void merge_into(Paper& paper, Paper& more) {
 }
 
 void add_declarations(const Paper& paper, const Origin& origin, std::vector<Declaration>& declarations) {
-  const auto& [path, line] = origin;
   for (const std::string& text : paper.entry.conflicts)
-    declarations.push_back({{path, line}, text, Declaration::Kind::conflict, paper.id});
+    declarations.push_back({origin, text, Declaration::Kind::conflict, paper.id});
   for (const std::string& text : paper.entry.collaborators)
-    declarations.push_back({{path, line}, text, Declaration::Kind::collaborator, paper.id});
+    declarations.push_back({origin, text, Declaration::Kind::collaborator, paper.id});
 }
 
 /// Why it gets no reviewers, or nothing. Where no submission is still open, the accepted ones are reviewed,

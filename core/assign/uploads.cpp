@@ -13,7 +13,7 @@
 namespace carl {
 namespace {
 
-using MemberKeys = std::span<const std::string>;
+using UploadKeys = std::span<const std::string>;
 
 std::string address_of(const Member& member) {
   return member.email.find('@') == std::string::npos ? "" : member.email;
@@ -24,7 +24,7 @@ bool hotcrp_removes(const PairChange& change) {
 }
 
 /// The removals come first, so that no paper has too many reviewers at any time.
-std::string for_hotcrp(const Round& /*round*/, const Outcome& outcome, MemberKeys /*keys*/) {
+std::string for_hotcrp(const Round& /*round*/, const Outcome& outcome, UploadKeys /*keys*/) {
   std::string removals, additions;
   for (const PairChange& change : outcome.changes) {
     const auto row = [&](std::string_view action) {
@@ -37,7 +37,7 @@ std::string for_hotcrp(const Round& /*round*/, const Outcome& outcome, MemberKey
 }
 
 /// The file has no way to state a removal, so it holds the whole assignment.
-std::string for_easychair(const Round& round, const Outcome& outcome, MemberKeys keys) {
+std::string for_easychair(const Round& round, const Outcome& outcome, UploadKeys keys) {
   std::string text;
   for (std::size_t paper = 0; paper < round.papers.size(); ++paper) {
     for (const int member : outcome.assignment[paper])
@@ -46,7 +46,7 @@ std::string for_easychair(const Round& round, const Outcome& outcome, MemberKeys
   return text;
 }
 
-std::string for_cmt(const Round& /*round*/, const Outcome& outcome, MemberKeys /*keys*/) {
+std::string for_cmt(const Round& /*round*/, const Outcome& outcome, UploadKeys /*keys*/) {
   pugi::xml_document document;
   pugi::xml_node all = document.append_child("assignments");
   pugi::xml_node submission;
@@ -64,7 +64,7 @@ std::string for_cmt(const Round& /*round*/, const Outcome& outcome, MemberKeys /
 }
 
 /// As OpenReview's own matcher writes it.
-std::string for_openreview(const Round& round, const Outcome& outcome, MemberKeys keys) {
+std::string for_openreview(const Round& round, const Outcome& outcome, UploadKeys keys) {
   std::map<std::string, Json> all;
   for (Index paper = 0; paper < std::ssize(round.papers); ++paper) {
     all[round.papers[paper].id] = json_array(outcome.assignment[paper], [&](int member) {
@@ -82,7 +82,7 @@ std::string id_cell(const std::string& id) {
 }
 
 /// With no header, and with no bids, which the site adds itself.
-void write_openreview_scores(const Round& round, const Outcome& outcome, MemberKeys keys,
+void write_openreview_scores(const Round& round, const Outcome& outcome, UploadKeys keys,
                              const std::filesystem::path& path) {
   OutputFile file(path);
   const auto add_row = [&](Pairing pairing, std::string& lines) {

@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,6 +21,14 @@ void for_each_character(std::string_view text, const Visit& visit) {
     U8_NEXT(bytes, end, text.size(), character);  // NOLINT(bugprone-*): ICU's macro
     visit(character, text.substr(begin, end - begin));
   }
+}
+
+/// The bytes of the first character.
+inline std::string_view first_letter(std::string_view word) {
+  const auto starts_letter = [](unsigned char c) { return (c & 0xC0) != 0x80; };
+  return word.empty()
+             ? word
+             : word.substr(0, std::find_if(word.begin() + 1, word.end(), starts_letter) - word.begin());
 }
 
 /// With an ordinary space for each of another kind, such as one that allows no line break.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/io/bad_records.h"
+#include "core/io/origin.h"
 #include "core/model/records.h"
 #include "core/network/filter.h"
 #include "core/network/identity/aliases.h"
@@ -11,12 +12,6 @@
 #include "core/network/known.h"
 
 namespace carl {
-
-/// Where a paper was read, for messages.
-struct Origin {
-  std::filesystem::path file;
-  Index line = 0;
-};
 
 /// A model's nodes help to tell how a table lists its authors. `known` may be null.
 void read_paper_files(const Config::Data& data, KnownNodes* known, bool submissions, BadRecords& bad,

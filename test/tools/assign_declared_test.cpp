@@ -124,10 +124,9 @@ TEST_CASE_METHOD(Chair, "a note in HotCRP's preferences marks a conflict, and a 
 }
 
 TEST_CASE_METHOD(Chair, "an author's id never overrules a name that contradicts it") {
-  write("past.csv",
-        "title,authors,author_ids\nGalaxies,Ada Möller; Ivy Past,1; 2\nProteins,Dev Rao; Ned Far,3; "
-        "4\nGrammars,Eva Novak,5\n");
-  REQUIRE(run("carl_train --papers past.csv --out model --force --preset fast --set train.max_steps=5") == 0);
+  train_again(
+      "title,authors,author_ids\nGalaxies,Ada Möller; Ivy Past,1; 2\nProteins,Dev Rao; Ned Far,3; "
+      "4\nGrammars,Eva Novak,5\n");
   write("pc.csv", "Ada Möller\nDev Rao\nEva Novak\n");
   write("new.csv", "id,title,authors,author_ids\n9,Bright galaxies,Ivy Past,4\n");
   REQUIRE(assign("--per-paper 1") == 0);

@@ -137,10 +137,9 @@ TEST_CASE_METHOD(Chair, "a committee may be a list, and unclear members are name
 }
 
 TEST_CASE_METHOD(Chair, "a member is ambiguous even where one spelling is exact") {
-  write("past.csv",
-        "title,authors,year\nOld stars,Ada Roe,2002\nGalaxies,Ada B. Roe,2015\nQuasars,Ada B. Roe,2020\n"
-        "Proteins,Ada C. Roe,2019\n");
-  REQUIRE(run("carl_train --papers past.csv --out model --force --preset fast --set train.max_steps=5") == 0);
+  train_again(
+      "title,authors,year\nOld stars,Ada Roe,2002\nGalaxies,Ada B. Roe,2015\nQuasars,Ada B. Roe,2020\n"
+      "Proteins,Ada C. Roe,2019\n");
   write("pc.csv", "Ada Roe\n");
   CHECK(assign("--per-paper 1") == 2);
   CHECK_THAT(err, Contains("Ada Roe (1 paper, 2002; last 'Old stars')") &&
@@ -182,13 +181,10 @@ TEST_CASE_METHOD(Chair, "only the members whose roles say so review") {
 
 TEST_CASE_METHOD(Chair, "boilerplate is neither expertise nor a reason") {
   const std::string notice = "All supplemental materials are available at https://osf.io/abc.";
-  write(
-      "past.csv",
-      fmt::format(
-          "title,abstract,authors\nFolding,Proteins fold. {},Ada Möller\nQuasars,Galaxies shine.,Ben Okafor\n"
-          "Grammars,Words parse.,Eva Novak\nRocks,Stones roll.,Flo Weber\nSeas,Waves break.,Dev Rao\n",
-          notice));
-  REQUIRE(run("carl_train --papers past.csv --out model --force --preset fast --set train.max_steps=5") == 0);
+  train_again(fmt::format(
+      "title,abstract,authors\nFolding,Proteins fold. {},Ada Möller\nQuasars,Galaxies shine.,Ben Okafor\n"
+      "Grammars,Words parse.,Eva Novak\nRocks,Stones roll.,Flo Weber\nSeas,Waves break.,Dev Rao\n",
+      notice));
   write("pc.csv", "Ada Möller\nBen Okafor\nEva Novak\nFlo Weber\nDev Rao\n");
   write("new.csv", fmt::format("id,title,abstract,authors\n1,Dust,Galaxies darken. {},Una New\n", notice));
   REQUIRE(assign("--per-paper 1") == 0);

@@ -32,6 +32,12 @@ struct Chair : Shell {
     submit("Una New", "Val New", "Wes New");
   }
 
+  void train_again(const std::string& papers) {
+    write("past.csv", papers);
+    REQUIRE(run("carl_train --papers past.csv --out model --force --preset fast --set train.max_steps=5") ==
+            0);
+  }
+
   void submit(std::string_view first, std::string_view second, std::string_view third) const {
     write("new.csv", fmt::format("id,title,authors\n1,Bright galaxies,\"{}\"\n2,Large "
                                  "proteins,\"{}\"\n3,Learning grammars,\"{}\"\n",

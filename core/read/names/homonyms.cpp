@@ -73,8 +73,8 @@ std::vector<std::size_t> keys_of(const Spelling& name, bool filed) {
 
 bool Homonyms::Reading::fits(const Reading& other) const {
   if (!number.empty() && !other.number.empty() && number != other.number) return false;
-  const Likeness likeness = spelling.compare(other.spelling);
   if (is_swapped && other.is_swapped) return false;
+  const Likeness likeness = spelling.compare(other.spelling);
   if (is_a_guess || other.is_a_guess) {
     return likeness != Likeness::differs && !(is_a_guess && other.is_a_guess) && !spelling.is_abbreviated() &&
            !other.spelling.is_abbreviated();

@@ -1,22 +1,16 @@
 #include "core/read/names/name_within.h"
 
-#include <unicode/utf8.h>
-
 #include <algorithm>
+
+#include "core/io/characters.h"
 
 namespace carl {
 namespace {
 
 using NameWords = std::vector<std::string_view>;
 
-std::string_view initial_of(std::string_view word) {
-  std::size_t end = 1;
-  while (end < word.size() && U8_IS_TRAIL(word[end])) ++end;
-  return word.substr(0, end);
-}
-
 bool is_in_full(std::string_view word) {
-  return initial_of(word) != word;
+  return first_letter(word) != word;
 }
 
 /// Makes one word of two neighbours wherever the other name has them as one, such as O Neil or Kwan-Lin.
@@ -54,7 +48,7 @@ bool share_two_words(const NameWords& ours, const NameWords& theirs) {
   pair_words(ours, theirs, are_one_word, our_partners, their_partners);
   if (std::ssize(ours) - std::ranges::count(our_partners, kUnpaired) < 2) return false;
   const auto abbreviate = [](std::string_view a, std::string_view b) {
-    return a == initial_of(b) || b == initial_of(a);
+    return a == first_letter(b) || b == first_letter(a);
   };
   pair_words(ours, theirs, abbreviate, our_partners, their_partners);
 
@@ -81,7 +75,7 @@ bool is_within(const Spelling& name, const Spelling& other) {
   if (theirs.size() < 3 || !is_in_full(ours.back())) return false;
   const bool has_initials = name.is_abbreviated() || other.is_abbreviated();
   const bool starts_alike =
-      has_initials ? initial_of(ours[0]) == initial_of(theirs[0]) : ours[0] == theirs[0];
+      has_initials ? first_letter(ours[0]) == first_letter(theirs[0]) : ours[0] == theirs[0];
   return starts_alike && std::find(theirs.begin() + 1, theirs.end() - 1, ours.back()) != theirs.end() - 1;
 }
 
@@ -98,7 +92,7 @@ std::vector<std::string> keys_of_parts(const Spelling& name) {
   std::vector<std::string> keys;
   for (std::size_t place = 0; place + 1 < words.size(); ++place) {
     if (!is_in_full(words[place])) continue;
-    if (place > 0) keys.push_back(std::string(initial_of(words[0])).append(" ").append(words[place]));
+    if (place > 0) keys.push_back(std::string(first_letter(words[0])).append(" ").append(words[place]));
     for (std::size_t later = place + 1; later < std::min(words.size(), place + 1 + kFarthest); ++later) {
       const auto [first, second] = std::minmax(words[place], words[later]);
       if (is_in_full(words[later])) keys.push_back(std::string(first).append("+").append(second));

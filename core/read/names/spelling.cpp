@@ -38,14 +38,6 @@ std::string without_markup(std::string_view text) {
   return without_tex(without_html(text));
 }
 
-/// The bytes of the first character.
-std::string_view first_letter(std::string_view word) {
-  const auto starts_letter = [](unsigned char c) { return (c & 0xC0) != 0x80; };
-  return word.empty()
-             ? word
-             : word.substr(0, std::find_if(word.begin() + 1, word.end(), starts_letter) - word.begin());
-}
-
 /// The scripts of three bytes a character, such as Chinese, have no initials and put the surname first.
 bool is_alphabetic(std::string_view word) {
   return first_letter(word).size() < 3;

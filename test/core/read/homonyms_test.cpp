@@ -65,7 +65,6 @@ TEST_CASE("umlauts, hyphens and footnotes hide nobody") {
 
 TEST_CASE("no namesake is invented") {
   const auto [a, b] = GENERATE(table<std::string, std::string>({{"Daniel A. Roe", "Daniel Atkins"},
-
                                                                 {"Jane A. Roe", "Jane B. Roe"},
                                                                 {"Jane Roe", "John Roe"},
                                                                 {"Xuefeng Li", "Xufeng Li"},

@@ -13,7 +13,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# Half of the time would go to these, so they are compiled once, with OpenMP and without.
+# Half of the time would go to these, so they are compiled once.
 COMMON = """algorithm chrono cmath filesystem fmt/format.h fmt/ranges.h fstream functional map memory mutex
 numeric optional ranges set span string thread tsl/robin_map.h vector"""
 
@@ -21,15 +21,14 @@ numeric optional ranges set span string thread tsl/robin_map.h vector"""
 def main(scratch: Path) -> int:
     header = scratch / "common.h"
     header.write_text("".join(f"#include <{name}>\n" for name in COMMON.split()))
-    variants = header.with_suffix(".h.gch")
-    variants.mkdir()
+    compiled = header.with_suffix(".h.gch")
     commands = []
     for entry in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
         if "/Unity/" not in entry["file"] or "-fPIE" in entry["command"]:
             continue
         compiler = shlex.split(entry["command"].rpartition(" -o ")[0])
-        if not (variant := variants / str("-fopenmp" in compiler)).exists():
-            subprocess.run([*compiler, "-x", "c++-header", header, "-o", variant], check=True)
+        if not compiled.exists():
+            subprocess.run([*compiler, "-x", "c++-header", header, "-o", compiled], check=True)
         files = re.findall(r'#include "(.+)"', Path(entry["file"]).read_text())
         commands += [[*compiler, "-include", str(header), "-fsyntax-only", file] for file in files]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -84,7 +84,7 @@ check() {
 # start NAME COMMAND...: a check that times nothing, beside others, with all the time that its stage has left.
 start() {
   while (($(jobs -pr | wc -l) >= threads)); do wait -n || true; done
-  OMP_WAIT_POLICY=passive check "$1" "$stage_end" "${@:2}" &
+  check "$1" "$stage_end" "${@:2}" &
 }
 
 run_stage() {

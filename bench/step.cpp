@@ -119,13 +119,13 @@ void time_operations(Suite& suite, const Sampled& sampled, StepWork& work) {
   }
 }
 
-void time_step(Suite& suite, const Sampled& sampled, bool with_peer) {
+void time_step(Suite& suite, const Sampled& sampled) {
   const EncoderWeights encoder = initial_encoder(suite.context(), sampled.data);
   check_learning(suite, sampled, encoder);
   const Index steps = StepWork::round_steps(suite.context());
   StepWork work(suite.context(), sampled, encoder, steps);
   Result result = time_steps(suite, "step", sampled, work);
-  if (with_peer) result.peers.push_back(pytorch_step(suite, sampled, encoder, steps));
+  if (suite.peers.wanted()) result.peers.push_back(pytorch_step(suite, sampled, encoder, steps));
   suite.add(std::move(result));
   if (suite.backend.is_host()) return;
 
@@ -160,7 +160,7 @@ void check_contexts(const NodeTypes& /*types*/, const StepBatch& batch) {
 Sampled::Sampled(Suite& suite, const std::string& preset, std::optional<Index> walks)
     : data(suite.training_data(preset, step_settings(walks))),
       plan(data.model, suite.context().threads),
-      sampler(data, plan.walks, suite.context().threads) {}
+      sampler(data, plan) {}
 
 std::string Sampled::shape() const {
   const Config& config = data.model.config;
@@ -209,10 +209,9 @@ void sampler(Suite& suite) {
 }
 
 void step(Suite& suite) {
-  for (const Index walks : suite.shapes.step_walks)
-    time_step(suite, {suite, "paper", walks}, suite.peers.wanted());
-  time_step(suite, {suite, "default", {}}, suite.peers.wanted());
-  time_step(suite, {suite, "fast", {}}, false);
+  for (const Index walks : suite.shapes.step_walks) time_step(suite, {suite, "paper", walks});
+  time_step(suite, {suite, "default", {}});
+  time_step(suite, {suite, "fast", {}});
 }
 
 }  // namespace carl::bench

@@ -7,7 +7,6 @@ find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
@@ -19,14 +18,15 @@ if(NOT TARGET yaml-cpp::yaml-cpp) # before yaml-cpp 0.8
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-# libcsv, libpsl and libstemmer come with no CMake package, LEMON's defines no target, and Debian's for libzip needs programs
+# libcsv, libdeflate, libpsl and libstemmer come with no CMake package, LEMON's defines no target, and Debian's for libzip needs programs
 # that are not installed with it.
 set(csv_HEADER csv.h)
+set(deflate_HEADER libdeflate.h)
 set(lemon_HEADER lemon/network_simplex.h)
 set(psl_HEADER libpsl.h)
 set(stemmer_HEADER libstemmer.h)
 set(zip_HEADER zip.h)
-foreach(name csv lemon psl stemmer zip)
+foreach(name csv deflate lemon psl stemmer zip)
   find_path(${name}_INCLUDE_DIR ${${name}_HEADER} REQUIRED)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   add_library(${name}::${name} UNKNOWN IMPORTED)

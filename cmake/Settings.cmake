@@ -18,6 +18,7 @@ if(CARL_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>) # `#pragma omp simd`, which needs no library
 # Every command links the whole interface, and keeps what it calls.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections>)
 add_link_options($<HOST_LINK:LINKER:--gc-sections>)

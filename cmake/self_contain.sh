@@ -4,7 +4,7 @@
 # usage: self_contain.sh PREFIX
 #
 # The others are copied to lib/carl/deps, with their licences where dpkg knows them. Each gets a name of its own,
-# so that it is never confused with another copy in the same process, such as Python's zlib or PyTorch's OpenMP.
+# so that it is never confused with another copy in the same process, such as Python's zlib.
 # auditwheel does the like, but only for wheels, and leaves zlib to the system.
 set -euo pipefail
 export LC_ALL=C

@@ -1,7 +1,7 @@
 add_library(carl_core STATIC)
 target_link_libraries(carl_core
   PUBLIC carl_encoder nlohmann_json::nlohmann_json
-  PRIVATE csv::csv CURL::libcurl date::date EXPAT::EXPAT ICU::i18n ICU::uc lemon::lemon OpenMP::OpenMP_CXX
+  PRIVATE csv::csv CURL::libcurl date::date deflate::deflate EXPAT::EXPAT ICU::i18n ICU::uc lemon::lemon
           OpenSSL::Crypto psl::psl pugixml::pugixml simdjson::simdjson stemmer::stemmer yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
 
 function(carl_add_unit CARL_UNIT)

@@ -31,6 +31,13 @@ Encoder::Encoder(Backend& backend, const EncoderWeights& weights, bool train_wor
     features_.emplace_back(to_device(backend, projection));
 }
 
+Encoder Encoder::frozen(Backend& backend, const EncoderWeights& weights) {
+  if (!backend.is_host() || weights.words.empty()) return {backend, weights};
+  Encoder encoder(backend, {weights.dim, {}, weights.gru, weights.features});
+  encoder.lent_words_ = {weights.words.values.data(), weights.words.rows, weights.words.cols};
+  return encoder;
+}
+
 void Encoder::reserve(const EncoderLimits& limits, GruMode mode) {
   nodes_per_batch_ = limits.nodes;
   upload_.reserve(limits.upload_bytes(GruMode::inference));
@@ -56,7 +63,7 @@ Index Encoder::encode_all_bytes(const Backend& backend, const EncoderLimits& lim
 }
 
 GruBatch Encoder::gru_batch(const EncoderBatch& batch, GruMode mode) {
-  GruBatch task = batch.sequences(words_.values(), mode);
+  GruBatch task = batch.sequences(word_vectors(), mode);
   task.weights = GruWeights<const float>::packed(gru_.values().data, dim_, dim_);
   task.workspace =
       gru_workspace_.resize(static_cast<Index>(backend_->gru_workspace_bytes(task.shape(), mode))).flat();
@@ -67,7 +74,7 @@ Input Encoder::forward(const EncoderBatch& batch, GruMode mode) {
   const Output out = output_.resize(batch.size(), dim_);
   if (!gru_.empty()) backend_->gru_forward(gru_batch(batch, mode), out);
   if (gru_.empty() || !batch.bags.columns.device.empty())
-    backend_->sum_rows(batch.bags.device(), words_.values(), out,
+    backend_->sum_rows(batch.bags.device(), word_vectors(), out,
                        gru_.empty() ? Write::overwrite : Write::add);
   for (std::size_t set = 0; set < features_.size(); ++set) {
     const Input given = feature_matrix(batch.features[set], features_[set]);
@@ -124,7 +131,7 @@ HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes
 }
 
 HostMatrix Encoder::encode_all(const Content& content, const Progress& progress) {
-  const EncoderLimits limits(content, kNodesPerBatch, words_.values().rows, dim_);
+  const EncoderLimits limits(content, kNodesPerBatch, word_vectors().rows, dim_);
   const ReservedScratch scratch(*backend_, inference_scratch(limits));
   reserve(limits, GruMode::inference);
   std::vector<NodeId> nodes(content.sequences.size());

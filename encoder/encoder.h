@@ -31,6 +31,9 @@ class Encoder {
   static constexpr Index kNodesPerBatch = 4096;
 
   Encoder(Backend& backend, const EncoderWeights& weights, bool train_words = false);
+  /// One that is never trained or downloaded. On the CPU it reads the word vectors where they lie, so the
+  /// weights must outlive it.
+  static Encoder frozen(Backend& backend, const EncoderWeights& weights);
 
   /// Afterwards no batch within the limits makes a buffer grow, and `encode` keeps its batches within them.
   void reserve(const EncoderLimits& limits, GruMode mode);
@@ -59,6 +62,9 @@ class Encoder {
   std::vector<Parameter*> trained_parameters();
 
  private:
+  [[nodiscard]] Input word_vectors() const {
+    return lent_words_.empty() ? Input(words_.values()) : lent_words_;
+  }
   std::vector<Parameter*> dense_parameters();
   GruBatch gru_batch(const EncoderBatch& batch, GruMode mode);
 
@@ -67,6 +73,7 @@ class Encoder {
   bool train_words_;
   Index nodes_per_batch_ = kNodesPerBatch;
   Parameter words_;
+  Input lent_words_;  ///< in their place, in a frozen one
   Parameter gru_;
   std::vector<Parameter> features_;
 

@@ -83,7 +83,10 @@ HostMatrix with_width(Backend& backend, HostMatrix vectors, Index dim) {
 }
 
 void whiten(Backend& backend, HostMatrix& vectors) {
-  const Eigen::RowVectorXf mean = view(vectors).cast<double>().colwise().mean().cast<float>();
+  // Row by row, as a column of a tall matrix would take a cache line for each value.
+  Eigen::RowVectorXd sum = Eigen::RowVectorXd::Zero(vectors.cols);
+  for (const auto row : view(vectors).rowwise()) sum += row.cast<double>();
+  const Eigen::RowVectorXf mean = (sum / vectors.rows).cast<float>();
   view(vectors).rowwise() -= mean;
   vectors = to_host(backend, orthonormal_columns(backend, to_device(backend, vectors).matrix()).matrix());
   fix_signs(vectors);

@@ -1,112 +1,87 @@
 #include "encoder/tokeniser.h"
 
-#include <unicode/brkiter.h>
-#include <unicode/normalizer2.h>
-
 #include <algorithm>
-#include <memory>
-
+#include <utility>
 #include "sampler/parallel.h"
-
-#include "encoder/normalise.h"
-#include "kernels/huge_pages.h"
 
 namespace carl {
 namespace {
 
 constexpr Index kTextsPerPiece = 128;
 constexpr Index kTextsPerFlush = 32 * kTextsPerPiece;
-constexpr std::int32_t kNewWord = -1;
+constexpr std::int32_t kNewWord = WordNumbers::kAbsent;
 
-icu::UnicodeString fold_to_utf16(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
-  require_icu(status);
-  return normalised(*folding, icu::UnicodeString::fromUTF8(text));
-}
-
-std::string to_utf8(const icu::UnicodeString& text) {
-  std::string bytes;
-  text.toUTF8String(bytes);
-  return bytes;
+/// WordNumbers reads past the end of a short word.
+void pad(Ragged<char>& words) {
+  words.values.resize(words.values.size() + WordNumbers::kShortBytes);
 }
 
 }  // namespace
 
-std::string fold(std::string_view text) {
-  if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; }))
-    return to_utf8(fold_to_utf16(text));
-  std::string folded(text);
-  for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return folded;
-}
-
 /// What one thread makes of a few texts. It only reads the dictionary, and leaves new words to the caller.
 struct CorpusBuilder::Piece {
   TokenLists texts;
-  std::vector<std::u16string> new_words;  ///< one for each kNewWord, in order
+  Ragged<char> new_words;  ///< one for each kNewWord, in order
 };
 
-void CorpusBuilder::tokenise(std::span<const std::string> texts, Piece& piece) const {
-  UErrorCode status = U_ZERO_ERROR;
-  const std::unique_ptr<icu::BreakIterator> breaks(
-      icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
-  require_icu(status);
-  std::vector<std::pair<std::u16string_view, std::size_t>> words;  // with their hashes
+CorpusBuilder::Piece CorpusBuilder::tokenise(std::span<const std::string> texts) const {
+  Piece piece;
+  Ragged<char> words;
   for (const std::string& text : texts) {
-    const icu::UnicodeString folded = fold_to_utf16(text);
-    breaks->setText(folded);
     words.clear();
-    for (int begin = 0, end = breaks->next(); end != icu::BreakIterator::DONE;
-         begin = end, end = breaks->next()) {
-      if (breaks->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
-      const std::u16string_view word(folded.getBuffer() + begin, end - begin);
-      words.emplace_back(word, numbers_.hash_function()(word));
-    }
+    find_words(text, words);
+    pad(words);
+    std::vector<std::int32_t>& tokens = piece.texts.values;
+    const std::size_t first = tokens.size();
+    tokens.resize(first + words.size());
     // In a loop of their own, the look-ups wait for memory together.
-    for (const auto& [word, hash] : words) {
-      const auto known = numbers_.find(word, hash);
-      piece.texts.values.push_back(known == numbers_.end() ? kNewWord : known->second);
-      if (known == numbers_.end()) piece.new_words.emplace_back(word);
+    for (Index i = 0; i < words.size(); ++i) tokens[first + i] = numbers_.find(words[i]);
+    for (Index i = 0; i < words.size(); ++i) {
+      if (tokens[first + i] == kNewWord) piece.new_words.add(words[i]);
     }
     piece.texts.end_list();
   }
+  pad(piece.new_words);
+  return piece;
 }
 
-void CorpusBuilder::flush() {
-  std::vector<Piece> pieces(kTextsPerFlush / kTextsPerPiece);
-  parallel_for(std::ssize(waiting_), kTextsPerPiece, threads_, [&](Index begin, Index end) {
-    tokenise(std::span(waiting_).subspan(begin, end - begin), pieces[begin / kTextsPerPiece]);
+void CorpusBuilder::take(std::span<const std::string> texts) {
+  std::vector<Piece> pieces(divide_up(std::ssize(texts), kTextsPerPiece));
+  parallel_for(std::ssize(texts), kTextsPerPiece, threads_, [&](Index begin, Index end) {
+    pieces[begin / kTextsPerPiece] = tokenise(texts.subspan(begin, end - begin));
   });
   for (Piece& piece : pieces) {
-    auto word = piece.new_words.begin();
-    for (std::int32_t& token : piece.texts.values) {
-      if (token != kNewWord) continue;
-      const auto [entry, added] = numbers_.try_emplace(*word, numbers_.size());
-      if (added) corpus_.words.push_back(to_utf8({word->data(), static_cast<int>(word->size())}));
-      token = entry->second;
-      ++word;
+    auto token = piece.texts.values.begin();
+    for (Index i = 0; i < piece.new_words.size(); ++i) {
+      const std::span<const char> word = piece.new_words[i];
+      token = std::find(token, piece.texts.values.end(), kNewWord);
+      *token = numbers_.find(word);
+      if (*token != kNewWord) continue;
+      *token = static_cast<std::int32_t>(corpus_.words.size());
+      numbers_.add(word, *token);
+      corpus_.words.emplace_back(word.begin(), word.end());
     }
     for (Index i = 0; i < piece.texts.size(); ++i) corpus_.texts.add(piece.texts[i]);
   }
-  waiting_.clear();
 }
 
 void CorpusBuilder::add(std::string text) {
   waiting_.push_back(std::move(text));
-  if (std::ssize(waiting_) == kTextsPerFlush) flush();
+  if (std::ssize(waiting_) == kTextsPerFlush) take(std::exchange(waiting_, {}));
 }
 
 void CorpusBuilder::add_all(std::span<const std::string> texts) {
-  constexpr std::size_t kBytesPerWord = 5;
+  constexpr std::size_t kBytesPerWord = 4;
+  take(std::exchange(waiting_, {}));
   std::size_t bytes = 0;
   for (const std::string& text : texts) bytes += text.size();
   reserve_huge(corpus_.texts.values, corpus_.texts.values.size() + bytes / kBytesPerWord);
-  for (const std::string& text : texts) add(text);
+  for (Index first = 0; first < std::ssize(texts); first += kTextsPerFlush)
+    take(texts.subspan(first, std::min(kTextsPerFlush, std::ssize(texts) - first)));
 }
 
 Corpus CorpusBuilder::finish() && {
-  flush();
+  take(waiting_);
   return std::move(corpus_);
 }
 
@@ -116,10 +91,13 @@ std::vector<std::string> Corpus::words_of(Index text) const {
   return spelt;
 }
 
-std::vector<std::string> words_of(std::string text) {
-  CorpusBuilder builder(1);
-  builder.add(std::move(text));
-  return std::move(builder).finish().words_of(0);
+std::vector<std::string> words_of(std::string_view text) {
+  Ragged<char> words;
+  find_words(text, words);
+  std::vector<std::string> spelt;
+  spelt.reserve(words.size());
+  for (Index i = 0; i < words.size(); ++i) spelt.emplace_back(words[i].begin(), words[i].end());
+  return spelt;
 }
 
 }  // namespace carl

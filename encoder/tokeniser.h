@@ -6,16 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "encoder/word_breaks.h"
+#include "encoder/word_numbers.h"
 #include "sampler/hash_map.h"
 #include "sampler/ragged.h"
 
 namespace carl {
 
-/// A word as the tokeniser would spell it.
-std::string fold(std::string_view text);
-
 /// The words of one text, in its order.
-std::vector<std::string> words_of(std::string text);
+std::vector<std::string> words_of(std::string_view text);
 
 /// Texts as lists of numbers into their own list of every distinct word.
 struct Corpus {
@@ -38,12 +37,12 @@ class CorpusBuilder {
  private:
   struct Piece;
 
-  void tokenise(std::span<const std::string> texts, Piece& piece) const;
-  void flush();
+  [[nodiscard]] Piece tokenise(std::span<const std::string> texts) const;
+  void take(std::span<const std::string> texts);
 
   int threads_;
   std::vector<std::string> waiting_;
-  TextMap<std::int32_t, std::u16string> numbers_;
+  WordNumbers numbers_;
   Corpus corpus_;
 };
 

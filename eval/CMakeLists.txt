@@ -5,12 +5,12 @@ carl_sources(carl_evaluation api.cpp charts.cpp classes.cpp classifier.cpp exper
   score.cpp split.cpp test_files.cpp test_set.cpp vectors.cpp)
 target_compile_options(carl_evaluation PRIVATE -O2)
 target_compile_definitions(carl_evaluation PRIVATE CARL_VERSION="${PROJECT_VERSION}" EIGEN_DONT_PARALLELIZE)
-target_link_libraries(carl_evaluation PUBLIC carl_api PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(carl_evaluation PUBLIC carl_api)
 
 # The installed library. It exports carl.h and nothing else, so its users need none of our dependencies' headers.
 # Its structs may grow with each release, and so does its file's name.
 add_library(carl SHARED $<TARGET_OBJECTS:carl_api> $<TARGET_OBJECTS:carl_evaluation>)
-target_link_libraries(carl PRIVATE carl_core OpenMP::OpenMP_CXX)
+target_link_libraries(carl PRIVATE carl_core)
 target_link_options(carl PRIVATE LINKER:--exclude-libs,ALL ${CARL_WHOLE_LINK})
 target_compile_features(carl INTERFACE cxx_std_17)
 set_target_properties(carl PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

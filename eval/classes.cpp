@@ -169,7 +169,7 @@ class VectorFolder {
       std::vector<Row> rows(labels.ids.size());
       std::ranges::transform(labels.ids, rows.begin(),
                              [&](const std::string& id) { return known.find_any(labels.type, id); });
-      add(rows, model_->vectors, model_->types.first(model_->types.find(labels.type)));
+      add(rows, model_->vectors.all(), model_->types.first(model_->types.find(labels.type)));
     } else {
       const NamedVectors named = read_named_vectors(file_of(labels.type));
       add(match_rows(labels.ids, named.ids), named.vectors, 0);

@@ -37,7 +37,7 @@ class Collector {
     const TypeId type = model.types.find(type_name(group));
     const Given own{model.nodes[type].ids,
                     model.vectors.slice(model.types.first(type), model.types.count(type))};
-    if (group.source == Source::past) return take(group, {own}, model.vectors.cols, name);
+    if (group.source == Source::past) return take(group, {own}, model.vectors.cols(), name);
     if (group.source == Source::text && !model.has_text(type)) {
       vectors_.lacking[group] = fmt::format(
           "the tasks of a new {} do not apply, as the model reads no text of it", type_name(group));
@@ -52,7 +52,7 @@ class Collector {
     }
     const NamedVectors& named = entry->second[type_name(group)];
     // A retrained model has the new authors already.
-    take(group, {{named.ids, named.vectors.values}, own}, model.vectors.cols, name);
+    take(group, {{named.ids, named.vectors.values}, own}, model.vectors.cols(), name);
   }
 
   Vectors finish() && { return std::move(vectors_); }

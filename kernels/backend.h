@@ -13,13 +13,16 @@
 #include <string>
 #include <vector>
 
+#include <stdexcept>
 #include "kernels/adam.h"
+#include "kernels/code_scan.h"
 #include "kernels/gru.h"
 #include "kernels/joined_rows.h"
 #include "kernels/loss.h"
 #include "kernels/random.h"
 #include "kernels/scratch_need.h"
 #include "kernels/skip_gram.h"
+#include "kernels/thread_pool.h"
 #include "kernels/transformer.h"
 #include "kernels/view.h"
 
@@ -36,6 +39,8 @@ struct BackendOptions {
   int threads = 1;             ///< for the CPU back end
   bool half_precision = true;  ///< lets a GPU use tensor cores; master weights and sums stay fp32
   bool bf16 = false;           ///< the same for a processor's bf16 products
+  /// Set by load_backend, so that a module works with the program's threads and starts none beside them.
+  RunInParallel run_in_parallel = nullptr;
 };
 
 class Backend {
@@ -113,6 +118,11 @@ class Backend {
   /// The k = columns.cols <= scores.cols best scores of each row, falling; the lower column wins a tie.
   /// Scores may be infinite, but not NaN.
   virtual void top_k(Input scores, Matrix<std::int32_t> columns, Output values) = 0;
+
+  /// For searches, which only the CPU answers. Any thread may call it, and does all of the work.
+  virtual void scan_codes(const CodeScan& /*task*/) const {
+    throw std::logic_error("only the CPU scans codes");
+  }
 
   // The encoder
 

@@ -4,6 +4,7 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -20,10 +21,16 @@ inline void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] s
 #endif
 }
 
+/// While it is set, it may put a file under the memory of a large array. See core/distributed/spill.h.
+inline std::atomic<void (*)(void* memory, std::size_t bytes)> back_with_file = nullptr;
+
+/// Every array that grows with the network gets its room here.
 template <class T>
 void reserve_huge(std::vector<T>& values, std::size_t count) {
   values.reserve(count);
   ask_for_huge_pages(values.data(), count * sizeof(T));
+  if (const auto back = back_with_file.load(); back != nullptr && values.empty())
+    back(values.data(), count * sizeof(T));
 }
 
 template <class T>

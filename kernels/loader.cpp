@@ -87,10 +87,11 @@ std::vector<std::string> cpu_modules([[maybe_unused]] bool bf16) {
   return modules;
 }
 
-std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options) {
+std::unique_ptr<Backend> load_backend(const std::string& module, BackendOptions options) {
   if (!has_module(module)) throw std::runtime_error("this build has no " + module + " back end");
   if (module.starts_with("cpu_avx") && std::ranges::count(cpu_modules(true), module) == 0)
     throw std::runtime_error("this processor lacks the instructions of the " + module + " back end");
+  options.run_in_parallel = run_in_parallel;
   return std::unique_ptr<Backend>(
       entry_of<decltype(carl_create_backend)>(module, "carl_create_backend")(options));
 }

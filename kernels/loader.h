@@ -19,7 +19,7 @@ std::vector<std::string> cpu_modules(bool bf16 = false);
 bool bf16_can_be_faster();
 
 /// Throws std::runtime_error, with the reason, if the module, its libraries or its device are missing.
-std::unique_ptr<Backend> load_backend(const std::string& module, const BackendOptions& options);
+std::unique_ptr<Backend> load_backend(const std::string& module, BackendOptions options);
 
 bool has_module(const std::string& module);
 /// Why a module cannot be loaded, in the system's words, which start with the name of any missing library.

@@ -32,6 +32,12 @@ class Parameter {
     return values_.resize(rows, cols);
   }
 
+  /// Frees the moments, once no step will follow.
+  void end_training() {
+    mean_ = Buffer<float>(backend());
+    variance_ = Buffer<float>(backend());
+  }
+
   /// All that one step hands to the next.
   AdamState state() {
     if (borrowed_) return {values()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "kernels/view.h"
 
@@ -10,6 +11,9 @@ namespace carl {
 /// on the number of threads. Rethrows the exception of the earliest piece that threw, and may skip those
 /// after it.
 void parallel_for(Index count, Index grain, int threads, const std::function<void(Index, Index)>& work);
+
+/// Does the jobs side by side, and starts them in their order.
+void parallel_jobs(int threads, const std::vector<std::function<void()>>& jobs);
 
 /// Calls work(i) for each i in [0, count), where each is about the work of one vector.
 template <class Number = Index, class Work>

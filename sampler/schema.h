@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/view.h"
+#include "sampler/lazy_vector.h"
 
 namespace carl {
 
@@ -51,7 +52,7 @@ struct Relation {
   std::string name;
   TypeId from = 0;
   TypeId to = 0;
-  std::vector<Edge> edges;
+  LazyVector<Edge> edges;
 };
 
 class NodeTypes {

@@ -15,7 +15,7 @@ namespace carl {
 struct StreamSettings {
   int threads = 1;
   /// In the background, threads of the stream's own keep the ring full while a GPU works. Otherwise the
-  /// caller's OpenMP team refills the whole ring whenever it runs dry, so that sampling and arithmetic never
+  /// caller's helpers refill the whole ring whenever it runs dry, so that sampling and arithmetic never
   /// compete for a core.
   bool background = false;
 

@@ -7,10 +7,8 @@ if(TARGET carl_backend_cuda)
 endif()
 
 # carl_add_test(NAME COMMAND ... [ENVIRONMENT KEY=VALUE...])
-# Tests run side by side, and some with more threads than there are cores, so waiting threads must not spin.
 function(carl_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
-  list(APPEND test_ENVIRONMENT OMP_WAIT_POLICY=passive)
   if(IS_DIRECTORY /dev/shm) # some flush thousands of small files, which on a disk would be most of their time
     list(APPEND test_ENVIRONMENT TMPDIR=/dev/shm)
   endif()

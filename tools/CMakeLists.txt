@@ -9,9 +9,6 @@ foreach(tool ${CARL_COMMANDS})
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE carl_command)
 endforeach()
-if(NOT CARL_SANITIZE) # a sanitizer has its own
-  target_sources(carl_train PRIVATE spilling_new.cpp)
-endif()
 target_link_libraries(carl_eval PRIVATE carl_evaluation)
 
 if(CARL_PYTHON)

@@ -12,20 +12,23 @@ namespace carl {
 namespace {
 
 struct Arguments {
-  std::string model, nodes_file, text, pairs, among, since, before;
+  std::string model, nodes_file, all, text, pairs, among, since, before;
   std::vector<std::string> nodes;
   RecordFlags records;
   Engine::Search search;  ///< a request may say otherwise
   Hardware hardware;
+  bool each = false;
   bool details = false;
   bool json = false;
   bool serve = false;
+
+  [[nodiscard]] bool has_many_queries() const { return records.given() || each || !all.empty(); }
 
   /// Scripts rely on three columns for a node or a text.
   [[nodiscard]] Detail detail() const {
     const bool terminal = isatty(STDOUT_FILENO) != 0;
     if (details) return terminal ? Detail::lines : Detail::columns;
-    return terminal || records.given() ? Detail::history : Detail::none;
+    return terminal || has_many_queries() ? Detail::history : Detail::none;
   }
 };
 
@@ -88,20 +91,43 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
   return {{"error", error.what()}, {"candidates", json_array(*error.candidates, json_of_node)}};
 }
 
-void print(const Arguments& arguments, const Engine::Results& results, Reporter& reporter) {
-  if (isatty(STDOUT_FILENO) != 0) reporter.progress("", 1, "");  // clears any bar
-  if (arguments.json) {
-    Json reply = reply_to(results);
-    reply["notes"] = results.notes;
-    return fmt::print("{}\n", json_text(reply));
+/// Prints the results of queries, and counts those that have none.
+class Printer {
+ public:
+  Printer(const Arguments& arguments, Reporter& reporter) : arguments_(arguments), reporter_(reporter) {}
+
+  void operator()(const Engine::Results& results) {
+    ++queries_;
+    unanswered_ += results.fault.empty() ? 0 : 1;
+    if (is_terminal_) reporter_.progress("", 1, "");  // clears any bar
+    if (arguments_.json) {
+      Json reply = reply_to(results);
+      reply["notes"] = results.notes;
+      return fmt::print("{}\n", json_text(reply));
+    }
+    if (!results.fault.empty()) reporter_.warn(results.fault);
+    // A note for each node of a type would bury the warnings.
+    const bool tells_notes = arguments_.all.empty() || arguments_.details;
+    for (const std::string& line : tells_notes ? results.notes : std::vector<std::string>())
+      reporter_.note(fmt::format("{}: {}", results.query, line));
+    const std::string label = arguments_.has_many_queries() ? printable(results.query) + '\t' : "";
+    for (const Engine::Hit& hit : results.hits) fmt::print("{}{}\n", label, text_of(hit, detail_));
+    if (tells_notes) std::fflush(stdout);
   }
-  if (!results.fault.empty()) reporter.warn(results.fault);
-  for (const std::string& line : results.notes) reporter.note(fmt::format("{}: {}", results.query, line));
-  const std::string label = arguments.records.given() ? printable(results.query) + '\t' : "";
-  const Detail detail = arguments.detail();
-  for (const Engine::Hit& hit : results.hits) fmt::print("{}{}\n", label, text_of(hit, detail));
-  std::fflush(stdout);
-}
+
+  void require_all_answered() const {
+    if (unanswered_ > 0)
+      throw InputError(fmt::format("{} of the {} queries could not be answered", unanswered_, queries_));
+  }
+
+ private:
+  const Arguments& arguments_;
+  Reporter& reporter_;
+  bool is_terminal_ = isatty(STDOUT_FILENO) != 0;
+  Detail detail_ = arguments_.detail();
+  Index queries_ = 0;
+  Index unanswered_ = 0;
+};
 
 void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& reporter) {
   const Engine::Search& search = arguments.search;
@@ -115,21 +141,9 @@ void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& rep
                                       : printable(hit.query) + '\t' + text_of(hit, detail));
 }
 
-void search_each_record(const Arguments& arguments, const Engine& engine, const Dataset& records,
-                        Reporter& reporter) {
-  Index queries = 0;
-  Index unanswered = 0;
-  const auto visit = [&](const Engine::Results& results) {
-    print(arguments, results, reporter);
-    ++queries;
-    unanswered += results.fault.empty() ? 0 : 1;
-  };
-  engine.search_records({records}, arguments.search, visit, &reporter);
-  if (unanswered > 0)
-    throw InputError(fmt::format("{} of the {} queries could not be answered", unanswered, queries));
-}
-
 void run(Arguments arguments) {
+  if (arguments.each && arguments.nodes.empty() && arguments.nodes_file.empty())
+    throw InputError("--each answers each node of --nodes or --node, and neither is given");
   const Dataset records = arguments.records.dataset();
   Engine::Search& search = arguments.search;
   search.details = arguments.details || arguments.json || arguments.serve;
@@ -145,12 +159,23 @@ void run(Arguments arguments) {
                  [&](Request& request) { return answer_request(engine, records, search, request, notes); });
   }
   if (!arguments.pairs.empty()) return print_pairs(arguments, engine, console);
-  if (arguments.records.given()) return search_each_record(arguments, engine, records, console);
-  if (arguments.nodes.empty() && arguments.nodes_file.empty())
-    return print(arguments, engine.search_text(arguments.text, search, &console), console);
+  Printer print(arguments, console);
+  if (!arguments.all.empty())
+    return engine.search_each({.all = arguments.all}, search, std::ref(print), &console);
   if (!arguments.nodes_file.empty())
     read_seeds(arguments.nodes_file, engine, console, arguments.nodes, search.unlike);
-  print(arguments, engine.search_nodes(arguments.nodes, search, &console), console);
+  if (arguments.records.given()) {
+    engine.search_records({records}, search, std::ref(print), &console);
+  } else if (arguments.each) {
+    if (arguments.nodes.empty())
+      throw InputError(fmt::format("{} names no node to answer", arguments.nodes_file));
+    engine.search_each({.nodes = arguments.nodes}, search, std::ref(print), &console);
+  } else if (arguments.nodes.empty() && arguments.nodes_file.empty()) {
+    print(engine.search_text(arguments.text, search, &console));
+  } else {
+    print(engine.search_nodes(arguments.nodes, search, &console));
+  }
+  print.require_all_answered();
 }
 
 }  // namespace
@@ -167,13 +192,16 @@ int main(int argc, char** argv) {
                        "A node of the model, by its id or its name; several make one query");
   command.add("--nodes", "FILE", arguments.nodes_file,
               "The nodes of one query, one a line; a minus sign before one acts as --unlike");
+  command.add("--each", arguments.each, "Makes each node of --nodes or --node a query of its own");
+  command.add("--all", "TYPE", arguments.all, "Makes each node of this type a query");
+  command.refuse_empty("--all");
   command.add("--text", "TEXT", arguments.text, "A few words, a title, or the abstract of a new paper");
   arguments.records.add_to(command);
   command.add("--pairs", "FILE", arguments.pairs, "Scores each pair of nodes in a table of two columns");
   command.add("--serve", arguments.serve,
               "Answers JSON lines on standard input; the flags are their defaults");
   command.require_one_of(
-      {"--node", "--nodes", "--text", "--papers", "--edges", "--data", "--pairs", "--serve"});
+      {"--node", "--nodes", "--all", "--text", "--papers", "--edges", "--data", "--pairs", "--serve"});
   command.add_repeated("--unlike", "TYPE:ID", search.unlike,
                        "A node that results are to be unlike; may be repeated");
   command.add("--type", "TYPE", search.type, "The type of the results; by default, that of the query");
@@ -195,6 +223,6 @@ int main(int argc, char** argv) {
       "--details", arguments.details,
       "Adds each result's links, last year and reason, and a paper's authors, venue, DOI and citations");
   command.add("--json", arguments.json, "Prints one JSON object a query");
-  command.add_threads_flag(arguments.hardware);
+  command.add_device_flags(arguments.hardware);
   return command.run(argc, argv, [&] { carl::run(arguments); });
 }

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <csignal>
 
-#include "core/distributed/spill.h"
 #include "core/io/home.h"
 #include "core/io/strings.h"
 
@@ -126,8 +125,6 @@ int Command::run(int argc, char** argv, const std::function<void()>& body) {
     return fail(2, fmt::format("{}; see --help", error.what()));
   } catch (const InputError& error) {
     return fail(2, error.what());
-  } catch (const NoRoomToSpill& error) {
-    return fail(1, error.what());
   } catch (const std::bad_alloc&) {
     return fail(1, "out of memory");
   } catch (const std::exception& error) {

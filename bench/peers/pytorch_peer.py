@@ -95,7 +95,7 @@ class Batch:
             self.group_weights = self.weights.new_zeros(len(groups) - 1, self.rows).index_put_(
                 (torch.bucketize(self.contexts, groups, right=True) - 1, self.centres), self.weights, True
             )
-        self.texts = Texts(part("offsets").cpu(), tokens, layout, device)
+        self.texts = None if len(tokens) == 0 else Texts(part("offsets").cpu(), tokens, layout, device)
 
     def vectors(self, encoded: Tensor, table: Tensor, sparse: bool) -> Tensor:
         rows = encoded.new_zeros(self.rows, encoded.shape[1]).index_add_(0, self.text_rows, encoded)
@@ -156,16 +156,19 @@ def step_task(folder: Path, device: str, count: int, preset: str) -> Prepare:
         # The GRU runs in the lower precision, and Adam updates a copy of its weights in fp32.
         gru = copy.deepcopy(first_gru).to(device, dtype)
         gru.flatten_parameters()
+        weights_of_gru = [] if preset == "fast" else list(gru.parameters())
         masters = [weights.detach().to(device, copy=True) for weights in first_gru.parameters()]
+        masters = masters[: len(weights_of_gru)]
         table = nn.Parameter(first_table.to(device, copy=True))
         words = first_words.to(device, dtype if preset == "paper" else None, copy=True)
         tables = [table] if preset == "paper" else [table, words.requires_grad_()]
-        optimisers = [torch.optim.Adam([*masters, *([] if sparse else tables)], RATE, fused=True)]
+        dense = [*masters, *([] if sparse else tables)]
+        optimisers = [torch.optim.Adam(dense, RATE, fused=True)] if dense else []
         if sparse:
             optimisers.append(torch.optim.SparseAdam(tables, RATE))
 
         def loss_of(batch: Batch) -> Tensor:
-            if preset == "paper":
+            if preset == "paper" and batch.texts:
                 return batch.triplet_loss(
                     batch.vectors(batch.texts.encode(gru, words), table, sparse), scoring
                 )
@@ -173,18 +176,18 @@ def step_task(folder: Path, device: str, count: int, preset: str) -> Prepare:
             bags = embedding_bag(
                 batch.bag_words, own, batch.bag_starts, mode="sum", per_sample_weights=batch.bag_weights
             )
-            encoded = batch.texts.encode(gru, own.to(dtype)) + bags
+            encoded = batch.texts.encode(gru, own.to(dtype)) + bags if batch.texts else bags
             return batch.softmax_loss(batch.vectors(encoded, table, sparse), temperature, dtype)
 
         def run(number: int) -> Tensor:
             loss = loss_of(batches[number])
             (loss * LOSS_SCALE).backward()
-            for master, weights in zip(masters, gru.parameters(), strict=True):
+            for master, weights in zip(masters, weights_of_gru, strict=True):
                 master.grad, weights.grad = weights.grad.float(), None
             for optimiser in optimisers:
                 optimiser.step()
                 optimiser.zero_grad()
-            for master, weights in zip(masters, gru.parameters(), strict=True):
+            for master, weights in zip(masters, weights_of_gru, strict=True):
                 weights.detach().copy_(master)
             return loss.detach()
 
@@ -251,7 +254,7 @@ def keep_freed_memory() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("task", choices=["gru", "paper", "default"])
+    parser.add_argument("task", choices=["gru", "paper", "default", "fast"])
     parser.add_argument("--device", choices=["cpu", "cuda"], required=True)
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--seconds", type=float, required=True)
@@ -272,7 +275,11 @@ def main() -> None:
         race(gru_task(folder, device), [precisions(device), LAYOUTS], batches, device, arguments.seconds)
     else:
         count = len(list(folder.glob("tokens-*.npy")))
-        choices = [precisions(device), LAYOUTS, ["sparse", "fused"]]
+        choices = [
+            precisions(device),
+            LAYOUTS[:1] if arguments.task == "fast" else LAYOUTS,
+            ["sparse", "fused"],
+        ]
         if arguments.task == "paper":
             choices.append(["rows", "gram"])
         race(

@@ -21,12 +21,11 @@ Index within(std::string_view flag, Index value, Index min, Index max) {
 
 Processors::Processors(const Hardware& hardware)
     : device(device_named(hardware.device)),
-      threads(within("--threads", hardware.threads, 0, 1024) > 0 ? hardware.threads : available_threads()) {}
+      threads(within("--threads", hardware.threads, 0, kMostThreads) > 0 ? hardware.threads
+                                                                         : available_threads()) {}
 
 Call::Call(Reporter* reporter)
-    : reporter_(reporter != nullptr ? reporter : &notes_), interruptible_([this] { reporter_->poll(); }) {
-  prepare_for_forks();
-}
+    : reporter_(reporter != nullptr ? reporter : &notes_), interruptible_([this] { reporter_->poll(); }) {}
 
 MemoryFiles memory_files(const std::map<std::string, std::string_view>& bytes, const Frames& frames) {
   MemoryFiles files(bytes.begin(), bytes.end());

@@ -24,7 +24,7 @@ std::vector<std::string> inputs_of(const Conference& conference) {
   return inputs;
 }
 
-Round read_round(const Conference& conference, ModelIndex& index, Reporter& reporter) {
+Round read_round(const Conference& conference, const ModelIndex& index, Reporter& reporter) {
   const std::vector<std::string>& types = index.model().types.names();
   if (std::ranges::count(types, kAuthorType) == 0 || std::ranges::count(types, kPaperType) == 0 ||
       std::ranges::count(types, kVenueType) == 0)
@@ -110,7 +110,7 @@ Reviewing Engine::assign(const Conference& conference, Reporter* reporter) const
   std::optional<ResultFolder> folder;
   if (!conference.out.empty()) folder.emplace(conference.out, inputs_of(conference));
 
-  ModelIndex index(state_->model);
+  const ModelIndex& index = state_->index.value();
   const Round round = read_round(conference, index, call.reporter());
   const UploadFormat* const upload = folder ? choose_upload(conference, round, call.reporter()) : nullptr;
   const int threads = state_->processors.threads;

@@ -32,7 +32,7 @@ std::string version();
 double time_given(std::string_view name, const std::string& text);
 
 struct Hardware {
-  std::string device = "auto";  ///< or cpu or cuda; searches and assignments always use the CPU
+  std::string device = "auto";  ///< or cpu or cuda; of searches, only search_each by cosine uses a GPU
   int threads = 0;              ///< 0 for every core
 };
 
@@ -101,8 +101,7 @@ struct Reviewing {
 };
 
 struct MapOptions {
-  /// Finding neighbours takes time in proportion to the square of this, and the page grows by 250 bytes a
-  /// point.
+  /// The page grows by 250 bytes a point.
   static constexpr std::int64_t kMostPoints = 200'000;
 
   std::vector<std::string> types{};  ///< by default, all but outside references
@@ -163,7 +162,8 @@ struct ScoreSheet {
   std::string table, json;
 };
 
-/// A trained model, which never changes. Threads may share one; their searches and embeddings take turns.
+/// A trained model, which never changes. Threads may share one. Their searches run side by side, and their
+/// embeddings take turns.
 class Engine {
  public:
   struct Node {
@@ -236,6 +236,7 @@ class Engine {
     std::vector<std::string> single{};  ///< the labels in `linked` that never have two names, such as "venue"
     std::string linked_to{};            ///< what `links` counts: a type, or "link"
     std::string query{};                ///< TYPE:ID of what it answers, or "text"
+    std::int64_t row = 0;               ///< its place in ids(type)
   };
 
   /// For a name that fits no node, or several. The message lists the candidates too.
@@ -261,17 +262,25 @@ class Engine {
     bool details = true;                ///< whether hits have reasons and descriptions, which take time
   };
 
+  /// Many queries. Give one of the three.
+  struct Queries {
+    std::string all{};                 ///< a type, each of whose nodes is a query
+    std::vector<std::string> nodes{};  ///< TYPE:ID or TYPE:NAME
+    std::vector<std::string> texts{};  ///< their results have the `query` text:0, text:1 and so on
+  };
+
   struct Results {
     std::vector<Hit> hits;  ///< best first
     /// Of what was left out. With no Reporter, what that would be told comes first.
     std::vector<std::string> notes;
     std::string query{};
-    std::string fault{};  ///< from search_records: why this record has no answer
+    std::string fault{};  ///< from search_records and search_each: why this query has no answer
   };
 
   struct [[gnu::visibility("hidden")]] State;
 
-  /// Loads a model folder, to run on the CPU. With `threads` at 0, it uses every core.
+  /// Opens a model folder, to run on the CPU. With `threads` at 0, it uses every core. Large files are read
+  /// and checked as they are used, so any later call may throw InputError for a damaged one.
   explicit Engine(const std::string& folder, int threads = 0);
   Engine(const std::string& folder, const Hardware& hardware);
   explicit Engine(std::unique_ptr<State> state);
@@ -301,7 +310,7 @@ class Engine {
   [[nodiscard]] std::vector<float> vector_of(const std::string& node, Reporter* reporter = nullptr) const;
 
   /// These do now what the first search, or the first embedding, would wait for, and check the options that
-  /// will come with it.
+  /// will come with it. They also check all of the model's files.
   void prepare_to_search(const Dataset& records = {}, const std::string& rank = "",
                          Reporter* reporter = nullptr) const;
   void prepare_to_embed(const Dataset& records = {}, const Inference& inference = {},
@@ -339,9 +348,12 @@ class Engine {
   /// For the record of one new paper, such as a JSON object.
   [[nodiscard]] Results search_paper(const std::string& record, const Search& search) const;
   [[nodiscard]] Results search_new(const NewNode& node, const Search& search) const;
-  /// Calls `visit`, which must not use this Engine, with the results of each record in turn.
+  /// Calls `visit` with the results of each record in turn.
   void search_records(const Records& records, const Search& search, const std::function<void(Results)>& visit,
                       Reporter* reporter = nullptr) const;
+  /// The same for each of many nodes or texts, which is far quicker than a call for each.
+  void search_each(const Queries& queries, const Search& search, const std::function<void(Results)>& visit,
+                   Reporter* reporter = nullptr) const;
   /// The nearest by cosine, as a vector has no words or edges. Needs search.type.
   [[nodiscard]] Results search_vector(const std::vector<float>& vector, const Search& search,
                                       Reporter* reporter = nullptr) const;

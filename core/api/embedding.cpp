@@ -32,6 +32,7 @@ std::vector<Engine::Node> one_by_one(const std::vector<Engine::Vectors>& types, 
 void Engine::prepare_to_embed(const Dataset& records, const Inference& inference, Reporter* reporter) const {
   placement_named(inference.method);
   const Call call(reporter);
+  state_->check_files();
   state_->in_turn(call, [](Session& session) { session.embedder().prepare(); });
   data_of_records(records, state_->model, call.reporter());
 }

@@ -12,10 +12,8 @@ std::string version() {
 
 Engine::Engine(const std::string& folder, int threads)
     : Engine(folder, Hardware{"cpu", std::max(threads, 0)}) {}
-Engine::Engine(const std::string& folder, const Hardware& hardware) {
-  prepare_for_forks();
-  state_ = State::load(folder, Processors(hardware));
-}
+Engine::Engine(const std::string& folder, const Hardware& hardware)
+    : state_(State::map(folder, Processors(hardware))) {}
 Engine::Engine(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;
@@ -30,7 +28,7 @@ void Engine::save(const std::string& folder, bool force) const {
 }
 
 std::int64_t Engine::dimensions() const {
-  return state_->model.vectors.cols;
+  return state_->model.vectors.cols();
 }
 
 std::vector<std::string> Engine::types() const {
@@ -38,9 +36,7 @@ std::vector<std::string> Engine::types() const {
 }
 
 const std::vector<std::string>& Engine::ids(const std::string& type) const {
-  const TypeId number = state_->model.types.find(type);
-  const NodeSet& nodes = state_->model.nodes[number];
-  return nodes.alias_rows.empty() ? nodes.ids : state_->public_rows(number).ids;
+  return state_->public_ids_of(state_->model.types.find(type));
 }
 
 std::vector<std::string> Engine::names(const std::string& type) const {
@@ -54,10 +50,7 @@ std::vector<std::string> Engine::names(const std::string& type) const {
 }
 
 const float* Engine::vectors(const std::string& type) const {
-  const Model& model = state_->model;
-  const TypeId number = model.types.find(type);
-  if (!model.nodes[number].alias_rows.empty()) return state_->public_rows(number).vectors.values.data();
-  return model.vectors.slice(model.types.first(number), 0).data();
+  return state_->public_vectors_of(state_->model.types.find(type));
 }
 
 Frame Engine::table(const std::string& name, Reporter* reporter) const {
@@ -90,7 +83,7 @@ std::map<std::string, std::vector<std::string>> Engine::table_settings() const {
 
 Engine::Named Engine::find(const std::string& node, Reporter* reporter) const {
   Named found;
-  state_->in_turn(Call(reporter), [&](Session& session) {
+  state_->side_by_side(Call(reporter), [&](Session& session) {
     const NodeView view(session.searcher().index(), session.searcher().queries().find(node));
     found = {view.key(), std::string(view.name)};
   });
@@ -99,8 +92,8 @@ Engine::Named Engine::find(const std::string& node, Reporter* reporter) const {
 
 std::vector<float> Engine::vector_of(const std::string& node, Reporter* reporter) const {
   std::span<const float> vector;
-  state_->in_turn(Call(reporter), [&](Session& session) {
-    vector = std::as_const(state_->model.vectors).row(session.searcher().queries().find(node));
+  state_->side_by_side(Call(reporter), [&](Session& session) {
+    vector = state_->model.vectors.row(session.searcher().queries().find(node));
   });
   return {vector.begin(), vector.end()};
 }

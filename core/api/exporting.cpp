@@ -34,8 +34,9 @@ MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
                              within("--seed", options.seed, 0)};
   const auto [device, threads] = state_->processors;
   WarningsOnly warnings(call.reporter());
-  const auto backend = open_device(device, {.threads = threads, .half_precision = false},
-                                   {{Operation::multiply, Operation::top_k}, model.vectors.cols}, warnings);
+  const auto backend =
+      open_device(device, {.threads = threads, .half_precision = false},
+                  {{Operation::multiply, Operation::join_rows}, model.vectors.cols()}, warnings);
   const Map map =
       make_map({*backend, threads, call.reporter()}, model, find_types(model, options.types), settings);
 
@@ -74,7 +75,7 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
   const std::vector<TypeId> types = find_types(model, exports.options.types);
   Index count = 0;
   for (const TypeId type : types) count += model.types.count(type);
-  const std::string vectors = fmt::format("{} vectors of {} dimensions", count, model.vectors.cols);
+  const std::string vectors = fmt::format("{} vectors of {} dimensions", count, model.vectors.cols());
 
   std::vector<std::string> summary;
   if (!word2vec.empty()) {

@@ -2,13 +2,14 @@
 
 #include <cmath>
 
+#include <numeric>
 #include "core/api/state.h"
 #include "core/assign/submissions.h"
 
 namespace carl {
 namespace {
 
-Engine::Hit scored_hit(ModelIndex& index, const std::string& query, const Hit& match, bool details) {
+Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const Hit& match, bool details) {
   Engine::Hit hit = hit_of(index, match.node);
   hit.query = query;
   hit.score = match.score;
@@ -48,29 +49,89 @@ SearchOptions target_of(Searcher& searcher, const Query& query, const Engine::Se
   return options;
 }
 
+/// Answers queries that are made a few at a time, by make(first, count), so that millions take little memory.
+/// Its queries must be of one type, or the search must name a type and no relation.
+void answer_in_groups(Searcher& searcher, Index count,
+                      const std::function<std::vector<Query>(Index, Index)>& make,
+                      const Engine::Search& search, Call& call,
+                      const std::function<void(Engine::Results)>& visit) {
+  constexpr Index kMadeTogether = 4096;
+  std::optional<SearchOptions> options;
+  std::vector<NodeId> unlike;
+  Index done = 0;
+  while (done < count) {
+    std::vector<Query> queries = make(done, std::min(kMadeTogether, count - done));
+    if (!options) {
+      options = target_of(searcher, queries.front(), search);
+      options->k = std::clamp<Index>(search.k, 0, searcher.index().model().types.count(options->type));
+      options->filters = {{}, search.min_links, search.since, search.before, search.exclude_linked};
+      unlike = searcher.queries().find(search.unlike);
+      if (search.among) options->filters.among = searcher.find_candidates(options->type, *search.among);
+    }
+    for (Query& query : queries) searcher.queries().add_unlike(unlike, query);
+    searcher.search(queries, *options, [&](const Query& query, const Answer& answer) {
+      Engine::Results results{{}, call.take_notes(), query.label, answer.fault};
+      results.notes.insert(results.notes.end(), answer.notes.begin(), answer.notes.end());
+      results.hits.reserve(answer.matches.size());
+      for (const Hit& match : answer.matches)
+        results.hits.push_back(scored_hit(searcher.index(), query.label, match, search.details));
+      visit(std::move(results));
+      ++done;
+      if (count > 1) call.reporter().progress("searching", static_cast<double>(done) / count, "");
+    });
+  }
+}
+
+/// `what` names the queries, of which type_of(query) gives the type.
+template <class Queries, class TypeOf>
+void require_one_target(const Queries& queries, const TypeOf& type_of, std::string_view what,
+                        const Engine::Search& search) {
+  if (std::ranges::adjacent_find(queries, std::not_equal_to(), type_of) == queries.end()) return;
+  if (!search.relation.empty())
+    throw InputError(
+        fmt::format("the {} are of several types, so no one relation leads from them all", what));
+  if (search.type.empty())
+    throw InputError(
+        fmt::format("the {} are of several types; give --type, for the type of the results", what));
+}
+
 void answer_each(Searcher& searcher, std::vector<Query> queries, const Engine::Search& search, Call& call,
                  const std::function<void(Engine::Results)>& visit) {
-  if (!search.relation.empty() && queries.front().type() != queries.back().type())
-    throw InputError("the records are of several types, so no one relation leads from them all");
-  if (search.type.empty() && queries.front().type() != queries.back().type())
-    throw InputError("the records are of several types; give --type, for the type of the results");
-  SearchOptions options = target_of(searcher, queries.front(), search);
-  options.k = std::clamp<Index>(search.k, 0, searcher.index().model().types.count(options.type));
-  options.filters = {{}, search.min_links, search.since, search.before, search.exclude_linked};
-  const std::vector<NodeId> unlike = searcher.queries().find(search.unlike);
-  for (Query& query : queries) searcher.queries().add_unlike(unlike, query);
-  if (search.among) options.filters.among = searcher.find_candidates(options.type, *search.among);
+  require_one_target(queries, &Query::type, "records", search);
+  const auto take = [&](Index first, Index count) {
+    const auto begin = std::make_move_iterator(queries.begin() + first);
+    return std::vector<Query>(begin, begin + count);
+  };
+  answer_in_groups(searcher, std::ssize(queries), take, search, call, visit);
+}
 
-  searcher.search(queries, options, [&](const Query& query, const Answer& answer) {
-    Engine::Results results{{}, call.take_notes(), query.label, answer.fault};
-    results.notes.insert(results.notes.end(), answer.notes.begin(), answer.notes.end());
-    for (const Hit& match : answer.matches)
-      results.hits.push_back(scored_hit(searcher.index(), query.label, match, search.details));
-    visit(std::move(results));
-    if (queries.size() > 1)
-      call.reporter().progress("searching", static_cast<double>(&query - queries.data() + 1) / queries.size(),
-                               "");
-  });
+void answer_nodes(Searcher& searcher, const Engine::Queries& asked, const Engine::Search& search, Call& call,
+                  const std::function<void(Engine::Results)>& visit) {
+  const NodeTypes& types = searcher.index().model().types;
+  std::vector<NodeId> nodes = searcher.queries().find(asked.nodes);
+  if (!asked.all.empty()) {
+    const TypeId type = types.find(asked.all);
+    nodes.resize(types.count(type));
+    std::iota(nodes.begin(), nodes.end(), types.first(type));
+  }
+  require_one_target(nodes, [&](NodeId node) { return types.type_of(node); }, "nodes", search);
+  const auto make = [&](Index first, Index count) {
+    std::vector<Query> queries;
+    for (const NodeId& node : std::span(nodes).subspan(first, count))
+      queries.push_back(searcher.queries().of_nodes({&node, 1}));
+    return queries;
+  };
+  answer_in_groups(searcher, std::ssize(nodes), make, search, call, visit);
+}
+
+void answer_texts(Searcher& searcher, std::span<const std::string> texts, const Engine::Search& search,
+                  Call& call, const std::function<void(Engine::Results)>& visit) {
+  const auto make = [&](Index first, Index count) {
+    std::vector<Query> queries = searcher.queries().of_texts(texts.subspan(first, count), search.type);
+    for (Index i = 0; i < count; ++i) queries[i].label = fmt::format("text:{}", first + i);
+    return queries;
+  };
+  answer_in_groups(searcher, std::ssize(texts), make, search, call, visit);
 }
 
 /// `ask` makes the query.
@@ -78,7 +139,7 @@ Engine::Results answer_one(Engine::State& state, const Engine::Search& search, R
                            const std::function<Query(Session&)>& ask) {
   Call call(reporter);
   Engine::Results results;
-  state.in_turn(call, [&](Session& session) {
+  state.side_by_side(call, [&](Session& session) {
     std::vector<Query> queries;
     queries.push_back(ask(session));
     answer_each(session.searcher(), std::move(queries), search, call,
@@ -134,7 +195,8 @@ void Engine::prepare_to_search(const Dataset& records, const std::string& rank, 
   ranked_by(rank, false);
   const Call call(reporter);
   data_of_records(records, state_->model, call.reporter());
-  state_->in_turn(call, [](Session& session) { session.searcher().prepare(); });
+  state_->check_files();
+  state_->side_by_side(call, [](Session& session) { session.searcher().prepare(); });
 }
 
 Engine::Results Engine::search_node(const std::string& node, const Search& search) const {
@@ -168,12 +230,30 @@ Engine::Results Engine::search_new(const NewNode& node, const Search& search) co
 void Engine::search_records(const Records& records, const Search& search,
                             const std::function<void(Results)>& visit, Reporter* reporter) const {
   Call call(reporter);
-  state_->in_turn(call, [&](Session& session) {
+  state_->side_by_side(call, [&](Session& session) {
     Searcher& searcher = session.searcher();
     const auto [network, features] = session.read(records, true);
     std::vector<Query> queries = searcher.queries().of_records(network, features);
     require_authors(searcher, queries, search);
     answer_each(searcher, std::move(queries), search, call, visit);
+  });
+}
+
+void Engine::search_each(const Queries& queries, const Search& search,
+                         const std::function<void(Results)>& visit, Reporter* reporter) const {
+  if (std::ranges::count(std::array{queries.all.empty(), queries.nodes.empty(), queries.texts.empty()},
+                         false) > 1)
+    throw InputError("give only one of a type, nodes and texts");
+  Call call(reporter);
+  const auto answer = [&](Session& session) {
+    if (queries.texts.empty()) return answer_nodes(session.searcher(), queries, search, call, visit);
+    answer_texts(session.searcher(), queries.texts, search, call, visit);
+  };
+  const bool by_cosine = rank_of(state_->model, ranked_by(search.rank, false)) == Rank::cosine;
+  if (!by_cosine || !may_be_a_gpu(state_->processors.device)) return state_->side_by_side(call, answer);
+  state_->in_turn(call, [&](Session& session) {
+    session.search_on_device();
+    answer(session);
   });
 }
 
@@ -194,7 +274,7 @@ Engine::Results Engine::score_pairs(const std::vector<std::pair<std::string, std
                                     const std::string& rank, bool details, Reporter* reporter) const {
   Call call(reporter);
   Results results;
-  state_->in_turn(call, [&](Session& session) {
+  state_->side_by_side(call, [&](Session& session) {
     Searcher& searcher = session.searcher();
     std::vector<std::pair<NodeId, NodeId>> nodes;
     for (const auto& [first, second] : pairs) {

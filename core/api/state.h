@@ -4,22 +4,26 @@
 #include <mutex>
 
 #include "core/api/arguments.h"
-#include "core/api/turns.h"
 #include "core/search/searcher.h"
 #include "core/store/losses.h"
+#include "core/store/model_store.h"
+#include "sampler/interruptible_mutex.h"
 
 namespace carl {
 
-/// The indexes, back ends and buffers that searches and embeddings keep from call to call.
+/// The back ends and buffers that searches and embeddings keep from call to call. It serves one call at a
+/// time.
 class Session : Reporter {
  public:
-  Session(const Model& model, const Processors& processors);
+  Session(const ModelIndex& index, const Processors& processors);
 
   /// Where the present call's notes and progress go.
   void report_to(Reporter& reporter) { told_ = &reporter; }
   Searcher& searcher() { return searcher_; }
   /// On the chosen device, and in the precision of the model's settings.
   Embedder& embedder();
+  /// Lets a GPU, if that is the chosen device, rank by cosine.
+  void search_on_device();
 
   struct Fresh {
     Network network;
@@ -37,7 +41,7 @@ class Session : Reporter {
   Reporter quiet_;
   Reporter* told_ = &quiet_;
   Processors processors_;
-  std::unique_ptr<Backend> cpu_, device_;
+  std::unique_ptr<Backend> cpu_, device_, exact_device_;
   Searcher searcher_;
   std::optional<Embedder> embedder_;
 };
@@ -53,32 +57,47 @@ struct Lineage {
 };
 
 struct Engine::State {
-  State(Model trained, Lineage from, const Processors& hardware)
-      : model(std::move(trained)), lineage(std::move(from)), processors(hardware) {}
+  State(MappedModel stored, Lineage from, const Processors& hardware);
+  /// For a model that is about to be changed.
   static std::unique_ptr<State> load(const std::string& folder, const Processors& processors);
+  static std::unique_ptr<State> map(const std::string& folder, const Processors& processors);
 
-  /// Calls `work` once no other thread is using the session.
+  /// Calls `work` with a session that no other thread is using. Searches thus run side by side.
+  void side_by_side(const Call& call, const std::function<void(Session&)>& work);
+  /// Calls `work` once no other thread is using the one session that may open a GPU.
   void in_turn(const Call& call, const std::function<void(Session&)>& work);
+  /// Checks all of a mapped model's files, as whatever writes or serves it must do first.
+  void check_files() const;
+  /// For the only thread that uses this, once it has changed the model.
+  void forget_indexes();
   /// See Provenance::refuse_losses.
   void guard(const std::string& folder);
   /// For the holder of the folder's lock.
   void write(const std::string& folder);
 
-  /// A copy of a type's public rows, for one that has alias rows. It is made once.
-  const NamedVectors& public_rows(TypeId type);
+  /// As in TYPE.ids and TYPE.npy. For a type with alias rows they are copies, which are made once.
+  const std::vector<std::string>& public_ids_of(TypeId type);
+  const float* public_vectors_of(TypeId type);
 
   Model model;
   Lineage lineage;  ///< only its provenance changes, under `stamping`
   Processors processors;
-  Turns turns;
   std::mutex stamping;
-  std::optional<Session> session;
-  std::mutex copying;
-  std::map<TypeId, NamedVectors> copies;
+  std::optional<ModelIndex> index;
+
+ private:
+  const NamedVectors& copy_of_public_rows(TypeId type);
+
+  InterruptibleMutex taking_turns_;
+  std::unique_ptr<Session> shared_session_;
+  InterruptibleMutex lending_;
+  std::vector<std::unique_ptr<Session>> idle_sessions_;
+  std::mutex copying_;
+  std::map<TypeId, NamedVectors> copies_;
 };
 
 /// A node as a result, with no score, reason or description yet.
-Engine::Hit hit_of(ModelIndex& index, NodeId node);
+Engine::Hit hit_of(const ModelIndex& index, NodeId node);
 
 /// The records of a text in any format of papers, which must outlive them.
 Engine::Records records_of_text(const std::string& papers);

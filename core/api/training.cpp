@@ -54,7 +54,7 @@ void add_records(Dataset data, Engine::State& earlier, Reporter& reporter) {
   with_update(
       earlier, Call(&reporter), [&](Session&) { return addition_of({data}, earlier.model, reporter); }, {},
       quiet, [&](Update& update) { earlier.model = update.apply(std::move(earlier.model)); });
-  earlier.session.reset();
+  earlier.forget_indexes();
 }
 
 }  // namespace
@@ -65,7 +65,6 @@ struct Trainer::State {
         training(asked),
         processors(hardware),
         reporter(given != nullptr ? *given : quiet) {
-    prepare_for_forks();
     if (ranks) require_one_command(training, *ranks);
     if (ranks && hardware.threads == 0) processors.threads = ranks->threads();
     if (ranks && !ranks->is_root()) return;
@@ -115,10 +114,11 @@ struct Trainer::State {
   void open_earlier() {
     if (const Engine* engine = training.from_engine) {
       Engine::State& given = *engine->state_;
+      given.check_files();
       const std::scoped_lock one_thread(given.stamping);
       earlier = std::make_unique<Engine::State>(
-          given.model, Lineage{.origin = given.lineage.origin, .provenance = given.lineage.provenance},
-          processors);
+          MappedModel{given.model},
+          Lineage{.origin = given.lineage.origin, .provenance = given.lineage.provenance}, processors);
     } else if (!training.from.empty()) {
       reporter.stage("loading");
       earlier = Engine::State::load(training.from, processors);
@@ -185,7 +185,7 @@ struct Trainer::State {
     TrainingData data = read_data();
     Lineage lineage{.origin = key_text(run_key(data, *backend)), .provenance = provenance};
     Model model = train({*backend, processors.threads, reporter}, std::move(data));
-    return std::make_unique<Engine::State>(std::move(model), std::move(lineage), processors);
+    return std::make_unique<Engine::State>(MappedModel{std::move(model)}, std::move(lineage), processors);
   }
 
   std::unique_ptr<Engine::State> train_into_folder(CheckpointFile& file) {
@@ -205,7 +205,7 @@ struct Trainer::State {
     if (!file.begin(data, *backend, training.resume)) {
       reporter.note(fmt::format("This run has finished already; its model is {}", config.output.string()));
       data = {};
-      return Engine::State::load(config.output, processors);
+      return Engine::State::map(config.output, processors);
     }
     if (!training.force) provenance.refuse_losses(config.output, data.model);
     const LearnerMaker split = [&](const RunContext& context, TrainingData& given) {
@@ -220,7 +220,7 @@ struct Trainer::State {
     Lineage lineage = Lineage::of_folder(config.output);
     provenance.remember(config.output);
     lineage.provenance = provenance;
-    return std::make_unique<Engine::State>(std::move(model), std::move(lineage), processors);
+    return std::make_unique<Engine::State>(MappedModel{std::move(model)}, std::move(lineage), processors);
   }
 
   void unlock() {

@@ -28,7 +28,7 @@ NodeId node_to_remove(Searcher& searcher, const std::string& typed) {
                                name_of(model, node), view.links_text(), view.key()));
 }
 
-std::optional<WaitingId> waiting_id(ModelIndex& index, const std::string& typed) {
+std::optional<WaitingId> waiting_id(const ModelIndex& index, const std::string& typed) {
   const std::size_t colon = typed.find(':');
   if (colon == std::string::npos) return {};
   const NodeTypes& types = index.model().types;
@@ -84,7 +84,8 @@ void finish_edit(const Engine::Edit& edit, Model& model, Reporter& reporter) {
 
 Engine successor_of(Engine::State& state, Model model) {
   const std::scoped_lock lock(state.stamping);
-  return Engine(std::make_unique<Engine::State>(std::move(model), state.lineage, state.processors));
+  return Engine(
+      std::make_unique<Engine::State>(MappedModel{std::move(model)}, state.lineage, state.processors));
 }
 
 /// It holds the lock of `to` from before it loads `from`. `change` leaves the new model in the state.
@@ -121,9 +122,10 @@ Change addition_of(const Engine::Records& records, const Model& model, Reporter&
 
 void with_update(Engine::State& state, const Call& call, const std::function<Change(Session&)>& make_change,
                  UpdateOptions options, Reporter& embedding_notes, const std::function<void(Update&)>& use) {
+  state.check_files();
   state.in_turn(call, [&](Session& session) {
     Embedder& embedder = session.embedder();
-    ModelIndex& index = session.searcher().index();
+    const ModelIndex& index = session.searcher().index();
     const Change change = make_change(session);
     options.features = change.data.features;
     options.threads = state.processors.threads;

@@ -53,7 +53,7 @@ void write_vector_output(const Model& model, const Topology& records,
   if (folder.empty()) return;
   const ScratchFolder scratch(folder);
   for (const auto& [type, ids, values] : results)
-    write_named_vectors(scratch.path(), type, ids, values, model.vectors.cols);
+    write_named_vectors(scratch.path(), type, ids, values, model.vectors.cols());
   write_merges(records, scratch.path());
   // An earlier run's vectors would otherwise pass for this one's.
   for (const std::string& type : model.types.names()) {

@@ -38,7 +38,7 @@ std::string body_of(const Paper& paper) {
 }
 
 /// The newest, as those from long ago say little of someone who has written so many since.
-std::vector<Row> works_of(KnownNodes& known, const Member& member) {
+std::vector<Row> works_of(const KnownNodes& known, const Member& member) {
   constexpr std::size_t kMostWorks = 300;
   std::vector<Row> works;
   for (const Row node : member.nodes) std::ranges::copy(known.papers_of(node), std::back_inserter(works));
@@ -57,7 +57,7 @@ float harmonic_number(Index count) {
 
 }  // namespace
 
-Affinity::Affinity(const RunContext& context, ModelIndex& index, const Round& round)
+Affinity::Affinity(const RunContext& context, const ModelIndex& index, const Round& round)
     : context_(context), round_(&round) {
   std::vector<std::string> texts;
   for (const Paper& paper : round.papers) {
@@ -98,13 +98,14 @@ Affinity::Affinity(const RunContext& context, ModelIndex& index, const Round& ro
   embed(index, std::span(texts).first(texts.size() - works.ids().size()), works.ids());
 }
 
-void Affinity::embed(ModelIndex& index, std::span<const std::string> new_texts, std::span<const Row> works) {
+void Affinity::embed(const ModelIndex& index, std::span<const std::string> new_texts,
+                     std::span<const Row> works) {
   const Model& model = index.model();
   const TypeId type = model.types.find(std::string(kPaperType));
-  const HostMatrix& sentences = model.nodes[type].sentence_vectors;
+  const LazyMatrix& sentences = model.nodes[type].sentence_vectors;
   const Shares shares = model.pretrained ? kWithEncoder : kWithoutEncoder;
   words_share_ = shares.words;
-  vectors_ = HostMatrix::zeros(bags_.size(), model.vectors.cols + sentences.cols);
+  vectors_ = HostMatrix::zeros(bags_.size(), model.vectors.cols() + sentences.cols());
   Index next = 0;
   const auto add = [&](std::span<const float> vector, std::span<const float> sentence) {
     const std::span<float> row = vectors_.row(next++);

@@ -13,7 +13,7 @@ namespace carl {
 class Affinity {
  public:
   /// The context's back end must be the CPU's. All three must outlive this.
-  Affinity(const RunContext& context, ModelIndex& index, const Round& round);
+  Affinity(const RunContext& context, const ModelIndex& index, const Round& round);
 
   /// A row for each paper and a column for each member, from 0 to 1.
   [[nodiscard]] HostMatrix scores() const;
@@ -25,7 +25,7 @@ class Affinity {
   [[nodiscard]] std::vector<std::int32_t> words_of_member(int member) const;
 
  private:
-  void embed(ModelIndex& index, std::span<const std::string> new_texts, std::span<const Row> works);
+  void embed(const ModelIndex& index, std::span<const std::string> new_texts, std::span<const Row> works);
   void pool(const HostMatrix& likeness, Index first_paper, HostMatrix& scores) const;
 
   RunContext context_;

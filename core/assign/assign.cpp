@@ -137,7 +137,7 @@ void explain(const Round& round, const Affinity& affinity, Outcome& outcome) {
 
 }  // namespace
 
-Outcome assign(const RunContext& context, ModelIndex& index, const Round& round,
+Outcome assign(const RunContext& context, const ModelIndex& index, const Round& round,
                const AssignOptions& options) {
   if (const Index pairs = std::ssize(round.papers) * std::ssize(round.members); pairs > kMostPairs)
     throw InputError(fmt::format(

@@ -27,7 +27,7 @@ struct Outcome {
 
 /// The back end must be the CPU's. Throws InputError, with the papers or the limits that prevent it, if there
 /// is no assignment.
-Outcome assign(const RunContext& context, ModelIndex& index, const Round& round,
+Outcome assign(const RunContext& context, const ModelIndex& index, const Round& round,
                const AssignOptions& options);
 
 }  // namespace carl

@@ -42,7 +42,7 @@ const std::string& name_in(const Mention& named) {
 
 class ConflictFinder {
  public:
-  ConflictFinder(const Round& round, KnownNodes& known, std::optional<double> since)
+  ConflictFinder(const Round& round, const KnownNodes& known, std::optional<double> since)
       : round_(round),
         known_(known),
         since_(since),
@@ -216,7 +216,7 @@ class ConflictFinder {
   }
 
   const Round& round_;
-  KnownNodes& known_;
+  const KnownNodes& known_;
   std::optional<double> since_;
   const NodeSet &people_, &works_;
   std::map<Mention, std::vector<Row>> candidates_;
@@ -237,7 +237,7 @@ class ConflictFinder {
 
 }  // namespace
 
-std::vector<std::vector<Conflict>> find_conflicts(const Round& round, KnownNodes& known,
+std::vector<std::vector<Conflict>> find_conflicts(const Round& round, const KnownNodes& known,
                                                   std::optional<double> since) {
   ConflictFinder finder(round, known, since);
   std::vector<std::vector<Conflict>> conflicts(round.papers.size());

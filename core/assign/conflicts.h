@@ -25,7 +25,7 @@ struct Conflict {
 
 /// For each paper, in the order of members and then of causes, with one entry for each of those. A paper of
 /// the model from before `since` makes no co-authors, and one with no year does.
-std::vector<std::vector<Conflict>> find_conflicts(const Round& round, KnownNodes& known,
+std::vector<std::vector<Conflict>> find_conflicts(const Round& round, const KnownNodes& known,
                                                   std::optional<double> since);
 
 /// Null if the member has none among these conflicts of one paper.

@@ -15,7 +15,7 @@ namespace carl {
 namespace {
 
 /// Such as "Jane Roe (12 papers, 2002 to 2019; last 'On graphs')".
-std::string described(KnownNodes& known, Row author) {
+std::string described(const KnownNodes& known, Row author) {
   const NodeSet& people = known.nodes(kAuthorType);
   const NodeSet& works = known.nodes(kPaperType);
   const std::span<const Row> papers = known.papers_of(author);
@@ -35,7 +35,7 @@ std::string described(KnownNodes& known, Row author) {
 }
 
 /// A line for each, with the most papers first.
-std::string listed(KnownNodes& known, std::vector<Row> authors) {
+std::string listed(const KnownNodes& known, std::vector<Row> authors) {
   constexpr std::size_t kMostCandidates = 20;
   std::ranges::stable_sort(authors, std::greater{}, [&](Row row) { return known.papers_of(row).size(); });
   std::vector<std::string> lines;
@@ -44,7 +44,7 @@ std::string listed(KnownNodes& known, std::vector<Row> authors) {
   return some_of(lines, "", kMostCandidates);
 }
 
-Row author_with_id(KnownNodes& known, std::string_view id) {
+Row author_with_id(const KnownNodes& known, std::string_view id) {
   if (const std::string key = std::string(kAuthorType) + ':'; id.starts_with(key))
     id.remove_prefix(key.size());
   const Row row = known.find_any(kAuthorType, id);
@@ -53,9 +53,9 @@ Row author_with_id(KnownNodes& known, std::string_view id) {
 }
 
 /// The authors that a member is, or else throws InputError.
-std::vector<Row> authors_of_member(ModelIndex& index, const Member& member,
+std::vector<Row> authors_of_member(const ModelIndex& index, const Member& member,
                                    std::vector<std::string>& guesses) {
-  KnownNodes& known = index.known();
+  const KnownNodes& known = index.known();
   std::vector<Row> rows;
   for (const std::string& id : member.authors) {
     if (same_name(id, kNoAuthor)) return {};
@@ -92,23 +92,23 @@ std::vector<Row> authors_of_member(ModelIndex& index, const Member& member,
   return fitting;
 }
 
-std::string unknown_member(ModelIndex& index, const Member& member, std::optional<NameIndex>& names) {
-  if (!names) names.emplace(index.known().nodes(kAuthorType));
-  const std::vector<Row> alike = member.authors.empty() ? names->alike(member.label, 3) : std::vector<Row>();
+std::string unknown_member(const ModelIndex& index, const Member& member) {
+  const NameIndex& names = index.names(index.model().types.find(std::string(kAuthorType)));
+  const std::vector<Row> alike = member.authors.empty() ? names.alike(member.label, 3) : std::vector<Row>();
   return fmt::format("'{}' has no papers in the model, no keywords and no bids{}{}", excerpt(member.label),
                      alike.empty() ? "" : ". These are spelt most like it:", listed(index.known(), alike));
 }
 
 }  // namespace
 
-void find_members(ModelIndex& index, const std::filesystem::path& file, Reporter& reporter, Round& round) {
+void find_members(const ModelIndex& index, const std::filesystem::path& file, Reporter& reporter,
+                  Round& round) {
   constexpr std::size_t kMostListed = 200;
   std::set<int> bidders;
   for (const auto& [pairing, bid] : round.bids) {
     if (bid > 0) bidders.insert(pairing.second);
   }
   std::vector<std::string> faults, guesses, newcomers;
-  std::optional<NameIndex> names;
   std::map<Row, Index> lines;
   for (int place = 0; Member& member : round.members) {
     const bool is_described = bidders.contains(place++) || !member.keywords.empty() || member.quota == 0;
@@ -116,7 +116,7 @@ void find_members(ModelIndex& index, const std::filesystem::path& file, Reporter
       member.nodes = authors_of_member(index, member, guesses);
       sort_distinct(member.nodes);
       if (member.nodes.empty() && !is_described)
-        throw InputError(faults.size() < kMostListed ? unknown_member(index, member, names) : "");
+        throw InputError(faults.size() < kMostListed ? unknown_member(index, member) : "");
       if (member.nodes.empty() && member.quota != 0) newcomers.push_back(member.label);
       for (const Row row : member.nodes) {
         if (const Index first = lines.try_emplace(row, member.line).first->second; first != member.line)

@@ -9,6 +9,7 @@ namespace carl {
 
 /// Sets each member's nodes. Throws one InputError for all the members whose names are ambiguous, and all
 /// whom no paper, keyword or bid describes. `file` is for that message.
-void find_members(ModelIndex& index, const std::filesystem::path& file, Reporter& reporter, Round& round);
+void find_members(const ModelIndex& index, const std::filesystem::path& file, Reporter& reporter,
+                  Round& round);
 
 }  // namespace carl

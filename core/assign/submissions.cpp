@@ -60,7 +60,7 @@ void report_unreviewed(const Round& round, Unreviewed cause, std::string_view wo
 
 }  // namespace
 
-void read_submissions(const Config::Data& data, KnownNodes& known, Reporter& reporter, Round& round) {
+void read_submissions(const Config::Data& data, const KnownNodes& known, Reporter& reporter, Round& round) {
   BadRecords bad(data.skip_bad);
   std::vector<Paper> papers;
   std::vector<Origin> origins;

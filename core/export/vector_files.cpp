@@ -55,9 +55,10 @@ std::string node_key(std::string_view type, std::string_view id) {
 void write_word2vec(const Model& model, std::span<const TypeId> types, const std::filesystem::path& path) {
   Index count = 0;
   for (const TypeId type : types) count += model.types.count(type);
-  write_table(path, fmt::format("{} {}\n", count, model.vectors.cols), model.types, types, [&](NodeId node) {
-    return fmt::format("{} {}", key_of(model, node), fmt::join(model.vectors.row(node), " "));
-  });
+  write_table(path, fmt::format("{} {}\n", count, model.vectors.cols()), model.types, types,
+              [&](NodeId node) {
+                return fmt::format("{} {}", key_of(model, node), fmt::join(model.vectors.row(node), " "));
+              });
 }
 
 void write_projector(const Model& model, std::span<const TypeId> types, const ProjectorFiles& files) {

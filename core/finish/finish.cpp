@@ -51,7 +51,7 @@ void broaden(const RunContext& context, const Graph& graph, Model& model) {
   }
   if (ends == 0) return;
   const auto weight = static_cast<float>(model.config.finish.broaden * linked / ends);
-  add_spectral_embedding(model, graph, weight, context.threads, model.vectors);
+  add_spectral_embedding(model, graph, weight, context.threads, model.vectors.own());
 }
 
 /// Turns `free` into the vectors that the loss saw, and `encoded` into those that propagation starts from.
@@ -70,6 +70,24 @@ void combine(const Config& config, int threads, TrainedVectors& parts) {
       free[i] = whole;
     }
   });
+}
+
+/// Gives the types without content their trained vectors, after their own rounds of propagation.
+void finish_textless_types(const RunContext& context, const Ages& ages, Model& model) {
+  const NodeTypes& types = model.types;
+  const HostMatrix* source = &model.trained.all();
+  HostMatrix propagated;
+  if (const Index rounds = model.config.finish.textless_rounds; rounds > 0) {
+    propagated = HostMatrix::zeros(source->rows, source->cols);
+    std::ranges::copy(source->values, propagated.values.begin());
+    propagate(propagation_graph(model, ages, true, context.threads), rounds, context.threads, propagated);
+    source = &propagated;
+  }
+  for (TypeId type = 0; type < types.size(); ++type) {
+    if (model.has_content(type)) continue;
+    std::ranges::copy(source->slice(types.first(type), types.count(type)),
+                      model.vectors.own().values.begin() + types.first(type) * source->cols);
+  }
 }
 
 /// The types that each have an axis of the popularity prior, in the order of the axes. There are none if they
@@ -175,21 +193,11 @@ void finish_all_but_hubs(const RunContext& context, TrainedVectors parts, Model&
   const bool broadens = settings.broaden > 0 && !model.has_any_content();
   std::optional<Graph> graph;
   if (settings.rounds > 0 || broadens) graph = propagation_graph(model, ages, false, context.threads);
-  if (settings.rounds > 0) propagate(*graph, settings.rounds, context.threads, model.vectors);
+  if (settings.rounds > 0) propagate(*graph, settings.rounds, context.threads, model.vectors.own());
   if (!broadens) graph.reset();
-  if (settings.rounds + settings.textless_rounds > 0) {
-    HostMatrix textless = HostMatrix::zeros(model.trained.rows, model.trained.cols);
-    std::ranges::copy(model.trained.values, textless.values.begin());
-    propagate(propagation_graph(model, ages, true, context.threads), settings.textless_rounds,
-              context.threads, textless);
-    for (TypeId type = 0; type < types.size(); ++type) {
-      if (model.has_content(type)) continue;
-      std::ranges::copy(textless.slice(types.first(type), types.count(type)),
-                        model.vectors.values.begin() + types.first(type) * textless.cols);
-    }
-  }
+  if (settings.rounds + settings.textless_rounds > 0) finish_textless_types(context, ages, model);
 
-  const HostMatrix means = mean_directions(types, model.vectors);
+  const HostMatrix means = mean_directions(types, model.vectors.all());
   for (TypeId type = 0; type < types.size(); ++type) {
     if (!model.has_content(type)) std::ranges::copy(means.row(type), model.type_means.row(type).begin());
   }
@@ -197,12 +205,12 @@ void finish_all_but_hubs(const RunContext& context, TrainedVectors parts, Model&
     parallel_each<NodeId>(types.nodes(), context.threads,
                           [&](NodeId node) { change(node, types.type_of(node)); });
   };
-  each_node([&](NodeId node, TypeId type) { centre(model, means.row(type), model.vectors.row(node)); });
+  each_node([&](NodeId node, TypeId type) { centre(model, means.row(type), model.vectors.own().row(node)); });
   if (graph) broaden(context, *graph, model);
   pull_towards_hubs(context, model);
   const std::vector<float> ranks = activity_ranks(model, ages);
   each_node([&](NodeId node, TypeId type) {
-    add_activity_prior(model, type, ranks[node], model.vectors.row(node));
+    add_activity_prior(model, type, ranks[node], model.vectors.own().row(node));
   });
 }
 

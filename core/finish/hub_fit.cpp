@@ -124,9 +124,9 @@ HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub) {
 void fit_hub_type(const RunContext& context, const Ages& ages, TypeId hub, Model& model) {
   const HubVisits visits = list_visits(model, ages, hub);
   if (visits.size() == 0) return;
-  const HostMatrix fitted = fit(context.backend, visits, model.vectors, {}, model.types.count(hub),
+  const HostMatrix fitted = fit(context.backend, visits, model.vectors.all(), {}, model.types.count(hub),
                                 stream_key(model.config, Draws::hubs).fork(hub));
-  for (HostMatrix* matrix : {&model.vectors, &model.trained})
+  for (HostMatrix* matrix : {&model.vectors.own(), &model.trained.own()})
     std::ranges::copy(fitted.values, matrix->row(model.types.first(hub)).begin());
 }
 
@@ -147,7 +147,7 @@ Index hub_fit_bytes(const Backend& backend, const Model& model, TypeId hub) {
 HostMatrix fit_new_hubs(const RunContext& context, const Model& model, TypeId hub,
                         const HubVisits& old_visits, const std::vector<NewVisit>& new_visits, Index count) {
   HubVisits visits;
-  HostMatrix visitors = HostMatrix::zeros(0, model.vectors.cols);
+  HostMatrix visitors = HostMatrix::zeros(0, model.vectors.cols());
   const auto end_visitor = [&](std::span<const float> vector) {
     visitors.add_row(vector);
     visits.end_list();

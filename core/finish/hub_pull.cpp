@@ -69,7 +69,7 @@ class Members {
   /// `graph` has all the edges, and `plain` is its route that avoids hubs.
   Members(const Model& model, const Graph& graph, const Route& plain, TypeId hub)
       : model_(model), graph_(graph), plain_(plain), hub_(hub), is_member_(model.types.nodes()) {
-    means_ = HostMatrix::zeros(model.types.count(hub), model.vectors.cols);
+    means_ = HostMatrix::zeros(model.types.count(hub), model.vectors.cols());
     std::vector<Index> sizes(means_.rows);
     for (Row row{}; row < means_.rows; ++row) sizes[row] = sum_members(row);
     spread_ = sums_to_means(sizes, means_);
@@ -202,7 +202,7 @@ class Members {
 
 void pull_towards_hubs(const RunContext& context, Model& model) {
   if (model.config.finish.hub_pull == 0 || model.hubs.empty()) return;
-  set_unit_lengths(context.threads, model.vectors);
+  set_unit_lengths(context.threads, model.vectors.own());
   const Graph graph(model.types, model.relations, {}, context.threads);
   const Route plain = random_route(graph, model.hubs);
   // All are measured before any vector moves.
@@ -218,8 +218,8 @@ void pull_towards_hubs(const RunContext& context, Model& model) {
   parallel_each<NodeId>(model.types.nodes(), context.threads, [&](NodeId node) {
     const float gain = gain_of(model, model.types.type_of(node));
     for (const auto& [members, strength] : pulls)
-      members.add_pull(node, gain * static_cast<float>(strength), model.vectors.row(node));
-    set_length(model.vectors.row(node));
+      members.add_pull(node, gain * static_cast<float>(strength), model.vectors.own().row(node));
+    set_length(model.vectors.own().row(node));
   });
 }
 

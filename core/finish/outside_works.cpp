@@ -10,8 +10,8 @@ void add_outside_works(OutsideWorks outside, Model& model) {
   model.types.add(outside.type_name, std::ssize(outside.works.ids));
   model.nodes.push_back(std::move(outside.works));
   model.relations.push_back(std::move(outside.citations));
-  model.type_means.add_row(std::vector<float>(model.vectors.cols));
-  for (HostMatrix* matrix : {&model.trained, &model.vectors}) {
+  model.type_means.add_row(std::vector<float>(model.vectors.cols()));
+  for (HostMatrix* matrix : {&model.trained.own(), &model.vectors.own()}) {
     matrix->rows = model.types.nodes();
     matrix->values.reserve(matrix->rows * matrix->cols);  // or it would double
     matrix->values.resize(matrix->rows * matrix->cols);
@@ -22,7 +22,7 @@ void add_outside_works(OutsideWorks outside, Model& model) {
 void place_outside_works(Model& model) {
   const Relation& citations = model.relations.back();
   const NodeId first = model.types.first(citations.to);
-  for (HostMatrix* matrix : {&model.trained, &model.vectors}) {
+  for (HostMatrix* matrix : {&model.trained.own(), &model.vectors.own()}) {
     std::vector<bool> is_blank;
     for (NodeId work = first; work < matrix->rows; ++work)
       is_blank.push_back(inverse_length(matrix->row(work)) == 0);

@@ -16,8 +16,7 @@ constexpr int kMaxSweeps = 64;
 constexpr float kLeastSpread = 0.02F;
 
 void add_neighbours(const Adjacency& edges, NodeId node, const HostMatrix& vectors, std::span<float> sum) {
-  const float* weight = edges.weights(node).data();
-  for (const NodeId neighbour : edges.neighbours(node)) add_scaled(sum, *weight++, vectors.row(neighbour));
+  add_gathered_rows(sum, edges.weights(node), edges.neighbours(node), vectors.values);
 }
 
 /// Of a node with many neighbours, only the first few.

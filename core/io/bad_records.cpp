@@ -12,6 +12,7 @@ constexpr Index kExamples = 5;
 }  // namespace
 
 void BadRecords::add(const std::filesystem::path& file, Index line, std::string_view cause) {
+  if (hand_on_) return hand_on_(line, cause);
   if (!skip_) throw error_at(file, line, fmt::format("{}{}", cause, kAdviceToSkip));
   if (count_++ < kExamples) examples_ += fmt::format("\n  {}", error_at(file, line, cause).what());
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <functional>
 #include "core/run/reporter.h"
 #include "kernels/view.h"
 
@@ -16,6 +17,8 @@ inline constexpr std::string_view kAdviceToSkip = " (data.skip_bad=true skips su
 class BadRecords {
  public:
   explicit BadRecords(bool skip) : skip_(skip) {}
+  /// One that only hands each record's line and cause on, to someone who knows of earlier ones.
+  explicit BadRecords(std::function<void(Index, std::string_view)> hand_on) : hand_on_(std::move(hand_on)) {}
 
   /// Throws InputError with the file, line and cause, or counts the record.
   void add(const std::filesystem::path& file, Index line, std::string_view cause);
@@ -23,7 +26,8 @@ class BadRecords {
   void report(Reporter& reporter) const;
 
  private:
-  bool skip_;
+  bool skip_ = false;
+  std::function<void(Index, std::string_view)> hand_on_;
   Index count_ = 0;
   std::string examples_;
 };

@@ -7,12 +7,10 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <unordered_set>
 
 #include "core/io/output_file.h"
 #include "core/io/text_file.h"
-#include "core/io/whole_file.h"
 
 namespace carl {
 namespace {
@@ -35,20 +33,22 @@ void write(const std::filesystem::path& path, std::string_view type, std::span<c
 
 class Reader {
  public:
-  explicit Reader(const std::filesystem::path& path) : path_(path), file_(path, std::ios::binary) {
-    if (!file_) fail(std::strerror(errno));
-    std::array<char, 8> start{};
-    std::uint32_t length = 0;
-    file_.read(start.data(), start.size());
-    file_.read(reinterpret_cast<char*>(&length), start[6] == 1 ? 2 : 4);
-    if (std::string_view(start.data(), kMagic.size()) != kMagic || length > kMaxHeaderBytes)
+  explicit Reader(const MappedFile& file) : file_(&file) {
+    constexpr Index kVersionByte = 6;
+    constexpr Index kLengthByte = 8;
+    if (file.size() < kLengthByte + 4 || bytes(0, std::ssize(kMagic)) != kMagic)
       fail("not a NumPy .npy file");
-    header_.resize(length);
-    if (!file_.read(header_.data(), length)) fail("the file is cut short");
+    const Index length_bytes = bytes(kVersionByte, 1)[0] == 1 ? 2 : 4;
+    std::uint32_t length = 0;
+    std::memcpy(&length, bytes(kLengthByte, length_bytes).data(), length_bytes);
+    if (length > kMaxHeaderBytes) fail("not a NumPy .npy file");
+    header_ = bytes(kLengthByte + length_bytes, length);
+    first_byte = kLengthByte + length_bytes + length;
+
     std::erase(header_, ' ');
 
     type = field("'descr':'", '\'');
-    by_columns_ = header_.find("'fortran_order':True") != std::string::npos;
+    by_columns = header_.find("'fortran_order':True") != std::string::npos;
     const std::string shape = field("'shape':(", ')');
     const char* const end = shape.data() + shape.size();
     const char* const comma = std::from_chars(shape.data(), end, rows).ptr;
@@ -57,53 +57,59 @@ class Reader {
     }
   }
 
-  /// Returns the rows and the columns.
+  /// With no product that could overflow.
+  void require_values(Index bytes_each) const {
+    const Index held = (file_->size() - first_byte) / bytes_each;
+    if (cols > 0 && rows > held / cols) fail("the file is cut short");
+  }
+
+  /// Row after row.
   template <class Stored, class Wanted>
-  std::pair<Index, Index> append_to(std::vector<Wanted>& wanted) {
-    if constexpr (std::is_same_v<Stored, Wanted>) {
-      if (!by_columns_) {
-        read(wanted);
-        return {rows, cols};
-      }
+  [[nodiscard]] std::vector<Wanted> values() const {
+    require_values(sizeof(Stored));
+    const char* const stored = bytes(first_byte, rows * cols * Index{sizeof(Stored)}).data();
+    std::vector<Wanted> wanted = huge_vector<Wanted>(rows * cols);
+    const auto value_at = [stored](Index i) {
+      std::array<char, sizeof(Stored)> one{};  // which need not be aligned
+      std::memcpy(one.data(), stored + i * sizeof(Stored), sizeof(Stored));
+      return static_cast<Wanted>(std::bit_cast<Stored>(one));
+    };
+    const Index count = std::ssize(wanted);
+    if (by_columns) {
+      for (Index i = 0; i < count; ++i) wanted[i % rows * cols + i / rows] = value_at(i);
+    } else {
+      for (Index i = 0; i < count; ++i) wanted[i] = value_at(i);
     }
-    std::vector<Stored> stored;
-    read(stored);
-    const Index first = std::ssize(wanted);
-    wanted.resize(first + stored.size());
-    for (Index i = 0; i < std::ssize(stored); ++i) {
-      wanted[first + (by_columns_ ? i % rows * cols + i / rows : i)] = static_cast<Wanted>(stored[i]);
-    }
-    return {rows, cols};
+    return wanted;
   }
 
   [[noreturn]] void fail(std::string_view why) const {
-    throw InputError(fmt::format("{}: {}", path_.string(), why));
+    throw InputError(fmt::format("{}: {}", file_->path().string(), why));
   }
 
   std::string type;
   Index rows = -1;
   Index cols = -1;
+  bool by_columns = false;
+  Index first_byte = 0;
 
  private:
-  template <class T>
-  void read(std::vector<T>& values) {
-    // Checked before allocating, and without a product that could overflow.
-    const auto held = static_cast<Index>((std::filesystem::file_size(path_) - file_.tellg()) / sizeof(T));
-    if (cols > 0 && rows > held / cols) fail("the file is cut short");
-    if (!append_values(file_, rows * cols, values)) fail("cannot be read");
+  [[nodiscard]] std::string_view bytes(Index first, Index count) const {
+    if (first + count > file_->size()) fail("the file is cut short");
+    const auto* const start = reinterpret_cast<const char*>(file_->unchecked_bytes().data()) + first;
+    file_->check(start, count);
+    return {start, static_cast<std::size_t>(count)};
   }
 
-  std::string field(std::string_view opening, char closing) const {
+  [[nodiscard]] std::string field(std::string_view opening, char closing) const {
     const std::size_t at = header_.find(opening);
     if (at == std::string::npos) fail("not a plain array of numbers");
     const std::size_t begin = at + opening.size();
     return header_.substr(begin, header_.find(closing, begin) - begin);
   }
 
-  std::filesystem::path path_;
-  std::ifstream file_;
+  const MappedFile* file_;
   std::string header_;
-  bool by_columns_ = false;
 };
 
 }  // namespace
@@ -122,25 +128,29 @@ void write_npy(const std::filesystem::path& path, std::span<const std::int32_t> 
 }
 
 HostMatrix read_npy(const std::filesystem::path& path) {
-  HostMatrix matrix;
-  std::tie(matrix.rows, matrix.cols) = append_npy(path, matrix.values);
-  return matrix;
-}
-
-std::pair<Index, Index> append_npy(const std::filesystem::path& path, std::vector<float>& values) {
-  Reader reader(path);
-  if (reader.type == "<f4") return reader.append_to<float>(values);
-  if (reader.type == "<f8") return reader.append_to<double>(values);
-  if (reader.type == "<f2") return reader.append_to<Eigen::half>(values);
+  const MappedFile file(path);
+  const Reader reader(file);
+  if (reader.type == "<f4") return {reader.rows, reader.cols, reader.values<float, float>()};
+  if (reader.type == "<f8") return {reader.rows, reader.cols, reader.values<double, float>()};
+  if (reader.type == "<f2") return {reader.rows, reader.cols, reader.values<Eigen::half, float>()};
   reader.fail(fmt::format("the values are of type '{}'; save them with .astype('float32')", reader.type));
 }
 
 std::vector<std::int32_t> read_npy_integers(const std::filesystem::path& path) {
-  Reader reader(path);
+  const MappedFile file(path);
+  const Reader reader(file);
   if (reader.type != "<i4") reader.fail("the values are not int32");
-  std::vector<std::int32_t> values;
-  reader.append_to<std::int32_t>(values);
-  return values;
+  return reader.values<std::int32_t, std::int32_t>();
+}
+
+Index read_npy_header(const MappedFile& file, std::string_view type, Index& rows, Index& cols) {
+  const Reader reader(file);
+  if (reader.type != type || reader.by_columns || reader.first_byte % sizeof(float) != 0)
+    reader.fail(fmt::format("the values are not rows of the type '{}'", type));
+  reader.require_values(sizeof(float));
+  rows = reader.rows;
+  cols = reader.cols;
+  return reader.first_byte;
 }
 
 NamedVectors read_named_vectors(const std::filesystem::path& path) {

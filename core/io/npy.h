@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/io/mapped_file.h"
 #include "kernels/host_matrix.h"
 
 namespace carl {
@@ -18,10 +19,25 @@ void write_npy(const std::filesystem::path& path, std::span<const std::int32_t> 
 
 /// A two-dimensional array of little-endian float16, float32 or float64, in either order.
 HostMatrix read_npy(const std::filesystem::path& path);
-/// The same, onto the end of `values`. Returns the rows and the columns.
-std::pair<Index, Index> append_npy(const std::filesystem::path& path, std::vector<float>& values);
 /// The values of an int32 array, row after row.
 std::vector<std::int32_t> read_npy_integers(const std::filesystem::path& path);
+
+/// Of an array of 32-bit values in rows. Returns the place of its first value. Throws InputError unless the
+/// file has them all, of this type.
+Index read_npy_header(const MappedFile& file, std::string_view type, Index& rows, Index& cols);
+
+/// An array as write_npy writes it, where it lies. T is float, or a type of 32-bit integers.
+template <class T>
+struct MappedNpy {
+  explicit MappedNpy(const std::shared_ptr<const MappedFile>& file) {
+    const Index first_byte = read_npy_header(*file, std::is_same_v<T, float> ? "<f4" : "<i4", rows, cols);
+    values = Checked<T>(file, first_byte, rows * cols);
+  }
+
+  Index rows = 0;
+  Index cols = 0;
+  Checked<T> values;
+};
 
 /// Vectors for users: STEM.npy, and STEM.ids with one id a line in row order.
 struct NamedVectors {

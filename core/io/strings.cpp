@@ -23,7 +23,7 @@ std::string one_line(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   std::string line(text);
-  for (char& c : line) c = is_blank(c) ? ' ' : c;
+  for (char& c : std::span(line)) c = is_blank(c) ? ' ' : c;
   return line;
 }
 

@@ -21,10 +21,4 @@ std::string read_whole_file(const std::filesystem::path& path) {
   return bytes;
 }
 
-void advise_large_pages(void* memory, std::size_t bytes) {
-  constexpr std::size_t kLargePage = std::size_t{2} << 20;
-  if (std::align(kLargePage, kLargePage, memory, bytes) != nullptr)
-    madvise(memory, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);  // a refusal costs speed alone
-}
-
 }  // namespace carl

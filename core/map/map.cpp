@@ -70,7 +70,7 @@ TypeId leading_type(const Model& model, const std::vector<Index>& counts) {
 }
 
 HostMatrix unit_vectors(const Model& model, std::span<const NodeId> nodes) {
-  HostMatrix unit = HostMatrix::zeros(std::ssize(nodes), model.vectors.cols);
+  HostMatrix unit = HostMatrix::zeros(std::ssize(nodes), model.vectors.cols());
   for (Index point = 0; point < unit.rows; ++point) {
     const std::span<const float> vector = model.vectors.row(nodes[point]);
     add_scaled(unit.row(point), inverse_length(vector), vector);
@@ -109,12 +109,13 @@ void turn_toward_lead(const Model& model, const Map& map, HostMatrix& vectors) {
   }
 }
 
-Neighbours nearest_of_each_type(Backend& backend, const HostMatrix& unit, std::vector<PointRange> ranges) {
+Neighbours nearest_of_each_type(const RunContext& context, const HostMatrix& unit,
+                                std::vector<PointRange> ranges) {
   std::erase_if(ranges, [](PointRange range) { return range.count == 0; });
   const Index each = std::max<Index>(kListedNeighbours / std::ssize(ranges), 1);
   std::vector<Neighbours> by_type;
   by_type.reserve(ranges.size());
-  for (const PointRange range : ranges) by_type.push_back(nearest_points(backend, unit, range, each));
+  for (const PointRange range : ranges) by_type.push_back(nearest_points(context, unit, range, each));
   Neighbours all;
   for (Index point = 0; point < unit.rows; ++point) {
     for (const Neighbours& lists : by_type)
@@ -142,13 +143,13 @@ Map make_map(const RunContext& context, const Model& model, std::span<const Type
 
   HostMatrix vectors = unit_vectors(model, map.nodes);
   context.reporter.progress("neighbours", 0, "");
-  map.nearest = nearest_of_each_type(context.backend, vectors, map.ranges);
+  map.nearest = nearest_of_each_type(context, vectors, map.ranges);
   context.reporter.progress("neighbours", 0.5, "");
   for (const PointRange range : map.ranges) centre(model, range, vectors);
   turn_toward_lead(model, map, vectors);
   // Only lead points serve as neighbours, so no type can gather on its own.
   const Index k = std::clamp<Index>(lead.count / 10, 1, kLayoutNeighbours);
-  const Neighbours neighbours = nearest_points(context.backend, vectors, lead, k);
+  const Neighbours neighbours = nearest_points(context, vectors, lead, k);
   context.reporter.progress("neighbours", 1, "");
 
   const std::vector<Position> plane = principal_plane(context.backend, vectors);

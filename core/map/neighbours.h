@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/context.h"
 #include "kernels/host_matrix.h"
 #include "sampler/ragged.h"
 #include "sampler/schema.h"
@@ -34,8 +35,11 @@ struct Neighbour {
 /// A list for each point, nearest first.
 using Neighbours = Ragged<Neighbour>;
 
+inline constexpr Index kMostForExactSearch = 4096;
+
 /// For every row of `unit`, the k other rows in `among` with the largest cosine, or all that there are. The
-/// search is exact.
-Neighbours nearest_points(Backend& backend, const HostMatrix& unit, PointRange among, Index k);
+/// search is exact among up to kMostForExactSearch rows. Among more, it looks only in the cells that lie
+/// around each row.
+Neighbours nearest_points(const RunContext& context, const HostMatrix& unit, PointRange among, Index k);
 
 }  // namespace carl

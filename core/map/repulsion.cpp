@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "sampler/parallel.h"
+#include "sampler/widest_simd.h"
 
 namespace carl {
 namespace {
@@ -82,7 +83,7 @@ struct Lanes {
 };
 
 /// Sets the pushes on a leaf's points, and returns their sum of q.
-double push_leaf(const Tree& tree, const Cell& leaf, std::vector<Position>& pushes) {
+CARL_WIDEST_SIMD double push_leaf(const Tree& tree, const Cell& leaf, std::vector<Position>& pushes) {
   const std::span own(tree.bodies.begin() + leaf.begin, tree.bodies.begin() + leaf.end);
   Lanes lanes;
   for (std::size_t i = 0; i < own.size(); ++i) {

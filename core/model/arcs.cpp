@@ -10,15 +10,16 @@ namespace {
 
 Arc make_arc(const NodeTypes& types, const Relation& relation, bool reversed,
              std::span<const float> freshness) {
-  Arc arc{"", reversed ? relation.to : relation.from, reversed ? relation.from : relation.to};
-  arc.links = csr_of(types, relation, reversed, [&](Index edge, Row far) {
-    return Link{far, relation.edges[edge].weight, freshness[edge]};
+  const std::vector<Edge>& edges = relation.edges;
+  Ragged<Link> links = csr_of(types, relation, reversed, [&](Index edge, Row far) {
+    return Link{far, edges[edge].weight, freshness[edge]};
   });
-  arc.totals.resize(arc.links.size());
-  for (Index row = 0; row < arc.links.size(); ++row) {
-    arc.most_links = std::max(arc.most_links, std::ssize(arc.links[row]));
-    LinkTotals& totals = arc.totals[row];
-    for (const auto [to, weight, fresh] : arc.links[row]) {
+  std::vector<LinkTotals> all_totals(links.size());
+  Index most_links = 0;
+  for (Index row = 0; row < links.size(); ++row) {
+    most_links = std::max(most_links, std::ssize(links[row]));
+    LinkTotals& totals = all_totals[row];
+    for (const auto [to, weight, fresh] : links[row]) {
       totals.all += weight;
       totals.recent += weight * fresh;
       totals.latest += weight * sharpened(fresh);
@@ -26,7 +27,11 @@ Arc make_arc(const NodeTypes& types, const Relation& relation, bool reversed,
       totals.oldest = std::min(totals.oldest, fresh);
     }
   }
-  return arc;
+  return {.from = reversed ? relation.to : relation.from,
+          .to = reversed ? relation.from : relation.to,
+          .links = {std::move(links.offsets), std::move(links.values)},
+          .totals = std::move(all_totals),
+          .most_links = most_links};
 }
 
 }  // namespace
@@ -40,10 +45,10 @@ bool has_parallel_arc(const Arcs& arcs, ArcId arc) {
                              [&](ArcId other) { return other != arc && arcs[other].to == arcs[arc].to; });
 }
 
-Arcs::Arcs(const Topology& network) : leaving_(network.types.size()), freshness_(network.types.size()) {
+Arcs::Arcs(const Topology& network) {
   constexpr float kLeast = 0x1p-8F;  // sharpened twice over, it stays far above the smallest float
   const Ages ages(network.relations);
-  has_times_ = !std::isnan(ages.present());
+  has_times_ = std::isnan(ages.present()) ? 0 : 1;
   const double half_life = ages.fitting_half_life();
   const auto freshness_at = [&](float time) {
     return std::max(ages.weigh({.time = time}, half_life), kLeast);
@@ -51,20 +56,23 @@ Arcs::Arcs(const Topology& network) : leaving_(network.types.size()), freshness_
   for (const Relation& relation : network.relations) {
     std::vector<float> freshness(relation.edges.size());
     std::ranges::transform(relation.edges, freshness.begin(), freshness_at, &Edge::time);
-    for (const bool reversed : {false, true}) {
+    for (const bool reversed : {false, true})
       arcs_.push_back(make_arc(network.types, relation, reversed, freshness));
-      const ArcId arc = static_cast<ArcId>(arcs_.size()) - 1;
-      arcs_[arc].name = arc_name(network, arc);
-      leaving_[arcs_[arc].from].push_back(arc);
-    }
   }
   for (TypeId type = 0; type < network.types.size(); ++type) {
+    std::vector<ArcId> leaving;
+    for (ArcId arc = 0; arc < std::ssize(arcs_); ++arc) {
+      if (arcs_[arc].from == type) leaving.push_back(arc);
+    }
+    std::vector<float> freshness(network.types.count(type));
     for (Row row{}; row < network.types.count(type); ++row) {
       float first = 1;
-      for (const ArcId arc : leaving_[type]) first = std::min(first, arcs_[arc].totals[row].oldest);
+      for (const ArcId arc : leaving) first = std::min(first, arcs_[arc].totals[row].oldest);
       const float own = network.nodes[type].times[row];
-      freshness_[type].push_back(std::isnan(own) ? first : freshness_at(own));
+      freshness[row] = std::isnan(own) ? first : freshness_at(own);
     }
+    leaving_.emplace_back(std::move(leaving));
+    freshness_.emplace_back(std::move(freshness));
   }
 }
 

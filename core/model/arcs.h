@@ -2,6 +2,7 @@
 // ages.
 #pragma once
 
+#include "core/io/stored_indexes.h"
 #include "core/model/network.h"
 
 namespace carl {
@@ -42,30 +43,34 @@ constexpr bool is_reversed(ArcId arc) {
 std::string arc_name(const Topology& network, ArcId arc);
 
 struct Arc {
-  std::string name;
+  void archive(ArrayArchive& archive) { archive.add_each(from, to, links, totals, most_links); }
+
   TypeId from = 0;
   TypeId to = 0;
-  Ragged<Link> links;              ///< by row
-  std::vector<LinkTotals> totals;  ///< by row
-  Index most_links = 0;            ///< of any row
+  CheckedLists<Link> links;    ///< by row
+  Checked<LinkTotals> totals;  ///< by row
+  Index most_links = 0;        ///< of any row
 };
 
 class Arcs {
  public:
+  Arcs() = default;
   /// The half-life is the one that walks.half_life=auto would give.
   explicit Arcs(const Topology& network);
 
   const Arc& operator[](ArcId arc) const { return arcs_[arc]; }
-  [[nodiscard]] const std::vector<ArcId>& leaving(TypeId type) const { return leaving_[type]; }
-  [[nodiscard]] bool has_times() const { return has_times_; }
+  [[nodiscard]] std::span<const ArcId> leaving(TypeId type) const { return leaving_[type].all(); }
+  [[nodiscard]] bool has_times() const { return has_times_ != 0; }
   /// That of a node's own time or, where it has none, of its first edge.
   [[nodiscard]] float freshness(TypeId type, Row row) const { return freshness_[type][row]; }
 
+  void archive(ArrayArchive& archive) { archive.add_each(has_times_, arcs_, leaving_, freshness_); }
+
  private:
-  bool has_times_ = false;
+  std::uint8_t has_times_ = 0;
   std::vector<Arc> arcs_;
-  std::vector<std::vector<ArcId>> leaving_;
-  std::vector<std::vector<float>> freshness_;
+  std::vector<Checked<ArcId>> leaving_;
+  std::vector<Checked<float>> freshness_;
 };
 
 /// Whether another arc leads from the same type to the same type.

@@ -2,19 +2,53 @@
 
 #include <libstemmer.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
-#include <numeric>
 #include <utility>
 
 namespace carl {
 namespace {
 
-constexpr float kImpactUnit = 0x1p-14F;
-constexpr float kSaturation = 1.2F;     // BM25's k1
-constexpr float kLengthEffect = 0.75F;  // and its b
 /// What a term counts for in another spelling, so that a query for "Andrews" puts him before "Andrew".
 constexpr float kOtherSpelling = 0.85F;
+
+float total_idf(std::span<const Keywords::Term> terms) {
+  float total = 0;
+  for (const Keywords::Term& term : terms) total += term.idf;
+  return total;
+}
+
+std::string_view text_in(const CheckedLists<char>& texts, Index number) {
+  const std::span<const char> letters = texts[number];
+  return {letters.data(), letters.size()};
+}
+
+/// The entries of one spelling in one index, as far as they have yet to be added.
+struct Impacts {
+  std::span<const Row> rows;
+  const std::uint16_t* factors = nullptr;
+  float weight = 0;
+
+  void add_before(Row end, float* scores) {
+    const Row* const own = rows.data();
+    const std::uint16_t* const own_factors = factors;
+    const float unit = weight * Keywords::Weights::kImpactUnit;
+    std::size_t i = 0;
+    constexpr std::size_t kRun = 8;
+    constexpr std::size_t kAhead = 512;  // the processor itself fetches no further than a page
+    for (; i + kRun <= rows.size() && own[i + kRun - 1] < end; i += kRun) {
+      __builtin_prefetch(own + std::min(i + kAhead, rows.size()));
+      __builtin_prefetch(own_factors + std::min(i + kAhead, rows.size()));
+      for (std::size_t j = i; j < i + kRun; ++j) scores[own[j]] += unit * own_factors[j];
+    }
+    for (; i < rows.size() && own[i] < end; ++i) scores[own[i]] += unit * own_factors[i];
+    rows = rows.subspan(i);
+    factors += i;
+  }
+};
+
+}  // namespace
 
 std::string stem_of(std::string_view word) {
   thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
@@ -26,103 +60,23 @@ std::string stem_of(std::string_view word) {
   return {stem, stem + sb_stemmer_length(stemmer.get())};
 }
 
-float total_idf(std::span<const Keywords::Term> terms) {
-  float total = 0;
-  for (const Keywords::Term& term : terms) total += term.idf;
-  return total;
+std::span<const Row> Keywords::in_texts(const Spelling& spelling) const {
+  return postings_.texts.slice(spelling.texts.first, spelling.texts.count);
 }
 
-/// Every word of either index, with its stem, in the order of the stems.
-std::vector<std::pair<std::string, Keywords::Spelling>> stemmed_words(const TextIndex& index) {
-  std::vector<std::string_view> words;
-  std::ranges::set_union(index.texts.words, index.names.words, std::back_inserter(words));
-  const auto rows_with = [](const WordIndex& field, std::string_view word, Index& next) {
-    return next < field.rows.size() && field.words[next] == word ? field.rows[next++]
-                                                                 : std::span<const Row>();
-  };
-  std::vector<std::pair<std::string, Keywords::Spelling>> all;
-  all.reserve(words.size());
-  for (Index text = 0, name = 0; const std::string_view word : words)
-    all.push_back(
-        {stem_of(word), {word, rows_with(index.texts, word, text), rows_with(index.names, word, name)}});
-  std::ranges::stable_sort(all, {}, [](const auto& entry) -> const std::string& { return entry.first; });
-  return all;
-}
-
-}  // namespace
-
-Keywords::Field::Field(const WordIndex& words, Postings own, Index rows)
-    : index(&words), postings(own), impacts(words.counts.size()), damping(rows) {
-  for (std::size_t i = 0; i < impacts.size(); ++i) damping[words.rows.values[i]] += words.counts[i];
-  for (const float length : damping) log_lengths.push_back(std::log1p(length));
-  const double mean = std::accumulate(damping.begin(), damping.end(), 0.0) /
-                      std::max<Index>(rows - std::ranges::count(damping, 0.0F), 1);
-  for (float& length : damping) length = kSaturation * (1 - kLengthEffect + kLengthEffect * length / mean);
-}
-
-Index Keywords::Field::first_entry(const Spelling& spelling) const {
-  return (spelling.*postings).empty() ? 0 : (spelling.*postings).data() - index->rows.values.data();
-}
-
-Index Keywords::Field::weigh(std::span<const Spelling> spellings, std::vector<float>& zeros) {
-  std::vector<float>& counts = zeros;
-  for (const Spelling& spelling : spellings) {
-    for (Index entry = first_entry(spelling); const Row row : spelling.*postings)
-      counts[row] += index->counts[entry++];
-  }
-  Index having = 0;
-  for (const Spelling& spelling : spellings) {
-    for (Index entry = first_entry(spelling); const Row row : spelling.*postings) {
-      const float count = std::exchange(counts[row], 0);
-      const float impact = (1 + kSaturation) / kImpactUnit * count / (count + damping[row]);
-      impacts[entry++] = static_cast<std::uint16_t>(count > 0 ? std::max(impact, 1.0F) : 0);
-      having += count > 0 ? 1 : 0;
-    }
-  }
-  return having;
-}
-
-template <class Visit>
-void Keywords::Field::each_entry(const Term& term, const Visit& visit) const {
-  for (const Spelling& spelling : term.spellings) {
-    const std::uint16_t* impact = impacts.data() + first_entry(spelling);
-    for (const Row row : spelling.*postings) visit(row, kImpactUnit * *impact++);
-  }
-}
-
-Keywords::Keywords(const TextIndex& index, Index rows)
-    : rows_(rows),
-      texts_(index.texts, &Spelling::texts, rows),
-      names_(index.names, &Spelling::names, rows),
-      name_sizes_(rows) {
-  std::vector<std::pair<std::string, Spelling>> words = stemmed_words(index);
-  for (const auto& [stem, spelling] : words) spellings_.push_back(spelling);
-  std::vector<float> zeros(rows);
-  for (std::size_t begin = 0, end = 0; begin < words.size(); begin = end) {
-    while (end < words.size() && words[end].first == words[begin].first) ++end;
-    Term& term = terms_.emplace_back(Term{std::span(spellings_).subspan(begin, end - begin)});
-    const double having = std::max(texts_.weigh(term.spellings, zeros), names_.weigh(term.spellings, zeros));
-    term.idf = static_cast<float>(std::log1p((rows - having + 0.5) / (having + 0.5)));
-    names_.each_entry(term, [&](Row row, float impact) { name_sizes_[row] += impact > 0 ? term.idf : 0; });
-  }
-  std::ranges::stable_sort(terms_, std::greater{}, &Term::idf);
-  of_word_.reserve(spellings_.size());
-  of_stem_.reserve(terms_.size());
-  for (std::int32_t number = 0; number < std::ssize(terms_); ++number) {
-    auto place = static_cast<std::int32_t>(terms_[number].spellings.data() - spellings_.data());
-    of_stem_.emplace(std::move(words[place].first), number);
-    for (const Spelling& spelling : terms_[number].spellings)
-      of_word_.emplace(spelling.word, Count{number, place++});
-  }
+std::span<const Row> Keywords::in_names(const Spelling& spelling) const {
+  return postings_.names.slice(spelling.names.first, spelling.names.count);
 }
 
 void Keywords::count(std::span<const std::string> words, float weight, Counts& counts) const {
   for (const std::string_view word : words) {
-    if (const auto known = of_word_.find(word); known != of_word_.end()) {
-      counts.push_back({known->second.term, known->second.spelling, weight});
-    } else if (const auto related = of_stem_.find(stem_of(word)); related != of_stem_.end()) {
-      counts.push_back({.term = related->second, .weight = weight});
-    }
+    const std::int32_t spelling =
+        weights_.of_word.find(word, [&](Index number) { return text_in(weights_.words, number); });
+    const std::int32_t term = spelling >= 0 ? static_cast<std::int32_t>(weights_.spellings[spelling].term)
+                                            : weights_.of_stem.find(stem_of(word), [&](Index number) {
+                                                return text_in(weights_.stems, number);
+                                              });
+    if (term >= 0) counts.push_back({term, spelling, weight});
   }
 }
 
@@ -131,60 +85,84 @@ std::vector<Keywords::Term> Keywords::terms(Counts counts) const {
   std::sort(counts.begin(), counts.end());
   std::vector<Term> found;
   for (std::int32_t last = -1; const auto& [number, spelling, weight] : counts) {
-    if (std::exchange(last, number) != number) found.push_back(terms_[number]);
+    if (std::exchange(last, number) != number) {
+      const auto [first, spellings, idf] = weights_.terms[number];
+      found.push_back({weights_.spellings.slice(first, spellings), first, idf});
+    }
     found.back().weight += weight;
-    if (spelling >= 0) found.back().typed = &spellings_[spelling];
+    if (spelling >= 0) found.back().typed = &weights_.spellings[spelling];
   }
   for (Term& term : found) term.weight = term.idf * std::pow(term.weight, kRepetition);
   return found;
 }
 
-std::vector<float> Keywords::scores(std::span<const Term> terms) const {
-  constexpr float kNameWeight = 0.6F;
-  std::vector<float> scores(rows_);
-  Index budget = 4'000'000;  // entries of the index
-  for (const Term& term : terms) {
-    if (budget <= 0) break;
-    for (const Spelling& spelling : term.spellings) budget -= std::ssize(spelling.texts);
-    texts_.each_entry(term, [&](Row row, float impact) { scores[row] += term.weight * impact; });
-    names_.each_entry(term,
-                      [&](Row row, float impact) { scores[row] += kNameWeight * term.weight * impact; });
-  }
-  return scores;
+std::string_view Keywords::word(const Term& term, const Spelling& spelling) const {
+  return text_in(weights_.words, term.first_spelling + (&spelling - term.spellings.data()));
 }
 
-std::vector<float> Keywords::coverage(std::span<const Term> terms) const {
-  std::vector<float> shares(rows_);
-  std::vector<const Term*> last_counted(rows_);
+bool Keywords::has(Row row, const Spelling& spelling) const {
+  return std::ranges::binary_search(in_texts(spelling), row) ||
+         std::ranges::binary_search(in_names(spelling), row);
+}
+
+void Keywords::find_scores(std::span<const Term> terms, std::span<float> scores) const {
+  constexpr float kNameWeight = 0.6F;
+  constexpr Index kRowsInCache = 1 << 16;
+  Index budget = 4'000'000;  // entries of the index
+  std::vector<Impacts> all;
+  for (const Term& term : terms) {
+    if (budget <= 0) break;
+    for (const Spelling& spelling : term.spellings) {
+      const auto [texts, names, number] = spelling;
+      budget -= texts.count;
+      all.push_back(
+          {in_texts(spelling), weights_.text_impacts.slice(texts.first, texts.count).data(), term.weight});
+      all.push_back({in_names(spelling), weights_.name_impacts.slice(names.first, names.count).data(),
+                     kNameWeight * term.weight});
+    }
+  }
+  for (Index first = 0; first < std::ssize(scores); first += kRowsInCache) {
+    const Index end = std::min(first + kRowsInCache, std::ssize(scores));
+    std::fill(scores.begin() + first, scores.begin() + end, 0);
+    for (Impacts& impacts : all) impacts.add_before(static_cast<Row>(end), scores.data());
+  }
+}
+
+void Keywords::find_coverage(std::span<const Term> terms, std::span<float> zeros) const {
+  const std::span<float> shares = zeros;
   const float total = total_idf(terms);
+  std::vector<std::uint8_t> is_counted(shares.size());
   for (const Term& term : terms) {
     const auto count = [&](const Spelling& spelling, float credit) {
-      for (const std::span<const Row> rows : {spelling.texts, spelling.names}) {
-        for (const Row row : rows)
-          shares[row] += std::exchange(last_counted[row], &term) != &term ? credit * term.idf / total : 0;
+      const float share = credit * term.idf / total;
+      for (const std::span<const Row> rows : {in_texts(spelling), in_names(spelling)}) {
+        for (const Row row : rows) shares[row] += share * (1 - std::exchange(is_counted[row], 1));
       }
     };
     if (term.typed != nullptr) count(*term.typed, 1);
     for (const Spelling& spelling : term.spellings) {
       if (&spelling != term.typed) count(spelling, term.typed != nullptr ? kOtherSpelling : 1);
     }
+    std::ranges::fill(is_counted, 0);
   }
-  return shares;
 }
 
-std::vector<float> Keywords::name_likeness(std::span<const Term> terms) const {
-  std::vector<float> common(rows_);
-  if (terms.empty()) return common;
+void Keywords::find_name_likeness(std::span<const Term> terms, std::span<float> zeros) const {
+  const std::span<float> common = zeros;
+  if (terms.empty()) return;
   for (const Term& term : terms) {
     const float credit = term.typed != nullptr ? kOtherSpelling : 1;
-    names_.each_entry(term,
-                      [&](Row row, float impact) { common[row] += impact > 0 ? credit * term.idf : 0; });
+    for (const Spelling& spelling : term.spellings) {
+      const std::uint16_t* impact =
+          weights_.name_impacts.slice(spelling.names.first, spelling.names.count).data();
+      for (const Row row : in_names(spelling)) common[row] += *impact++ > 0 ? credit * term.idf : 0;
+    }
     if (term.typed == nullptr) continue;
-    for (const Row row : term.typed->names) common[row] += (1 - credit) * term.idf;
+    for (const Row row : in_names(*term.typed)) common[row] += (1 - credit) * term.idf;
   }
   const float total = total_idf(terms);
-  for (Index row = 0; row < rows_; ++row) common[row] /= total + name_sizes_[row] - common[row];
-  return common;
+  const std::span<const float> sizes = weights_.name_sizes.all();
+  for (std::size_t row = 0; row < common.size(); ++row) common[row] /= total + sizes[row] - common[row];
 }
 
 }  // namespace carl

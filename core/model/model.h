@@ -44,13 +44,13 @@ struct Model : Topology {
   std::map<int, Index> unlearned_edges;  ///< the last of those, which no training has seen
   HostMatrix losses;  ///< a row for each reading of the loss: the step, and the mean since the last
 
-  HostMatrix trained;     ///< each node's vector as the loss saw it
+  LazyMatrix trained;     ///< each node's vector as the loss saw it
   HostMatrix type_means;  ///< centre new nodes: the mean of the unit encodings, or of the vectors of a type
                           ///< with none
-  HostMatrix vectors;     ///< the final vectors
+  LazyMatrix vectors;     ///< the final vectors
 
-  std::vector<TextIndex> indexes;  ///< by type; empty but for the text_types
-  Scorers scorers;                 ///< for the kinds of list that had enough validation queries
+  LazyVector<TextIndex> indexes;  ///< by type; empty but for the text_types
+  Scorers scorers;                ///< for the kinds of list that had enough validation queries
 
   /// Outside works count as hubs: no walk passes them, and no other node's vector depends on theirs.
   [[nodiscard]] bool is_hub(TypeId type) const {

@@ -4,8 +4,8 @@
 namespace carl {
 
 void NodeSet::add(const NodeSet& from, Row row) {
-  if (row < from.sentence_vectors.rows)
-    sentence_vectors.set_row(std::ssize(ids), from.sentence_vectors.row(row));
+  if (row < from.sentence_vectors.rows())
+    sentence_vectors.own().set_row(std::ssize(ids), from.sentence_vectors.row(row));
   add(from.ids[row], from.names[row], from.times[row]);
   for (const auto [name, column] : kOptionalColumns) {
     const std::string_view entry = entry_of(from.*column, row);
@@ -18,7 +18,7 @@ void NodeSet::add(const NodeSet& from, Row row) {
 void NodeSet::complete_columns() {
   for (const auto [name, column] : kOptionalColumns) {
     (this->*column).resize(std::ranges::all_of(this->*column, &std::string::empty) ? 0 : ids.size());
-    (this->*column).shrink_to_fit();
+    (this->*column).own().shrink_to_fit();
   }
 }
 
@@ -45,7 +45,7 @@ std::vector<Row> keep_cited_ends(std::vector<Edge>& edges, Index ends, Index tim
 }
 
 void OutsideWorks::keep_cited(Index times) {
-  const std::vector<Row> rows = keep_cited_ends(citations.edges, std::ssize(works.ids), times);
+  const std::vector<Row> rows = keep_cited_ends(citations.edges.own(), std::ssize(works.ids), times);
   NodeSet kept;
   for (Row row{}; row < std::ssize(rows); ++row) {
     if (rows[row] != kNoRow) kept.add(works, row);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/config/config.h"
+#include "core/model/lazy_matrix.h"
 #include "encoder/tokeniser.h"
 #include "kernels/host_matrix.h"
 #include "sampler/route.h"
@@ -27,7 +28,7 @@ struct AliasRow {
 
 /// The nodes of one type, by row.
 struct NodeSet {
-  using Column = std::vector<std::string>;
+  using Column = LazyVector<std::string>;
 
   Column ids;
   Column names;  ///< for display; may be empty strings
@@ -40,7 +41,7 @@ struct NodeSet {
   Column mentions;  ///< see mention.h
   /// The pretrained encoder's vectors of the texts, and zeros for a row with none. A model has them for every
   /// row of a type with text. Elsewhere they may end early, or be empty.
-  HostMatrix sentence_vectors;
+  LazyMatrix sentence_vectors;
   Index described = 0;  ///< the first rows have records of their own; the rest are only named in others'
   Index added = 0;      ///< in a model, the last rows, which were added after its first training
   Index unlearned = 0;  ///< the last of those, which no training has seen
@@ -95,8 +96,8 @@ struct Topology {
   std::vector<NodeSet> nodes;  ///< one a type
   std::vector<Relation> relations;
   std::vector<Alias> aliases;  ///< with which it was read
-  /// See packed_records.h. Null for tables, and where only the nodes and edges are known.
-  std::shared_ptr<const std::string> records;
+  /// See packed_records.h. Absent for tables, and where only the nodes and edges are known.
+  std::optional<Checked<char>> records;
 };
 
 /// Works that records cite, and that have no record of their own. Training does not see them, and a model

@@ -21,10 +21,13 @@ class Packer {
   template <class Number>
   void number(Number& value) {
     auto rest = static_cast<std::uint64_t>(static_cast<Index>(value) + 1);
-    for (; rest >= 0x80; rest >>= 7) bytes += static_cast<char>(rest | 0x80);
-    bytes += static_cast<char>(rest);
+    for (; rest >= 0x80; rest >>= 7) bytes.push_back(static_cast<char>(rest | 0x80));
+    bytes.push_back(static_cast<char>(rest));
   }
-  void text(const std::string& value) { bytes.append(value, 0, count(value.size())); }
+  void text(const std::string& value) {
+    count(value.size());
+    bytes.insert(bytes.end(), value.begin(), value.end());
+  }
   template <class List, class Each>
   void list(List& values, const Each& each) {
     count(values.size());
@@ -35,13 +38,10 @@ class Packer {
     list(values.values(), each);
   }
 
-  std::string bytes;
+  std::vector<char> bytes;
 
  private:
-  std::size_t count(std::size_t size) {
-    number(size);
-    return size;
-  }
+  void count(std::size_t size) { number(size); }
 };
 
 class Unpacker {
@@ -197,17 +197,18 @@ void take_back_text(const NodeSet& papers, Record& record) {
 
 }  // namespace
 
-std::shared_ptr<const std::string> pack(Records records) {
+Checked<char> pack(Records records) {
   records.drop_unused();
   Packer packer;
   transfer(packer, records);
   packer.bytes.shrink_to_fit();
-  return std::make_shared<std::string>(std::move(packer.bytes));
+  return std::move(packer.bytes);
 }
 
 Records unpack_records(const Topology& network) {
   Records records;
-  Unpacker unpacker(*network.records);
+  const std::span<const char> bytes = network.records.value().all();
+  Unpacker unpacker({bytes.data(), bytes.size()});
   transfer(unpacker, records);
   check_papers(records, network);
   check_edges(records, network);

@@ -7,7 +7,7 @@
 
 namespace carl {
 
-std::shared_ptr<const std::string> pack(Records records);
+Checked<char> pack(Records records);
 
 /// The network must have records. Throws InputError if they do not fit it.
 Records unpack_records(const Topology& network);

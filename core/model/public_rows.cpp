@@ -13,7 +13,7 @@ std::vector<std::string> public_ids(const NodeSet& nodes) {
 std::vector<float> public_vectors(const Model& model, TypeId type) {
   const NodeSet& nodes = model.nodes[type];
   std::vector<float> values;
-  values.reserve((nodes.ids.size() + nodes.alias_rows.size()) * model.vectors.cols);
+  values.reserve((nodes.ids.size() + nodes.alias_rows.size()) * model.vectors.cols());
   const auto add = [&](std::span<const float> vector) {
     values.insert(values.end(), vector.begin(), vector.end());
   };
@@ -26,6 +26,14 @@ std::vector<float> public_vectors(const Model& model, TypeId type) {
 std::string successor_key(const Topology& network, const AliasRow& alias) {
   if (alias.successor == kNoRow) return "";
   return network.types.name(alias.type) + ':' + network.nodes[alias.type].ids[alias.successor];
+}
+
+Index public_row(const NodeSet& nodes, Row row) {
+  const std::vector<AliasRow>& aliases = nodes.alias_rows;
+  const auto comes_before = [&](const AliasRow& alias) {
+    return alias.row - (&alias - aliases.data()) <= row;
+  };
+  return row + (std::ranges::partition_point(aliases, comes_before) - aliases.begin());
 }
 
 }  // namespace carl

@@ -13,4 +13,7 @@ std::vector<float> public_vectors(const Model& model, TypeId type);
 /// TYPE:ID of the node that the row stands for, or an empty string.
 std::string successor_key(const Topology& network, const AliasRow& alias);
 
+/// A node's place among them.
+Index public_row(const NodeSet& nodes, Row row);
+
 }  // namespace carl

@@ -118,7 +118,7 @@ std::vector<bool> one_region(const Model& model, RandomKey key) {
 
 /// Makes the works that the region cites its last type, and the citations its last relation.
 void join_outside_works(OutsideWorks outside, std::span<const Row> citing, Network& region) {
-  std::vector<Edge>& edges = outside.citations.edges;
+  std::vector<Edge>& edges = outside.citations.edges.own();
   std::erase_if(edges, [&](const Edge& edge) { return !std::ranges::binary_search(citing, edge.from); });
   for (Edge& edge : edges)
     edge.from = static_cast<Row>(std::ranges::lower_bound(citing, edge.from) - citing.begin());
@@ -177,8 +177,8 @@ ValidationSplit hold_out_edges(const Model& model, Network whole, RandomKey key)
       const auto [from, to] = types.ends(whole.relations[r], edge);
       return is_new[from] || is_new[to] || (start && edge.time >= *start);
     };
-    std::erase_if(rest.relations[r].edges, is_later);
-    std::erase_if(whole.relations[r].edges, std::not_fn(is_later));
+    std::erase_if(rest.relations[r].edges.own(), is_later);
+    std::erase_if(whole.relations[r].edges.own(), std::not_fn(is_later));
   }
   if (!start) {
     std::vector<int> relations(model.relations.size());
@@ -242,7 +242,7 @@ ValidationSplit hold_out_names(const Model& model, const Network& whole, RandomK
   remove_names(split.train);
   // A sentence vector has seen the name, so those of the held nodes, which come last, are to be made again.
   for (const TypeId type : model.text_types) {
-    HostMatrix& sentences = split.train.nodes[type].sentence_vectors;
+    HostMatrix& sentences = split.train.nodes[type].sentence_vectors.own();
     sentences.rows = std::min(sentences.rows, std::ssize(all[type]) - std::ssize(held[type]));
     sentences.values.resize(sentences.rows * sentences.cols);
   }
@@ -296,7 +296,7 @@ std::vector<Relation> hold_out_pairs(Topology& network, std::span<const int> rel
     std::vector<Edge> kept;
     for (const Edge& edge : relation.edges) {
       const bool is_drawn = std::ranges::binary_search(drawn, pair_of(types, relation, edge));
-      (is_drawn ? held[r].edges : kept).push_back(edge);
+      (is_drawn ? held[r].edges.own() : kept).push_back(edge);
     }
     relation.edges = std::move(kept);
   }

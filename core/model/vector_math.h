@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include "sampler/schema.h"
 
 namespace carl {
 
@@ -13,13 +14,18 @@ namespace carl {
 inline constexpr float kLeastWeight = 1e-35F;
 
 /// to += scale * from
-inline void add_scaled(std::span<float> to, float scale, std::span<const float> from) {
-  for (std::size_t i = 0; i < to.size(); ++i) to[i] += scale * from[i];
-}
+void add_scaled(std::span<float> to, float scale, std::span<const float> from);
 
-inline float dot(std::span<const float> a, std::span<const float> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
-}
+/// to += weights * rows, for rows that lie end to end and are as long as `to`.
+void add_weighted_rows(std::span<float> to, std::span<const float> weights, std::span<const float> rows);
+
+/// to += the sum of weights[i] * row nodes[i] of the table, whose rows are as long as `to`.
+void add_gathered_rows(std::span<float> to, std::span<const float> weights, std::span<const NodeId> nodes,
+                       std::span<const float> table);
+
+float dot(std::span<const float> a, std::span<const float> b);
+/// With each of some rows that lie end to end, and are as long as the vector.
+void dot_with_each_row(std::span<const float> rows, std::span<const float> vector, std::span<float> products);
 
 /// 1 / |vector|, or zero for a zero vector.
 inline float inverse_length(std::span<const float> vector) {
@@ -33,29 +39,9 @@ inline float inverse_length(std::span<const float> vector) {
 }
 
 /// Zero if either is zero.
-inline float cosine_of(std::span<const float> a, std::span<const float> b) {
-  // Independent sums, which the compiler keeps in SIMD registers.
-  constexpr std::size_t kLanes = 8;
-  std::array<float, kLanes> ab{}, aa{}, bb{};
-  const auto add = [&](std::size_t i, std::size_t lane) {
-    ab[lane] += a[i] * b[i];
-    aa[lane] += a[i] * a[i];
-    bb[lane] += b[i] * b[i];
-  };
-  std::size_t i = 0;
-  for (; i + kLanes <= a.size(); i += kLanes) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) add(i + lane, lane);
-  }
-  for (; i < a.size(); ++i) add(i, 0);
-  const auto sum = [](const auto& lanes) { return std::accumulate(lanes.begin(), lanes.end(), 0.0F); };
-  const float lengths = std::sqrt(sum(aa)) * std::sqrt(sum(bb));
-  return lengths > 0 ? sum(ab) / lengths : 0;
-}
+float cosine_of(std::span<const float> a, std::span<const float> b);
 
 /// A zero vector stays zero.
-inline void set_length(std::span<float> vector, float length = 1) {
-  const float scale = length * inverse_length(vector);
-  for (float& value : vector) value *= scale;
-}
+void set_length(std::span<float> vector, float length = 1);
 
 }  // namespace carl

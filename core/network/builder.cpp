@@ -149,7 +149,7 @@ class Builder {
   }
 
   void link(const Ragged<Row>& authors_of, const Ragged<Row>& venue_of) {
-    std::vector<Edge>& writes = network_.relations[kWrites].edges;
+    std::vector<Edge>& writes = network_.relations[kWrites].edges.own();
     writes.reserve(authors_of.values.size());
     std::vector<Row> authors;
     for (Row row{}; row < std::ssize(papers_); ++row) {

@@ -14,7 +14,7 @@ namespace carl {
 namespace {
 
 /// A model that holds one of OpenAlex's ids in its bare form goes on doing so.
-void spell_ids_as_known(KnownNodes& known, Paper& paper) {
+void spell_ids_as_known(const KnownNodes& known, Paper& paper) {
   const auto respell = [&](std::string_view type, std::string& id) {
     if (!id.starts_with(kOpenAlexLink) || !known.network().type_named(type)) return false;
     if (known.find_any(type, id.substr(kOpenAlexLink.size())) == kNoRow) return false;
@@ -68,8 +68,9 @@ bool contradicts(const Record& record, const Record& earlier) {
 
 }  // namespace
 
-void read_paper_files(const Config::Data& data, KnownNodes* known, bool submissions, BadRecords& bad,
-                      Reporter& reporter, const std::function<void(Paper&, const Origin&)>& visit) {
+void read_paper_files(const Config::Data& data, const KnownNodes* known, bool submissions, BadRecords& bad,
+                      Reporter& reporter, const std::function<void(Paper&, const Origin&)>& visit,
+                      int threads) {
   check_field_names(data.columns);
   const auto is_person = [&](std::string_view name) {
     return known != nullptr && !known->spelt_like(kAuthorType, name, Likeness::same).empty();
@@ -82,7 +83,7 @@ void read_paper_files(const Config::Data& data, KnownNodes* known, bool submissi
       visit(paper, origin);
     };
     TextFile file = data.open(path);
-    read_papers({file, bad, reporter, pass_on, {data.columns, submissions}, is_person});
+    read_papers({file, bad, reporter, pass_on, {data.columns, submissions}, is_person, threads});
   }
 }
 

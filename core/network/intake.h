@@ -13,9 +13,11 @@
 
 namespace carl {
 
-/// A model's nodes help to tell how a table lists its authors. `known` may be null.
-void read_paper_files(const Config::Data& data, KnownNodes* known, bool submissions, BadRecords& bad,
-                      Reporter& reporter, const std::function<void(Paper&, const Origin&)>& visit);
+/// A model's nodes help to tell how a table lists its authors. `known` may be null. With several threads,
+/// one parses while another calls `visit`.
+void read_paper_files(const Config::Data& data, const KnownNodes* known, bool submissions, BadRecords& bad,
+                      Reporter& reporter, const std::function<void(Paper&, const Origin&)>& visit,
+                      int threads = 1);
 
 class Intake {
  public:

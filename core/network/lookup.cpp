@@ -21,7 +21,7 @@ namespace {
 /// Compares one record with a model's papers.
 class PaperSearch {
  public:
-  PaperSearch(KnownNodes& model, const Paper& paper)
+  PaperSearch(const KnownNodes& model, const Paper& paper)
       : model_(model),
         papers_(model.nodes(kPaperType)),
         paper_(paper),
@@ -83,7 +83,7 @@ class PaperSearch {
     return !are_strangers(first_author_of(row), first_author_) && !contradict(ids_, ids);
   }
 
-  KnownNodes& model_;
+  const KnownNodes& model_;
   const NodeSet& papers_;
   const Paper& paper_;
   Spelling first_author_;
@@ -94,7 +94,7 @@ class PaperSearch {
 /// the builder's own rule tells who is who.
 class Lookup {
  public:
-  Lookup(KnownNodes& model, const Config::Data& data)
+  Lookup(const KnownNodes& model, const Config::Data& data)
       : model_(model),
         data_(data),
         aliases_(data, model.network().aliases),
@@ -271,7 +271,7 @@ class Lookup {
     nodes.complete_columns();
   }
 
-  KnownNodes& model_;
+  const KnownNodes& model_;
   const Config::Data& data_;
   Records records_;
   Aliases aliases_;
@@ -295,7 +295,7 @@ void require_bibliography(const Topology& model) {
   }
 }
 
-Row find_paper(KnownNodes& model, const Paper& paper, Aliases& aliases, bool exact) {
+Row find_paper(const KnownNodes& model, const Paper& paper, Aliases& aliases, bool exact) {
   if (const std::string* id = aliases.target(kPaperType, paper.id)) return model.find_any(kPaperType, *id);
   const bool has_firm_id = is_firm(paper.source);
   Row row = has_firm_id ? model.find_any(kPaperType, paper.id) : kNoRow;
@@ -306,7 +306,7 @@ Row find_paper(KnownNodes& model, const Paper& paper, Aliases& aliases, bool exa
   return row == kNoRow && !has_firm_id ? search.by_key() : row;
 }
 
-Network look_up(KnownNodes& model, const Config::Data& data, bool submissions, int threads,
+Network look_up(const KnownNodes& model, const Config::Data& data, bool submissions, int threads,
                 Reporter& reporter) {
   if (names_tables(data)) return read_tables(data, threads, &model.network(), reporter);
   require_bibliography(model.network());
@@ -316,7 +316,7 @@ Network look_up(KnownNodes& model, const Config::Data& data, bool submissions, i
   return std::move(lookup).finish(threads, reporter);
 }
 
-Network look_up(KnownNodes& model, std::vector<Paper> papers) {
+Network look_up(const KnownNodes& model, std::vector<Paper> papers) {
   const Config::Data data{.exact_names = true};
   Lookup lookup(model, data);
   for (Paper& paper : papers) lookup.add(std::move(paper), {});

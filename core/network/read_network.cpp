@@ -15,8 +15,9 @@ Network read_bibliography(const Config::Data& data, const ReadOptions& options, 
   Aliases aliases(data, {});
   BadRecords bad(data.skip_bad);
   Intake intake(records, data, aliases, bad);
-  read_paper_files(data, nullptr, false, bad, reporter,
-                   [&](Paper& paper, const Origin& origin) { intake.add(std::move(paper), origin); });
+  read_paper_files(
+      data, nullptr, false, bad, reporter,
+      [&](Paper& paper, const Origin& origin) { intake.add(std::move(paper), origin); }, options.threads);
   Built built =
       build_network(records, aliases, {data.exact_names, options.threads, options.min_citations.value_or(1)});
   report_reading(built, intake, bad, reporter);

@@ -70,11 +70,11 @@ VectorsByType collect(const Model& model, const NewRecords& records, const Encod
 
 }  // namespace
 
-Embedder::Embedder(const RunContext& context, ModelIndex& index)
+Embedder::Embedder(const RunContext& context, const ModelIndex& index)
     : context_(context),
       index_(&index),
       translate_(index.model().vocabulary),
-      encoder_(context.backend, index.model().encoder),
+      encoder_(Encoder::frozen(context.backend, index.model().encoder)),
       placer_(context, index) {}
 
 void Embedder::prepare() {
@@ -107,7 +107,7 @@ Content Embedder::content_of(NewRecords& records, const FeatureFiles& features) 
       if (!model.has_text(records.model_types[type]) || nodes.texts.empty()) continue;
       records.sentence_vectors[type] = nodes.sentence_vectors.empty()
                                            ? sentence_vectors(std::span(nodes.texts).first(nodes.described))
-                                           : nodes.sentence_vectors;
+                                           : nodes.sentence_vectors.all();
     }
     add_sentences(
         sentence_features(fresh.types,
@@ -198,7 +198,7 @@ Embedder::TextVectors Embedder::text_vectors(std::span<const std::string> texts,
   builder.add_all(texts);
   const Corpus corpus = std::move(builder).finish();
   Content content = new_content(model, translate_(corpus));
-  TextVectors found{HostMatrix::zeros(std::ssize(texts), model.vectors.cols), {}};
+  TextVectors found{HostMatrix::zeros(std::ssize(texts), model.vectors.cols()), {}};
   if (model.pretrained && !corpus.words.empty()) {
     found.sentences = sentence_vectors(texts);
     for (Index text = 0; text < std::ssize(texts); ++text) {

@@ -21,7 +21,7 @@ struct EncodedNodes;
 /// Keeps what repeated calls share. The index must outlive it.
 class Embedder {
  public:
-  Embedder(const RunContext& context, ModelIndex& index);
+  Embedder(const RunContext& context, const ModelIndex& index);
 
   /// A node with a record comes from its text, its features and its edges to the model's nodes, and so does
   /// not depend on the other new nodes. The rest, and any for which that gives nothing, are placed by their
@@ -55,7 +55,7 @@ class Embedder {
   EncodedNodes encode(const Content& content, const std::function<bool(NodeId)>& wanted, NewRecords& records);
 
   RunContext context_;
-  ModelIndex* index_;
+  const ModelIndex* index_;
   Translator translate_;
   Encoder encoder_;
   std::optional<SentenceEncoder> sentence_encoder_;

@@ -1,81 +1,54 @@
 #include "core/new_nodes/model_index.h"
 
 #include "core/finish/finish.h"
-#include "sampler/hubs.h"
 
 namespace carl {
+namespace {
 
-ModelIndex::ModelIndex(const Model& model) : model_(&model), known_(model) {}
-
-std::optional<NodeId> ModelIndex::find(TypeId type, std::string_view id) {
-  const Row row = known_.find(type, id);
-  return row == kNoRow ? std::nullopt : std::optional(model_->types.node(type, row));
+/// Rising within each type.
+std::vector<float> sorted_activities(const Model& model, const Ages& ages) {
+  std::vector<float> activities = node_activities(model, ages);
+  for (TypeId type = 0; type < model.types.size(); ++type)
+    std::ranges::sort(std::span(activities).subspan(model.types.first(type), model.types.count(type)));
+  return activities;
 }
 
-const std::vector<NodeHistory>& ModelIndex::histories() {
-  if (histories_.empty()) histories_ = node_histories(*model_);
-  return histories_;
-}
-
-const Arcs& ModelIndex::arcs() {
-  if (!arcs_) arcs_.emplace(*model_);
-  return *arcs_;
-}
-
-const Keywords& ModelIndex::keywords(TypeId type) {
-  return keywords_.try_emplace(type, model_->indexes[type], model_->types.count(type)).first->second;
-}
-
-Description ModelIndex::describe(NodeId node) {
-  if (!describer_) describer_.emplace(*model_, arcs());
-  return (*describer_)(node);
-}
-
-const Works& ModelIndex::outside_works() {
-  if (!outside_works_) outside_works_.emplace(model_->nodes.back());
-  return *outside_works_;
-}
-
-bool ModelIndex::is_hub(TypeId type) {
-  if (!hubs_) hubs_ = find_hub_types(Graph(model_->types, model_->relations));
-  return model_->is_hub(type) || std::ranges::count(*hubs_, type) > 0;
-}
-
-const Ages& ModelIndex::ages() {
-  if (!ages_) ages_.emplace(model_->relations);
-  return *ages_;
-}
-
-std::span<const float> ModelIndex::activities(TypeId type) {
-  const NodeTypes& types = model_->types;
-  const auto of = [&](TypeId some) {
-    return std::span(activities_).subspan(types.first(some), types.count(some));
-  };
-  if (activities_.empty()) {
-    activities_ = node_activities(*model_, ages());
-    for (TypeId each = 0; each < types.size(); ++each) std::ranges::sort(of(each));
-  }
-  return of(type);
-}
-
-float ModelIndex::rank_at(TypeId type, float time) {
-  if (model_->config.finish.popularity > 0) return 0;
-  if (model_->activity_prior() == 0 || std::isnan(time) || !(time < std::floor(ages().present()))) return 1;
-  const auto [entry, added] = ranks_by_year_.try_emplace(type);
-  std::map<float, float>& by_year = entry->second;
-  if (added) {
-    const std::vector<float> ranks = activity_ranks(*model_, ages());
+std::vector<std::map<float, float>> mean_ranks_by_year(const Model& model, const Ages& ages) {
+  const std::vector<float> ranks = activity_ranks(model, ages);
+  std::vector<std::map<float, float>> all(model.types.size());
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    std::map<float, float>& by_year = all[type];
     std::map<float, Index> counts;
-    for (Row row{}; row < model_->types.count(type); ++row) {
-      const float year = std::floor(model_->nodes[type].times[row]);
+    for (Row row{}; row < model.types.count(type); ++row) {
+      const float year = std::floor(model.nodes[type].times[row]);
       if (!std::isnan(year))
-        by_year[year] += (ranks[model_->types.node(type, row)] - by_year[year]) / ++counts[year];
+        by_year[year] += (ranks[model.types.node(type, row)] - by_year[year]) / ++counts[year];
     }
   }
+  return all;
+}
+
+}  // namespace
+
+ModelIndex::ModelIndex(const Model& model, int threads, MappedFiles files)
+    : SearchIndex(model, threads, std::move(files)),
+      describer_([this, &model] { return Describer(model, arcs()); }),
+      outside_works_([&model] { return Works(model.nodes.back()); }),
+      ages_([&model] { return Ages(model.relations); }),
+      activities_([this, &model] { return sorted_activities(model, ages()); }),
+      ranks_by_year_([this, &model] { return mean_ranks_by_year(model, ages()); }) {}
+
+std::span<const float> ModelIndex::activities(TypeId type) const {
+  return std::span(*activities_).subspan(model().types.first(type), model().types.count(type));
+}
+
+float ModelIndex::rank_at(TypeId type, float time) const {
+  if (model().config.finish.popularity > 0) return 0;
+  if (model().activity_prior() == 0 || std::isnan(time) || !(time < std::floor(ages().present()))) return 1;
+  const std::map<float, float>& by_year = (*ranks_by_year_)[type];
   if (by_year.empty()) return 1;
-  return std::ranges::min_element(by_year, {},
-                                  [&](const auto& year) { return std::abs(year.first - std::floor(time)); })
-      ->second;
+  const auto distance = [&](const auto& year) { return std::abs(year.first - std::floor(time)); };
+  return std::ranges::min_element(by_year, {}, distance)->second;
 }
 
 }  // namespace carl

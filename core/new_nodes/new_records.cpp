@@ -8,7 +8,7 @@
 namespace carl {
 namespace {
 
-std::vector<NodeId> nodes_by_ids(ModelIndex& index, const Network& fresh) {
+std::vector<NodeId> nodes_by_ids(const ModelIndex& index, const Network& fresh) {
   std::vector<NodeId> found;
   for (TypeId type = 0; type < fresh.types.size(); ++type) {
     const TypeId ours = index.model().types.find(fresh.types.name(type));
@@ -23,7 +23,7 @@ std::vector<NodeId> nodes_by_ids(ModelIndex& index, const Network& fresh) {
 
 }  // namespace
 
-NewRecords::NewRecords(ModelIndex& index, const Network& network)
+NewRecords::NewRecords(const ModelIndex& index, const Network& network)
     : NewRecords(index.model(), network, nodes_by_ids(index, network),
                  std::vector<bool>(network.types.nodes())) {
   const Model& model = index.model();
@@ -41,7 +41,7 @@ NewRecords::NewRecords(const Model& model, const Network& network, std::vector<N
       old(nodes),
       held(std::move(nodes)),
       graph(fresh.types, fresh.relations),
-      trained(HostMatrix::zeros(fresh.types.nodes(), model.vectors.cols)),
+      trained(HostMatrix::zeros(fresh.types.nodes(), model.vectors.cols())),
       vectors(trained),
       sentence_vectors(fresh.types.size()) {
   for (const std::string& name : fresh.types.names()) model_types.push_back(model.types.find(name));

@@ -12,7 +12,7 @@ struct NewRecords {
   static constexpr NodeId kAbsent{-2};
 
   /// Finds the nodes by their ids. Throws InputError for a type or a relation that the model lacks.
-  NewRecords(ModelIndex& index, const Network& network);
+  NewRecords(const ModelIndex& index, const Network& network);
 
   /// With their values of `held`. The `renewed` ones count as new, though the model has them.
   NewRecords(const Model& model, const Network& network, std::vector<NodeId> nodes,

@@ -68,7 +68,8 @@ std::vector<Rows> rows_around(const Model& model, const Arcs* old_arcs, const Ne
 
 /// The model's arcs if one of the nodes has an old neighbour; new authors have none, and need not wait for
 /// them.
-const Arcs* arcs_if_needed(ModelIndex& index, const NewRecords& records, const std::vector<NodeId>& nodes) {
+const Arcs* arcs_if_needed(const ModelIndex& index, const NewRecords& records,
+                           const std::vector<NodeId>& nodes) {
   bool needed = false;
   for (const NodeId node : nodes) {
     each_placed_neighbour(index.model(), records, node,
@@ -77,7 +78,7 @@ const Arcs* arcs_if_needed(ModelIndex& index, const NewRecords& records, const s
   return needed ? &index.arcs() : nullptr;
 }
 
-float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId type) {
+float typical_length(const LazyMatrix& matrix, const NodeTypes& types, TypeId type) {
   float sum = 0;
   Index count = 0;
   for (Index node = types.first(type); node < types.end(type); node += 1 + types.count(type) / kMaxSample) {
@@ -88,7 +89,7 @@ float typical_length(const HostMatrix& matrix, const NodeTypes& types, TypeId ty
 }
 
 /// Each node's rank by activity among the old nodes of its type. An edge with no time is of today.
-std::vector<float> ranks_among_old(ModelIndex& index, const NewRecords& records) {
+std::vector<float> ranks_among_old(const ModelIndex& index, const NewRecords& records) {
   const Model& model = index.model();
   std::vector<float> values(records.old.size());
   if (!model.has_prior()) return values;
@@ -160,7 +161,7 @@ void Placer::place_nodes(Placement method, const std::vector<NodeId>& nodes, New
   }
 
   // Written apart, so that no node of this round sees another.
-  HostMatrix trained = HostMatrix::zeros(std::ssize(nodes), model.vectors.cols);
+  HostMatrix trained = HostMatrix::zeros(std::ssize(nodes), model.vectors.cols());
   HostMatrix vectors = trained;
   parallel_for(trained.rows, kNodesPerPiece, context_.threads, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {

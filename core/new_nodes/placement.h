@@ -21,7 +21,7 @@ Placement placement_named(const std::string& name);
 
 class Placer {
  public:
-  Placer(const RunContext& context, ModelIndex& index) : context_(context), index_(&index) {}
+  Placer(const RunContext& context, const ModelIndex& index) : context_(context), index_(&index) {}
 
   /// Gives a vector to each new node that has none and that edges lead from to one that has. Hubs are fitted
   /// as the old ones were, whatever the method.
@@ -32,7 +32,7 @@ class Placer {
   void place_hubs(TypeId hub, const std::vector<NodeId>& nodes, NewRecords& records);
 
   RunContext context_;
-  ModelIndex* index_;
+  const ModelIndex* index_;
   std::map<TypeId, HubVisits> old_visits_;
 };
 

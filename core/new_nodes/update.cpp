@@ -38,7 +38,7 @@ std::vector<bool> replaced_nodes(const Model& model, const Revision& revision) {
 
 }  // namespace
 
-Update::Update(Revision revision, Embedder& embedder, ModelIndex& index, const UpdateOptions& options)
+Update::Update(Revision revision, Embedder& embedder, const ModelIndex& index, const UpdateOptions& options)
     : revision_(std::move(revision)),
       threads_(options.threads),
       renewed_(replaced_nodes(index.model(), revision_)) {
@@ -105,7 +105,7 @@ void Update::carry_vectors(Model& model) const {
   const NewRecords& records = embedding_->records;
   for (const auto& [matrix, embedded] :
        {std::pair(&model.trained, &records.trained), std::pair(&model.vectors, &records.vectors)}) {
-    HostMatrix carried = HostMatrix::zeros(types.nodes(), matrix->cols);
+    HostMatrix carried = HostMatrix::zeros(types.nodes(), matrix->cols());
     for (NodeId node{}; node < types.nodes(); ++node) {
       const NodeId subject = subject_of_[node];
       const Row old = origin_of(revision_, node).row;
@@ -127,7 +127,7 @@ void Update::carry_texts(TypeId type, Model& model) {
   std::vector<Row> changed;
   std::vector<std::string> names, texts;
   if (model.pretrained)
-    nodes.sentence_vectors = HostMatrix::zeros(std::ssize(nodes.ids), old.sentence_vectors.cols);
+    nodes.sentence_vectors = HostMatrix::zeros(std::ssize(nodes.ids), old.sentence_vectors.cols());
   for (Row row{}; row < std::ssize(nodes.ids); ++row) {
     const NodeOrigin& origin = revision_.origins[type][row];
     std::span<const float> sentence;
@@ -141,7 +141,7 @@ void Update::carry_texts(TypeId type, Model& model) {
       const NodeId subject = subject_of_[revision_.network.types.node(type, row)];
       if (subject != kNoNode) sentence = embedding_->records.sentence_vector(subject);
     }
-    if (!sentence.empty()) std::ranges::copy(sentence, nodes.sentence_vectors.row(row).begin());
+    if (!sentence.empty()) std::ranges::copy(sentence, nodes.sentence_vectors.own().row(row).begin());
   }
   model.indexes[type].names.revise(new_rows, WordIndex::of(names, threads_), changed);
   model.indexes[type].texts.revise(new_rows, WordIndex::of(texts, threads_), changed);
@@ -158,12 +158,12 @@ Model Update::apply(Model model) {
   model.added_edges = std::move(revision_.added_edges);
   model.unlearned_edges = std::move(revision_.unlearned_edges);
   if (revision_.outside && !model.outside) {
-    model.type_means.add_row(std::vector<float>(model.vectors.cols));
+    model.type_means.add_row(std::vector<float>(model.vectors.cols()));
     model.indexes.emplace_back();
   }
   model.outside = revision_.outside;
   if (model.outside) place_outside_works(model);
-  for (const auto& [node, vector] : revived) std::ranges::copy(vector, model.vectors.row(node).begin());
+  for (const auto& [node, vector] : revived) std::ranges::copy(vector, model.vectors.own().row(node).begin());
   return model;
 }
 

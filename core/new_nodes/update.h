@@ -17,7 +17,7 @@ struct UpdateOptions {
 class Update {
  public:
   /// The embedder and the index are over the model that was revised.
-  Update(Revision revision, Embedder& embedder, ModelIndex& index, const UpdateOptions& options);
+  Update(Revision revision, Embedder& embedder, const ModelIndex& index, const UpdateOptions& options);
   Update(const Update&) = delete;
   Update& operator=(const Update&) = delete;
 

@@ -6,6 +6,7 @@
 #include "core/model/vector_math.h"
 #include "core/ranking/sparse_index.h"
 #include "kernels/eigen_view.h"
+#include "sampler/widest_simd.h"
 
 namespace carl {
 namespace {
@@ -24,19 +25,28 @@ Index links_to_read(const Arc& arc) {
   return std::max<Index>(128, 40'000 / arc.links.size());
 }
 
-/// A share of the largest, on a scale that tells small ones apart. Nothing stays 0.
-float squashed(float share) {
-  return share > 0 ? std::log(1 + 300 * share) : 0;
+/// Puts shares of the largest on a scale that tells small ones apart. Nothing stays 0.
+void squash(std::span<Mass> shares) {
+  Eigen::Map<Eigen::ArrayXf> values(reinterpret_cast<float*>(shares.data()), kChannels * std::ssize(shares));
+  values = (1 + 300 * values.max(0.0F)).log();
 }
 
-/// A query of many interests is near a candidate that suits any one of them.
-void fill_neighbours(const HostMatrix& neighbours, std::span<const float> trained, Candidate& candidate) {
-  constexpr float kSharpness = 8;
-  if (neighbours.rows == 0) return;
-  const Eigen::Map<const Eigen::VectorXf> vector(trained.data(), std::ssize(trained));
-  const Eigen::ArrayXf cosines = view(neighbours) * vector * inverse_length(trained);
-  candidate.nearest_neighbour = cosines.maxCoeff();
-  candidate.near_neighbours = (kSharpness * (cosines - 1)).exp().mean();
+/// Each bonus, from a row's share of the query's words or its likeness to the query.
+CARL_WIDEST_SIMD void add_bonuses(std::span<const float> shares, float weight, float when_whole,
+                                  std::span<float> bonuses) {
+  constexpr float kNegligible = 0.01F;  // its eighth power would soon be a denormal number
+  for (std::size_t row = 0; row < shares.size(); ++row) {
+    const float share = shares[row] > kNegligible ? shares[row] : 0;
+    const float fourth_power = share * share * share * share;
+    bonuses[row] += weight * fourth_power * fourth_power + (share > 0.9999F ? when_whole : 0);
+  }
+}
+
+CARL_WIDEST_SIMD void find_hybrid_scores(std::span<const float> cosines, float cosine_weight,
+                                         std::span<const float> keywords, float keyword_weight,
+                                         std::span<float> scores) {
+  for (std::size_t row = 0; row < scores.size(); ++row)
+    scores[row] = cosine_weight * cosines[row] + keyword_weight * keywords[row];
 }
 
 }  // namespace
@@ -50,9 +60,8 @@ FeatureExtractor::FeatureExtractor(const Sources& sources, const Seed& seed, con
                                          : std::vector<Keywords::Term>()),
       cosines_(cosines.vectors),
       sentence_cosines_(cosines.sentences),
-      keyword_scores_(terms_.empty() ? std::vector<float>(cosines_.size())
-                                     : sources.keywords->scores(terms_)),
       result_cosines_(cosines.results),
+      keyword_scores_(score_words()),
       from_documents_(*sources.arcs, retrieve()),
       from_query_(*sources.arcs, seed) {
   for (const Seed::Tie& tie : seed.ties) links_ += tie.link.weight;
@@ -91,30 +100,56 @@ Keywords::Counts FeatureExtractor::count_words() const {
   const NodeSet& nodes = sources_.model->nodes[documents_];
   for (const auto [row, weight] : std::move(newest).take()) {
     const std::string_view text = entry_of(nodes.texts, row);
-    sources_.keywords->count(words_of(text.empty() ? nodes.names[row] : std::string(text)), weight, counts);
+    sources_.keywords->count(words_of(text.empty() ? std::string_view(nodes.names[row]) : text), weight,
+                             counts);
   }
   return counts;
+}
+
+RowScores FeatureExtractor::score_words() const {
+  if (terms_.empty()) return {};
+  RowScores scores(cosines_->size());
+  sources_.keywords->find_scores(terms_, scores.span());
+  return scores;
+}
+
+std::vector<ScoredRow> FeatureExtractor::top_by_hybrid_score(Index count, const RowFilter& open) const {
+  const auto score = [this](Row row, float cosine) { return hybrid_of(row, cosine); };
+  if (keyword_scores_.empty()) {
+    std::vector<ScoredRow> rows = cosines_->top(count, kAboveZero, open);
+    for (ScoredRow& found : rows) found.score = score(found.row, found.score);
+    return rows;
+  }
+  RowScores bounds(cosines_->size());
+  find_hybrid_scores(cosines_->bounds(), cosine_weight_, keyword_scores_.span(), keyword_weight_,
+                     bounds.span());
+  return cosines_->top_by(bounds.span(), score, count, kAboveZero, open);
 }
 
 std::vector<Load> FeatureExtractor::retrieve() {
   constexpr Index kRetrieved = 50;
   constexpr float kSharpness = 15;
-  const auto is_other = [&](Row row) {
+  const RowFilter is_other = [&](Row row) {
     return documents_ != seed_->type || !std::ranges::binary_search(seed_->rows, row);
   };
   auto& [by_meaning, by_words, by_both] = retrieved_;
-  by_meaning = top_rows(cosines_, kRetrieved, kAboveZero, is_other);
-  by_words = top_rows(keyword_scores_, kRetrieved, kAboveZero, is_other);
-  retrieved_by_sentence_ = top_rows(sentence_cosines_, kRetrieved, kAboveZero, is_other);
+  by_words = top_rows(keyword_scores_.span(), kRetrieved, kAboveZero, is_other);
+  by_meaning = cosines_->top(by_words.empty() ? 2 * kRetrieved : kRetrieved, kAboveZero, is_other);
+  if (!sentence_cosines_->empty())
+    retrieved_by_sentence_ = sentence_cosines_->top(kRetrieved, kAboveZero, is_other);
   if (!by_meaning.empty()) cosine_scale_ = 1 / by_meaning.front().score;
   if (!by_words.empty()) keyword_scale_ = 1 / by_words.front().score;
-  const float words_share = by_words.empty() ? 0 : by_meaning.empty() ? 1 : 0.55F;
-  hybrid_scores_.resize(cosines_.size());
-  for (std::size_t row = 0; row < hybrid_scores_.size(); ++row) {
-    hybrid_scores_[row] = std::min(1.0F, (1 - words_share) * cosine_scale_ * cosines_[row] +
-                                             words_share * keyword_scale_ * keyword_scores_[row]);
+
+  if (by_words.empty()) {  // then the hybrid score only scales the cosine
+    cosine_weight_ = cosine_scale_;
+    for (const auto [row, cosine] : by_meaning) by_both.push_back({row, hybrid_of(row, cosine)});
+    by_meaning.resize(std::min(std::ssize(by_meaning), kRetrieved));
+  } else {
+    const float words_share = by_meaning.empty() ? 1 : 0.55F;
+    cosine_weight_ = (1 - words_share) * cosine_scale_;
+    keyword_weight_ = words_share * keyword_scale_;
+    by_both = top_by_hybrid_score(2 * kRetrieved, is_other);
   }
-  by_both = top_rows(hybrid_scores_, 2 * kRetrieved, kAboveZero, is_other);
 
   SparseIndex places;
   std::vector<Load> retrieved;
@@ -138,36 +173,46 @@ void FeatureExtractor::match_names() {
   constexpr float kAllWords = 8;
   constexpr float kSame = 20;
   if (!bonuses_.empty() || terms_.empty() || seed_->form == Form::node || seed_->form == Form::record) return;
-  const auto to_the_eighth = [](float x) { return x * x * x * x * x * x * x * x; };
   const bool few = seed_->form == Form::words;
-  bonuses_ = sources_.keywords->coverage(
-      terms().first(few ? terms_.size() : std::min(terms_.size(), kTellingWords)));
-  for (float& value : bonuses_) value = (few ? kAllWords : kSame) * to_the_eighth(value);
+  bonuses_ = RowScores::zeros(cosines_->size());
+  RowScores shares = RowScores::zeros(cosines_->size());
+  sources_.keywords->find_coverage(
+      terms().first(few ? terms_.size() : std::min(terms_.size(), kTellingWords)), shares.span());
+  add_bonuses(shares.span(), few ? kAllWords : kSame, 0, bonuses_.span());
   if (seed_->words.size() > kLongestName) return;
-  for (std::size_t row = 0; const float likeness : sources_.keywords->name_likeness(terms_))
-    bonuses_[row++] += kSame * (to_the_eighth(likeness) + (likeness > 0.9999F ? 1 : 0));
+  std::ranges::fill(shares.span(), 0);
+  sources_.keywords->find_name_likeness(terms_, shares.span());
+  add_bonuses(shares.span(), kSame, kSame, bonuses_.span());
+}
+
+std::vector<ScoredRow> FeatureExtractor::nearest(const FeatureSchema& schema, const CandidateMask& open,
+                                                 Index count, float least) const {
+  return (schema.kind.to == documents_ ? *cosines_ : result_cosines_[schema.kind.to])
+      .top(count, least, std::cref(open));
 }
 
 std::vector<Row> FeatureExtractor::candidates(const FeatureSchema& schema, const CandidateMask& open,
                                               Index each) {
   std::vector<std::vector<ScoredRow>> lists;
   if (schema.kind.to == documents_) {
-    const auto propose = [&](const std::vector<ScoredRow>& best, std::span<const float> scores) {
+    const auto propose = [&](const std::vector<ScoredRow>& best, const auto& find_among_open) {
       std::vector<ScoredRow>& list = lists.emplace_back(best);
       std::erase_if(list, [&](const ScoredRow& found) { return !open(found.row); });
-      if (std::ssize(list) < each) list = top_rows(scores, each, kAboveZero, open);
+      if (std::ssize(list) < each) list = find_among_open();
       list.resize(std::min(std::ssize(list), each));
     };
     const auto& [by_meaning, by_words, by_both] = retrieved_;
-    propose(by_meaning, cosines_);
-    propose(by_words, keyword_scores_);
-    propose(by_both, hybrid_scores_);
-    if (!retrieved_by_sentence_.empty()) propose(retrieved_by_sentence_, sentence_cosines_);
+    const RowFilter is_open = std::cref(open);
+    propose(by_meaning, [&] { return cosines_->top(each, kAboveZero, is_open); });
+    propose(by_words, [&] { return top_rows(keyword_scores_.span(), each, kAboveZero, is_open); });
+    propose(by_both, [&] { return top_by_hybrid_score(each, is_open); });
+    if (!retrieved_by_sentence_.empty())
+      propose(retrieved_by_sentence_, [&] { return sentence_cosines_->top(each, kAboveZero, is_open); });
   } else {
-    lists.push_back(top_rows(result_cosines_, 2 * each, kAboveZero, open));
+    lists.push_back(nearest(schema, open, 2 * each, kAboveZero));
   }
   if (schema.rank == Rank::bm25)
-    lists.push_back(top_rows(baseline(schema, Rank::bm25), each, kAboveZero, open));
+    lists.push_back(top_rows(baseline(schema, Rank::bm25), each, kAboveZero, std::cref(open)));
 
   for (const auto& [propagation, paths] :
        {std::pair(&from_documents_, &schema.document_paths), std::pair(&from_query_, &schema.query_paths)}) {
@@ -200,7 +245,7 @@ std::vector<ScoredRow> FeatureExtractor::named(const FeatureSchema& schema, cons
   constexpr float kLeastBonus = 0.5F;
   if (schema.kind.to != documents_) return {};
   match_names();
-  return top_rows(bonuses_, count, kLeastBonus, open);
+  return top_rows(bonuses_.span(), count, kLeastBonus, std::cref(open));
 }
 
 float FeatureExtractor::likeness_in_length(Row row) const {
@@ -213,8 +258,8 @@ void FeatureExtractor::fill_likeness(const FeatureSchema& schema, Row row, Candi
   const Model& model = *sources_.model;
   const NodeId node = model.types.node(schema.kind.to, row);
   if (schema.kind.to == documents_) {
-    candidate.cosine = cosines_[row];
-    candidate.keywords = std::min(keyword_scale_ * keyword_scores_[row], 2.0F);
+    candidate.cosine = cosines_->exact(row);
+    candidate.keywords = std::min(keyword_scale_ * keyword_score(row), 2.0F);
     candidate.like_length = likeness_in_length(row);
   } else {
     candidate.cosine = cosine_of(model.vectors.row(node), seed_->vector);
@@ -224,11 +269,13 @@ void FeatureExtractor::fill_likeness(const FeatureSchema& schema, Row row, Candi
 }
 
 void FeatureExtractor::fill_links(const Arc& to_documents, Row row, Candidate& candidate) const {
-  float sum = 0, count = 0, peaks = 0, lengths = 0, recent = 0;
+  float sum = 0, count = 0, peaks = 0, lengths = 0, recent = 0, best_estimate = -1;
+  Row best = kNoRow;
   for_some_links(to_documents.links[row], links_to_read(to_documents), [&](const Link& link, float) {
-    const float score = std::max(hybrid_scores_[link.to], 0.0F);
+    // The best link counts for most, so it alone is worth reading a whole vector.
+    const float score = std::max(hybrid_of(link.to, cosines_->estimate(link.to)), 0.0F);
+    if (score > best_estimate) std::tie(best, best_estimate) = std::pair(link.to, score);
     const float weight = link.freshness * link.freshness;
-    candidate.best_link = std::max(candidate.best_link, score);
     sum += score;
     ++count;
     peaks += weight * score * score * score * score;
@@ -236,6 +283,7 @@ void FeatureExtractor::fill_links(const Arc& to_documents, Row row, Candidate& c
     recent += weight;
   });
   if (count == 0) return;
+  candidate.best_link = std::max(hybrid_score(best), 0.0F);
   candidate.mean_link = sum / count;
   candidate.recent_links = peaks / std::sqrt(recent);
   candidate.like_length = std::log(1 + 20 * lengths / recent);
@@ -254,7 +302,7 @@ HostMatrix FeatureExtractor::neighbour_vectors(TypeId type) const {
   for (const auto& [arc, link] : seed_->ties) {
     if (arcs[arc].to == type) links.push_back(link);
   }
-  HostMatrix vectors = HostMatrix::zeros(0, model.trained.cols);
+  HostMatrix vectors = HostMatrix::zeros(0, model.trained.cols());
   for_some_links(links, kMost, [&](const Link& link, float) {
     vectors.add_row(model.trained.row(model.types.node(type, link.to)));
     set_length(vectors.row(vectors.rows - 1));
@@ -262,21 +310,39 @@ HostMatrix FeatureExtractor::neighbour_vectors(TypeId type) const {
   return vectors;
 }
 
+// A query of many interests is near a candidate that suits any one of them.
+void FeatureExtractor::fill_neighbours(const FeatureSchema& schema, std::span<const Row> rows,
+                                       std::span<Candidate> candidates) const {
+  constexpr float kSharpness = 8;
+  const Model& model = *sources_.model;
+  const HostMatrix neighbours = neighbour_vectors(schema.kind.to);
+  if (neighbours.rows == 0) return;
+  Eigen::ArrayXf cosines(neighbours.rows);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::span<const float> trained = model.trained.row(model.types.node(schema.kind.to, rows[i]));
+    dot_with_each_row(neighbours.values, trained, {cosines.data(), static_cast<std::size_t>(cosines.size())});
+    cosines *= inverse_length(trained);
+    candidates[i].nearest_neighbour = cosines.maxCoeff();
+    candidates[i].near_neighbours = (kSharpness * (cosines - 1)).exp().mean();
+  }
+}
+
 void FeatureExtractor::fill_sentences(const FeatureSchema& schema, Row row, Candidate& candidate) const {
   constexpr float kSharpness = 15;
   const float best = retrieved_by_sentence_.front().score;
-  const auto peak = [&](Row document) {
-    return std::exp(kSharpness * std::min(sentence_cosines_[document] - best, 0.0F));
-  };
+  const auto peak = [&](float cosine) { return std::exp(kSharpness * std::min(cosine - best, 0.0F)); };
   if (schema.kind.to == documents_) {
-    candidate.sentence = sentence_cosines_[row];
-    candidate.sentence_peak = peak(row);
+    candidate.sentence = sentence_cosines_->exact(row);
+    candidate.sentence_peak = peak(candidate.sentence);
   } else if (schema.to_documents) {
     const Arc& arc = (*sources_.arcs)[*schema.to_documents];
     float peaks = 0;
     for_some_links(arc.links[row], links_to_read(arc), [&](const Link& link, float) {
-      candidate.sentence_links = std::max(candidate.sentence_links, sentence_cosines_[link.to]);
-      peaks += link.freshness * peak(link.to);
+      const bool may_be_best = sentence_cosines_->bounds()[link.to] > candidate.sentence_links;
+      const float cosine =
+          may_be_best ? sentence_cosines_->exact(link.to) : sentence_cosines_->estimate(link.to);
+      candidate.sentence_links = std::max(candidate.sentence_links, cosine);
+      peaks += link.freshness * peak(cosine);
     });
     candidate.sentence_peak = std::log(1 + 10 * peaks);
   }
@@ -296,16 +362,25 @@ HostMatrix FeatureExtractor::features(const FeatureSchema& schema, std::span<con
   const Arcs& arcs = *sources_.arcs;
   HostMatrix all = HostMatrix::zeros(std::ssize(rows), std::ssize(schema.features));
   const Model& model = *sources_.model;
-  const HostMatrix neighbours = neighbour_vectors(schema.kind.to);
+  const auto prefetch = [&](Row row) {
+    model.vectors.prefetch(model.types.node(schema.kind.to, row));
+    model.trained.prefetch(model.types.node(schema.kind.to, row));
+    for (const ArcId arc : schema.own_arcs) arcs[arc].totals.prefetch(row);
+  };
+  std::vector<Candidate> candidates(rows.size(), {.query_links = links_});
   for (Index i = 0; i < all.rows; ++i) {
-    Candidate candidate{.query_links = links_};
+    constexpr Index kAhead = 3;
+    if (i + kAhead < all.rows) prefetch(rows[i + kAhead]);
+    Candidate& candidate = candidates[i];
     fill_likeness(schema, rows[i], candidate);
     if (schema.to_documents) fill_links(arcs[*schema.to_documents], rows[i], candidate);
-    fill_neighbours(neighbours, model.trained.row(model.types.node(schema.kind.to, rows[i])), candidate);
     fill_history(schema, rows[i], candidate);
     if (!retrieved_by_sentence_.empty()) fill_sentences(schema, rows[i], candidate);
+  }
+  fill_neighbours(schema, rows, candidates);
+  for (Index i = 0; i < all.rows; ++i) {
     float* value = all.row(i).data();
-    for (const Feature& feature : schema.fixed) *value++ = feature.value(candidate);
+    for (const Feature& feature : schema.fixed) *value++ = feature.value(candidates[i]);
     for (const ArcId arc : schema.own_arcs) {
       const LinkTotals& totals = arcs[arc].totals[rows[i]];
       for (const float links : {totals.all, totals.recent, totals.latest}) *value++ = std::log(1 + links);
@@ -315,9 +390,10 @@ HostMatrix FeatureExtractor::features(const FeatureSchema& schema, std::span<con
   for (const auto& [propagation, paths] :
        {std::pair(&from_documents_, &schema.document_paths), std::pair(&from_query_, &schema.query_paths)}) {
     for (const Path& path : *paths) {
-      const std::vector<Mass> masses = propagation->at(path, rows);
+      std::vector<Mass> masses = propagation->at(path, rows);
+      squash(masses);
       for (Index i = 0; i < all.rows; ++i) {
-        for (int c = 0; c < kChannels; ++c) all.row(i)[column + c] = squashed(masses[i][c]);
+        for (int c = 0; c < kChannels; ++c) all.row(i)[column + c] = masses[i][c];
       }
       column += kChannels;
     }
@@ -349,10 +425,6 @@ std::vector<float> FeatureExtractor::scores(const FeatureSchema& schema, std::sp
 }
 
 std::vector<float> FeatureExtractor::baseline(const FeatureSchema& schema, Rank rank) {
-  if (rank == Rank::cosine) {
-    const std::span<const float> cosines = schema.kind.to == documents_ ? cosines_ : result_cosines_;
-    return {cosines.begin(), cosines.end()};
-  }
   const Arcs& arcs = *sources_.arcs;
   std::vector<float> scores(sources_.model->types.count(schema.kind.to));
   if (rank == Rank::bm25) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/keywords.h"
+#include "core/ranking/cosines.h"
 #include "core/ranking/feature_schema.h"
 #include "core/ranking/top_k.h"
 
@@ -20,9 +21,10 @@ class FeatureExtractor {
 
   /// The seed's cosines with each node of the document_type, and of the results' type.
   struct Cosines {
-    std::span<const float> vectors;
-    std::span<const float> sentences;  ///< empty for a type with no sentence vectors
-    std::span<const float> results;    ///< empty where those are the documents, or no candidates are wanted
+    const ScannedCosines* vectors = nullptr;
+    const ScannedCosines* sentences = nullptr;  ///< empty for a type with no sentence vectors
+    /// By type. They are empty for the documents, and for a type of which no candidates are wanted.
+    std::span<const ScannedCosines> results;
   };
 
   /// The seed and the cosines must outlive this.
@@ -37,7 +39,10 @@ class FeatureExtractor {
   /// The schema's scores, and on top of them what no fit can teach: that a node whose name is the query, or
   /// whose text has the query's words, is what the user looks for.
   std::vector<float> scores(const FeatureSchema& schema, std::span<const Row> rows);
-  /// A score for every row, by one of the baselines.
+  /// The open rows with the highest cosines, of at least `least`.
+  [[nodiscard]] std::vector<ScoredRow> nearest(const FeatureSchema& schema, const CandidateMask& open,
+                                               Index count, float least = TopK::kAnyScore) const;
+  /// A score for every row, by BM25 or by counting.
   std::vector<float> baseline(const FeatureSchema& schema, Rank rank);
 
   [[nodiscard]] const Sources& sources() const { return sources_; }
@@ -45,11 +50,21 @@ class FeatureExtractor {
   [[nodiscard]] TypeId documents() const { return documents_; }
   [[nodiscard]] std::span<const Keywords::Term> terms() const { return terms_; }
   /// How like the seed a document is, by its vector and its words together; at most 1.
-  [[nodiscard]] float hybrid_score(Row row) const { return hybrid_scores_[row]; }
+  [[nodiscard]] float hybrid_score(Row row) const { return hybrid_of(row, cosines_->exact(row)); }
+  /// Far cheaper than that, and hardly ever below it.
+  [[nodiscard]] float hybrid_bound(Row row) const { return hybrid_of(row, cosines_->bounds()[row]); }
   [[nodiscard]] bool is_among_closest(Row row) const;
 
  private:
   [[nodiscard]] Keywords::Counts count_words() const;
+  [[nodiscard]] RowScores score_words() const;
+  [[nodiscard]] float keyword_score(Row row) const {
+    return keyword_scores_.empty() ? 0 : keyword_scores_[row];
+  }
+  [[nodiscard]] float hybrid_of(Row row, float cosine) const {
+    return std::min(1.0F, cosine_weight_ * cosine + keyword_weight_ * keyword_score(row));
+  }
+  [[nodiscard]] std::vector<ScoredRow> top_by_hybrid_score(Index count, const RowFilter& open) const;
   std::vector<Load> retrieve();
   void match_names();
   void fill_likeness(const FeatureSchema& schema, Row row, Candidate& candidate) const;
@@ -57,6 +72,8 @@ class FeatureExtractor {
   void fill_links(const Arc& to_documents, Row row, Candidate& candidate) const;
   /// The unit trained vectors of some of the seed's neighbours of one type.
   [[nodiscard]] HostMatrix neighbour_vectors(TypeId type) const;
+  void fill_neighbours(const FeatureSchema& schema, std::span<const Row> rows,
+                       std::span<Candidate> candidates) const;
   void fill_sentences(const FeatureSchema& schema, Row row, Candidate& candidate) const;
   void fill_history(const FeatureSchema& schema, Row row, Candidate& candidate) const;
   /// What stands for the scores where a baseline has beaten the fitted weights.
@@ -67,13 +84,14 @@ class FeatureExtractor {
   TypeId documents_;
   float log_length_;
   std::vector<Keywords::Term> terms_;
+  const ScannedCosines *cosines_, *sentence_cosines_;
+  std::span<const ScannedCosines> result_cosines_;
   // By row of the documents.
-  std::span<const float> cosines_, sentence_cosines_;
-  std::vector<float> keyword_scores_, hybrid_scores_;
-  std::vector<float> bonuses_;  ///< made when first needed
+  RowScores keyword_scores_;  ///< empty for a seed with no terms
+  RowScores bonuses_;         ///< made when first needed
 
-  std::span<const float> result_cosines_;
   float cosine_scale_ = 0, keyword_scale_ = 0;       ///< 1 / the best document's
+  float cosine_weight_ = 0, keyword_weight_ = 0;     ///< in the hybrid score
   std::array<std::vector<ScoredRow>, 3> retrieved_;  ///< by cosine, by keywords and by hybrid score
   std::vector<ScoredRow> retrieved_by_sentence_;
   float links_ = 0;  ///< the seed's summed weight

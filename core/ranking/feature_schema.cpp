@@ -115,7 +115,7 @@ void name_features(const Model& model, const Arcs& arcs, FeatureSchema& schema) 
                              const std::array<const char*, kChannels>& channels, const Mass& weights) {
     for (const Path& path : paths) {
       std::string name(source);
-      for (const ArcId arc : path) name += " > " + arcs[arc].name;
+      for (const ArcId arc : path) name += " > " + arc_name(model, arc);
       const bool ends_otherwise = schema.kind.arc && !path.empty() && path.back() != schema.kind.arc;
       const float trust = ends_otherwise ? 0 : trust_in(model, arcs, path, paths.front().size());
       for (int c = 0; c < kChannels; ++c) add(fmt::format("{}, {}", name, channels[c]), trust * weights[c]);
@@ -124,9 +124,9 @@ void name_features(const Model& model, const Arcs& arcs, FeatureSchema& schema) 
   const ListTraits traits = traits_of(model, arcs, schema);
   for (const Feature& feature : schema.fixed) add(feature.name, feature.prior(traits));
   for (const ArcId arc : schema.own_arcs) {
-    add(fmt::format("links, {}, all", arcs[arc].name), inverse_of(arc) == schema.kind.arc ? 1 : 0);
-    add(fmt::format("links, {}, recent", arcs[arc].name), is_credit(model, arcs, arc) ? 0.2F : 0);
-    add(fmt::format("links, {}, latest", arcs[arc].name), 0);
+    add(fmt::format("links, {}, all", arc_name(model, arc)), inverse_of(arc) == schema.kind.arc ? 1 : 0);
+    add(fmt::format("links, {}, recent", arc_name(model, arc)), is_credit(model, arcs, arc) ? 0.2F : 0);
+    add(fmt::format("links, {}, latest", arc_name(model, arc)), 0);
   }
   schema.first_path = std::ssize(schema.features);
   add_paths("documents", schema.document_paths, {"by meaning", "by words", "recent", "latest"},
@@ -200,9 +200,7 @@ std::vector<float> FeatureSchema::scores(const HostMatrix& rows) const {
   std::vector<float> units(weights.cols);
   for (Index row = 0; row < rows.rows; ++row) {
     std::ranges::copy(weights.row(rows.cols), units.begin());
-    for (Index i = 0; i < rows.cols; ++i) {
-      if (const float value = rows.row(row)[i]; value != 0) add_scaled(units, value, weights.row(i));
-    }
+    add_weighted_rows(units, rows.row(row), weights.values);
     all[row] = units[0];
     for (std::size_t unit = 0; unit < output.size(); ++unit)
       all[row] += output[unit] * std::max(units[1 + unit], 0.0F);

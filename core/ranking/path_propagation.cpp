@@ -10,11 +10,16 @@ namespace {
 
 constexpr float kLeastTotal = 1e-6F;
 
-/// What the last step of a path carries along one link.
-Mass carried(const Path& path, const Load& sender, const Link& link) {
-  // Two steps through one node, as from an author to a paper and on to its other authors, have the same age.
-  const float fresh = path.size() % 2 == 1 ? link.freshness : 1;
-  return link.weight * Mass{1, 1, fresh, sharpened(fresh)} * sender.mass;
+/// Whether its last step does. Two steps through one node, as from an author to a paper and on to its other
+/// authors, have the same age.
+bool counts_age(const Path& path) {
+  return path.size() % 2 == 1;
+}
+
+/// What one link carries of a sender's mass.
+Mass carried(Mass mass, const Link& link, bool by_age) {
+  return by_age ? link.weight * Mass{1, 1, link.freshness, sharpened(link.freshness)} * mass
+                : link.weight * mass;
 }
 
 /// Sums masses by row, in arrays that the thread keeps and leaves empty. A thread may have one at a time.
@@ -23,9 +28,8 @@ class Loads {
   explicit Loads(const Arcs& arcs, ArcId arc) : kept_(&of_this_thread()), type_(arcs[arc].to) {
     const std::size_t size =
         std::max<std::size_t>(kept_->sums.size(), arcs[inverse_of(arc)].links.size() + 1);
-    kept_->rows.resize(size);
-    kept_->seen.resize(size);
-    kept_->sums.resize(size);
+    if (size > kept_->sums.size())
+      *kept_ = {huge_vector<Row>(size), huge_vector<std::uint16_t>(size), huge_vector<Mass>(size)};
   }
   Loads(const Loads&) = delete;
   Loads& operator=(const Loads&) = delete;
@@ -36,12 +40,25 @@ class Loads {
     }
   }
 
-  /// This is most of a query's work, and has no branch to mispredict.
   void add(Row row, Mass mass) {
     kept_->rows[count_] = row;
     count_ += 1 - std::exchange(kept_->seen[row], 1);
     kept_->sums[row] += mass;
   }
+  /// What a sender's links carry. This is most of a query's work, and has no branch to mispredict.
+  void add(Mass mass, std::span<const Link> links, bool by_age) {
+    Row* const rows = kept_->rows.data();
+    std::uint16_t* const seen = kept_->seen.data();
+    Mass* const sums = kept_->sums.data();
+    std::size_t count = count_;
+    for (const Link link : links) {
+      rows[count] = link.to;
+      count += 1 - std::exchange(seen[link.to], 1);
+      sums[link.to] += carried(mass, link, by_age);
+    }
+    count_ = count;
+  }
+
   /// Without the seed's own rows.
   std::vector<Load> list(const Seed* seed) {
     for (const Row row :
@@ -93,7 +110,7 @@ PathPropagation::PathPropagation(const Arcs& arcs, const Seed& seed) : arcs_(&ar
 
 Index PathPropagation::most_senders() const {
   if (seed_ == nullptr) return 100;  // a seed's paths are longer, and their mass is spread wider
-  return arcs_->has_times() ? 250 : 2500;
+  return arcs_->has_times() ? 250 : 1500;
 }
 
 Index PathPropagation::most_links() const {
@@ -117,8 +134,16 @@ PathPropagation::Flow& PathPropagation::along(const Path& path) {
   const Arc& arc = (*arcs_)[path.back()];
   Flow flow;
   const bool favours_nearest = seed_ != nullptr && !arcs_->has_times() && path.size() >= 3;
+  const bool by_age = arcs_->has_times() && counts_age(path);
   Loads loads(*arcs_, path.back());
-  for (Load sender : from) {
+  for (const Load& sender : from) {
+    arc.links.offsets.prefetch(sender.row);
+    arc.totals.prefetch(sender.row);
+  }
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    constexpr std::size_t kAhead = 4;
+    if (i + kAhead < from.size()) arc.links.values.prefetch(arc.links.offsets[from[i + kAhead].row], 16);
+    Load sender = from[i];
     const std::span<const Link> links = arc.links[sender.row];
     if (links.empty()) continue;
     const float split = 1 / std::max(arc.totals[sender.row].all, kLeastTotal);
@@ -128,7 +153,7 @@ PathPropagation::Flow& PathPropagation::along(const Path& path) {
     if (std::ssize(links) > most_links()) {
       flow.crowded.push_back(sender);
     } else {
-      for (const Link& link : links) loads.add(link.to, carried(path, sender, link));
+      loads.add(sender.mass, links, by_age);
     }
   }
   flow.reached = loads.list(seed_);
@@ -141,8 +166,9 @@ std::vector<Load> PathPropagation::with_crowded(const Path& path, const Flow& fl
   Loads loads(*arcs_, path.back());
   for (const Load& load : flow.reached) loads.add(load.row, load.mass);
   for (const Load& sender : flow.crowded) {
-    for_some_links((*arcs_)[path.back()].links[sender.row], most_links(),
-                   [&](const Link& link, float) { loads.add(link.to, carried(path, sender, link)); });
+    for_some_links((*arcs_)[path.back()].links[sender.row], most_links(), [&](const Link& link, float) {
+      loads.add(link.to, carried(sender.mass, link, counts_age(path)));
+    });
   }
   return loads.list(seed_);
 }
@@ -185,7 +211,7 @@ std::vector<Mass> PathPropagation::at(const Path& path, std::span<const Row> row
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for_some_links(back.links[rows[i]], most_links(), [&](const Link& link, float many) {
       if (const std::int32_t place = places.find(link.to); place != SparseIndex::kAbsent)
-        masses[i] += many * carried(path, flow.crowded[place], link);
+        masses[i] += many * carried(flow.crowded[place].mass, link, counts_age(path));
     });
   }
   return masses;

@@ -1,22 +1,20 @@
 #include "core/ranking/ranker.h"
 
+#include <deque>
 #include "core/model/vector_math.h"
 #include "sampler/parallel.h"
 
 namespace carl {
 namespace {
 
-/// Vectors are multiplied together, as many as keep their products in the cache.
-Index scanned_together(const Model& model) {
-  constexpr Index kMaxProducts = Index{1} << 22;
-  return std::clamp<Index>(kMaxProducts / std::max<Index>(model.types.nodes(), 1), 16, 256);
-}
+/// So many queries share a pass over the compact vectors.
+constexpr Index kScannedTogether = 4;
 
 /// Of length 1, or else zero; empty for a type with no sentence vectors.
 std::vector<float> sentence_of(const Model& model, const Seed& seed) {
-  const HostMatrix& table = model.nodes[seed.type].sentence_vectors;
+  const LazyMatrix& table = model.nodes[seed.type].sentence_vectors;
   std::vector<float> sum = seed.sentence;
-  sum.resize(table.cols);
+  sum.resize(table.cols());
   if (seed.form != Form::node) return sum;
   for (const Row row : seed.rows) add_scaled(sum, 1, table.row(row));
   set_length(sum);
@@ -25,15 +23,15 @@ std::vector<float> sentence_of(const Model& model, const Seed& seed) {
 
 }  // namespace
 
-Ranker::Ranker(const RunContext& context, ModelIndex& index)
-    : context_(context), index_(&index), inverse_lengths_(index.model().types.size()) {
+Ranker::Ranker(const RunContext& context, const ModelIndex& index) : context_(context), index_(&index) {
   if (!context.backend.is_host()) throw std::logic_error("searches need the CPU back end");
 }
 
-void Ranker::prepare() {
+void Ranker::prepare() const {
   for (TypeId type = 0; type < index_->model().types.size(); ++type) {
-    sources(type);
-    inverse_lengths(type);
+    std::ignore = sources(type);
+    std::ignore = vectors_of(type);
+    std::ignore = sentences_of(type);
   }
 }
 
@@ -47,112 +45,71 @@ const FeatureSchema& Ranker::schema(const Seed& seed, TypeId to, std::optional<A
   return schema({seed.form, seed.type, to, arc});
 }
 
-Sources Ranker::sources(TypeId documents) {
+Sources Ranker::sources(TypeId documents) const {
   const Model& model = index_->model();
   return {&model, &index_->arcs(), model.has_text(documents) ? &index_->keywords(documents) : nullptr};
 }
 
-const std::vector<float>& Ranker::inverse_lengths(TypeId type) {
+VectorTable Ranker::vectors_of(TypeId type) const {
   const Model& model = index_->model();
-  std::vector<float>& scales = inverse_lengths_[type];
-  if (!scales.empty()) return scales;
-  scales.resize(model.types.count(type));
-  parallel_for(std::ssize(scales), Index{1} << 16, context_.threads, [&](Index begin, Index end) {
-    for (auto row = static_cast<Row>(begin); row < end; ++row)
-      scales[row] = inverse_length(model.vectors.row(model.types.node(type, row)));
-  });
-  return scales;
+  return {&model.vectors, model.types.first(type), &index_->compact_vectors(type)};
 }
 
-void Ranker::multiply(std::span<Scan> scans, const std::function<Input(TypeId)>& table_of,
-                      std::vector<float>& memory) {
-  std::size_t size = 0;
-  for (const Scan& scan : scans) size += table_of(scan.type).rows;
-  memory.resize(std::max(memory.size(), size));
-  float* next = memory.data();
-  for (auto scan = scans.begin(); scan != scans.end();) {
-    const TypeId type = scan->type;
-    const Input table = table_of(type);
-    Output products{next, 0, table.rows};
-    std::vector<float> stacked;
-    for (; scan != scans.end() && scan->type == type; ++scan, ++products.rows, next += table.rows) {
-      stacked.insert(stacked.end(), scan->vector.begin(), scan->vector.end());
-      scan->products = {next, next + table.rows};
-    }
-    context_.backend.multiply({stacked.data(), products.rows, table.cols}, table, Transpose::right, products,
-                              Write::overwrite);
+VectorTable Ranker::sentences_of(TypeId type) const {
+  const LazyMatrix& vectors = index_->model().nodes[type].sentence_vectors;
+  return vectors.empty() ? VectorTable() : VectorTable{&vectors, 0, &index_->compact_sentences(type)};
+}
+
+void Ranker::examine(std::span<const Query> queries, const std::set<TypeId>& results,
+                     const std::function<void(Index, std::span<FeatureExtractor>)>& work) const {
+  const Model& model = index_->model();
+  const auto requests_of = [&](const Seed& seed, std::span<const float> sentence) {
+    const TypeId documents = document_type(model, seed.type);
+    std::vector<ScannedCosines::Request> requests{{vectors_of(documents), seed.vector},
+                                                  {sentences_of(seed.type), sentence}};
+    for (TypeId type = 0; type < model.types.size(); ++type)
+      requests.push_back(
+          {results.contains(type) && type != documents ? vectors_of(type) : VectorTable(), seed.vector});
+    return requests;
+  };
+  // An index that has yet to be made is made here, where it can use every thread.
+  for (const Query& query : queries) {
+    for (const Seed& seed : query.seeds) requests_of(seed, {});
   }
-}
-
-void Ranker::multiply(std::span<Scan> scans, std::vector<float>& memory) {
-  const Model& model = index_->model();
-  const auto table_of = [&](TypeId type) {
-    const Index rows = std::ssize(inverse_lengths(type));
-    return Input{model.vectors.slice(model.types.first(type), rows).data(), rows, model.vectors.cols};
-  };
-  multiply(scans, table_of, memory);
-}
-
-void Ranker::scale(const Scan& scan, float factor) const {
-  const std::vector<float>& scales = inverse_lengths_[scan.type];
-  for (std::size_t row = 0; row < scales.size(); ++row) scan.products[row] *= scales[row] * factor;
-}
-
-void Ranker::examine(std::span<const Query> queries, std::optional<TypeId> results,
-                     const std::function<void(Index, std::span<FeatureExtractor>)>& work) {
-  const Model& model = index_->model();
-  const auto sentences_of = [&](TypeId type) {
-    const HostMatrix& table = model.nodes[type].sentence_vectors;
-    return Input{table.values.data(), table.rows, table.cols};
-  };
-  for (Index begin = 0, end = 0; begin < std::ssize(queries); begin = end) {
-    end = std::min(begin + scanned_together(model), std::ssize(queries));
-    std::vector<Scan> scans, sentence_scans, result_scans;
-    std::vector<std::size_t> result_places;  // beside `scans`
-    std::vector<Sources> their_sources;
-    std::vector<std::size_t> first_scans;
+  parallel_for(std::ssize(queries), kScannedTogether, context_.threads, [&](Index begin, Index end) {
+    std::deque<std::vector<float>> sentences;
+    std::vector<ScannedCosines::Request> requests;
     for (const Query& query : queries.subspan(begin, end - begin)) {
-      first_scans.push_back(scans.size());
-      for (const Seed& seed : query.seeds) {
-        scans.push_back({document_type(model, seed.type), seed.vector});
-        their_sources.push_back(sources(scans.back().type));
-        result_places.push_back(result_scans.size());
-        if (results && results != scans.back().type) result_scans.push_back({*results, seed.vector});
-        sentence_scans.push_back({seed.type, sentence_of(model, seed)});
-      }
+      for (const Seed& seed : query.seeds)
+        std::ranges::copy(requests_of(seed, sentences.emplace_back(sentence_of(model, seed))),
+                          std::back_inserter(requests));
     }
-    multiply(scans, products_);
-    multiply(result_scans, result_products_);
-    multiply(sentence_scans, sentences_of, sentence_products_);
-    parallel_for(end - begin, 1, context_.threads, [&](Index i, Index) {
+    const std::vector<ScannedCosines> scanned = ScannedCosines::scan(context_.backend, requests);
+    const ScannedCosines* next = scanned.data();
+    for (Index i = begin; i < end; ++i) {
       std::vector<FeatureExtractor> extractors;
-      for (std::size_t at = first_scans[i]; const Seed& seed : queries[begin + i].seeds) {
-        scale(scans[at], inverse_length(seed.vector));
-        FeatureExtractor::Cosines cosines{scans[at].products, sentence_scans[at].products};
-        if (results && results != scans[at].type) {
-          scale(result_scans[result_places[at]], inverse_length(seed.vector));
-          cosines.results = result_scans[result_places[at]].products;
-        }
-        extractors.emplace_back(their_sources[at], seed, cosines);
-        ++at;
+      for (const Seed& seed : queries[i].seeds) {
+        extractors.emplace_back(
+            sources(document_type(model, seed.type)), seed,
+            FeatureExtractor::Cosines{next, next + 1, std::span(next + 2, model.types.size())});
+        next += 2 + model.types.size();
       }
-      work(begin + i, extractors);
-    });
-  }
+      work(i, extractors);
+    }
+  });
 }
 
 void Ranker::scan(std::span<const Query> queries, TypeId type,
-                  const std::function<void(Index, std::span<const float>)>& work) {
-  for (Index begin = 0, end = 0; begin < std::ssize(queries); begin = end) {
-    end = std::min(begin + scanned_together(index_->model()), std::ssize(queries));
-    std::vector<Scan> scans;
-    for (const Query& query : queries.subspan(begin, end - begin)) scans.push_back({type, query.vector()});
-    multiply(scans, products_);
-    parallel_for(end - begin, 1, context_.threads, [&](Index i, Index) {
-      scale(scans[i], 1);
-      work(begin + i, scans[i].products);
-    });
-  }
+                  const std::function<void(Index, const ScannedCosines&)>& work) const {
+  const VectorTable table = vectors_of(type);
+  parallel_for(std::ssize(queries), kScannedTogether, context_.threads, [&](Index begin, Index end) {
+    std::deque<std::vector<float>> vectors;
+    std::vector<ScannedCosines::Request> requests;
+    for (Index i = begin; i < end; ++i)
+      requests.push_back({table, vectors.emplace_back(queries[i].vector())});
+    for (Index i = begin; const ScannedCosines& cosines : ScannedCosines::scan(context_.backend, requests))
+      work(i++, cosines);
+  });
 }
 
 }  // namespace carl

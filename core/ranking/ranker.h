@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include <set>
 #include "core/new_nodes/model_index.h"
 #include "core/ranking/feature_extractor.h"
 #include "core/run/context.h"
@@ -12,44 +13,33 @@ namespace carl {
 class Ranker {
  public:
   /// The back end must be the CPU's. The index must outlive this.
-  Ranker(const RunContext& context, ModelIndex& index);
+  Ranker(const RunContext& context, const ModelIndex& index);
 
   /// Makes now what the first queries would wait for.
-  void prepare();
+  void prepare() const;
+
   /// Threads may ask for the same schema once one call has made it.
   const FeatureSchema& schema(ListKind kind);
   /// The arc counts only where it leaves the seed's type.
   const FeatureSchema& schema(const Seed& seed, TypeId to, std::optional<ArcId> arc = {});
 
   /// Calls work(i, the extractor for each seed of query i), from several threads. They can propose
-  /// candidates of the type `results`.
-  void examine(std::span<const Query> queries, std::optional<TypeId> results,
-               const std::function<void(Index, std::span<FeatureExtractor>)>& work);
-  /// Calls work(i, the products of query i's vector with each unit vector of the type) likewise.
+  /// candidates of the types in `results`.
+  void examine(std::span<const Query> queries, const std::set<TypeId>& results,
+               const std::function<void(Index, std::span<FeatureExtractor>)>& work) const;
+  /// Calls work(i, the cosines of query i's vector with the nodes of the type) likewise.
   void scan(std::span<const Query> queries, TypeId type,
-            const std::function<void(Index, std::span<const float>)>& work);
+            const std::function<void(Index, const ScannedCosines&)>& work) const;
 
  private:
-  struct Scan {
-    TypeId type = 0;
-    std::vector<float> vector;
-    std::span<float> products;
-  };
-
-  Sources sources(TypeId documents);
-  const std::vector<float>& inverse_lengths(TypeId type);
-  /// Sets the products with a table for each type. They lie in `memory`, and are not yet scaled.
-  void multiply(std::span<Scan> scans, const std::function<Input(TypeId)>& table_of,
-                std::vector<float>& memory);
-  /// With the nodes' vectors.
-  void multiply(std::span<Scan> scans, std::vector<float>& memory);
-  void scale(const Scan& scan, float factor) const;
+  [[nodiscard]] Sources sources(TypeId documents) const;
+  [[nodiscard]] VectorTable vectors_of(TypeId type) const;
+  /// Empty for a type that has none.
+  [[nodiscard]] VectorTable sentences_of(TypeId type) const;
 
   RunContext context_;
-  ModelIndex* index_;
-  std::vector<std::vector<float>> inverse_lengths_;
+  const ModelIndex* index_;
   std::map<ListKind, FeatureSchema> schemas_;
-  std::vector<float> products_, sentence_products_, result_products_;
 };
 
 }  // namespace carl

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <functional>
 #include "sampler/schema.h"
 
 namespace carl {
@@ -85,21 +86,27 @@ class TopK {
 /// As a `least`, it leaves out the scores of zero.
 inline constexpr float kAboveZero = std::numeric_limits<float>::min();
 
-/// The best of the rows that `open` accepts, by a score for every row.
-template <class Open>
-std::vector<ScoredRow> top_rows(std::span<const float> scores, Index count, float least, const Open& open) {
-  TopK best(count, least);
-  constexpr Index kBlock = 16;
-  for (Index begin = 0; begin < std::ssize(scores); begin += kBlock) {
-    const Index end = std::min(begin + kBlock, std::ssize(scores));
-    int admitted = 0;
-    for (Index row = begin; row < end; ++row) admitted += best.admits(scores[row]) ? 1 : 0;
-    for (auto row = static_cast<Row>(begin); admitted > 0 && row < end; ++row) {
-      if (best.admits(scores[row]) && open(row)) best.offer(row, scores[row]);
-    }
-  }
-  return std::move(best).take();
-}
+using RowFilter = std::function<bool(Row)>;
+
+/// A score for every row, with the highest of each block of rows, by which most blocks can be passed over.
+class BlockedScores {
+ public:
+  /// The scores must outlive this.
+  explicit BlockedScores(std::span<const float> scores);
+
+  /// The best of the rows that `open` accepts.
+  [[nodiscard]] std::vector<ScoredRow> top(Index count, float least, const RowFilter& open) const;
+  /// Those with at least this score, rising.
+  [[nodiscard]] std::vector<Row> rows_from(float least) const;
+
+ private:
+  std::span<const float> scores_;
+  std::vector<float> maxima_;
+};
+
+/// For scores that are used once.
+std::vector<ScoredRow> top_rows(std::span<const float> scores, Index count, float least,
+                                const RowFilter& open);
 
 /// The rows of one type that may be results.
 struct CandidateMask {

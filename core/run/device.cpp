@@ -1,11 +1,15 @@
 #include "core/run/device.h"
 
 #include <fmt/format.h>
-#include <omp.h>
-#include <pthread.h>
+#include <sched.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
 
 #include "core/run/device_check.h"
 #include "kernels/error.h"
+#include "kernels/host_limits.h"
 #include "kernels/loader.h"
 #include "sampler/schema.h"
 
@@ -47,13 +51,20 @@ Device device_named(const std::string& name) {
 }
 
 int available_threads() {
-  return omp_get_max_threads();
+  // Clusters set this variable for every numerical program.
+  const char* const asked = std::getenv("OMP_NUM_THREADS");
+  int threads = 0;
+  if (asked != nullptr) std::from_chars(asked, asked + std::strlen(asked), threads);
+  if (threads > 0) return std::min(threads, kMostThreads);
+
+  cpu_set_t allowed;
+  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+  const Index cores = is_known ? CPU_COUNT(&allowed) : kMostThreads;  // there are more than the set can hold
+  return static_cast<int>(std::min(cores, cpu_quota().value_or(cores)));
 }
 
-void prepare_for_forks() {
-  // The forking thread ends its team, and each process starts another when it needs one.
-  [[maybe_unused]] static const int once =
-      pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+bool may_be_a_gpu(Device device) {
+  return device == Device::automatic ? has_gpu_driver() : device != Device::cpu;
 }
 
 std::unique_ptr<Backend> open_cpu(const BackendOptions& options) {

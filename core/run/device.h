@@ -13,11 +13,12 @@ enum class Device { automatic, cpu, cuda, emulator };
 /// auto, cpu, cuda or emulator, in any letter case. Throws InputError for another name.
 Device device_named(const std::string& name);
 
-/// The cores that this process may run on.
+inline constexpr int kMostThreads = 1024;
+/// The cores that this process may run on, within a container's quota; or else what OMP_NUM_THREADS says.
 int available_threads();
 
-/// Lets a child of fork() compute. It would otherwise wait for ever for threads that only its parent has.
-void prepare_for_forks();
+/// False where open_device would surely take the CPU.
+bool may_be_a_gpu(Device device);
 
 /// The fastest back end for this processor.
 std::unique_ptr<Backend> open_cpu(const BackendOptions& options);

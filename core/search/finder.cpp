@@ -17,11 +17,6 @@ std::vector<NodeId> nodes_of(const NodeTypes& types, TypeId type, const std::vec
 
 }  // namespace
 
-const NameIndex& Finder::names(TypeId type) {
-  if (!names_[type]) names_[type].emplace(index_->model().nodes[type]);
-  return *names_[type];
-}
-
 std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
   if (const auto node = index_->find(type, typed)) return {*node};
   const Model& model = index_->model();
@@ -34,7 +29,7 @@ std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
   }
   if (rows.empty()) rows = spelt_like(type, typed, Likeness::same);
   if (rows.empty()) {
-    const NameIndex::Found found = names(type).find(typed);
+    const NameIndex::Found found = index_->names(type).find(typed);
     rows = found.same.empty() ? found.holding : found.same;
   }
   return nodes_of(model.types, type, rows.empty() ? spelt_like(type, typed, Likeness::fits) : rows);
@@ -49,7 +44,7 @@ std::vector<Row> Finder::spelt_like(TypeId type, std::string_view name, Likeness
 
 void Finder::prepare(TypeId type) {
   matches(type, "");  // it finds nothing, so it looks everywhere
-  if (!index_->model().is_document(type)) index_->known().may_be(index_->model().types.name(type), {});
+  if (!index_->is_document(type)) std::ignore = index_->known().may_be(index_->model().types.name(type), {});
 }
 
 NodeId Finder::find(const std::string& typed) {
@@ -74,7 +69,7 @@ NodeId Finder::find(const std::string& typed) {
 
   std::string message;
   if (nodes.empty()) {
-    nodes = nodes_of(types, type, names(type).alike(name, kListedCandidates));
+    nodes = nodes_of(types, type, index_->names(type).alike(name, kListedCandidates));
     message = fmt::format("the model has no {} with the id or name '{:.200}'; {}", types.name(type), name,
                           nodes.empty() ? fmt::format("its file {}.ids lists them", types.name(type))
                                         : "these are spelt most like it:");
@@ -82,7 +77,7 @@ NodeId Finder::find(const std::string& typed) {
     message =
         fmt::format("'{:.200}' fits {}; give one's id{}:", name, counted(std::ssize(nodes), types.name(type)),
                     std::ssize(nodes) > kListedCandidates ? ". These have the most links" : "");
-    const std::vector<NodeHistory>& histories = index_->histories();
+    const Checked<NodeHistory>& histories = index_->histories();
     std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return histories[node].links; });
     nodes.resize(std::min(std::ssize(nodes), kListedCandidates));
   }
@@ -95,7 +90,7 @@ NodeId Finder::find(const std::string& typed) {
   throw NoSingleMatch(message, std::move(nodes));
 }
 
-NodeView::NodeView(ModelIndex& index, NodeId node) {
+NodeView::NodeView(const ModelIndex& index, NodeId node) {
   const Model& model = index.model();
   const TypeId own = model.types.type_of(node);
   type = model.types.name(own);
@@ -104,12 +99,13 @@ NodeView::NodeView(ModelIndex& index, NodeId node) {
   links = index.histories()[node].links;
   last_year = index.histories()[node].last_year();
 
-  std::set<TypeId> others;
-  for (const Relation& relation : model.relations) {
-    if (relation.from == own) others.insert(relation.to);
-    if (relation.to == own) others.insert(relation.from);
-  }
-  if (others.size() == 1 && !others.contains(own)) linked_to = model.types.name(*others.begin());
+  const Arcs& arcs = index.arcs();
+  const std::span<const ArcId> leaving = arcs.leaving(own);
+  const auto leads_to_the_same_other_type = [&](ArcId arc) {
+    return arcs[arc].to != own && arcs[arc].to == arcs[leaving.front()].to;
+  };
+  if (!leaving.empty() && std::ranges::all_of(leaving, leads_to_the_same_other_type))
+    linked_to = model.types.name(arcs[leaving.front()].to);
 }
 
 std::string NodeView::links_text() const {

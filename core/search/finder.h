@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "core/io/strings.h"
+#include "core/network/name_index.h"
 #include "core/new_nodes/model_index.h"
-#include "core/search/names.h"
 #include "kernels/error.h"
 
 namespace carl {
@@ -23,7 +23,7 @@ class NoSingleMatch : public InputError {
 
 class Finder {
  public:
-  explicit Finder(ModelIndex& index) : index_(&index), names_(index.model().types.size()) {}
+  explicit Finder(const ModelIndex& index) : index_(&index) {}
 
   /// The node with this id or, failing that, those into which it was merged, or those whose names fit best
   /// (see Spelling and NameIndex).
@@ -35,17 +35,15 @@ class Finder {
   void prepare(TypeId type);
 
  private:
-  const NameIndex& names(TypeId type);
   /// By the rule for a bibliography's authors and venues; none of any other type.
   std::vector<Row> spelt_like(TypeId type, std::string_view name, Likeness least);
 
-  ModelIndex* index_;
-  std::vector<std::optional<NameIndex>> names_;
+  const ModelIndex* index_;
 };
 
 /// How a node is shown.
 struct NodeView {
-  NodeView(ModelIndex& index, NodeId node);
+  NodeView(const ModelIndex& index, NodeId node);
 
   /// TYPE:ID
   [[nodiscard]] std::string key() const { return std::string(type) + ':' + std::string(id); }

@@ -83,7 +83,8 @@ class Asker {
   [[nodiscard]] Judgements list_for(ArcId arc) const {
     const std::string& relation = later_.relations[arc / 2].name;
     // Within one type, the two directions need two names.
-    Judgements list{arcs_[arc].from == arcs_[arc].to ? arcs_[arc].name : relation, types_[arcs_[arc].to]};
+    Judgements list{arcs_[arc].from == arcs_[arc].to ? arc_name(later_, arc) : relation,
+                    types_[arcs_[arc].to]};
     const auto own = std::ranges::find(model_.relations, relation, &Relation::name);
     if (own != model_.relations.end())
       list.arc = arc_of(static_cast<int>(own - model_.relations.begin()), is_reversed(arc));

@@ -36,7 +36,7 @@ class NodesOfType {
 };
 
 /// One step on from these nodes to a type, and not from a hub unless it may.
-Nodes step(ModelIndex& index, const Nodes& nodes, TypeId to, bool from_hubs = false) {
+Nodes step(const ModelIndex& index, const Nodes& nodes, TypeId to, bool from_hubs = false) {
   const NodeTypes& types = index.model().types;
   NodesOfType reached(types, to);
   for (const ArcId back : index.arcs().leaving(to)) {
@@ -52,7 +52,7 @@ Nodes step(ModelIndex& index, const Nodes& nodes, TypeId to, bool from_hubs = fa
 }
 
 /// One step on, to any type.
-Nodes neighbours_of(ModelIndex& index, const Nodes& nodes, TypeId type) {
+Nodes neighbours_of(const ModelIndex& index, const Nodes& nodes, TypeId type) {
   std::set<TypeId> others;
   for (const ArcId arc : index.arcs().leaving(type)) others.insert(index.arcs()[arc].to);
   Nodes reached;
@@ -62,14 +62,14 @@ Nodes neighbours_of(ModelIndex& index, const Nodes& nodes, TypeId type) {
 
 /// Whether to leave out not only the seed's neighbours of this type, but their partners too: for a paper,
 /// its authors and also their co-authors.
-bool excludes_partners(ModelIndex& index, const Seed& seed, TypeId type) {
+bool excludes_partners(const ModelIndex& index, const Seed& seed, TypeId type) {
   const Model& model = index.model();
-  if (type == seed.type || model.is_document(type)) return false;
+  if (type == seed.type || index.is_document(type)) return false;
   // The relation's direction tells who makes what: it runs from an author to a paper.
   const bool makes_seed = std::ranges::any_of(model.relations, [&](const Relation& relation) {
     return relation.from == type && relation.to == seed.type;
   });
-  const bool seed_is_document = seed.form != Form::node || model.is_document(seed.type);
+  const bool seed_is_document = seed.form != Form::node || index.is_document(seed.type);
   // A document's makers count even where they are few enough to be hubs, as in one lab's papers. Its other
   // neighbours count unless they are hubs, so a film's cast does and its genres do not.
   if (seed_is_document) return makes_seed || !index.is_hub(type);
@@ -77,7 +77,7 @@ bool excludes_partners(ModelIndex& index, const Seed& seed, TypeId type) {
   return makes_seed && !index.is_hub(seed.type);
 }
 
-std::string some_names(ModelIndex& index, const Nodes& nodes) {
+std::string some_names(const ModelIndex& index, const Nodes& nodes) {
   constexpr std::size_t kListed = 8;
   std::string names;
   for (std::size_t i = 0; i < std::min(nodes.size(), kListed); ++i) {
@@ -88,7 +88,7 @@ std::string some_names(ModelIndex& index, const Nodes& nodes) {
 }
 
 /// How a seed names the nodes of a type: in its record or, for the model's papers, as the model's authors.
-std::vector<Mention> names_in(ModelIndex& index, const Seed& seed, TypeId type) {
+std::vector<Mention> names_in(const ModelIndex& index, const Seed& seed, TypeId type) {
   const Model& model = index.model();
   std::vector<Mention> names;
   for (const auto& [their_type, named] : seed.named) {
@@ -104,7 +104,7 @@ std::vector<Mention> names_in(ModelIndex& index, const Seed& seed, TypeId type) 
 }
 
 /// Adds the nodes that these names may be, and a note for each name that is not simply one of `neighbours`.
-void add_homonyms(ModelIndex& index, std::span<const Mention> names, TypeId type, Nodes& neighbours,
+void add_homonyms(const ModelIndex& index, std::span<const Mention> names, TypeId type, Nodes& neighbours,
                   std::vector<std::string>& notes) {
   const NodeTypes& types = index.model().types;
   const std::string& noun = types.name(type);
@@ -125,7 +125,7 @@ void add_homonyms(ModelIndex& index, std::span<const Mention> names, TypeId type
 
 }  // namespace
 
-Nodes linked_nodes(ModelIndex& index, const Seed& seed, TypeId type, std::vector<std::string>& notes) {
+Nodes linked_nodes(const ModelIndex& index, const Seed& seed, TypeId type, std::vector<std::string>& notes) {
   const Model& model = index.model();
   const std::string& noun = model.types.name(type);
   Nodes own;
@@ -162,7 +162,7 @@ Nodes linked_nodes(ModelIndex& index, const Seed& seed, TypeId type, std::vector
   return with_partners;
 }
 
-Nodes linked_by(ModelIndex& index, const Seed& seed, ArcId arc, std::vector<std::string>& notes) {
+Nodes linked_by(const ModelIndex& index, const Seed& seed, ArcId arc, std::vector<std::string>& notes) {
   const NodeTypes& types = index.model().types;
   const Arcs& arcs = index.arcs();
   Nodes linked;

@@ -31,7 +31,7 @@ std::vector<Seed> QueryMaker::seeds_of(std::span<const NodeId> nodes, float weig
   for (const NodeId node : nodes) {
     const TypeId type = model.types.type_of(node);
     if (std::ranges::count(seeds, type, &Seed::type) > 0) continue;
-    Seed& seed = seeds.emplace_back(Seed{Form::node, type, std::vector<float>(model.vectors.cols)});
+    Seed& seed = seeds.emplace_back(Seed{Form::node, type, std::vector<float>(model.vectors.cols())});
     const std::ranges::subrange same(distinct.lower_bound(model.types.first(type)),
                                      distinct.lower_bound(model.types.end(type)));
     const Index count = std::ranges::distance(same);
@@ -70,7 +70,6 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
   Seed& seed = query.seeds.front();
   seed.form = !seed.ties.empty() ? Form::record : words.size() > kFewWords ? Form::text : Form::words;
   if (!model.has_text(seed.type)) return;
-  const TextIndex& index = model.indexes[seed.type];
   const auto has_its_stem = [&](const std::string& word) {
     Keywords::Counts counts;
     index_->keywords(seed.type).count({&word, 1}, 1, counts);
@@ -78,7 +77,7 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
   };
   std::vector<std::string> unknown;
   for (std::string& word : words) {
-    if (index.texts.find(word) || has_its_stem(word)) {
+    if (has_its_stem(word)) {
       seed.words.push_back(std::move(word));
     } else if (unknown.size() <= kNamed && std::ranges::count(unknown, word) == 0 &&
                // A model of an earlier format has indexed its names alone, and its encoder knows more.
@@ -93,12 +92,21 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
                                     unknown.size() > 1 ? "s" : "", fmt::join(unknown, ", ")));
 }
 
-Query QueryMaker::of_text(const std::string& text, const std::string& requested_type) {
+std::vector<Query> QueryMaker::of_texts(std::span<const std::string> texts,
+                                        const std::string& requested_type) {
   const TypeId type = text_type(index_->model(), requested_type);
-  auto [vectors, sentences] = embedder().text_vectors({&text, 1}, type);
-  Query query{"text",
-              {{.type = type, .vector = std::move(vectors.values), .sentence = std::move(sentences.values)}}};
-  add_words(words_of(text), query);
+  const auto [vectors, sentences] = embedder().text_vectors(texts, type);
+  std::vector<Query> queries;
+  for (Index i = 0; i < vectors.rows; ++i) {
+    Seed seed{.type = type, .vector = {vectors.row(i).begin(), vectors.row(i).end()}};
+    if (!sentences.empty()) seed.sentence.assign(sentences.row(i).begin(), sentences.row(i).end());
+    add_words(words_of(texts[i]), queries.emplace_back(Query{"text", {std::move(seed)}}));
+  }
+  return queries;
+}
+
+Query QueryMaker::of_text(const std::string& text, const std::string& requested_type) {
+  Query query = std::move(of_texts({&text, 1}, requested_type).front());
   if (query.seeds.front().is_blank()) {
     throw InputError(fmt::format("the text has no word that the model knows{}",
                                  query.notes.empty() ? "" : ": " + query.notes.front()));

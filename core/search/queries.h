@@ -10,7 +10,7 @@ namespace carl {
 class QueryMaker {
  public:
   /// The index and the finder must outlive this.
-  QueryMaker(const RunContext& context, ModelIndex& index, Finder& finder)
+  QueryMaker(const RunContext& context, const ModelIndex& index, Finder& finder)
       : context_(context), index_(&index), finder_(&finder) {}
 
   Embedder& embedder();
@@ -23,6 +23,8 @@ class QueryMaker {
 
   /// Throws InputError if the model knows no word of it.
   Query of_text(const std::string& text, const std::string& requested_type = "");
+  /// One for each, of which some may be blank.
+  std::vector<Query> of_texts(std::span<const std::string> texts, const std::string& requested_type = "");
   /// One for each record of a type that the encoder reads or, if there is none, for each record.
   std::vector<Query> of_records(const Network& fresh, const FeatureFiles& features = {});
   /// Makes the results unlike these nodes.
@@ -35,7 +37,7 @@ class QueryMaker {
   void add_ties(const NewRecords& records, std::vector<Query*>& query_of);
 
   RunContext context_;
-  ModelIndex* index_;
+  const ModelIndex* index_;
   Finder* finder_;
   std::optional<Embedder> embedder_;
 };

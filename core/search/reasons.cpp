@@ -7,11 +7,14 @@ constexpr Index kClosest = 3;
 constexpr std::size_t kWords = 6;
 constexpr std::size_t kShared = 5;
 constexpr Index kLinksRead = 256;
+constexpr float kCommon = 1;  // the idf of a word that a third of all texts have
 
-void add_neighbours(const Sources& sources, NodeId node, std::vector<NodeId>& nodes) {
+void add_neighbours(const Sources& sources, NodeId node, std::vector<NodeId>& nodes,
+                    std::optional<TypeId> only = {}) {
   const NodeTypes& types = sources.model->types;
   for (const ArcId id : sources.arcs->leaving(types.type_of(node))) {
     const Arc& arc = (*sources.arcs)[id];
+    if (only && arc.to != only) continue;
     for_some_links(arc.links[types.row_of(node)], kLinksRead,
                    [&](const Link& link, float) { nodes.push_back(types.node(arc.to, link.to)); });
   }
@@ -24,10 +27,9 @@ std::vector<NodeId> with_peers(const Sources& sources, TypeId type, std::vector<
   if (!model.has_text(type) && !model.is_hub(type)) {
     std::vector<NodeId> peers;
     for (const NodeId node : nodes) {
-      if (!model.is_hub(model.types.type_of(node))) add_neighbours(sources, node, peers);
+      if (!model.is_hub(model.types.type_of(node))) add_neighbours(sources, node, peers, type);
     }
-    std::ranges::copy_if(peers, std::back_inserter(nodes),
-                         [&](NodeId peer) { return model.types.type_of(peer) == type; });
+    nodes.insert(nodes.end(), peers.begin(), peers.end());
   }
   std::ranges::sort(nodes);
   nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
@@ -40,6 +42,12 @@ Reasons::Reasons(const FeatureExtractor& extractor, TypeId type) : extractor_(&e
   const Sources& sources = extractor.sources();
   const NodeTypes& types = sources.model->types;
   const Seed& seed = extractor.seed();
+  for (const Keywords::Term& term : extractor.terms()) heaviest_terms_.push_back(&term);
+  // A common word is named only where there is no other.
+  std::ranges::stable_sort(heaviest_terms_, std::greater{}, [](const Keywords::Term* term) {
+    return term->idf > kCommon ? std::pair(true, term->weight) : std::pair(false, term->idf);
+  });
+
   std::vector<NodeId> neighbours;
   for (const Row row : seed.rows) add_neighbours(sources, types.node(seed.type, row), neighbours);
   for (const auto& [arc, link] : seed.ties)
@@ -65,6 +73,7 @@ std::vector<NodeId> Reasons::closest(Row row) const {
     if (arcs[arc].to != documents) continue;
     for (const Link& link : arcs[arc].links[row]) {
       // A paper has many others around it, which say something only if they are very close.
+      if (!best.admits(extractor_->hybrid_bound(link.to))) continue;
       if (type_ != documents || extractor_->is_among_closest(link.to))
         best.offer(link.to, extractor_->hybrid_score(link.to));
     }
@@ -78,30 +87,26 @@ std::vector<NodeId> Reasons::closest(Row row) const {
 
 std::vector<std::string> Reasons::words(std::span<const NodeId> texts) const {
   constexpr float kTelling = 0.25F;  // of the best word's weight
-  constexpr float kCommon = 1;       // the idf of a word that a third of all texts have
   const NodeTypes& types = extractor_->sources().model->types;
+  const Keywords* const keywords = extractor_->sources().keywords;
   const auto is_used = [&](const Keywords::Spelling& spelling) {
-    return std::ranges::any_of(texts, [&](NodeId node) {
-      const Row row = types.row_of(node);
-      return std::ranges::binary_search(spelling.texts, row) ||
-             std::ranges::binary_search(spelling.names, row);
-    });
+    return std::ranges::any_of(texts,
+                               [&](NodeId node) { return keywords->has(types.row_of(node), spelling); });
   };
-  using Weighted = std::pair<std::string_view, float>;
-  std::vector<Weighted> found;
-  for (const Keywords::Term& term : extractor_->terms()) {
-    if (term.idf <= kCommon && !found.empty()) break;
-    if (term.typed != nullptr && is_used(*term.typed)) {
-      found.emplace_back(term.typed->word, term.weight);
-    } else if (const auto other = std::ranges::find_if(term.spellings, is_used);
-               other != term.spellings.end()) {
-      found.emplace_back(other->word, term.weight);
-    }
-  }
-  std::ranges::stable_sort(found, std::greater{}, &Weighted::second);
   std::vector<std::string> best;
-  for (const auto& [word, weight] : found) {
-    if (best.size() < kWords && weight >= kTelling * found.front().second) best.emplace_back(word);
+  float least_weight = 0;
+  for (const Keywords::Term* term : heaviest_terms_) {
+    if (best.size() == kWords || term->weight < least_weight || (term->idf <= kCommon && !best.empty()))
+      break;
+    const Keywords::Spelling* used = term->typed;
+    if (used == nullptr || !is_used(*used)) {
+      const auto other = std::ranges::find_if(term->spellings,
+                                              [&](const auto& one) { return &one != used && is_used(one); });
+      if (other == term->spellings.end()) continue;
+      used = &*other;
+    }
+    if (best.empty()) least_weight = kTelling * term->weight;
+    best.emplace_back(keywords->word(*term, *used));
   }
   return best;
 }

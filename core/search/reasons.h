@@ -19,6 +19,7 @@ class Reasons {
 
   const FeatureExtractor* extractor_;
   TypeId type_;
+  std::vector<const Keywords::Term*> heaviest_terms_;
   std::vector<NodeId> around_seed_;
 };
 

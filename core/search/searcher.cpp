@@ -10,6 +10,7 @@
 #include "core/search/linked.h"
 #include "core/search/reasons.h"
 #include "sampler/interruption.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -19,18 +20,6 @@ constexpr Index kAnsweredTogether = 256;
 void warn_of(const std::vector<std::string>& entries, std::string_view fault, Reporter& reporter) {
   if (entries.empty()) return;
   reporter.warn(fmt::format("candidates that are left out, as they {}: {}", fault, fmt::join(entries, "; ")));
-}
-
-/// The open rows that are nearest to a vector or, if it is zero, the first.
-std::vector<ScoredRow> nearest_open(const Model& model, std::span<const float> vector, TypeId type,
-                                    Index count, const CandidateMask& open) {
-  const bool zero = inverse_length(vector) == 0;
-  TopK best(count);
-  for (Row row{}; row < model.types.count(type); ++row) {
-    if (open(row))
-      best.offer(row, zero ? -row : cosine_of(vector, model.vectors.row(model.types.node(type, row))));
-  }
-  return std::move(best).take();
 }
 
 std::string fault_of(const Query& query, Rank rank) {
@@ -54,18 +43,32 @@ Rank rank_named(const std::string& name) {
 
 Searcher::Searcher(const RunContext& context, const Model& model)
     : context_(context),
-      index_(model),
+      own_index_(std::make_unique<ModelIndex>(model, context.threads)),
+      index_(*own_index_),
       finder_(index_),
       queries_(context, index_, finder_),
-      ranker_(context, index_) {}
+      ranker_(context, index_),
+      exact_backend_(&context.backend) {}
+
+Searcher::Searcher(const RunContext& context, const ModelIndex& index)
+    : context_(context),
+      index_(index),
+      finder_(index),
+      queries_(context, index, finder_),
+      ranker_(context, index),
+      exact_backend_(&context.backend) {}
+
+void Searcher::rank_by_cosine_on(Backend& device) {
+  if (std::exchange(exact_backend_, &device) != &device) exact_.clear();
+}
 
 void Searcher::prepare() {
   for (TypeId type = 0; type < index_.model().types.size(); ++type) {
-    index_.is_hub(type);
+    std::ignore = index_.is_hub(type);
     finder_.prepare(type);
   }
-  if (index_.model().outside) index_.outside_works();
-  index_.histories();
+  if (index_.model().outside) std::ignore = index_.outside_works();
+  std::ignore = index_.histories();
   queries_.embedder().prepare();
   ranker_.prepare();
 }
@@ -96,8 +99,8 @@ ArcId Searcher::find_arc(const Query& query, const std::string& name, const std:
   std::vector<std::string> names;
   for (const ArcId arc : arcs.leaving(query.type())) {
     if (!type.empty() && arcs[arc].to != model.types.find(type)) continue;
-    names.push_back(arcs[arc].from == arcs[arc].to ? arcs[arc].name : model.relations[arc / 2].name);
-    if (same_name(name, names.back()) || same_name(name, arcs[arc].name)) return arc;
+    names.push_back(arcs[arc].from == arcs[arc].to ? arc_name(model, arc) : model.relations[arc / 2].name);
+    if (same_name(name, names.back()) || same_name(name, arc_name(model, arc))) return arc;
   }
   throw InputError(fmt::format("no relation '{:.60}' leads from the type {}{}{}{}", name,
                                model.types.name(query.type()), type.empty() ? "" : " to the type " + type,
@@ -113,11 +116,12 @@ bool Searcher::ignores_relation(const Query& query, const SearchOptions& options
   const auto has_weights = [&](const Seed& seed) {
     return nearest_scorer(index_.model().scorers, {seed.form, seed.type, options.type, arc}) != nullptr;
   };
-  return arc && (rank_of(options) != Rank::learned || std::ranges::none_of(query.seeds, has_weights));
+  return arc && (rank_of(index_.model(), options) != Rank::learned ||
+                 std::ranges::none_of(query.seeds, has_weights));
 }
 
-Rank Searcher::rank_of(const SearchOptions& options) const {
-  const bool has_ranking = index_.model().config.ranking.weights != RankingWeights::none;
+Rank rank_of(const Model& model, const SearchOptions& options) {
+  const bool has_ranking = model.config.ranking.weights != RankingWeights::none;
   return options.rank.value_or(has_ranking ? Rank::learned : Rank::cosine);
 }
 
@@ -131,7 +135,7 @@ CandidateMask Searcher::passing(TypeId type, const Filters& filters) {
   rows.count = filters.among ? std::count(rows.open.begin(), rows.open.end(), true) : types.count(type);
   if (!by_history) return rows;
 
-  const auto histories = std::span(index_.histories()).subspan(types.first(type), types.count(type));
+  const auto histories = index_.histories().slice(types.first(type), types.count(type));
   if ((filters.since || filters.before) &&
       std::ranges::all_of(histories, [](const auto& one) { return std::isnan(one.last_time); }))
     throw InputError(fmt::format("no {} of the model has a time, so none is active {} any", types.name(type),
@@ -164,7 +168,7 @@ CandidateMask Searcher::open_to(const Query& query, const SearchOptions& options
   return rows;
 }
 
-std::vector<ScoredRow> Searcher::rank_by_features(const Query& query, std::span<FeatureExtractor> extractors,
+std::vector<ScoredRow> Searcher::rank_by_features(std::span<FeatureExtractor> extractors,
                                                   const SearchOptions& options, const CandidateMask& open) {
   const TypeId type = options.type;
   const std::optional<ArcId> arc = schema_arc(options);
@@ -185,8 +189,9 @@ std::vector<ScoredRow> Searcher::rank_by_features(const Query& query, std::span<
   }
   drop_repeats();
   if (open.count <= few || std::ssize(rows) < 2 * k) {
+    const FeatureExtractor& first = extractors.front();
     for (const ScoredRow& near :
-         nearest_open(index_.model(), query.vector(), type, std::max(2 * k, few), open))
+         first.nearest(ranker_.schema(first.seed(), type, arc), open, std::max(2 * k, few)))
       rows.push_back(near.row);
     drop_repeats();
   }
@@ -199,43 +204,53 @@ std::vector<ScoredRow> Searcher::rank_by_features(const Query& query, std::span<
   return std::move(best).take();
 }
 
+void Searcher::rank_by_cosine(std::span<const Query> queries, std::span<const CandidateMask> open,
+                              const SearchOptions& options, std::span<Answer> answers) {
+  const RunContext context{*exact_backend_, context_.threads, context_.reporter};
+  ExactNearest& nearest = exact_.try_emplace(options.type, context, index_, options.type).first->second;
+  HostMatrix vectors;
+  for (const Query& query : queries) vectors.add_row(query.vector());
+  const std::vector<std::vector<ScoredRow>> lists = nearest.find(std::move(vectors), open, options.k);
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (!answers[i].fault.empty()) continue;
+    for (const auto [row, cosine] : lists[i])
+      answers[i].matches.push_back({index_.model().types.node(options.type, row), cosine, cosine});
+  }
+}
+
 void Searcher::answer(std::span<const Query> queries, std::span<const CandidateMask> open,
                       const SearchOptions& options, std::span<Answer> answers) {
   const Model& model = index_.model();
   const TypeId type = options.type;
-  const Rank rank = rank_of(options);
+  const Rank rank = rank_of(index_.model(), options);
   if (rank == Rank::cosine) {
-    ranker_.scan(queries, type, [&](Index i, std::span<const float> products) {
-      if (!answers[i].fault.empty()) return;
-      const float scale = inverse_length(queries[i].vector());
-      for (const auto [row, product] : top_rows(products, options.k, TopK::kAnyScore, open[i]))
-        answers[i].matches.push_back({model.types.node(type, row), product * scale, product * scale});
-    });
+    rank_by_cosine(queries, open, options, answers);
     if (!options.reasons) return;
   }
   for (const Query& query : queries) {
     for (const Seed& seed : query.seeds) ranker_.schema(seed, type, schema_arc(options));
   }
-  ranker_.examine(
-      queries, rank == Rank::learned ? std::optional(type) : std::nullopt,
-      [&](Index i, std::span<FeatureExtractor> extractors) {
-        if (!answers[i].fault.empty()) return;
-        std::vector<ScoredRow> found;
-        if (rank == Rank::learned) {
-          found = rank_by_features(queries[i], extractors, options, open[i]);
-        } else if (rank != Rank::cosine) {
-          const FeatureSchema& schema = ranker_.schema(queries[i].seeds.front(), type, schema_arc(options));
-          found = top_rows(extractors.front().baseline(schema, rank), options.k, kAboveZero, open[i]);
-        }
-        const std::vector<float> vector = queries[i].vector();
-        for (const auto [row, score] : found) {
-          const NodeId node = model.types.node(type, row);
-          answers[i].matches.push_back({node, score, cosine_of(vector, model.vectors.row(node))});
-        }
-        if (!options.reasons) return;
-        const Reasons reasons(extractors.front(), type);
-        for (Hit& hit : answers[i].matches) hit.reason = reasons.of(model.types.row_of(hit.node));
-      });
+  ranker_.examine(queries, rank == Rank::learned ? std::set{type} : std::set<TypeId>(),
+                  [&](Index i, std::span<FeatureExtractor> extractors) {
+                    if (!answers[i].fault.empty()) return;
+                    std::vector<ScoredRow> found;
+                    if (rank == Rank::learned) {
+                      found = rank_by_features(extractors, options, open[i]);
+                    } else if (rank != Rank::cosine) {
+                      const FeatureSchema& schema =
+                          ranker_.schema(queries[i].seeds.front(), type, schema_arc(options));
+                      found = top_rows(extractors.front().baseline(schema, rank), options.k, kAboveZero,
+                                       std::cref(open[i]));
+                    }
+                    const std::vector<float> vector = queries[i].vector();
+                    for (const auto [row, score] : found) {
+                      const NodeId node = model.types.node(type, row);
+                      answers[i].matches.push_back({node, score, cosine_of(vector, model.vectors.row(node))});
+                    }
+                    if (!options.reasons) return;
+                    const Reasons reasons(extractors.front(), type);
+                    for (Hit& hit : answers[i].matches) hit.reason = reasons.of(model.types.row_of(hit.node));
+                  });
 }
 
 Answer Searcher::search(const Query& query, const SearchOptions& options) {
@@ -250,15 +265,15 @@ void Searcher::search(std::span<const Query> queries, const SearchOptions& optio
   const CandidateMask open_to_all = passing(options.type, options.filters);
   for (Index begin = 0; begin < std::ssize(queries); begin += kAnsweredTogether) {
     const auto group = queries.subspan(begin, std::min(kAnsweredTogether, std::ssize(queries) - begin));
-    std::vector<CandidateMask> open;
+    std::vector<CandidateMask> open(group.size());
     std::vector<Answer> answers(group.size());
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      answers[i] = {{}, group[i].notes, fault_of(group[i], rank_of(options))};
-      open.push_back(open_to(group[i], options, open_to_all, answers[i].notes));
+    parallel_for(std::ssize(group), 1, context_.threads, [&](Index i, Index) {
+      answers[i] = {{}, group[i].notes, fault_of(group[i], rank_of(index_.model(), options))};
+      open[i] = open_to(group[i], options, open_to_all, answers[i].notes);
       if (ignores_relation(group[i], options))
         answers[i].notes.emplace_back(
             "no weights of its own rank this relation, so the order is that of any link");
-    }
+    });
     answer(group, open, options, answers);
     for (std::size_t i = 0; i < group.size(); ++i) visit(group[i], answers[i]);
   }
@@ -281,7 +296,7 @@ std::vector<Hit> Searcher::score_pairs(std::span<const std::pair<NodeId, NodeId>
       ranker_.schema(queries.back().seeds.front(), model.types.type_of(pairs[i].second));
     }
   }
-  const bool learned = rank_of(options) == Rank::learned;
+  const bool learned = rank_of(index_.model(), options) == Rank::learned;
   if (!learned && !options.reasons) return hits;
   ranker_.examine(queries, {}, [&](Index query, std::span<FeatureExtractor> extractors) {
     for (const std::size_t i : *their_pairs[query]) {

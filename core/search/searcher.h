@@ -1,6 +1,7 @@
 // Answers queries over one model.
 #pragma once
 
+#include "core/ranking/exact_nearest.h"
 #include "core/ranking/ranker.h"
 #include "core/search/queries.h"
 
@@ -8,15 +9,19 @@ namespace carl {
 
 class Searcher {
  public:
-  /// The back end must be the CPU's: one query is done before a GPU would have started. The model must
-  /// outlive this.
+  /// The back end must be the CPU's: one query is done before a GPU would have started. The model or the
+  /// index must outlive this. Threads may share an index, but each needs a Searcher of its own.
   Searcher(const RunContext& context, const Model& model);
+  Searcher(const RunContext& context, const ModelIndex& index);
   Searcher(const Searcher&) = delete;
   Searcher& operator=(const Searcher&) = delete;
 
+  /// Has this back end, which must outlive the searcher, find the exact nearest vectors.
+  void rank_by_cosine_on(Backend& device);
+
   /// Makes every index now, so that no query waits for one.
   void prepare();
-  ModelIndex& index() { return index_; }
+  [[nodiscard]] const ModelIndex& index() const { return index_; }
   Finder& finder() { return finder_; }
   QueryMaker& queries() { return queries_; }
   Ranker& ranker() { return ranker_; }
@@ -51,19 +56,26 @@ class Searcher {
   std::optional<ArcId> schema_arc(const SearchOptions& options);
   /// Whether the results are in the order that they would have for another relation between the same types.
   bool ignores_relation(const Query& query, const SearchOptions& options);
-  [[nodiscard]] Rank rank_of(const SearchOptions& options) const;
-  std::vector<ScoredRow> rank_by_features(const Query& query, std::span<FeatureExtractor> extractors,
+  std::vector<ScoredRow> rank_by_features(std::span<FeatureExtractor> extractors,
                                           const SearchOptions& options, const CandidateMask& open);
+  void rank_by_cosine(std::span<const Query> queries, std::span<const CandidateMask> open,
+                      const SearchOptions& options, std::span<Answer> answers);
   /// Gives each query's answer its matches.
   void answer(std::span<const Query> queries, std::span<const CandidateMask> open,
               const SearchOptions& options, std::span<Answer> answers);
 
   RunContext context_;
-  ModelIndex index_;
+  std::unique_ptr<const ModelIndex> own_index_;
+  const ModelIndex& index_;
   Finder finder_;
   QueryMaker queries_;
   Ranker ranker_;
+  Backend* exact_backend_;
+  std::map<TypeId, ExactNearest> exact_;
 };
+
+/// That of the options, or else the model's own.
+Rank rank_of(const Model& model, const SearchOptions& options);
 
 /// `learned` or `cosine`, in any letter case. Throws InputError for another name.
 Rank rank_named(const std::string& name);

@@ -62,39 +62,28 @@ void write_history(const Model& model, const std::filesystem::path& folder) {
   if (lines.size() > 1) write_lines(folder / kAliasRowsFile, lines);
 }
 
-void read_alias_rows(const std::filesystem::path& stem, Index count, NodeSet& nodes, HostMatrix* vectors) {
+void read_alias_rows(const std::filesystem::path& stem, Index count, NodeSet& nodes) {
   const std::string path = stem.string() + ".alias_rows.npy";
   const std::vector<std::int32_t> numbers = read_npy_integers(path);
   std::vector<std::string> names = read_escaped(stem.string() + ".alias_names");
   require_match(std::ssize(names) == count && std::ssize(numbers) == 3 * count, path);
   const Index rows = std::ssize(nodes.ids);
-  const auto vector_at = [&](Index row) {
-    return vectors == nullptr ? std::span<float>() : vectors->row(vectors->rows - rows + row);
-  };
   Index kept = 0;
   for (Index row = 0; row < rows; ++row) {
     const Index next = row - kept;
-    const std::span<float> vector = vector_at(row);
     if (next < count && numbers[3 * next] == row) {
-      nodes.alias_rows.push_back({row,
-                                  std::move(nodes.ids[row]),
-                                  std::move(names[next]),
-                                  {vector.begin(), vector.end()},
-                                  numbers[(3 * next) + 1],
-                                  Row{numbers[(3 * next) + 2]}});
+      nodes.alias_rows.push_back({.row = row,
+                                  .id = std::move(nodes.ids[row]),
+                                  .name = std::move(names[next]),
+                                  .type = numbers[(3 * next) + 1],
+                                  .successor = Row{numbers[(3 * next) + 2]}});
       continue;
     }
-    if (kept != row) {
-      nodes.ids[kept] = std::move(nodes.ids[row]);
-      std::ranges::copy(vector, vector_at(kept).begin());
-    }
+    if (kept != row) nodes.ids[kept] = std::move(nodes.ids[row]);
     ++kept;
   }
   require_match(rows - kept == count, path);
   nodes.ids.resize(kept);
-  if (vectors == nullptr) return;
-  vectors->rows -= count;
-  vectors->values.resize(vectors->rows * vectors->cols);
 }
 
 void read_history(const std::filesystem::path& state, Model& model) {
@@ -110,7 +99,7 @@ void read_history(const std::filesystem::path& state, Model& model) {
     nodes.sampled = read_rows(stem + ".sampled.npy", model.types.count(type));
     if (nodes.sampled.empty()) continue;
     const HostMatrix& first = nodes.first_vectors = read_npy(stem + ".first_vectors.npy");
-    require_match(first.rows == std::ssize(nodes.sampled) && first.cols == model.vectors.cols,
+    require_match(first.rows == std::ssize(nodes.sampled) && first.cols == model.vectors.cols(),
                   stem + ".first_vectors.npy");
   }
 }

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <future>
-
 #include "core/config/keys.h"
 #include "core/config/yaml_file.h"
 #include "core/io/npy.h"
@@ -14,6 +12,7 @@
 #include "core/store/string_files.h"
 #include "core/store/upgrade.h"
 #include "kernels/error.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -22,12 +21,6 @@ namespace fs = std::filesystem;
 
 void expect(bool ok, const fs::path& path) {
   if (!ok) throw InputError(fmt::format("{} does not match model.yaml", path.string()));
-}
-
-HostMatrix load_matrix(const fs::path& path, Index rows, Index cols) {
-  HostMatrix matrix = read_npy(path);
-  expect(matrix.rows == rows && (rows == 0 || matrix.cols == cols), path);
-  return matrix;
 }
 
 /// Names become file names, so one from a damaged manifest must not lead out of the folder.
@@ -43,7 +36,9 @@ std::string name_of(const YAML::Node& entry) {
 /// Memory is only ever sized by what a file holds, never by a count that the manifest claims.
 class Loader {
  public:
-  Loader(const fs::path& folder, int format) : folder_(folder), state_(folder / "state"), format_(format) {}
+  /// A file that is not among `files` is read with no check.
+  Loader(const fs::path& folder, int format, const MappedFiles& files)
+      : folder_(folder), state_(folder / "state"), format_(format), files_(files) {}
 
   Model network(const YAML::Node& manifest, Config config) && {
     is_whole_ = false;
@@ -53,20 +48,20 @@ class Loader {
   }
 
   Model whole(const YAML::Node& manifest, Config config) && {
+    check_files_read_by_path();
     model_.config = std::move(config);
     model_.steps = manifest["steps"].as<Index>();
     model_.keeps_texts = manifest["keeps_texts"].as<bool>(true);
     for (const auto& key : manifest["chosen"]) model_.chosen.push_back(key.as<std::string>());
-    const Index dim = model_.vectors.cols = model_.encoder.dim = model_.config.model.dim;
-    model_.trained = read_npy(state_ / "trained.npy");
-    make_room(model_.vectors.values,
-              model_.trained.values.size() + (count_alias_rows(manifest) * model_.trained.cols));
+    const Index dim = model_.encoder.dim = model_.config.model.dim;
     load_nodes_and_edges(manifest);
-    expect(model_.trained.rows == model_.types.nodes() && model_.trained.cols == dim, state_ / "trained.npy");
+    model_.vectors = LazyMatrix::in_files(dim, vectors_);
+    model_.trained =
+        LazyMatrix::in_files(dim, {map_matrix(state_ / "trained.npy", model_.types.nodes(), dim)});
     read_history(state_, model_);
 
     const auto words = manifest["words"].as<Index>();
-    model_.vocabulary = {strings(state_ / "vocabulary.txt", words),
+    model_.vocabulary = {std::move(strings(state_ / "vocabulary.txt", words).own()),
                          load_matrix(state_ / "idf.npy", words, 1).values};
     model_.encoder.words = load_matrix(state_ / "words.npy", words, dim);
     model_.encoder.gru = load_matrix(state_ / "gru.npy", words > 0 && model_.config.text.gru() ? 1 : 0,
@@ -76,34 +71,57 @@ class Loader {
     expect(model_.losses.rows == 0 || model_.losses.cols == 2, state_ / "losses.npy");
     if (fs::exists(state_ / "aliases.txt")) load_aliases();
     if (!model_.config.text.pretrained.empty()) load_pretrained();
+    if (has_word_indexes(format_)) model_.indexes = map_word_indexes(files_, model_);
     if (format_ < kModelFormat) {
       upgrade(format_, state_, model_);
     } else {
-      model_.indexes = read_word_indexes(state_, model_);
       model_.scorers = read_scorers(state_, model_);
     }
     return std::move(model_);
   }
 
  private:
-  using LineReader = std::vector<std::string> (*)(const fs::path&);
-
-  [[nodiscard]] std::vector<std::string> strings(const fs::path& path, Index count,
-                                                 LineReader read = read_escaped) const {
-    std::vector<std::string> found = is_unchecked_format(format_) ? read_unescaped_lines(path) : read(path);
-    expect(std::ssize(found) == count, path);
-    return found;
+  [[nodiscard]] std::shared_ptr<const MappedFile> file_at(const fs::path& path) const {
+    const auto found = files_.find(path.lexically_relative(folder_));
+    return found != files_.end() ? found->second : std::make_shared<MappedFile>(path);
   }
 
-  /// As far as the public files can hold that many.
-  [[nodiscard]] std::size_t count_alias_rows(const YAML::Node& manifest) const {
-    std::size_t count = 0;
-    for (const auto& entry : manifest["types"]) {
-      const auto claimed = entry["alias_rows"].as<std::size_t>(0);
-      if (claimed > 0)
-        count += std::min<std::size_t>(claimed, fs::file_size(folder_ / (name_of(entry) + ".ids")));
+  /// Every other file is read through its mapping, which checks what is used.
+  void check_files_read_by_path() const {
+    constexpr auto kEndings = std::to_array<std::string_view>(
+        {".yaml", ".json", "aliases.txt", "origin.txt", "losses.npy", "_shift.npy", ".alias_rows.npy",
+         ".alias_names", ".revised.npy", ".sampled.npy", ".first_vectors.npy"});
+    for (const auto& entry : files_) {
+      const auto ends_name = [&](std::string_view ending) { return entry.first.ends_with(ending); };
+      if (entry.first.starts_with("state/encoder/") || std::ranges::any_of(kEndings, ends_name))
+        entry.second->check_all();
     }
-    return count;
+  }
+
+  template <class T = float>
+  [[nodiscard]] Checked<T> map_matrix(const fs::path& path, Index rows, Index cols) const {
+    const MappedNpy<T> matrix(file_at(path));
+    expect(matrix.rows == rows && (rows == 0 || matrix.cols == cols), path);
+    return matrix.values;
+  }
+
+  [[nodiscard]] HostMatrix load_matrix(const fs::path& path, Index rows, Index cols) const {
+    const MappedNpy<float> stored(file_at(path));
+    expect(stored.rows == rows && (rows == 0 || stored.cols == cols), path);
+    return std::move(LazyMatrix::in_files(stored.cols, {stored.values}).own());
+  }
+
+  [[nodiscard]] NodeSet::Column strings(const fs::path& path, Index count,
+                                        Escapes escapes = Escapes::used) const {
+    if (is_unchecked_format(format_)) {
+      std::vector<std::string> lines = read_unescaped_lines(path);
+      expect(std::ssize(lines) == count, path);
+      return lines;
+    }
+    const auto pages = files_.find("state/" + path.filename().string() + kPagesSuffix);
+    return map_column(file_at(path),
+                      pages == files_.end() ? Checked<Index>() : values_in<Index>(pages->second), count,
+                      escapes);
   }
 
   void load_nodes_and_edges(const YAML::Node& manifest) {
@@ -112,14 +130,22 @@ class Loader {
     const bool ends_in_works = model_.outside == model_.types.size() - 1 && !model_.relations.empty() &&
                                model_.relations.back().to == model_.outside;
     expect(!model_.outside || ends_in_works, folder_ / "model.yaml");
-    if (manifest["records"].as<bool>(false))
-      model_.records = std::make_shared<std::string>(read_whole_file(state_ / kRecordsFile));
+    if (manifest["records"].as<bool>(false)) model_.records = values_in<char>(file_at(state_ / kRecordsFile));
   }
 
-  void load_vectors(const std::string& name, Index count) {
-    const auto [rows, cols] = append_npy(folder_ / (name + ".npy"), model_.vectors.values);
-    expect(rows == count && (rows == 0 || cols == model_.config.model.dim), folder_ / (name + ".npy"));
-    model_.vectors.rows += count;
+  /// The nodes' vectors lie between those of the alias rows.
+  void map_vectors(const std::string& name, NodeSet& nodes) {
+    const Index dim = model_.config.model.dim;
+    const Index rows = std::ssize(nodes.ids) + std::ssize(nodes.alias_rows);
+    const Checked<float> all = map_matrix(folder_ / (name + ".npy"), rows, dim);
+    Index next = 0;
+    for (AliasRow& alias : nodes.alias_rows) {
+      vectors_.push_back(all.part(next * dim, (alias.row - next) * dim));
+      const std::span<const float> own = all.slice(alias.row * dim, dim);
+      alias.vector.assign(own.begin(), own.end());
+      next = alias.row + 1;
+    }
+    vectors_.push_back(all.part(next * dim, (rows - next) * dim));
   }
 
   void load_aliases() {
@@ -135,10 +161,9 @@ class Loader {
     const TypeId type = model_.types.size();
     const auto alias_rows = entry["alias_rows"].as<Index>(0);
     NodeSet& nodes = model_.nodes.emplace_back();
-    nodes.ids = strings(folder_ / (name + ".ids"), count + alias_rows, read_exact_lines);
-    if (is_whole_) load_vectors(name, count + alias_rows);
-    if (alias_rows != 0)
-      read_alias_rows(state_ / name, alias_rows, nodes, is_whole_ ? &model_.vectors : nullptr);
+    nodes.ids = strings(folder_ / (name + ".ids"), count + alias_rows, Escapes::none);
+    if (alias_rows != 0) read_alias_rows(state_ / name, alias_rows, nodes);
+    if (is_whole_) map_vectors(name, nodes);
     nodes.names = strings(state_ / (name + ".names"), count);
     nodes.times = load_matrix(state_ / (name + ".times.npy"), count, 1).values;
     for (const auto [suffix, column] : kOptionalColumns) {
@@ -162,9 +187,10 @@ class Loader {
     model_.pretrained = std::make_shared<EncoderFiles>(read_encoder_files(state_ / "encoder"));
     load_features(FeatureScaling::kSentences, kSentenceStem);
     for (const TypeId type : model_.text_types) {
+      const Index width = std::ssize(model_.features.back().shift);
+      const fs::path path = state_ / (model_.types.name(type) + ".sentence_vectors.npy");
       model_.nodes[type].sentence_vectors =
-          load_matrix(state_ / (model_.types.name(type) + ".sentence_vectors.npy"), model_.types.count(type),
-                      std::ssize(model_.features.back().shift));
+          LazyMatrix::in_files(width, {map_matrix(path, model_.types.count(type), width)});
     }
   }
 
@@ -183,30 +209,37 @@ class Loader {
     relation.from = types.find(entry["from"].as<std::string>());
     relation.to = types.find(entry["to"].as<std::string>());
     const fs::path path = state_ / (relation.name + ".edges.npy");
-    const HostMatrix values =
-        load_matrix(state_ / (relation.name + ".edge_values.npy"), entry["edges"].as<Index>(), 2);
-    const std::vector<std::int32_t> ends = read_npy_integers(path);
-    expect(std::ssize(ends) == 2 * values.rows, path);
+    const auto count = entry["edges"].as<Index>();
+    const Checked<float> values = map_matrix(state_ / (relation.name + ".edge_values.npy"), count, 2);
+    const Checked<Row> ends = map_matrix<Row>(path, count, 2);
     const auto unlearned = entry["unlearned"].as<Index>(0);
     const auto added = entry["added"].as<Index>(unlearned);
-    expect(unlearned >= 0 && unlearned <= added && added <= values.rows, path);
+    expect(unlearned >= 0 && unlearned <= added && added <= count, path);
     const int number = static_cast<int>(model_.relations.size()) - 1;
     if (added > 0) model_.added_edges[number] = added;
     if (unlearned > 0) model_.unlearned_edges[number] = unlearned;
-    make_room(relation.edges, values.rows);
-    for (Index i = 0; i < values.rows; ++i) {
-      const Edge edge{Row{ends[2 * i]}, Row{ends[2 * i + 1]}, values.row(i)[0], values.row(i)[1]};
-      expect(edge.from >= 0 && edge.from < types.count(relation.from) && edge.to >= 0 &&
-                 edge.to < types.count(relation.to),
-             path);
-      relation.edges.push_back(edge);
-    }
+    const auto read = [=, froms = types.count(relation.from), tos = types.count(relation.to)](Index begin,
+                                                                                              Index end) {
+      std::vector<Edge> edges;
+      reserve_huge(edges, end - begin);
+      const std::span<const Row> rows = ends.slice(2 * begin, 2 * (end - begin));
+      const std::span<const float> numbers = values.slice(2 * begin, 2 * (end - begin));
+      for (std::size_t i = 0; i < rows.size(); i += 2) {
+        const Edge edge{rows[i], rows[i + 1], numbers[i], numbers[i + 1]};
+        expect(edge.from >= 0 && edge.from < froms && edge.to >= 0 && edge.to < tos, path);
+        edges.push_back(edge);
+      }
+      return edges;
+    };
+    relation.edges = LazyVector<Edge>::in_file(count, read);
   }
 
   fs::path folder_;
   fs::path state_;
   int format_;
+  const MappedFiles& files_;
   bool is_whole_ = true;
+  std::vector<Checked<float>> vectors_;
   Model model_;
 };
 
@@ -218,14 +251,34 @@ Config config_of(const YAML::Node& manifest) {
   return config;
 }
 
-enum class Extent { network, whole };
+/// Makes all of a model's values its own, so that it no longer needs its files.
+void read_into_memory(Model& model, int threads) {
+  std::vector<std::function<void()>> jobs;
+  const auto read = [&](auto& lazy) { jobs.emplace_back([&lazy] { lazy.own(); }); };
+  read(model.trained);
+  read(model.vectors);
+  read(model.indexes);
+  for (NodeSet& nodes : model.nodes) {
+    for (const auto [name, column] : kOptionalColumns) read(nodes.*column);
+    read(nodes.ids);
+    read(nodes.names);
+    read(nodes.sentence_vectors);
+  }
+  for (Relation& relation : model.relations) read(relation.edges);
+  parallel_jobs(threads, jobs);
+  if (model.records)
+    model.records = std::vector<char>(model.records->all().begin(), model.records->all().end());
+}
 
-Model load_once(const fs::path& folder, Extent extent, int threads) {
+enum class Extent { network, mapped, loaded };
+
+MappedModel load_once(const fs::path& folder, Extent extent, int threads) {
   const bool listed = fs::is_regular_file(folder / kChecksumList);
   if (!listed && !is_model_folder(folder)) {
     throw InputError(fmt::format("{} is not a CARL model: it has no readable model.yaml from carl_train",
                                  folder.string()));
   }
+  const std::string damage = fmt::format("the model in {} is damaged: ", folder.string());
   std::string verdict = "is damaged";
   try {
     const YAML::Node manifest = config::read_yaml_map(folder / "model.yaml");
@@ -235,19 +288,25 @@ Model load_once(const fs::path& folder, Extent extent, int threads) {
       throw InputError(fmt::format("its model.yaml has format {}, and this one reads formats up to {}",
                                    format, kModelFormat));
     }
-    if (extent == Extent::network) return Loader(folder, format).network(manifest, config_of(manifest));
-    if (!listed && is_unchecked_format(format))
-      return Loader(folder, format).whole(manifest, config_of(manifest));
-    // The files are checked while they are read. Damage explains any error of the loader, so it is told
-    // first.
-    std::future<void> check = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
-                                         [&] { verify_checksums(folder, std::max(threads - 1, 1)); });
-    std::future<Model> model = std::async(
-        std::launch::deferred, [&] { return Loader(folder, format).whole(manifest, config_of(manifest)); });
-    model.wait();
-    check.get();
-    verdict = "may need a newer CARL";  // as its files are whole
-    return model.get();
+    MappedFiles files;
+    if (extent == Extent::network) {
+      Model network = Loader(folder, format, files).network(manifest, config_of(manifest));
+      read_into_memory(network, threads);
+      return {std::move(network), {}};
+    }
+    if (listed || !is_unchecked_format(format)) files = map_listed_files(folder, damage, threads);
+    if (extent == Extent::loaded) {
+      check_every_block(files, threads);
+      for (const auto& [name, file] : files) file->release_pages();
+    }
+    if (listed) verdict = "may need a newer CARL";  // as damage is told apart by its own error
+    Model model = Loader(folder, format, files).whole(manifest, config_of(manifest));
+    if (extent == Extent::mapped && listed) return {std::move(model), std::move(files)};
+    files.clear();
+    read_into_memory(model, threads);
+    return {std::move(model), {}};
+  } catch (const DamagedBlock&) {
+    throw;
   } catch (const InputError& error) {
     throw InputError(fmt::format("the model in {} {}: {}", folder.string(), verdict, error.what()));
   } catch (const YAML::Exception& error) {
@@ -268,25 +327,33 @@ std::string text_if_any(const fs::path& file) try {
   return {};
 }
 
-}  // namespace
-
-Model load_network(const fs::path& folder) {
-  return load_once(folder, Extent::network, 1);
-}
-
-Model load_model(const fs::path& folder, int threads) {
-  // Readers take no lock, so a run may replace the model between two of its files.
+/// Readers take no lock, so a run may replace the model between two of its files.
+MappedModel load_one_model(const fs::path& folder, Extent extent, int threads) {
   constexpr int kTries = 5;
   for (int tries = 0; tries < kTries; ++tries) {
     const auto before = identity(folder);
     try {
-      Model model = load_once(folder, Extent::whole, threads);
+      MappedModel model = load_once(folder, extent, threads);
       if (identity(folder) == before) return model;
     } catch (const std::runtime_error&) {
       if (identity(folder) == before) throw;
     }
   }
   throw InputError(fmt::format("the model in {} keeps being replaced while it is read", folder.string()));
+}
+
+}  // namespace
+
+Model load_network(const fs::path& folder) {
+  return load_once(folder, Extent::network, 1).model;
+}
+
+Model load_model(const fs::path& folder, int threads) {
+  return load_one_model(folder, Extent::loaded, threads).model;
+}
+
+MappedModel map_model(const fs::path& folder, int threads) {
+  return load_one_model(folder, Extent::mapped, threads);
 }
 
 std::string model_origin(const fs::path& folder) try {

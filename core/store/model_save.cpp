@@ -9,6 +9,7 @@
 #include "core/store/merges.h"
 #include "core/store/model_store.h"
 #include "core/store/ranking_files.h"
+#include "core/store/search_index.h"
 #include "core/store/string_files.h"
 #include "kernels/error.h"
 #include "sampler/parallel.h"
@@ -59,7 +60,7 @@ std::string manifest(const Model& model) {
   return text + fmt::format("chosen: [{}]\nsteps: {}\n", fmt::join(model.chosen, ", "), model.steps);
 }
 
-void write_column(const fs::path& path, const std::vector<float>& values) {
+void write_values(const fs::path& path, const std::vector<float>& values) {
   write_npy(path, values, std::ssize(values), 1);
 }
 
@@ -93,21 +94,30 @@ void add_type(const Model& model, TypeId type, const fs::path& folder, Writers& 
     if (id.find('\n') != std::string::npos)
       throw InputError(fmt::format("the {} id '{}' holds a line break", name, id));
   }
+  const auto write_strings = [state](const fs::path& path, const std::vector<std::string>& strings,
+                                     Escapes escapes) {
+    write_column(path, state / (path.filename().string() + kPagesSuffix), strings, escapes);
+  };
   writers.emplace_back([=, &model, &nodes] {
-    if (!nodes.alias_rows.empty())
-      return write_named_vectors(folder, name, public_ids(nodes), public_vectors(model, type),
-                                 model.vectors.cols);
-    write_named_vectors(folder, name, nodes.ids, model.vectors.slice(model.types.first(type), count),
-                        model.vectors.cols);
+    const Index dim = model.vectors.cols();
+    if (nodes.alias_rows.empty()) {
+      write_npy(folder / (name + ".npy"), model.vectors.slice(model.types.first(type), count), count, dim);
+      write_strings(folder / (name + ".ids"), nodes.ids, Escapes::none);
+    } else {
+      const std::vector<std::string> ids = public_ids(nodes);
+      write_npy(folder / (name + ".npy"), public_vectors(model, type), std::ssize(ids), dim);
+      write_strings(folder / (name + ".ids"), ids, Escapes::none);
+    }
   });
   writers.emplace_back([=, &model, &nodes] {
-    write_escaped(state / (name + ".names"), nodes.names);
+    write_strings(state / (name + ".names"), nodes.names, Escapes::used);
     for (const auto [suffix, column] : kOptionalColumns) {
-      if (!(nodes.*column).empty()) write_escaped(state / (name + '.' + suffix), nodes.*column);
+      if (!(nodes.*column).empty())
+        write_strings(state / (name + '.' + suffix), nodes.*column, Escapes::used);
     }
-    write_column(state / (name + ".times.npy"), nodes.times);
+    write_values(state / (name + ".times.npy"), nodes.times);
     if (model.pretrained && model.has_text(type))
-      write_npy(state / (name + ".sentence_vectors.npy"), nodes.sentence_vectors);
+      write_npy(state / (name + ".sentence_vectors.npy"), nodes.sentence_vectors.all());
   });
 }
 
@@ -115,13 +125,13 @@ void write_encoder(const Model& model, const fs::path& state) {
   for (std::size_t set = 0; set < model.features.size(); ++set) {
     const TypeId type = model.features[set].type;
     const std::string name = type == FeatureScaling::kSentences ? kSentenceStem : model.types.name(type);
-    write_column(state / (name + ".feature_shift.npy"), model.features[set].shift);
-    write_column(state / (name + ".feature_scale.npy"), model.features[set].scale);
+    write_values(state / (name + ".feature_shift.npy"), model.features[set].shift);
+    write_values(state / (name + ".feature_scale.npy"), model.features[set].scale);
     write_npy(state / (name + ".feature_weights.npy"), model.encoder.features[set]);
   }
   if (model.pretrained) write_encoder_files(*model.pretrained, state / "encoder");
   write_escaped(state / "vocabulary.txt", model.vocabulary.words);
-  write_column(state / "idf.npy", model.vocabulary.idf);
+  write_values(state / "idf.npy", model.vocabulary.idf);
   write_npy(state / "words.npy", model.encoder.words);
   write_npy(state / "gru.npy", model.encoder.gru);
 }
@@ -129,16 +139,24 @@ void write_encoder(const Model& model, const fs::path& state) {
 void write_model(const Model& model, std::string_view origin, int threads, const fs::path& folder) {
   const fs::path state = folder / "state";
   fs::create_directories(state);
-  Writers writers{[&] { write_npy(state / "trained.npy", model.trained); }};
+  Writers writers{[&] {
+    write_npy(state / "trained.npy", model.trained.slice(0, model.trained.rows()), model.trained.rows(),
+              model.trained.cols());
+  }};
   for (TypeId type = 0; type < model.types.size(); ++type) add_type(model, type, folder, writers);
-  writers.emplace_back([&] { write_ranking_files(model, state); });
+  std::ranges::move(ranking_writers(model, state), std::back_inserter(writers));
+  const SearchIndex index(model);
+  std::ranges::move(index.stored().writers(folder), std::back_inserter(writers));
   for (const Relation& relation : model.relations)
     writers.emplace_back([&] { write_edges(relation, state); });
   writers.emplace_back([&] { write_encoder(model, state); });
   writers.emplace_back([&] { write_history(model, folder); });
   writers.emplace_back([&] { write_merges(model, folder); });
-  if (model.records) writers.emplace_back([&] { write_file(state / kRecordsFile, {*model.records}); });
-  parallel_for(std::ssize(writers), 1, threads, [&](Index i, Index) { writers[i](); });
+  if (model.records)
+    writers.emplace_back([&] {
+      write_file(state / kRecordsFile, {{model.records->all().data(), model.records->all().size()}});
+    });
+  parallel_jobs(threads, writers);
 
   write_npy(state / "type_means.npy", model.type_means);
   write_npy(state / "losses.npy", model.losses);
@@ -149,6 +167,7 @@ void write_model(const Model& model, std::string_view origin, int threads, const
   if (!origin.empty()) write_file(state / "origin.txt", {origin});
   write_file(folder / "model.yaml", {manifest(model)});
   write_checksums(folder, threads);
+  sync_folder(folder / StoredIndexes::kFolder);
   sync_folder(state);
   sync_folder(folder);
 }

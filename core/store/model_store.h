@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "core/io/stored_indexes.h"
 #include "core/model/model.h"
 #include "core/store/destination.h"
 
@@ -14,6 +15,8 @@ inline constexpr int kModelFormat = 6;
 /// hyphen.
 inline constexpr const char* kSentenceStem = "all-texts";
 
+/// In state/, after the name of a column's file; see write_column.
+inline constexpr const char* kPagesSuffix = ".pages";
 inline constexpr const char* kRecordsFile = "records.bin";
 
 /// The folder appears whole or not at all, and may be the one that the model came from. Files that a user put
@@ -24,7 +27,15 @@ void save_model(const Model& model, const std::filesystem::path& folder, std::st
 /// Throws InputError for a folder that is not a model, is damaged, or has a newer format.
 Model load_model(const std::filesystem::path& folder, int threads = 1);
 
-/// The same, but only with its settings, nodes, edges and records, and with no check of
+/// A model, and the files in which most of it still lies.
+struct MappedModel {
+  Model model;
+  MappedFiles files;
+};
+/// The same, but it reads and checks the large files only as far as they are used. So any use of the model
+/// may throw DamagedBlock. It stays whole if the folder is replaced.
+MappedModel map_model(const std::filesystem::path& folder, int threads = 1);
+/// Like load_model, but only with its settings, nodes, edges and records, and with no check of
 /// the files' checksums.
 Model load_network(const std::filesystem::path& folder);
 

@@ -23,25 +23,33 @@ void write_index(const WordIndex& index, const std::string& stem) {
   for (Index word = 0; word < std::ssize(sizes); ++word)
     sizes[word] = static_cast<std::int32_t>(index.rows[word].size());
   write_npy(stem + ".sizes.npy", sizes, std::ssize(sizes), 1);
-  const std::vector<std::int32_t> rows(index.rows.values.begin(), index.rows.values.end());
-  write_npy(stem + ".rows.npy", rows, std::ssize(rows), 1);
+  const Index entries = std::ssize(index.rows.values);
+  write_npy(stem + ".rows.npy",
+            std::span(reinterpret_cast<const std::int32_t*>(index.rows.values.data()), entries), entries, 1);
   write_file(stem + ".counts", {{reinterpret_cast<const char*>(index.counts.data()), index.counts.size()}});
 }
 
-WordIndex read_index(const std::string& stem, Index nodes) {
-  WordIndex index{read_escaped(stem + ".txt")};
-  for (const std::int32_t size : read_npy_integers(stem + ".sizes.npy")) {
+const std::shared_ptr<const MappedFile>& file_named(const MappedFiles& files, const std::string& name) {
+  require(files.contains(name), name);
+  return files.at(name);
+}
+
+WordIndex read_index(const MappedFiles& files, const std::string& stem, Index nodes) {
+  const MappedNpy<std::int32_t> sizes(file_named(files, stem + ".sizes.npy"));
+  WordIndex index{
+      std::move(map_column(file_named(files, stem + ".txt"), {}, sizes.values.size(), Escapes::used).own())};
+  for (const std::int32_t size : sizes.values.all()) {
     require(size > 0, stem + ".sizes.npy");
     index.rows.offsets.push_back(index.rows.offsets.back() + size);
   }
-  require(index.rows.size() == std::ssize(index.words), stem + ".sizes.npy");
-  const std::vector<std::int32_t> rows = read_npy_integers(stem + ".rows.npy");
-  require(std::ssize(rows) == index.rows.offsets.back() &&
-              std::ranges::all_of(rows, [&](std::int32_t row) { return row >= 0 && row < nodes; }),
+  const std::span<const Row> rows = MappedNpy<Row>(file_named(files, stem + ".rows.npy")).values.all();
+  const auto is_a_node = [&](Row row) { return row >= 0 && row < nodes; };
+  require(std::ssize(rows) == index.rows.offsets.back() && std::ranges::all_of(rows, is_a_node),
           stem + ".rows.npy");
-  index.rows.values.resize(rows.size());
-  std::ranges::transform(rows, index.rows.values.begin(), [](std::int32_t row) { return Row{row}; });
-  const std::string counts = read_whole_file(stem + ".counts");
+  reserve_huge(index.rows.values, rows.size());
+  index.rows.values.assign(rows.begin(), rows.end());
+  const std::span<const std::uint8_t> counts =
+      values_in<std::uint8_t>(file_named(files, stem + ".counts")).all();
   require(counts.size() == rows.size(), stem + ".counts");
   index.counts.assign(counts.begin(), counts.end());
   return index;
@@ -96,23 +104,43 @@ Scorers scorers_of(const Json& json, const Topology& network) {
   return scorers;
 }
 
-void write_ranking_files(const Model& model, const fs::path& state) {
+std::vector<std::function<void()>> ranking_writers(const Model& model, const fs::path& state) {
+  std::vector<std::function<void()>> writers;
   for (const TypeId type : model.text_types) {
     const std::string stem = state / model.types.name(type);
-    write_index(model.indexes[type].names, stem + ".name_words");
-    write_index(model.indexes[type].texts, stem + ".text_words");
+    writers.emplace_back(
+        [&model, type, stem] { write_index(model.indexes[type].texts, stem + ".text_words"); });
+    writers.emplace_back(
+        [&model, type, stem] { write_index(model.indexes[type].names, stem + ".name_words"); });
   }
-  write_file(state / kScorersFile, {json_text(json_of(model.scorers, model)), "\n"});
+  writers.emplace_back([&model, state] {
+    write_file(state / kScorersFile, {json_text(json_of(model.scorers, model)), "\n"});
+  });
+  return writers;
 }
 
-std::vector<TextIndex> read_word_indexes(const fs::path& state, const Model& model) {
-  std::vector<TextIndex> indexes(model.types.size());
-  for (const TypeId type : model.text_types) {
-    const std::string stem = state / model.types.name(type);
-    indexes[type] = {read_index(stem + ".name_words", model.types.count(type)),
-                     read_index(stem + ".text_words", model.types.count(type))};
-  }
-  return indexes;
+LazyVector<TextIndex> map_word_indexes(const MappedFiles& files, const Model& model) {
+  const auto read = [files, types = model.types, text_types = model.text_types](Index begin, Index end) {
+    std::vector<TextIndex> indexes(end - begin);
+    for (const TypeId type : text_types) {
+      if (type < begin || type >= end) continue;
+      const std::string stem = "state/" + types.name(type);
+      indexes[type - begin] = {read_index(files, stem + ".name_words", types.count(type)),
+                               read_index(files, stem + ".text_words", types.count(type))};
+    }
+    return indexes;
+  };
+  return LazyVector<TextIndex>::in_file(model.types.size(), read);
+}
+
+Keywords::Postings postings_of(const Model& model, TypeId type, const MappedFiles& files) {
+  const auto rows_of = [&](const char* suffix, WordIndex TextIndex::* field) {
+    const std::string name = "state/" + model.types.name(type) + suffix;
+    if (files.contains(name)) return MappedNpy<Row>(files.at(name)).values;
+    return Checked<Row>::borrowing((model.indexes[type].*field).rows.values);
+  };
+  return {rows_of(".text_words.rows.npy", &TextIndex::texts),
+          rows_of(".name_words.rows.npy", &TextIndex::names)};
 }
 
 Scorers read_scorers(const fs::path& state, const Topology& network, const std::function<void(Json&)>& edit) {

@@ -4,18 +4,22 @@
 #include <filesystem>
 
 #include "core/io/json.h"
+#include "core/model/keywords.h"
 #include "core/model/model.h"
 
 namespace carl {
 
 inline constexpr const char* kScorersFile = "ranking.json";
 
-void write_ranking_files(const Model& model, const std::filesystem::path& state);
+/// Jobs that each write files of their own.
+std::vector<std::function<void()>> ranking_writers(const Model& model, const std::filesystem::path& state);
 
 // These throw InputError for a file that does not fit the network.
 
-/// One for each type. The model's types must be known.
-std::vector<TextIndex> read_word_indexes(const std::filesystem::path& state, const Model& model);
+/// One for each type, which are read when they are first used. The model's types must be known.
+LazyVector<TextIndex> map_word_indexes(const MappedFiles& files, const Model& model);
+/// From the files that the model was mapped from or, with none, from its memory.
+Keywords::Postings postings_of(const Model& model, TypeId type, const MappedFiles& files);
 /// `edit` may change each scorer's JSON before it is read.
 Scorers read_scorers(const std::filesystem::path& state, const Topology& network,
                      const std::function<void(Json&)>& edit = {});

@@ -65,8 +65,7 @@ std::vector<std::string> read_unescaped_lines(const std::filesystem::path& path)
 
 void upgrade(int format, const std::filesystem::path& state, Model& model) {
   model.keeps_texts = has_first_texts(model);
-  if (format < 3) return rank_by_names(model);
-  model.indexes = read_word_indexes(state, model);
+  if (!has_word_indexes(format)) return rank_by_names(model);
   model.scorers = read_scorers(state, model, rename_entries);
   if (!std::isnan(Ages(model.relations).present())) return;
   for (auto& [kind, scorer] : model.scorers) merge_copied_channels(scorer);

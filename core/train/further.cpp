@@ -157,8 +157,8 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   News news(model);
   sample_first_vectors(model);
   EarlierModel earlier{.encoder = std::move(model.encoder),
-                       .trained = std::move(model.trained),
-                       .vectors = std::move(model.vectors)};
+                       .trained = std::move(model.trained.own()),
+                       .vectors = std::move(model.vectors.own())};
   for (const NodeSet& nodes : model.nodes) earlier.learned.push_back(std::ssize(nodes.ids) - nodes.unlearned);
   if (news.share < kOutgrownShare) earlier.scorers = json_of(model.scorers, model);
   const std::string outside_type = model.outside ? model.types.name(*model.outside) : "";

@@ -137,7 +137,7 @@ void start_from_neighbours(const RunContext& context, const TrainingData& data, 
                            const Graph& graph, HostMatrix& table) {
   constexpr Index kNodesPerPiece = 512;
   if (data.model.config.text.bag()) encoder.gru = {};  // its output is still zero
-  const HostMatrix encoded = Encoder(context.backend, encoder).encode_all(data.content);
+  const HostMatrix encoded = Encoder::frozen(context.backend, encoder).encode_all(data.content);
   parallel_for(table.rows, kNodesPerPiece, context.threads, [&](Index begin, Index end) {
     std::vector<float> sum(table.cols);
     for (auto node = static_cast<NodeId>(begin); node < end; ++node) {

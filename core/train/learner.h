@@ -36,6 +36,9 @@ class Learner {
   virtual void upload_table(const HostMatrix& table);
   virtual HostMatrix download_table() { return table_.download(); }
 
+  /// Frees what only further steps would need, which makes room for the downloads.
+  void end_training() { table_.end_training(); }
+
  protected:
   /// The table, and then the encoder's trained ones.
   std::vector<Parameter*> parameters();

@@ -61,9 +61,9 @@ ListScores ListMeasure::scores() {
     for (const Judgements& list : set.lists) {
       const std::vector<CandidateMask>& masks = masks_[all.size()];
       std::vector<double>& scores = all.emplace_back(set.queries.size(), NAN);
-      searcher.ranker().scan(set.queries, list.type, [&](Index i, std::span<const float> products) {
+      searcher.ranker().scan(set.queries, list.type, [&](Index i, const ScannedCosines& cosines) {
         if (!list.rows[i].empty())
-          scores[i] = ndcg(top_rows(products, kListLength, TopK::kAnyScore, masks[i]), list.rows[i]);
+          scores[i] = ndcg(cosines.top(kListLength, TopK::kAnyScore, std::cref(masks[i])), list.rows[i]);
       });
       std::erase_if(scores, [](double score) { return std::isnan(score); });
     }

@@ -11,7 +11,7 @@
 #include "core/train/skip_gram_presets.h"
 #include "core/train/step_limits.h"
 #include "kernels/error.h"
-#include "kernels/host_memory.h"
+#include "kernels/host_limits.h"
 
 namespace carl {
 namespace {

@@ -53,6 +53,7 @@ Optimised train_with_adam(const RunContext& context, TrainingData& data, const S
   StepLoop loop(stepping, data, *learner);
   start.schedule(stepping, data, loop);
   loop.report_end();
+  learner->end_training();
   for (Index row = 0; row < loop.losses().rows; ++row)
     result.losses.add_row(std::array{result.steps + loop.losses().row(row)[0], loop.losses().row(row)[1]});
   result.steps += loop.steps();

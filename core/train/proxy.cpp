@@ -80,7 +80,8 @@ void Proxy::train(Index steps, const std::function<bool(Index)>& give_up) {
   learner->upload_table(initial_table_);
   learner_ = learner.get();
   StepLoop loop(stepping_, data_, *learner);
-  run_fresh_schedule(stepping_, data_, loop, give_up);
+  if (!plan_) plan_.emplace(model, stepping_.threads);
+  run_fresh_schedule(stepping_, data_, *plan_, loop, give_up);
   learner_ = nullptr;
   trained_ = {learner->encoder().download(), learner->download_table()};
   require_finite(trained_.table);
@@ -95,7 +96,7 @@ void Proxy::encode() {
   }
   if (std::exchange(encoded_blend_, model.config.finish.text_blend) == model.config.finish.text_blend) return;
   model.encoder = shrunk(model, initial_encoder_, trained_.encoder);
-  encoded_ = Encoder(*cpu_, model.encoder).encode_all(data_.content);
+  encoded_ = Encoder::frozen(*cpu_, model.encoder).encode_all(data_.content);
 }
 
 bool Proxy::can_be_scored() {
@@ -119,6 +120,7 @@ ListScores Proxy::scores() {
 Model Proxy::whole() && {
   encode();
   measure_.reset();
+  plan_.reset();
   Model model = std::move(data_.model);
   finish(on_cpu_, {std::move(encoded_), std::move(trained_.table)}, model);
   if (!data_.outside.type_name.empty()) add_outside_works(std::move(data_.outside), model);

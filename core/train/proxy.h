@@ -46,7 +46,8 @@ class Proxy {
 
   EncoderWeights initial_encoder_;
   HostMatrix initial_table_;
-  Learner* learner_ = nullptr;  ///< while it trains
+  std::optional<WalkPlan> plan_;  ///< no setting that is tried changes the walks
+  Learner* learner_ = nullptr;    ///< while it trains
   Optimised trained_;
   HostMatrix encoded_;
   std::optional<double> encoded_blend_;  ///< the finish.text_blend of encoded_, while that is up to date

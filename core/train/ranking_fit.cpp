@@ -64,40 +64,55 @@ Example example_of(FeatureExtractor& extractor, const FeatureSchema& schema, std
   return example;
 }
 
-Gathered gather(Searcher& searcher, const QuerySet& set, const Judgements& list) {
-  Ranker& ranker = searcher.ranker();
-  const FeatureSchema& schema = ranker.schema({set.form, set.type, list.type});
-  const std::vector<CandidateMask> masks = candidate_masks(searcher, set, list);
-  Gathered gathered{schema.kind, &list, std::vector<Example>(set.queries.size()),
-                    std::vector<TestQuery>(divide_up(std::ssize(set.queries), kTestEvery))};
-  std::vector<Query> asked;
-  std::vector<Index> numbers;
-  for (Index i = 0; i < std::ssize(set.queries); ++i) {
-    if (list.rows[i].empty()) continue;
-    asked.emplace_back(set.queries[i]).seeds.front().form = set.form;
-    numbers.push_back(i);
+/// Makes query i of the list an example or a test.
+void gather_one(FeatureExtractor& extractor, const FeatureSchema& schema, const CandidateMask& open, Index i,
+                Gathered& gathered) {
+  const std::span<const ScoredRow> relevant = gathered.list->rows[i];
+  const std::vector<Row> candidates = extractor.candidates(schema, open, FeatureExtractor::kFromEachFeature);
+  if (i % kTestEvery != 0) {
+    gathered.examples[i] = example_of(extractor, schema, candidates, relevant);
+    return;
   }
-  ranker.examine(asked, list.type, [&](Index at, std::span<FeatureExtractor> seeds) {
-    const Index i = numbers[at];
-    FeatureExtractor& extractor = seeds.front();
-    const std::vector<Row> candidates =
-        extractor.candidates(schema, masks[i], FeatureExtractor::kFromEachFeature);
-    if (i % kTestEvery != 0) {
-      gathered.examples[i] = example_of(extractor, schema, candidates, list.rows[i]);
-      return;
+  const auto score = [&](Rank rank) {
+    return ndcg(top_rows(extractor.baseline(schema, rank), kListLength, kAboveZero, std::cref(open)),
+                relevant);
+  };
+  gathered.tests[i / kTestEvery] = {
+      .candidates = candidates,
+      .features = extractor.features(schema, candidates),
+      .relevant = relevant,
+      .cosine = ndcg(extractor.nearest(schema, open, kListLength), relevant),
+      .bm25 = score(Rank::bm25),
+      .counting = score(schema.kind.form == Form::node ? Rank::counts_of_peers : Rank::counts)};
+}
+
+/// One for each list of the set. A query's documents are retrieved once for them all.
+std::vector<Gathered> gather(Searcher& searcher, const QuerySet& set) {
+  Ranker& ranker = searcher.ranker();
+  const Index count = std::ssize(set.queries);
+  std::vector<Gathered> all;
+  std::vector<std::vector<CandidateMask>> masks;
+  std::set<TypeId> types;
+  for (const Judgements& list : set.lists) {
+    const ListKind kind = ranker.schema({set.form, set.type, list.type}).kind;
+    all.push_back(
+        {kind, &list, std::vector<Example>(count), std::vector<TestQuery>(divide_up(count, kTestEvery))});
+    masks.push_back(candidate_masks(searcher, set, list));
+    types.insert(list.type);
+  }
+  std::vector<Query> asked = set.queries;
+  for (Query& query : asked) query.seeds.front().form = set.form;
+  ranker.examine(asked, types, [&](Index i, std::span<FeatureExtractor> seeds) {
+    for (std::size_t list = 0; list < all.size(); ++list) {
+      if (!set.lists[list].rows[i].empty())
+        gather_one(seeds.front(), ranker.schema(all[list].kind), masks[list][i], i, all[list]);
     }
-    const auto score = [&](Rank rank) {
-      const float least = rank == Rank::cosine ? TopK::kAnyScore : kAboveZero;
-      return ndcg(top_rows(extractor.baseline(schema, rank), kListLength, least, masks[i]), list.rows[i]);
-    };
-    gathered.tests[i / kTestEvery] = {
-        candidates,        extractor.features(schema, candidates),
-        list.rows[i],      score(Rank::cosine),
-        score(Rank::bm25), score(set.form == Form::node ? Rank::counts_of_peers : Rank::counts)};
   });
-  std::erase_if(gathered.examples, [](const Example& example) { return example.targets.empty(); });
-  std::erase_if(gathered.tests, [](const TestQuery& test) { return test.relevant.empty(); });
-  return gathered;
+  for (Gathered& gathered : all) {
+    std::erase_if(gathered.examples, [](const Example& example) { return example.targets.empty(); });
+    std::erase_if(gathered.tests, [](const TestQuery& test) { return test.relevant.empty(); });
+  }
+  return all;
 }
 
 /// The fit of one scorer.
@@ -157,7 +172,7 @@ QuerySettings query_settings(const Model& proxy, const Network& validation) {
   // A small network is trained in a second or two, and its fit should be as quick. Without text there are few
   // kinds of list, so each can have more queries.
   const Index most =
-      proxy.text_types.empty() ? 5000 : std::clamp<Index>(validation.types.nodes() / 18, 500, 1500);
+      proxy.text_types.empty() ? 2500 : std::clamp<Index>(validation.types.nodes() / 18, 500, 1500);
   QuerySettings settings{
       {}, kFewestQueries, true, stream_key(proxy.config, Draws::ranking), proxy.config.data.features};
   for (const auto& [form, count] : {std::pair(Form::words, 200 + most / (proxy.has_edges() ? 5 : 1)),
@@ -168,19 +183,8 @@ QuerySettings query_settings(const Model& proxy, const Network& validation) {
   return settings;
 }
 
-}  // namespace
-
-FittedRanking fit_ranking(const RunContext& context, const Model& proxy, const Network& validation) {
-  Reporter quiet;
-  const auto cpu = open_cpu({context.threads});
-  Searcher searcher({*cpu, context.threads, quiet}, proxy);
-  const std::vector<QuerySet> sets = judged_queries(searcher, validation, query_settings(proxy, validation));
-  std::vector<Gathered> gathered;
-  for (Index done = 0; const QuerySet& set : sets) {
-    context.reporter.progress("fitting the ranking", static_cast<double>(done++) / (sets.size() + 1), "");
-    for (const Judgements& list : set.lists) gathered.push_back(gather(searcher, set, list));
-  }
-
+/// Adds the scorers that these lists teach, and their lines of the table.
+void fit_scorers(Searcher& searcher, std::span<const Gathered> gathered, int threads, FittedRanking& result) {
   // A list teaches the scorer of its two types and, where several relations join those, that of its own.
   std::map<ListKind, Fit> fits;
   for (const Gathered& source : gathered) {
@@ -204,20 +208,39 @@ FittedRanking fit_ranking(const RunContext& context, const Model& proxy, const N
   }
   std::ranges::stable_sort(largest_first, std::greater{},
                            [&](ListKind kind) { return fits.at(kind).examples; });
-  parallel_for(std::ssize(largest_first), 1, context.threads, [&](Index i, Index) {
+  parallel_for(std::ssize(largest_first), 1, threads, [&](Index i, Index) {
     const ListKind kind = largest_first[i];
-    run_fit(proxy, kind, searcher.ranker().schema(general(kind)), fits.at(kind));
+    run_fit(searcher.index().model(), kind, searcher.ranker().schema(general(kind)), fits.at(kind));
   });
-  context.reporter.progress("fitting the ranking", 1, "");
-
-  FittedRanking result;
-  if (fits.empty()) return result;
-  result.table = {fmt::format("  {:<32}{:>8}{:>9}{:>8}{:>8}{:>10}", "from", "queries", "learned", "cosine",
-                              "BM25", "counting")};
   for (const auto& [kind, fit] : fits) {
     result.scorers[kind] = is_repeat(kind) ? fits.at(general(kind)).scorer : fit.scorer;
     if (!is_repeat(kind)) result.table.push_back(fit.line);
   }
+}
+
+}  // namespace
+
+FittedRanking fit_ranking(const RunContext& context, const Model& proxy, const Network& validation) {
+  Reporter quiet;
+  const auto cpu = open_cpu({context.threads});
+  Searcher searcher({*cpu, context.threads, quiet}, proxy);
+  const std::vector<QuerySet> sets = judged_queries(searcher, validation, query_settings(proxy, validation));
+  FittedRanking result;
+  Index done = 0;
+  // Form by form, as no scorer learns from two, and the examples take much memory.
+  for (const Form form : {Form::words, Form::text, Form::record, Form::node}) {
+    std::vector<Gathered> gathered;
+    for (const QuerySet& set : sets) {
+      if (set.form != form) continue;
+      context.reporter.progress("fitting the ranking", static_cast<double>(done++) / (sets.size() + 1), "");
+      std::ranges::move(gather(searcher, set), std::back_inserter(gathered));
+    }
+    fit_scorers(searcher, gathered, context.threads, result);
+  }
+  context.reporter.progress("fitting the ranking", 1, "");
+  if (result.scorers.empty()) return result;
+  result.table.insert(result.table.begin(), fmt::format("  {:<32}{:>8}{:>9}{:>8}{:>8}{:>10}", "from",
+                                                        "queries", "learned", "cosine", "BM25", "counting"));
   return result;
 }
 

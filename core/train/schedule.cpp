@@ -41,10 +41,10 @@ class Plateau {
   Index failures_ = 0;
 };
 
-void until_level_loss(const RunContext& context, const Config::Train& settings, const Walks& walks, Index end,
-                      StepLoop& loop) {
-  const Index window = std::max(
-      kMinWindow, kVisitsPerWindow * walks.round_size() / (*settings.walks_per_step * walks.length()));
+void until_level_loss(const RunContext& context, const Config::Train& settings, const WalkPlan& plan,
+                      Index end, StepLoop& loop) {
+  const Index window = std::max(kMinWindow, kVisitsPerWindow * plan.walks.round_size() /
+                                                (*settings.walks_per_step * plan.walks.length()));
   Plateau plateau(settings.patience, kMinLossGain);
   double sum = 0;
   Index readings = 0;
@@ -58,15 +58,14 @@ void until_level_loss(const RunContext& context, const Config::Train& settings, 
     if (++readings * loop.steps_per_reading() < window) return false;
     return plateau.reached(-std::log(std::exchange(sum, 0) / std::exchange(readings, 0)));
   };
-  loop.run(walks, {.end = end, .should_stop = is_level});
+  loop.run(plan, {.end = end, .should_stop = is_level});
 }
 
 }  // namespace
 
-void run_fresh_schedule(const RunContext& context, const TrainingData& data, StepLoop& loop,
-                        const std::function<bool(Index)>& give_up) {
+void run_fresh_schedule(const RunContext& context, const TrainingData& data, const WalkPlan& plan,
+                        StepLoop& loop, const std::function<bool(Index)>& give_up) {
   const Config::Train& settings = data.model.config.train;
-  const WalkPlan plan(data.model, context.threads);
   Index end = *settings.max_steps;
   Index turn = latest_turn(end);
   const auto fall = [&](Archive& archive) {
@@ -74,7 +73,7 @@ void run_fresh_schedule(const RunContext& context, const TrainingData& data, Ste
     archive.add("end", end);
   };
   if (!context.checkpoints.restore("fall", fall) && settings.stop == StopRule::loss) {
-    until_level_loss(context, settings, plan.walks, turn, loop);
+    until_level_loss(context, settings, plan, turn, loop);
     if (loop.steps() < turn) {
       turn = loop.steps();
       end = turn + turn / 2;
@@ -88,7 +87,7 @@ void run_fresh_schedule(const RunContext& context, const TrainingData& data, Ste
   const auto should_stop = [&](Index steps, double /*loss*/) {
     return give_up && steps <= turn && give_up(steps);
   };
-  loop.run(plan.walks, {end, multiplier, should_stop});
+  loop.run(plan, {end, multiplier, should_stop});
 }
 
 /// The rate rises while Adam's moments, which no model keeps, settle. Then it falls linearly to zero.
@@ -102,7 +101,7 @@ void run_further_schedule(const RunContext& context, const TrainingData& data, S
            std::min((step + 1) / (kWarmUp * end + 1), (end - step) / ((1 - kWarmUp) * end + 1));
   };
   loop.expect(end);
-  loop.run(plan.walks, {end, multiplier});
+  loop.run(plan, {end, multiplier});
 }
 
 }  // namespace carl

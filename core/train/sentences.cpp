@@ -13,7 +13,7 @@ constexpr const char* kSentenceStage = "the pretrained encoder";
 Index texts_to_encode(const Model& model) {
   Index count = 0;
   for (const TypeId type : model.text_types)
-    count += model.types.count(type) - model.nodes[type].sentence_vectors.rows;
+    count += model.types.count(type) - model.nodes[type].sentence_vectors.rows();
   return count;
 }
 
@@ -29,7 +29,7 @@ void encode_sentences(const RunContext& context, Model& model) {
   const ReservedScratch scratch = encoder.reserve(all - done);
   for (const TypeId type : model.text_types) {
     const std::span<const std::string> texts = model.nodes[type].texts;
-    HostMatrix& vectors = model.nodes[type].sentence_vectors;
+    HostMatrix& vectors = model.nodes[type].sentence_vectors.own();
     vectors.values.reserve(texts.size() * encoder.dim());
     while (vectors.rows < std::ssize(texts)) {
       context.reporter.progress(kSentenceStage, static_cast<double>(done) / all,
@@ -67,15 +67,16 @@ std::unique_ptr<Checkpoints::Part> add_sentences(const RunContext& context, Trai
   Model& model = data.model;
   const auto state = [&model](Archive& archive) {
     for (const TypeId type : model.text_types)
-      archive.add(model.types.name(type), model.nodes[type].sentence_vectors);
+      archive.add(model.types.name(type), model.nodes[type].sentence_vectors.own());
   };
   context.reporter.stage("the pretrained encoder");
   context.checkpoints.restore("sentences", state);
   auto part = std::make_unique<Checkpoints::Part>(context.checkpoints, "sentences", state);
   encode_sentences(context, model);
 
-  Features features = sentence_features(
-      model.types, [&](TypeId type) -> const HostMatrix& { return model.nodes[type].sentence_vectors; });
+  Features features = sentence_features(model.types, [&](TypeId type) -> const HostMatrix& {
+    return model.nodes[type].sentence_vectors.all();
+  });
   apply_scaling(model.features.emplace_back(data.earlier ? data.earlier->sentence_scaling
                                                          : scaling_of_sentences(features.values)),
                 features.values);

@@ -13,13 +13,14 @@ namespace {
 /// Far fewer than for words: a walk keeps returning to its nodes, and their gradients then all agree.
 constexpr float kMaxUses = 2;
 
-/// The walks must outlive the result.
-Sequences walk_sequences(const Walks& walks, const Config& config, int threads) {
-  Visits visits = count_visits(walks, threads);
+/// The plan must outlive the result.
+Sequences walk_sequences(const WalkPlan& plan, const Config& config) {
+  const Walks& walks = plan.walks;
+  const Visits& visits = plan.visits;
   const double places = std::accumulate(visits.places.begin(), visits.places.end(), 0.0);
   return {.count = *config.train.max_steps * *config.train.walks_per_step,
           .mean_length = places / visits.walks,
-          .frequencies = std::move(visits.places),
+          .frequencies = visits.places,
           .add = [&walks](Index first, Index count, TokenLists& out) { add_walks(walks, first, count, out); },
           .most_ids = [&walks](Index count) { return count * walks.length(); }};
 }
@@ -50,7 +51,7 @@ void add_walks(const Walks& walks, Index first, Index count, TokenLists& out) {
 HostMatrix train_on_walks(const RunContext& context, const Model& model) {
   const Config& config = model.config;
   const WalkPlan plan(model, context.threads);
-  const Sequences sequences = walk_sequences(plan.walks, config, context.threads);
+  const Sequences sequences = walk_sequences(plan, config);
   SkipGramSettings settings = walk_settings(config);
   const RandomKey key = stream_key(config, Draws::skip_gram);
   if (config.model.objective == Objective::skip_gram)
@@ -77,8 +78,7 @@ HostMatrix train_on_walks(const RunContext& context, const Model& model) {
 
 Index walk_training_bytes(const RunContext& context, const Model& model) {
   const WalkPlan plan(model, context.threads);
-  return skip_gram_bytes(context, walk_sequences(plan.walks, model.config, context.threads),
-                         walk_settings(model.config));
+  return skip_gram_bytes(context, walk_sequences(plan, model.config), walk_settings(model.config));
 }
 
 }  // namespace carl

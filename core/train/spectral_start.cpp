@@ -42,10 +42,12 @@ void lazy_product(const Graph& graph, std::span<const float> scales, int threads
     const std::span<float> sum = next.row(node);
     std::ranges::transform(vectors.row(node), sum.begin(), [](float value) { return value / 2; });
     if (scales[node] == 0) return;
+    thread_local std::vector<float> weights;
     for (const Adjacency& edges : graph.leaving(graph.types().type_of(node))) {
-      const float* weight = edges.weights(node).data();
-      for (const NodeId near : edges.neighbours(node))
-        add_scaled(sum, *weight++ * scales[node] * scales[near] / 2, vectors.row(near));
+      const std::span<const NodeId> near = edges.neighbours(node);
+      weights.assign(edges.weights(node).begin(), edges.weights(node).end());
+      for (std::size_t i = 0; i < near.size(); ++i) weights[i] *= scales[node] * scales[near[i]] / 2;
+      add_gathered_rows(sum, weights, near, vectors.values);
     }
   });
 }

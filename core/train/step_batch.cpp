@@ -57,9 +57,9 @@ std::deque<StepBatch> ring_of_batches(const RunContext& context, const StepLimit
 
 }  // namespace
 
-StepSampler::StepSampler(const TrainingData& data, const Walks& walks, int threads, int ranks)
+StepSampler::StepSampler(const TrainingData& data, const WalkPlan& plan, int ranks)
     : StepSampler(data.model.config, data.content, data.model.vocabulary.size(),
-                  {walks, count_visits(walks, threads), batch_settings(data.model),
+                  {plan.walks, plan.visits, batch_settings(data.model),
                    stream_key(data.model.config, Draws::negatives)},
                   ranks) {}
 

@@ -6,6 +6,7 @@
 #include "core/train/row_request.h"
 #include "core/train/step_limits.h"
 #include "core/train/training_data.h"
+#include "core/train/walk_plan.h"
 #include "sampler/batch.h"
 #include "sampler/stream.h"
 
@@ -34,7 +35,7 @@ struct StepBatch {
 
 class StepSampler {
  public:
-  StepSampler(const TrainingData& data, const Walks& walks, int threads, int ranks = 1);
+  StepSampler(const TrainingData& data, const WalkPlan& plan, int ranks = 1);
   StepSampler(const Config& config, const Content& content, Index vocabulary, BatchSampler sampler,
               int ranks);
 

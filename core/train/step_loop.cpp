@@ -44,9 +44,9 @@ double StepLoop::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-void StepLoop::run(const Walks& walks, const Phase& phase) {
+void StepLoop::run(const WalkPlan& plan, const Phase& phase) {
   const int ranks = learner_->ranks();
-  const StepSampler sampler(*data_, walks, context_.threads, ranks);
+  const StepSampler sampler(*data_, plan, ranks);
   learner_->prepare(sampler, step_, phase.end);
   if (step_ == first_step_) start_ = std::chrono::steady_clock::now();
   BatchFeed batches(context_, sampler, step_, phase.end, 0, ranks);

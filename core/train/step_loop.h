@@ -27,7 +27,7 @@ class StepLoop {
   StepLoop(const RunContext& context, const TrainingData& data, Learner& learner);
 
   /// Throws std::runtime_error once the loss is not finite.
-  void run(const Walks& walks, const Phase& phase);
+  void run(const WalkPlan& plan, const Phase& phase);
   /// Tells the progress report that the run will take exactly this many steps.
   void expect(Index steps);
   void report_end() const;

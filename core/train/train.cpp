@@ -20,7 +20,7 @@ namespace {
 
 constexpr Start kFreshStart{initial_encoder, initial_table,
                             [](const RunContext& context, const TrainingData& data, StepLoop& loop) {
-                              run_fresh_schedule(context, data, loop);
+                              run_fresh_schedule(context, data, WalkPlan(data.model, context.threads), loop);
                             }};
 constexpr Start kWarmStart{[](const RunContext&, const TrainingData& data) { return further_encoder(data); },
                            further_table, run_further_schedule};
@@ -48,12 +48,12 @@ Model finished_model(const RunContext& context, TrainingData& data, Optimised tr
   model.losses = std::move(trained.losses);
   context.reporter.stage("encoding");
   HostMatrix encoded =
-      Encoder(context.backend, model.encoder).encode_all(data.content, context.progress("encoding"));
+      Encoder::frozen(context.backend, model.encoder).encode_all(data.content, context.progress("encoding"));
   data.content = {};
   require_finite(encoded);
   context.reporter.stage("the finish");
   finish(context, {std::move(encoded), std::move(trained.table)}, model);
-  require_finite(model.vectors);
+  require_finite(model.vectors.all());
   if (data.earlier) report_movement(*std::exchange(data.earlier, {}), model, context.reporter);
   if (!data.outside.type_name.empty()) add_outside_works(std::move(data.outside), model);
   refresh_alias_rows(model);

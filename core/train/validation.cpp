@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <malloc.h>
 #include "core/store/ranking_files.h"
 #include "core/train/choices.h"
 #include "core/train/proxy.h"
@@ -251,6 +252,7 @@ Validation validate(const RunContext& context, const TrainingData& data) {
 
   if (fits) {
     context.reporter.stage("the ranking");
+    malloc_trim(0);  // the trials' batches have left holes in the heap
     FittedRanking ranking;
     if (proxy) {
       const Model finished = std::move(*proxy).whole();

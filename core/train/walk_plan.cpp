@@ -177,6 +177,8 @@ Graph aged_graph(const Model& model, double half_life, int threads) {
 }
 
 WalkPlan::WalkPlan(const Model& model, int threads, std::span<const float> emphasis)
-    : graph(aged_graph(model, model.half_life(), threads)), walks(make_walks(graph, model, emphasis)) {}
+    : graph(aged_graph(model, model.half_life(), threads)),
+      walks(make_walks(graph, model, emphasis)),
+      visits(count_visits(walks, threads)) {}
 
 }  // namespace carl

@@ -30,6 +30,7 @@ struct WalkPlan {
 
   const Graph graph;
   const Walks walks;
+  Visits visits;
 };
 
 /// For a model that may have lost all the edges of a relation, so that it can still be trained further.

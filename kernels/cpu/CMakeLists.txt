@@ -1,9 +1,9 @@
 # carl_add_cpu_backend(NAME FLAGS...) builds the one source for one instruction set.
 function(carl_add_cpu_backend name)
   add_library(carl_${name} OBJECT
-    adam.cpp backend.cpp groups.cpp gru_backward.cpp gru_forward.cpp loss.cpp memory.cpp multiply.cpp
+    adam.cpp backend.cpp code_scan.cpp groups.cpp gru_backward.cpp gru_forward.cpp loss.cpp memory.cpp multiply.cpp
     product.cpp row_sum.cpp rows.cpp skip_gram.cpp softmax_loss.cpp sparse.cpp team.cpp top_k.cpp transformer.cpp)
-  target_link_libraries(carl_${name} PUBLIC Eigen3::Eigen OpenMP::OpenMP_CXX)
+  target_link_libraries(carl_${name} PUBLIC Eigen3::Eigen)
   # Eigen's rounding must depend on shapes alone. So it starts no threads, skips its path for tiny products
   # (which peels loops by address), and does not ask for cache sizes (which differ between a laptop's cores).
   target_compile_definitions(carl_${name} PRIVATE

@@ -10,7 +10,7 @@
 #include "kernels/backend.h"
 #include "kernels/cpu/narrow.h"
 #include "kernels/cpu/team.h"
-#include "kernels/host_memory.h"
+#include "kernels/host_limits.h"
 
 namespace carl::cpu {
 
@@ -19,7 +19,8 @@ void multiply(Team team, Input left, Input right, Transpose transpose, Output ou
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(const BackendOptions& options) : own_(std::max(options.threads, 1)) {}
+  explicit CpuBackend(const BackendOptions& options)
+      : own_(std::max(options.threads, 1)), run_in_parallel_(options.run_in_parallel) {}
 
   [[nodiscard]] std::string description() const override {
     return std::string("CPU (") + kInstructionSet + narrow_name() + ", " + std::to_string(own_.size()) +
@@ -71,6 +72,7 @@ class CpuBackend final : public Backend {
   void sum_rows(const SparseRows& sparse, Input table, Output out, Write write) override;
   void spread_rows(const SparseRows& sparse, Input in, Output out, Write write) override;
   void top_k(Input scores, Matrix<std::int32_t> columns, Output values) override;
+  void scan_codes(const CodeScan& task) const override;
 
   [[nodiscard]] std::size_t gru_workspace_bytes(const GruShape& shape, GruMode mode) const override;
   void gru_forward(const GruBatch& batch, Output out) override;
@@ -86,10 +88,11 @@ class CpuBackend final : public Backend {
  private:
   static constexpr Index kBytesPerPiece = Index{1} << 20;
 
-  Team team() { return {own_, shared_}; }
+  Team team() { return {own_, shared_, run_in_parallel_}; }
 
   std::vector<Pool> own_;
   Pool shared_;
+  RunInParallel run_in_parallel_;
 };
 
 }  // namespace carl::cpu

@@ -1,9 +1,8 @@
 #include "kernels/cpu/team.h"
 
-#include <omp.h>
-
 #include <cstdint>
 #include <exception>
+#include <mutex>
 
 #if defined(__SSE__)
 #include <xmmintrin.h>
@@ -65,21 +64,18 @@ void Team::run(Index pieces, const void* body, Call call) const {
     for (Index piece = 0; piece < pieces; ++piece) call(body, piece, Scratch(own_[0]));
     return;
   }
+  std::mutex failing;
   std::exception_ptr failure;
-#pragma omp parallel num_threads(threads())
-  {
+  const auto do_piece = [&](Index piece, int thread) {
     const FlushDenormals flush;
-    const Scratch own(own_[omp_get_thread_num()]);
-#pragma omp for schedule(dynamic) nowait
-    for (Index piece = 0; piece < pieces; ++piece) {
-      try {
-        call(body, piece, own);
-      } catch (...) {
-#pragma omp critical
-        failure = std::current_exception();
-      }
+    try {
+      call(body, piece, Scratch(own_[thread]));
+    } catch (...) {
+      const std::scoped_lock lock(failing);
+      failure = std::current_exception();
     }
-  }
+  };
+  run_in_parallel_(ParallelWork::of(pieces, static_cast<int>(threads()), do_piece));
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -10,6 +10,7 @@
 
 #include "kernels/cpu/memory.h"
 #include "kernels/cpu/simd.h"
+#include "kernels/thread_pool.h"
 
 namespace carl::cpu {
 
@@ -17,7 +18,8 @@ namespace carl::cpu {
 class Team {
  public:
   /// One pool for each thread, and one for the scratch that they share.
-  Team(std::span<Pool> own, Pool& shared) : scratch(shared), own_(own) {}
+  Team(std::span<Pool> own, Pool& shared, RunInParallel run_in_parallel)
+      : scratch(shared), own_(own), run_in_parallel_(run_in_parallel) {}
 
   [[nodiscard]] Index threads() const { return std::ssize(own_); }
 
@@ -77,6 +79,7 @@ class Team {
   static Index first_segment(Indices offsets, Index work);
 
   std::span<Pool> own_;
+  RunInParallel run_in_parallel_;
 };
 
 /// Adds parts[0], parts[1], ... to *total, in that order.

@@ -4,10 +4,11 @@ carl_add_tests(config config/config_test.cpp)
 carl_add_tests(read read/bibliography_test.cpp read/formats_test.cpp read/identity_test.cpp read/merge_errors_test.cpp
   read/sources_test.cpp
   read/affiliations_test.cpp read/author_list_test.cpp read/homonyms_test.cpp read/other_formats_test.cpp read/tables_test.cpp)
-carl_add_tests(store store/store_test.cpp)
+carl_add_tests(store store/mapping_test.cpp store/store_test.cpp)
 carl_add_tests(finish finish/communities_test.cpp finish/finish_test.cpp)
 carl_add_tests(new_nodes new_nodes/content_test.cpp new_nodes/new_nodes_test.cpp)
-carl_add_tests(search search/ranking_test.cpp search/search_test.cpp ranking/features_test.cpp)
+carl_add_tests(search search/ranking_test.cpp search/search_test.cpp
+  ranking/cosines_test.cpp ranking/features_test.cpp)
 carl_add_tests(train train/ranking_test.cpp distributed/split_test.cpp train/train_test.cpp train/validation_test.cpp)
 carl_add_tests(resume resume/checkpoint_test.cpp)
 carl_add_tests(pretrained pretrained/encoder_test.cpp)

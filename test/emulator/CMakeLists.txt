@@ -3,7 +3,7 @@ add_library(carl_emulator STATIC device.cpp faults.cpp fiber.cpp libraries.cpp m
   threads.cpp)
 target_include_directories(carl_emulator BEFORE PUBLIC include)
 # Kernels read shared memory and registers under more than one type, and g++ does not know `#pragma unroll`.
-target_compile_options(carl_emulator PUBLIC -fno-strict-aliasing -Wno-unknown-pragmas PRIVATE -fopenmp-simd)
+target_compile_options(carl_emulator PUBLIC -fno-strict-aliasing -Wno-unknown-pragmas)
 target_link_libraries(carl_emulator PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # The real back end's source, built against it.

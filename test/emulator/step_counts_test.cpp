@@ -25,7 +25,7 @@ struct Stepper {
     learner = std::make_unique<Learner>(*device, data.model.config, weights,
                                         to_device(*device, initial_table(context, data, weights)));
     const WalkPlan plan(data.model);
-    const StepSampler sampler(data, plan.walks, 1);
+    const StepSampler sampler(data, plan);
     for (Index step = 0; step < kBatches; ++step) sampler.fill(step, batches.emplace_back(*device));
   }
 

@@ -182,3 +182,24 @@ TEST_CASE("SVD word vectors are the leading singular vectors") {
     CHECK(column_product(vectors, axis, axis) == Approx(1).margin(1e-3));
   }
 }
+
+TEST_CASE("the quick way with plain words finds what ICU finds") {
+  Words pieces{"ab",     "Xy",     "7", "42",     " ",     " ", " ",      "\r\n", "é",    "e\u0301", "\u0301",
+               "\u00AD", "\u200D", "ß", "日本語", "слово", "א", "\u00A0", "’",    "\xFF", "ﬁ",       "😀"};
+  for (int byte = 0; byte < 128; ++byte) {
+    if (std::isalnum(byte) == 0) pieces.emplace_back(1, static_cast<char>(byte));
+  }
+  Random random(RandomKey{5});
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string text;
+    for (auto left = random.below(trial % 1000 == 0 ? 9000 : 12); left > 0; --left)
+      text += pieces[random.below(random.below(2) == 0 ? 7 : static_cast<std::uint32_t>(pieces.size()))];
+    Ragged<char> quick;
+    Ragged<char> plain;
+    find_words(text, quick);
+    find_words_by_icu(text, plain);
+    if (quick.offsets != plain.offsets || quick.values != plain.values) FAIL("the words differ in: " << text);
+  }
+  CHECK(corpus_of({"sixteen_letters_ sixteen_letters_x sixteen_letters sixteen_letters_x"}).texts.values ==
+        std::vector<std::int32_t>{0, 1, 2, 1});
+}

@@ -194,7 +194,7 @@ TEST_CASE_METHOD(Experiment, "a sweep, and its report") {
   const Results results =
       run(sweep("fast", {"model.dim=8, 16", "data.since=2000,2002", "walks.metapaths=[APA,APPA]"}));
   REQUIRE(results.entries.size() == 6);
-  CHECK(load_model(*this / "out/runs/model.dim=8-0/model").vectors.cols == 8);
+  CHECK(load_model(*this / "out/runs/model.dim=8-0/model").vectors.cols() == 8);
   CHECK(results.entries[2].runs[0].name == "model.dim=16-0");  // data.since=2000 changes nothing
   CHECK(results.entries[3].runs[0].scores != results.entries[2].runs[0].scores);
   CHECK(results.entries[4].label == "[APA,APPA]");

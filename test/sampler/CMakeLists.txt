@@ -1,11 +1,4 @@
 add_executable(carl_test_sampler)
-carl_sources(carl_test_sampler batch_test.cpp walks_test.cpp)
+carl_sources(carl_test_sampler batch_test.cpp parallel_test.cpp walks_test.cpp)
 target_link_libraries(carl_test_sampler PRIVATE carl_sampler carl_test_main carl_test_outcomes)
-if(CARL_SANITIZE STREQUAL "thread")
-  # The OpenMP runtime is not built with the sanitizer; LLVM's Archer reports its barriers instead.
-  file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
-  cmake_path(GET compiler PARENT_PATH llvm_bin)
-  find_library(CARL_ARCHER archer HINTS ${llvm_bin}/../lib REQUIRED)
-  set(thread_checks OMP_TOOL_LIBRARIES=${CARL_ARCHER} TSAN_OPTIONS=ignore_noninstrumented_modules=1)
-endif()
-carl_add_test(sampler COMMAND carl_test_sampler ENVIRONMENT ${thread_checks})
+carl_add_test(sampler COMMAND carl_test_sampler)

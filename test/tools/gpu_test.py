@@ -107,7 +107,7 @@ class BrokenCard(unittest.TestCase):
         self.break_each_kernel(infer, "more", ["half_forward"])
         # Opening a card zeroes the memory for losses, of which the map has none.
         export = ["carl_export", "model", "--map", "map.html"]
-        self.break_each_kernel(export, "map.html", ["select_best"], idle=["zero"])
+        self.break_each_kernel(export, "map.html", ["gemm", "join"], idle=["zero"])
 
     def test_a_graph_that_keeps_its_first_arguments_fails_the_check(self):
         said = self.call(self.training(), "cuda", status=1, CARL_EMULATED_FAULT="update")

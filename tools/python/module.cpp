@@ -5,6 +5,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "tools/python/calls.h"
@@ -19,9 +20,13 @@ using Texts = const std::vector<std::string>&;
 using Time = std::optional<double>;
 using Search = Engine::Search;
 
-nb::tuple rows_of(const Engine::Results& results, bool details) {
-  return nb::make_tuple(rows_of_hits(results.hits, details), texts_of(results.notes), text_of(results.query),
+nb::tuple rows_of(const Engine::Results& results, Reasons reasons) {
+  return nb::make_tuple(rows_of_hits(results.hits, reasons), texts_of(results.notes), text_of(results.query),
                         text_of(results.fault));
+}
+
+nb::tuple rows_of(const Engine::Results& results, bool details) {
+  return rows_of(results, details ? Reasons::in_parts : Reasons::as_text);
 }
 
 nb::tuple sheet_of(const ScoreSheet& sheet) {
@@ -114,6 +119,50 @@ void bind_new_nodes(nb::class_<Engine>& type) {
       });
 }
 
+using Asked = std::tuple<std::string, std::vector<std::string>, std::vector<std::string>>;
+
+/// Gives `visit` the results, without the GIL.
+void search_each(const Engine& engine, const Asked& asked, Search search, bool reasons, nb::handle watcher,
+                 const std::function<void(Engine::Results)>& visit) {
+  search.details = reasons;
+  const auto queries = std::make_from_tuple<Engine::Queries>(asked);
+  watched(watcher, [&](Reporter* told) {
+    engine.search_each(queries, search, visit, told);
+    return nullptr;
+  });
+}
+
+nb::list search_each_as_rows(const Engine& engine, const Asked& asked, const Search& search, bool reasons,
+                             nb::handle watcher) {
+  std::vector<Engine::Results> all;
+  search_each(engine, asked, search, reasons, watcher,
+              [&](Engine::Results one) { all.push_back(std::move(one)); });
+  return list_of(all, [&](const Engine::Results& one) {
+    return rows_of(one, reasons ? Reasons::in_parts : Reasons::none);
+  });
+}
+
+/// The queries' labels and faults, the type of the results, and the number, rows and scores of each query's.
+nb::tuple search_each_as_arrays(const Engine& engine, const Asked& asked, const Search& search,
+                                nb::handle watcher) {
+  std::vector<std::string> labels, faults;
+  std::string type;
+  std::vector<std::int64_t> counts, rows;
+  std::vector<float> scores;
+  search_each(engine, asked, search, false, watcher, [&](Engine::Results one) {
+    labels.push_back(std::move(one.query));
+    if (!one.fault.empty()) faults.push_back(std::move(one.fault));
+    if (!one.hits.empty()) type = one.hits.front().type;
+    counts.push_back(std::ssize(one.hits));
+    for (const Engine::Hit& hit : one.hits) {
+      rows.push_back(hit.row);
+      scores.push_back(hit.score);
+    }
+  });
+  return nb::make_tuple(texts_of(labels), texts_of(faults), type, counts, rows,
+                        matrix_of(std::move(scores), 1));
+}
+
 void bind_searches(nb::class_<Engine>& type) {
   type.def("search_text",
            [](const Engine& engine, Text text, const Search& search, bool details, nb::handle watcher) {
@@ -147,6 +196,8 @@ void bind_searches(nb::class_<Engine>& type) {
              return list_of(watched(watcher, search_all),
                             [&](const Engine::Results& one) { return rows_of(one, details); });
            })
+      .def("search_each_as_rows", search_each_as_rows)
+      .def("search_each_as_arrays", search_each_as_arrays)
       .def("score_pairs", [](const Engine& engine,
                              const std::vector<std::pair<std::string, std::string>>& pairs, Text rank,
                              bool details, nb::handle watcher) {

@@ -61,7 +61,7 @@ bool has_same_keys(const Engine::Hit& a, const Engine::Hit& b) {
   return a.type == b.type && a.year.has_value() == b.year.has_value() && a.doi.empty() == b.doi.empty();
 }
 
-void fill_row(const Engine::Hit& hit, bool details, SharedTexts& shared, const nb::dict& row) {
+void fill_row(const Engine::Hit& hit, Reasons reasons, SharedTexts& shared, const nb::dict& row) {
   const RowKeys& keys = row_keys();
 
   // First, so that a type with the name of one of our keys gives way to it.
@@ -76,8 +76,8 @@ void fill_row(const Engine::Hit& hit, bool details, SharedTexts& shared, const n
   put(row, keys.score, nb::float_(hit.score));
   add_node(hit, shared, row);
   put(row, keys.cosine, nb::float_(hit.cosine));
-  put(row, keys.reason, text_of(hit.reason.text()));
-  if (details) {
+  if (reasons != Reasons::none) put(row, keys.reason, text_of(hit.reason.text()));
+  if (reasons == Reasons::in_parts) {
     const auto node_of = [](const Engine::Named& named) { return text_of(named.node); };
     put(row, keys.words, texts_of(hit.reason.words));
     put(row, keys.closest, list_of(hit.reason.closest, node_of));
@@ -97,7 +97,7 @@ nb::dict row_of_node(const Engine::Hit& hit) {
   return row;
 }
 
-nb::list rows_of_hits(const std::vector<Engine::Hit>& hits, bool details) {
+nb::list rows_of_hits(const std::vector<Engine::Hit>& hits, Reasons reasons) {
   SharedTexts shared;
   const Engine::Hit* last = nullptr;
   nb::dict row;
@@ -105,7 +105,7 @@ nb::list rows_of_hits(const std::vector<Engine::Hit>& hits, bool details) {
     row = last != nullptr && has_same_keys(*last, hit) ? nb::steal<nb::dict>(PyDict_Copy(row.ptr()))
                                                        : nb::dict();
     if (!row.is_valid()) nb::raise_python_error();
-    fill_row(hit, details, shared, row);
+    fill_row(hit, reasons, shared, row);
     last = &hit;
     return row;
   });

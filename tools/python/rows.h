@@ -7,7 +7,12 @@ namespace carl::python {
 
 /// What is known of a node apart from any query.
 nb::dict row_of_node(const Engine::Hit& hit);
-/// With `details`, a row has the parts of its reason as lists too.
-nb::list rows_of_hits(const std::vector<Engine::Hit>& hits, bool details);
+
+enum class Reasons {
+  none,
+  as_text,
+  in_parts  ///< as lists too
+};
+nb::list rows_of_hits(const std::vector<Engine::Hit>& hits, Reasons reasons);
 
 }  // namespace carl::python

@@ -69,7 +69,7 @@ class OutsideWorkList {
   /// Gives nodes to the works that enough of the edges lead to, and forgets the others and their edges.
   void keep_cited(Index min_citations, int threads, OutsideWorks& outside) {
     const std::vector<Row> kept =
-        keep_cited_ends(outside.citations.edges, std::ssize(firsts_), min_citations);
+        keep_cited_ends(outside.citations.edges.own(), std::ssize(firsts_), min_citations);
     std::vector<std::size_t> firsts;
     for (std::size_t work = 0; work < kept.size(); ++work) {
       if (kept[work] != kNoRow) firsts.push_back(firsts_[work]);

@@ -111,7 +111,7 @@ struct Correction {
 };
 
 /// A key alone is enough here, as the title may be what is corrected.
-Row paper_to_replace(KnownNodes& known, const Paper& paper, Aliases& aliases, bool exact) {
+Row paper_to_replace(const KnownNodes& known, const Paper& paper, Aliases& aliases, bool exact) {
   const Row row = find_paper(known, paper, aliases, exact);
   return row != kNoRow || paper.source != kFileKeys ? row : known.find(kPaperType, paper.id);
 }
@@ -187,7 +187,7 @@ std::vector<Alias> strike_nodes(const Model& model, const Change& change, Record
   return aliases;
 }
 
-PaperChanges::PaperChanges(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
+PaperChanges::PaperChanges(const KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
                            Reporter& reporter)
     : bad_(change.data.skip_bad) {
   if (change.data.papers.empty()) return;
@@ -204,7 +204,7 @@ PaperChanges::PaperChanges(KnownNodes& known, const Change& change, Aliases& ali
   });
 }
 
-void PaperChanges::replace(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
+void PaperChanges::replace(const KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
                            Reporter& reporter) {
   const Config::Data& data = change.data;
   std::set<Row> recorded;
@@ -292,7 +292,7 @@ void PaperChanges::report(const Records& records, Reporter& reporter) const {
   }
 }
 
-void add_papers_of_tables(const Network& tables, KnownNodes& known, Records& records) {
+void add_papers_of_tables(const Network& tables, const KnownNodes& known, Records& records) {
   const std::optional<TypeId> type = tables.type_named(kPaperType);
   if (!type) return;
   const NodeSet& table = tables.nodes[*type];

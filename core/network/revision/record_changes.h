@@ -24,7 +24,7 @@ class PaperChanges {
  public:
   /// Adds the papers to the records. In an edit, each first takes the place of all the records of its paper,
   /// and one that the model lacks is a bad record.
-  PaperChanges(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
+  PaperChanges(const KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
                Reporter& reporter);
 
   [[nodiscard]] const GivenRecords& given() const { return given_; }
@@ -33,7 +33,7 @@ class PaperChanges {
   void report(const Records& records, Reporter& reporter) const;
 
  private:
-  void replace(KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
+  void replace(const KnownNodes& known, const Change& change, Aliases& aliases, Records& records,
                Reporter& reporter);
 
   BadRecords bad_;
@@ -43,6 +43,6 @@ class PaperChanges {
 };
 
 /// Gives a record to each paper that tables add to a bibliography, so that references can find it.
-void add_papers_of_tables(const Network& tables, KnownNodes& known, Records& records);
+void add_papers_of_tables(const Network& tables, const KnownNodes& known, Records& records);
 
 }  // namespace carl

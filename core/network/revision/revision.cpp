@@ -56,7 +56,7 @@ Network tables_of(const Model& model, const Change& change, int threads, Reporte
 
 class Reviser {
  public:
-  Reviser(const Model& model, KnownNodes& known, const Change& change, int threads, Reporter& reporter)
+  Reviser(const Model& model, const KnownNodes& known, const Change& change, int threads, Reporter& reporter)
       : model_(model),
         known_(known),
         change_(change),
@@ -89,7 +89,7 @@ class Reviser {
     for (int r = 0; r < std::ssize(model_.relations); ++r) {
       const Relation& relation = model_.relations[r];
       edges_[r].of_tables =
-          moved_edges(is_built(r) ? records_.table_edges[r] : relation.edges, relation, maps_);
+          moved_edges(is_built(r) ? records_.table_edges[r] : relation.edges.all(), relation, maps_);
     }
     apply_tables(model_, tables_, change_, records_, edges_, revision_, reporter_);
     finish_network();
@@ -140,7 +140,7 @@ class Reviser {
     }
     for (int r = 0; r < std::ssize(model_.relations); ++r) {
       const Relation& relation = model_.relations[r];
-      for (const Edge& edge : is_built(r) ? records_.table_edges[r] : relation.edges)
+      for (const Edge& edge : is_built(r) ? records_.table_edges[r] : relation.edges.all())
         plans_[relation.from].stands_alone[edge.from] = plans_[relation.to].stands_alone[edge.to] = true;
     }
   }
@@ -151,7 +151,7 @@ class Reviser {
     std::vector<bool> keeps_edge(model_.types.nodes());
     for (int r = 0; r < std::ssize(model_.relations); ++r) {
       const Relation& relation = model_.relations[r];
-      for (const Edge& edge : is_built(r) ? records_.table_edges[r] : relation.edges) {
+      for (const Edge& edge : is_built(r) ? records_.table_edges[r] : relation.edges.all()) {
         const bool is_lost = plans_[relation.from].removed[edge.from] || plans_[relation.to].removed[edge.to];
         const auto [from, to] = model_.types.ends(relation, edge);
         std::vector<bool>& marks = is_lost ? loses_edge : keeps_edge;
@@ -315,7 +315,7 @@ class Reviser {
   }
 
   const Model& model_;
-  KnownNodes& known_;
+  const KnownNodes& known_;
   const Change& change_;
   int threads_;
   Reporter& reporter_;
@@ -336,7 +336,7 @@ class Reviser {
 
 }  // namespace
 
-Revision revise(const Model& model, KnownNodes& known, const Change& change, int threads,
+Revision revise(const Model& model, const KnownNodes& known, const Change& change, int threads,
                 Reporter& reporter) {
   return Reviser(model, known, change, threads, reporter).revise();
 }

@@ -45,6 +45,7 @@ struct Revision {
 
 /// `known` is over the model. Reports what was read, left out, joined, parted and removed. Throws InputError
 /// for bad input.
-Revision revise(const Model& model, KnownNodes& known, const Change& change, int threads, Reporter& reporter);
+Revision revise(const Model& model, const KnownNodes& known, const Change& change, int threads,
+                Reporter& reporter);
 
 }  // namespace carl

@@ -61,7 +61,14 @@ std::string_view read_any_format(Reading& reading) {
 
 void read_papers(ReadJob job) {
   Reading reading(std::move(job));
-  reading.finish(read_any_format(reading));
+  std::string_view format;
+  try {
+    format = read_any_format(reading);
+  } catch (const InputError&) {
+    reading.pass_on_before_fault();
+    throw;
+  }
+  reading.finish(format);
 }
 
 }  // namespace carl

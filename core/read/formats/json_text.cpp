@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <utility>
 
 namespace carl {
@@ -11,6 +14,19 @@ namespace {
 
 bool ends_line(int c) {
   return c == '\n' || c == '\r';
+}
+
+constexpr std::size_t kPlainRun = 16;
+
+/// Whether so many bytes of a string have no quote, backslash or control character. It tests them all at
+/// once.
+bool is_plain_run(const char* bytes) {
+  using Bytes = unsigned char __attribute__((vector_size(kPlainRun)));
+  Bytes run;
+  std::memcpy(&run, bytes, sizeof run);
+  const auto special =
+      std::bit_cast<std::array<std::uint64_t, 2>>((run == '"') | (run == '\\') | (run < ' '));
+  return (special[0] | special[1]) == 0;
 }
 
 /// 1 for an escape of the first half of a surrogate pair, 2 for one of the second, and else 0.
@@ -71,6 +87,7 @@ std::size_t JsonRecords::line_end(std::size_t offset, std::string_view stops) {
 /// The offset of the closing quote, or of whatever ends the string without one.
 std::size_t JsonRecords::string_end(std::size_t offset, bool spans_lines) {
   for (;; ++offset) {
+    while (offset + kPlainRun <= view_.size() && is_plain_run(view_.data() + offset)) offset += kPlainRun;
     const int c = at(offset);
     if (c > '"' && c != '\\') continue;
     if (c == '"' || c == kEnd || (ends_line(c) && !spans_lines)) return offset;

@@ -13,6 +13,10 @@ constexpr std::size_t kMostUnused = 60;
 
 }  // namespace
 
+Reading::Reading(ReadJob job)
+    : job_(std::move(job)),
+      rejects_([this](Index line, std::string_view cause) { reject(line, std::string(cause)); }) {}
+
 std::optional<std::string_view> Reading::next_line() {
   constexpr std::string_view kMark = "\uFEFF";
   constexpr std::string_view kHardSpace = "\u00A0";
@@ -48,34 +52,64 @@ void Reading::note_unused(std::string_view key) {
 
 void Reading::add(Cells cells) {
   constexpr std::size_t kSampleRows = 1000;
-  constexpr std::size_t kSampleBytes = std::size_t{16} << 20;
+  constexpr std::size_t kRowsTogether = 256;
+  constexpr std::size_t kMostBytes = std::size_t{16} << 20;
   if (cells.dialect->has_stray_bytes) job_.file.allow_invalid_bytes();
-
-  if (columns_) return pass_on(std::move(cells));
-  for (const std::string& text : cells.texts) sample_bytes_ += text.size();
-  sample_.push_back(std::move(cells));
-  if (sample_.size() == kSampleRows || sample_bytes_ > kSampleBytes) flush();
+  for (const std::string& text : cells.texts) waiting_bytes_ += text.size();
+  waiting_.reserve(kRowsTogether);
+  waiting_.push_back(std::move(cells));
+  if (waiting_.size() == (columns_ ? kRowsTogether : kSampleRows) || waiting_bytes_ > kMostBytes) hand_over();
 }
 
-void Reading::flush() {
-  columns_.emplace(sample_, job_.is_person);
+void Reading::learn_from_sample() {
+  columns_.emplace(waiting_, job_.is_person);
   for (const std::string_view remark : columns_->remarks())
     job_.reporter.note(fmt::format("{}: {}", job_.file.path().string(), remark));
-  for (Cells& cells : std::exchange(sample_, {})) pass_on(std::move(cells));
 }
 
-void Reading::pass_on(Cells cells) {
-  const Index line = cells.line;
-  if (dialect_.empty()) dialect_ = cells.dialect->name;
-  Paper paper;
+void Reading::wait_for_handed_over() {
+  if (!handed_over_.valid()) return;
   try {
-    paper = paper_of(std::move(cells), *columns_);
-  } catch (const InputError& error) {
-    return job_.bad.add(job_.file.path(), line, error.what());
+    handed_over_.get();
+  } catch (...) {
+    waiting_.clear();  // nothing after a fault is passed on
+    throw;
   }
-  std::erase(paper.references, "");
-  if (job_.wanted.submissions)
-    std::erase_if(paper.authors, [](const Mention& author) { return is_placeholder(author.name); });
+}
+
+void Reading::hand_over() {
+  if (!columns_) learn_from_sample();
+  wait_for_handed_over();
+  waiting_bytes_ = 0;
+  if (job_.threads == 1) return pass_on(std::exchange(waiting_, {}));
+  handed_over_ = std::async(std::launch::async, &Reading::pass_on, this, std::exchange(waiting_, {}));
+}
+
+void Reading::pass_on_before_fault() {
+  wait_for_handed_over();
+  if (columns_) pass_on(std::exchange(waiting_, {}));
+}
+
+void Reading::pass_on(std::vector<Cells> records) {
+  for (Cells& cells : records) {
+    const Index line = cells.line;
+    if (dialect_.empty()) dialect_ = cells.dialect->name;
+    Paper paper;
+    try {
+      paper = paper_of(std::move(cells), columns_.value());
+    } catch (const InputError& error) {
+      job_.bad.add(job_.file.path(), line, error.what());
+      continue;
+    }
+    std::erase(paper.references, "");
+    if (job_.wanted.submissions)
+      std::erase_if(paper.authors, [](const Mention& author) { return is_placeholder(author.name); });
+    count(paper);
+    job_.visit(paper, line);
+  }
+}
+
+void Reading::count(const Paper& paper) {
   if (records_++ == 0) {
     first_ = fmt::format("; the first is '{}' ({}, {})", paper.id,
                          paper.year ? std::to_string(*paper.year) : "no year",
@@ -87,7 +121,6 @@ void Reading::pass_on(Cells cells) {
   with_authors_ += paper.authors.empty() ? 0 : 1;
   with_year_ += paper.year ? 1 : 0;
   with_text_ += paper.title.empty() && paper.abstract.empty() ? 0 : 1;
-  job_.visit(paper, line);
 }
 
 void Reading::check_size(Index line, std::size_t bytes) const {
@@ -97,7 +130,9 @@ void Reading::check_size(Index line, std::size_t bytes) const {
 }
 
 void Reading::finish(std::string_view format) {
-  if (!columns_) flush();
+  if (!columns_) learn_from_sample();
+  wait_for_handed_over();
+  pass_on(std::exchange(waiting_, {}));
   const std::string path = job_.file.path().string();
   job_.reporter.note(fmt::format("{} ({}): {}, {} with an abstract, {}{}", path,
                                  dialect_.empty() ? format : dialect_, counted(records_, "record"),

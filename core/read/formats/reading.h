@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include <future>
 #include "core/io/bad_records.h"
 #include "core/io/table.h"
 #include "core/io/text_file.h"
@@ -20,16 +21,20 @@ struct ReadJob {
   std::function<void(Paper&, Index line)> visit;
   Wanted wanted;
   std::function<bool(std::string_view)> is_person;  ///< see PlainRows
+  int threads =
+      1;  ///< with more than one, `visit` and `bad` are used from another thread, in the file's order
 };
 
 /// Takes a parser's records, passes on their papers, and counts them.
 class Reading {
  public:
-  explicit Reading(ReadJob job) : job_(std::move(job)) {}
+  explicit Reading(ReadJob job);
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
 
   [[nodiscard]] TextFile& file() const { return job_.file; }
   [[nodiscard]] Reporter& reporter() const { return job_.reporter; }
-  [[nodiscard]] BadRecords& bad() const { return job_.bad; }
+  [[nodiscard]] BadRecords& bad() { return rejects_; }
   [[nodiscard]] const Wanted& wanted() const { return job_.wanted; }
 
   /// The file's next line, without the byte-order mark that joining files leaves, and with plain spaces for
@@ -52,24 +57,32 @@ class Reading {
   /// Throws InputError for a record of more than kMaxLineBytes.
   void check_size(Index line, std::size_t bytes) const;
 
+  /// For a parser that has failed. It throws the fault of any earlier record, which is to be told first.
+  void pass_on_before_fault();
   /// Passes on what still waits, and reports. `format` is its name, unless the records' dialect has one.
   void finish(std::string_view format);
 
  private:
-  void flush();
-  void pass_on(Cells cells);
+  void learn_from_sample();
+  /// Starts to pass on the waiting records, and returns once that is done for those before them.
+  void hand_over();
+  void wait_for_handed_over();
+  void pass_on(std::vector<Cells> records);
+  void count(const Paper& paper);
 
   ReadJob job_;
   TextMap<Layout> layouts_;  ///< by their keys
   std::set<std::string, std::less<>> unused_;
-  std::vector<Cells> sample_;
-  std::size_t sample_bytes_ = 0;
+  BadRecords rejects_;
+  std::vector<Cells> waiting_;
+  std::size_t waiting_bytes_ = 0;
   std::optional<PlainRows> columns_;
   std::string_view dialect_;
   std::string first_, line_;
   std::map<std::string, Index> passed_over_;
   Index cut_lists_ = 0;
   Index records_ = 0, abstracts_ = 0, references_ = 0, with_authors_ = 0, with_year_ = 0, with_text_ = 0;
+  std::future<void> handed_over_;  ///< last, so that it ends before what it uses
 };
 
 // One parser a syntax. Each returns its name, and throws InputError for a fault of the whole file.

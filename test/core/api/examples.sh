@@ -4,7 +4,7 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-export OMP_WAIT_POLICY=passive CUDA_VISIBLE_DEVICES=
+export CUDA_VISIBLE_DEVICES=
 
 "$CPACK" --config "$1/CPackConfig.cmake" -G TGZ -B packed >/dev/null
 mkdir moved

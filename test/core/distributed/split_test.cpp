@@ -167,7 +167,7 @@ TEST_CASE("a step of several ranks has the summed gradients of their batches, fo
   for (Index step = kFirstStep; step < kFirstStep + count; ++step) {
     Learner learner(*backend, data.model.config, data.model.encoder, to_device(*backend, start));
     StepBatch batch(*backend);
-    StepSampler(data, plan.walks, 1).fill(step, batch);
+    StepSampler(data, plan).fill(step, batch);
     learner.step(batch, step, 1);
     for (const auto& [name, values] : Snapshot(learner).entries) {
       if (!name.starts_with("mean.")) continue;
@@ -187,7 +187,7 @@ TEST_CASE("a step of several ranks has the summed gradients of their batches, fo
     const RunContext context{*backend, 1, quiet, no_checkpoints(), &job};
     const auto learner = start_split_training(ranks, context, data);
     learner->upload_table(start);
-    const StepSampler sampler(data, plan.walks, 1, ranks.size());
+    const StepSampler sampler(data, plan, ranks.size());
     learner->prepare(sampler, kFirstStep, kFirstStep + 1);
     BatchFeed(context, sampler, kFirstStep, kFirstStep + 1, 0, ranks.size()).feed([&](StepBatch& batch) {
       learner->step(batch, kFirstStep, 1);
@@ -224,17 +224,20 @@ TEST_CASE("a shared file that is absent or cut short is named") {
 TEST_CASE("only large arrays are spilled, into files with no name, and a full disk is an error") {
   constexpr std::size_t kLarge = std::size_t{32} << 20;
   const Folder folder;
-  CHECK(Spill::allocate(kLarge) == nullptr);
+  const auto is_spilled = [](std::size_t bytes) {
+    std::vector<char> values = huge_vector<char>(bytes);
+    std::ranges::fill(values, 1);
+    CHECK(std::ranges::count(values, 1) == std::ssize(values));
+    return read_file("/proc/self/maps").find("/array-") != std::string::npos;
+  };
+  CHECK_FALSE(is_spilled(4 * kLarge));
   const Spill spill(folder / "");
-  CHECK(Spill::allocate(kLarge - 1) == nullptr);
-  auto* const bytes = static_cast<char*>(Spill::allocate(kLarge));
-  REQUIRE(bytes != nullptr);
-  bytes[kLarge - 1] = 1;
+  CHECK_FALSE(is_spilled(kLarge - 1));
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__clang__)  // a sanitizer's allocator is left alone
+  CHECK(is_spilled(4 * kLarge));
   CHECK(names_in(folder / "").empty());
-  CHECK_THAT(read_file("/proc/self/maps"), Contains("/array-"));
-  CHECK_FALSE(Spill::release(bytes + 4096));
-  CHECK(Spill::release(bytes));
   CHECK_THAT(read_file("/proc/self/maps"), !Contains("/array-"));
   const FullDisk full(1000);
-  CHECK_THROWS_AS(Spill::allocate(kLarge), NoRoomToSpill);
+  CHECK_THROWS_WITH(is_spilled(4 * kLarge), Contains("no room"));
+#endif
 }

@@ -59,9 +59,9 @@ Model model_of(Network network, float lean, Random& random) {
   model.hubs = {kVenue};
   model.vectors = HostMatrix::zeros(model.types.nodes(), 24);
   for (NodeId node{}; node < model.types.nodes(); ++node) {
-    for (float& value : model.vectors.row(node)) value = 2 * random.uniform() - 1;
-    model.vectors.row(node)[model.types.row_of(node) % kFields] += lean;
-    set_length(model.vectors.row(node));
+    for (float& value : model.vectors.own().row(node)) value = 2 * random.uniform() - 1;
+    model.vectors.own().row(node)[model.types.row_of(node) % kFields] += lean;
+    set_length(model.vectors.own().row(node));
   }
   return model;
 }
@@ -78,7 +78,7 @@ double separation(const HostMatrix& vectors) {
 HostMatrix pulled(Model model) {
   Reporter quiet;
   pull_towards_hubs({*cpu(), 2, quiet}, model);
-  return model.vectors;
+  return model.vectors.all();
 }
 
 using Wide = std::valarray<double>;
@@ -98,7 +98,7 @@ Eigen::MatrixXd plain_projection(const std::vector<Wide>& venues, const Wide& si
 
 /// docs/method.md's formulas in double precision, with every pair of peers in place of a sample.
 std::vector<double> plain_pull(const Model& model, double paper_gain, double author_gain) {
-  const Wide zero(model.vectors.cols);
+  const Wide zero(model.vectors.cols());
   std::vector<Wide> own(model.types.nodes(), zero), venues(kVenues, zero), hubs(kPapers, zero);
   for (Index node = 0; node < model.types.nodes(); ++node)
     std::ranges::copy(model.vectors.row(node), std::begin(own[node]));
@@ -140,7 +140,7 @@ std::vector<double> plain_pull(const Model& model, double paper_gain, double aut
   const Eigen::MatrixXd projection = plain_projection(venues, sizes);
   for (int node = 0; node < kAuthors + kPapers && !model.has_any_content(); ++node) {
     if (node < kAuthors ? members[node].empty() : weights[node - kAuthors] == 0) continue;
-    Eigen::Map<Eigen::VectorXd> vector(&own[node][0], model.vectors.cols);
+    Eigen::Map<Eigen::VectorXd> vector(&own[node][0], model.vectors.cols());
     vector -=
         (std::min(1.0, 2 * paper_gain * strength / std::sqrt(mean_square)) * projection * vector).eval();
   }
@@ -169,9 +169,9 @@ TEST_CASE("the pull of hubs gives the vectors of a plain reference") {
 TEST_CASE("hubs move the vectors only as far as linked nodes agree on them") {
   Random random(RandomKey{GENERATE(1U, 2U, 3U)});
   const Model telling = model_of(planted(5, 0, random), 1, random);
-  CHECK(separation(pulled(telling)) > separation(telling.vectors) + 0.5);
+  CHECK(separation(pulled(telling)) > separation(telling.vectors.all()) + 0.5);
   const Model idle = model_of(planted(5, 100, random), 1, random);
-  check_close(pulled(idle).values, idle.vectors.values, {0.05, 0});
+  check_close(pulled(idle).values, idle.vectors.all().values, {0.05, 0});
 }
 
 TEST_CASE("hubs that all have the same members move nothing") {
@@ -181,7 +181,7 @@ TEST_CASE("hubs that all have the same members move nothing") {
   model.relations[1].edges.clear();
   for (int i = 0; i < kPapers * venues; ++i)
     model.relations[1].edges.push_back(edge_of(i / venues, i % venues));
-  check_close(pulled(model).values, model.vectors.values);
+  check_close(pulled(model).values, model.vectors.all().values);
 }
 
 TEST_CASE("the spectral embedding leaves a star as it is") {
@@ -190,9 +190,9 @@ TEST_CASE("the spectral embedding leaves a star as it is") {
   model.relations[0].edges.clear();
   for (int paper = 0; paper < kPapers; ++paper) model.relations[0].edges.push_back(edge_of(0, paper));
   const Graph graph(model.types, {model.relations[0]});
-  propagate(graph, 6, 1, model.vectors);
-  const HostMatrix before = model.vectors;
-  add_spectral_embedding(model, graph, 2, 1, model.vectors);
+  propagate(graph, 6, 1, model.vectors.own());
+  const HostMatrix before = model.vectors.all();
+  add_spectral_embedding(model, graph, 2, 1, model.vectors.own());
   for (int paper = 0; paper < kPapers; paper += 100)
     CHECK(cosine(model.vectors.row(kAuthors + paper), before.row(kAuthors + paper)) > 0.95);
 }
@@ -202,20 +202,22 @@ TEST_CASE(
     "threads") {
   Random random(RandomKey{GENERATE(1U, 2U, 3U)});
   Model model = model_of(planted(3, 100, random), 0, random);
-  const HostMatrix layout = spectral_embedding(model, Graph(model.types, model.relations), model.vectors, 1);
-  CHECK(std::abs(separation(model.vectors)) < 0.05);
+  const HostMatrix layout =
+      spectral_embedding(model, Graph(model.types, model.relations), model.vectors.all(), 1);
+  CHECK(std::abs(separation(model.vectors.all())) < 0.05);
   CHECK(separation(layout) > 0.4);
   model.relations.pop_back();
-  CHECK(spectral_embedding(model, Graph(model.types, model.relations), model.vectors, 3) == layout);
+  CHECK(spectral_embedding(model, Graph(model.types, model.relations), model.vectors.all(), 3) == layout);
 }
 
 TEST_CASE("the spectral embedding of a network with nothing to tell apart is finite") {
   Random random(RandomKey{1});
   Model model = model_of(planted(0, 0, random), 0, random);
-  std::vector<Edge>& edges = model.relations[0].edges;
+  std::vector<Edge>& edges = model.relations[0].edges.own();
   edges.resize(GENERATE(0, 1, 50));
   for (int paper = 0; Edge& edge : edges) edge = edge_of(0, paper++);
-  const HostMatrix layout = spectral_embedding(model, Graph(model.types, model.relations), model.vectors, 1);
+  const HostMatrix layout =
+      spectral_embedding(model, Graph(model.types, model.relations), model.vectors.all(), 1);
   CHECK(std::ranges::all_of(layout.values, [](float value) { return std::abs(value) <= 1; }));
 }
 
@@ -228,7 +230,7 @@ TEST_CASE("each step for a network without content tells its fields further apar
     config.ranking.weights = RankingWeights::none;
     const Model model = train({*cpu(), 2, quiet}, make_training_data(config, planted(10, 10, random), quiet));
     CHECK(model.activity_prior() == 0);  // it has no times
-    return separation(model.vectors);
+    return separation(model.vectors.all());
   };
   const double plain = trained({"finish.hub_pull=0", "finish.broaden=0"});
   const double broadened = trained({"finish.hub_pull=0", "finish.broaden=3.5"});

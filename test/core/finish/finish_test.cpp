@@ -229,8 +229,8 @@ TEST_CASE("the finish gives the vectors of a plain reference") {
   const Reference expected(model, parts);
   Reporter quiet;
   finish({*cpu(), 2, quiet}, parts, model);
-  check_close(model.trained.values, flat(expected.trained), {1e-4, 0});
-  check_close(model.vectors.values, flat(expected.vectors), {1e-4, 0});
+  check_close(model.trained.all().values, flat(expected.trained), {1e-4, 0});
+  check_close(model.vectors.all().values, flat(expected.vectors), {1e-4, 0});
 }
 
 TEST_CASE("the popularity prior favours well-linked nodes of another type, and can be taken off again") {

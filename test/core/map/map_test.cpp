@@ -7,6 +7,7 @@
 #include "core/map/map_page.h"
 #include "core/map/repulsion.h"
 #include "core/model/node_facts.h"
+#include "core/model/vector_math.h"
 #include "test/core/map/planted.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
@@ -169,7 +170,7 @@ TEST_CASE("listed neighbours are those of a search in each type") {
 TEST_CASE("a sample favours new and well-linked nodes, and says so") {
   Model model = planted_model(400);
   for (Row row{}; row < 20; ++row)
-    model.relations[0].edges.insert(model.relations[0].edges.end(), 200, edge_of(0, row));
+    model.relations[0].edges.own().insert(model.relations[0].edges.end(), 200, edge_of(0, row));
   const auto count = [&](int first, int end) {
     const Map map = map_of(model, {kPaper}, {60});
     CHECK(map.nodes.size() == 60);
@@ -190,8 +191,9 @@ TEST_CASE("a few points, equal vectors and zero vectors all give a map") {
   const Index kept = GENERATE(0, 1, 2, 3, 17, 304);
   const bool equal = GENERATE(false, true);
   CAPTURE(kept, equal);
-  if (equal) std::ranges::fill(model.vectors.values, 1);
-  std::fill(model.vectors.values.begin() + kept * model.vectors.cols, model.vectors.values.end(), 0);
+  if (equal) std::ranges::fill(model.vectors.own().values, 1);
+  std::fill(model.vectors.own().values.begin() + kept * model.vectors.cols(),
+            model.vectors.own().values.end(), 0);
   const Map map = map_of(model);
   CHECK(map.blank == 304 - kept);
   std::set<std::pair<float, float>> places;
@@ -217,7 +219,7 @@ TEST_CASE("labels come from neighbours' titles, then from word vectors, then fro
 
   model.config.text.encoder = TextEncoder::bag;
   model.vocabulary = {{"zero", "one", "two", "three"}, {1, 1, 1, 1}};
-  model.encoder.words = HostMatrix::zeros(kSubjects, model.vectors.cols);
+  model.encoder.words = HostMatrix::zeros(kSubjects, model.vectors.cols());
   for (Index word = 0; word < kSubjects; ++word) model.encoder.words.row(word)[word] = 1;
   CHECK(label_of_first(kPaper) == "zero");
 }
@@ -247,4 +249,29 @@ TEST_CASE("years and groups go by a node's edges where it has none of its own") 
   CHECK(histories[0].last_year() == 1995);
   CHECK(histories[4].last_year() == 1990);
   CHECK_FALSE(histories[12].last_year());
+}
+
+TEST_CASE("neighbours are exact among few points, and nearly so among many") {
+  const Point count = GENERATE(300, 3 * kMostForExactSearch);
+  constexpr Index kNeighbours = 10;
+  constexpr Point kOthers = 100;
+  Random random(RandomKey{4});
+  HostMatrix unit = HostMatrix::zeros(kOthers + count, 12);
+  for (float& value : unit.values) value = random.uniform() - 0.5F;
+  for (Index row = 0; row < unit.rows; ++row) set_length(unit.row(row));
+  Reporter quiet;
+  const Neighbours found = nearest_points({*cpu(2), 2, quiet}, unit, {kOthers, count}, kNeighbours);
+
+  Index same = 0;
+  for (Point point = 0; point < 2 * kOthers; ++point) {
+    std::vector<std::pair<double, Point>> all;
+    for (Point other = kOthers; other < unit.rows; ++other) {
+      if (other != point) all.emplace_back(cosine(unit.row(point), unit.row(other)), other);
+    }
+    std::ranges::partial_sort(all, all.begin() + kNeighbours, std::greater{});
+    REQUIRE(found[point].size() == kNeighbours);
+    for (Index i = 0; i < kNeighbours; ++i)
+      same += std::ranges::count(found[point], all[i].second, &Neighbour::point);
+  }
+  CHECK(same >= (count <= kMostForExactSearch ? 1 : 0.97) * 2 * kOthers * kNeighbours);
 }

@@ -33,9 +33,9 @@ inline Model planted_model(int papers) {
     const TypeId type = model.types.type_of(node);
     const int row = model.types.row_of(node);
     const float prior = 2 * random.uniform();
-    for (float& value : model.vectors.row(node)) value = prior + 0.8F * (random.uniform() - 0.5F);
-    model.vectors.row(node)[row % kSubjects] += 2;
-    model.vectors.row(node)[kSubjects + type] += 4;
+    for (float& value : model.vectors.own().row(node)) value = prior + 0.8F * (random.uniform() - 0.5F);
+    model.vectors.own().row(node)[row % kSubjects] += 2;
+    model.vectors.own().row(node)[kSubjects + type] += 4;
     const std::string id = fmt::format("{} {}", model.types.name(type), row);
     if (type != kPaper) {
       model.nodes[type].add(id, "", kNoTime);

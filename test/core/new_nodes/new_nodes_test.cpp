@@ -179,7 +179,7 @@ TEST_CASE("a node that was added with no vector gets one from later records") {
   const Model first =
       extended(past_model("fast"), R"({"id": "a", "title": "xyzzy", "authors": ["New"]})", quiet);
   const NodeId author{first.types.end(kAuthor) - 1};
-  REQUIRE(std::ranges::count(first.vectors.row(author), 0) == first.vectors.cols);
+  REQUIRE(std::ranges::count(first.vectors.row(author), 0) == first.vectors.cols());
   const Model second = extended(first, R"({"id": "b", "title": "galaxy", "authors": ["New"]})", quiet);
   CHECK(second.types.nodes() == first.types.nodes() + 1);
   CHECK(cosine(second.vectors.row(author), second.vectors.row(second.types.end(kPaper) - 1)) > 0.5);
@@ -216,7 +216,7 @@ TEST_CASE("a paper that is added later has the activity rank of its year") {
   const auto prior = [&](float year) {
     const auto found =
         embed_lines(model, fmt::format(R"({{"id": "a", "title": "galaxy", "year": {}}})", year));
-    return cosine(found.at("paper").vectors.row(0), std::vector<float>(model.vectors.cols, 1));
+    return cosine(found.at("paper").vectors.row(0), std::vector<float>(model.vectors.cols(), 1));
   };
   CHECK(prior(first) < prior(2020));
 }

@@ -88,11 +88,13 @@ TEST_CASE("keyword scores are BM25's over stems, also in an index that has been 
   index.texts.revise(first_rows, WordIndex::of(later, 1), later_rows);
   CHECK(index.texts.words == WordIndex::of(texts, 1).words);
   CHECK(index.texts.rows.values == WordIndex::of(texts, 1).rows.values);
-  const Keywords keywords(index, 60);
+  const Keywords keywords(Keywords::Weights(index, 60),
+                          {Checked<Row>::borrowing(index.texts.rows.values), {}});
   const Strings query{"w0cat", "w7cat", "w31cat", "w70cat", "absent"};
   Keywords::Counts counts;
   keywords.count(query, 1, counts);
-  const std::vector<float> scores = keywords.scores(keywords.terms(counts));
+  std::vector<float> scores(60);
+  keywords.find_scores(keywords.terms(counts), scores);
 
   std::vector<Strings> words;
   double mean = 0;

@@ -216,7 +216,7 @@ TEST_CASE("references to one outside work are joined by DOI, by place or by thei
   const auto [rows, firsts] = Works::gather(references, 1);
   const NodeSet works = Works::describe(references, firsts, 1);
   Strings ids;
-  for (const Row row : rows) ids.push_back(works.ids.at(row));
+  for (const Row row : rows) ids.push_back(works.ids[row]);
   CHECK(ids == Strings{"10.1080/0006", "10.1080/0006", "10.1080/0006", "10.1080/other",
                        "burnham-k-2002-model-selection", "burnham-k-2002-model-selection",
                        "burnham-k-1998-model-selection"});

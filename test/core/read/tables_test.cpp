@@ -58,12 +58,12 @@ struct Tables : Folder {
   }
 
   void configure(const std::string& data) { write("c.yaml", "data: {" + data + "}"); }
-  Network read(const Strings& settings = {}, KnownNodes* model = nullptr) {
+  Network read(const Strings& settings = {}, const KnownNodes* model = nullptr) {
     report = {};
     const Config::Data data = load_config({*this / "c.yaml", "", settings}).data;
     return model == nullptr ? read_network(data, {}, report) : look_up(*model, data, false, 1, report);
   }
-  std::string error(const Strings& settings = {}, KnownNodes* model = nullptr) {
+  std::string error(const Strings& settings = {}, const KnownNodes* model = nullptr) {
     return input_error([&] { read(settings, model); });
   }
   Model train_with(const std::string& preset, const Strings& settings = {}) {
@@ -187,13 +187,13 @@ TEST_CASE_METHOD(Tables, "what comes after data.before changes no byte of the ve
   const Model with = train_with("fast", {"data.before=2010"});
   CHECK(with.vocabulary.words == without.vocabulary.words);
   CHECK(with.nodes[1].ids == without.nodes[1].ids);
-  CHECK(with.vectors.values == without.vectors.values);
+  CHECK(with.vectors == without.vectors);
 }
 
 TEST_CASE_METHOD(Tables, "new records may name the model's nodes, and nodes with no record") {
   const Network old = read({"data.before=2002"});
   KnownNodes old_nodes(old);
-  KnownNodes* const known = &old_nodes;
+  const KnownNodes* const known = &old_nodes;
   CHECK(
       table_outline(read({"data.since=2002"}, known)) ==
       "actor: Ann\nfilm: 007=Blue@2003/blue0/sky1 | f1@2001\ncast: 007>Ann*2.5@2002\nsequel: f1>007@2003\n");
@@ -240,7 +240,7 @@ TEST_CASE_METHOD(Tables, "networks of any shape train under every preset, and lo
   configure(data);
   const Model model = train_with(preset);
   CHECK(model.text_types == (model.config.encodes() ? text_types : std::vector<TypeId>{}));
-  for (Index node = 0; node < model.vectors.rows; ++node)
+  for (Index node = 0; node < model.vectors.rows(); ++node)
     REQUIRE(cosine(model.vectors.row(node), model.vectors.row(node)) == Approx(1));
   CHECK_THAT(report.notes + report.warnings, !Contains("paper") && !Contains("no meta-path visits"));
   save_model(model, *this / "model");

@@ -337,7 +337,7 @@ TEST_CASE("steps are counted past 2^32") {
     Learner learner(*backend, data.model.config, encoder,
                     to_device(*backend, initial_table(context, data, encoder)));
     StepLoop loop({*backend, 1, quiet, jump}, data, learner);
-    loop.run(WalkPlan(data.model).walks, {.end = first + 20});
+    loop.run(WalkPlan(data.model), {.end = first + 20});
     CHECK(loop.steps() == first + 20);
     CHECK(loop.losses().rows == (first % 10 == 0 ? 2 : 3));
     return learner.download_table();

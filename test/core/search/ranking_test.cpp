@@ -188,7 +188,7 @@ TEST_CASE_METHOD(Few, "outside works link the papers that share them, and change
 
   const Model without = train_on(kFewPapers, small_config("fast", {"ranking.outside_works=0"}));
   CHECK(without.types.size() == 3);
-  CHECK(std::ranges::equal(without.vectors.values, model.vectors.slice(0, without.vectors.rows)));
+  CHECK(std::ranges::equal(without.vectors.all().values, model.vectors.slice(0, without.vectors.rows())));
 }
 
 TEST_CASE_METHOD(Few, "an extended model has the new words, and a reference becomes its paper") {

@@ -51,7 +51,7 @@ TEST_CASE("a model comes back whole from a moved folder, and may be saved over i
   save_model(load_model(folder / "moved"), folder / "second");
   save_model(load_model(folder / "second"), folder / "second");
   check_same_files(folder / "moved", folder / "second");
-  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 33 : 41));
+  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 63 : 72));
   CHECK(load_model(folder / "second").nodes[1].texts == model.nodes[1].texts);
   CHECK(load_model(folder / "second").losses == model.losses);
 }
@@ -97,9 +97,9 @@ TEST_CASE("a model of any earlier format opens, and embeds as it did") {
 
 TEST_CASE("a model of format 3 has its texts, words and outside works") {
   const Model model = load_model(kFormat3);
-  CHECK(model.nodes[1].texts.at(1) ==
+  CHECK(model.nodes[1].texts.all().at(1) ==
         "kisa lora vera galaxy galaxy\nthe doda sola kaga planet bira luminosity guda");
-  CHECK(model.nodes[1].bylines.at(1) == "Author 1\tAuthor 0");
+  CHECK(model.nodes[1].bylines.all().at(1) == "Author 1\tAuthor 0");
   CHECK(model.nodes.at(model.outside.value()).ids.size() == 3);
   const WordIndex& stored = model.indexes[1].texts;
   const WordIndex made = WordIndex::of(model.nodes[1].texts, 1);
@@ -113,7 +113,7 @@ TEST_CASE("a model of format 4 has its merges, aliases and places") {
   CHECK(mentions_of(model.nodes[0], Row{}) ==
         std::vector<Mention>{{"Roe, J.", "Roe, J."}, {"Roe, Jane", "Roe, Jane", "", "0000-0002-1825-0097"}});
   CHECK(model.aliases == std::vector<Alias>{{"author", "Bob", "", "Day, Robert"}});
-  CHECK(model.nodes[1].places.at(0) == "roe\t2001\t4\t12");
+  CHECK(model.nodes[1].places.all().at(0) == "roe\t2001\t4\t12");
 }
 
 TEST_CASE("a model of format 5 has its pretrained encoder, which gives the vectors that it stored") {
@@ -121,7 +121,7 @@ TEST_CASE("a model of format 5 has its pretrained encoder, which gives the vecto
   REQUIRE(model.pretrained);
   const auto device = cpu();
   SentenceEncoder encoder(*device, 1, read_sentence_model(*model.pretrained, "stored"));
-  check_close(encoder.encode(model.nodes[1].texts).values, model.nodes[1].sentence_vectors.values);
+  check_close(encoder.encode(model.nodes[1].texts).values, model.nodes[1].sentence_vectors.all().values);
   CHECK(model.encoder.features.at(0).rows == encoder.dim());
 }
 
@@ -228,7 +228,7 @@ TEST_CASE("a reader never gets parts of two models") {
   Model model = stored_model();
   const auto save = [&](Index version) {
     model.steps = version;
-    model.trained.values[0] = model.type_means.values[0] = static_cast<float>(version);
+    model.trained.own().values[0] = model.type_means.values[0] = static_cast<float>(version);
     save_model(model, folder / "model");
   };
   save(0);
@@ -238,7 +238,7 @@ TEST_CASE("a reader never gets parts of two models") {
   for (Index seen = 0; seen < 4;) {
     const Model loaded = load_model(folder / "model");
     seen = loaded.steps;
-    REQUIRE((loaded.trained.values[0] == seen && loaded.type_means.values[0] == seen));
+    REQUIRE((loaded.trained.all().values[0] == seen && loaded.type_means.values[0] == seen));
   }
 }
 

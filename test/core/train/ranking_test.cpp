@@ -126,7 +126,7 @@ TEST_CASE("on papers that came after training, the learned ranking beats BM25 an
   static_cast<Topology&>(later) = whole.model;
   later.corpus = whole.corpus;
   for (Relation& relation : later.relations)
-    std::erase_if(relation.edges, [](const Edge& edge) { return edge.time < 2014; });
+    std::erase_if(relation.edges.own(), [](const Edge& edge) { return edge.time < 2014; });
 
   const auto backend = cpu();
   Searcher searcher({*backend, 1, report}, model);

@@ -58,7 +58,7 @@ struct Rig {
     const EncoderWeights weights = initial_encoder(context, data);
     Learner first(*host, data.model.config, weights, to_device(*host, initial_table(context, data, weights)));
     const WalkPlan plan(data.model);
-    const StepSampler sampler(data, plan.walks, 1);
+    const StepSampler sampler(data, plan);
     StepBatch warm_up(*host);
     sampler.fill(0, warm_up);
     first.step(warm_up, 0, 3);
@@ -197,5 +197,6 @@ TEST_CASE("a whole run, from word vectors to the finish, gives the CPU's vectors
   Reporter quiet;
   const Model expected = train({*cpu(), 1, quiet}, data);
   const Model actual = train({backend(), 3, quiet}, data);
-  check_close(actual.vectors.values, expected.vectors.values, {half_precision() ? 3e-2 : 3e-3, 0});
+  check_close(actual.vectors.all().values, expected.vectors.all().values,
+              {half_precision() ? 3e-2 : 3e-3, 0});
 }

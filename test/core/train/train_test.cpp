@@ -6,7 +6,7 @@
 #include "core/train/memory_need.h"
 #include "core/train/skip_gram_trainer.h"
 #include "core/train/walk_plan.h"
-#include "kernels/host_memory.h"
+#include "kernels/host_limits.h"
 #include "sampler/hubs.h"
 #include "test/support/catch.h"
 #include "test/support/nearest.h"
@@ -61,7 +61,7 @@ TEST_CASE("data.before gives the same bytes as a file of the earlier papers") {
   CHECK(filtered.vocabulary.words == alone.vocabulary.words);
   CHECK(filtered.nodes[0].ids == alone.nodes[0].ids);
   // The later paper is then an outside work, which changes no other vector.
-  CHECK(std::ranges::equal(filtered.vectors.slice(0, alone.vectors.rows), alone.vectors.values));
+  CHECK(std::ranges::equal(filtered.vectors.slice(0, alone.vectors.rows()), alone.vectors.all().values));
   CHECK((filtered.vectors == train_on(earlier(true), small_config(preset)).vectors));
 }
 
@@ -103,7 +103,7 @@ TEST_CASE("skip-gram stays stable with many negatives") {
   const Model model =
       train_on(synthetic_papers(kSize),
                small_config("deepwalk", {"negatives.count=64", "walks.window=30", "train.max_steps=200"}));
-  CHECK(std::ranges::max(model.vectors.values) < 10);
+  CHECK(std::ranges::max(model.vectors.all().values) < 10);
 }
 
 TEST_CASE("edges lose weight with age, unless there are no times") {
@@ -285,6 +285,23 @@ TEST_CASE("a container's limit bounds the free memory") {
   root.write("proc/self/cgroup", "4:memory:/outside\n");
   root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n");
   CHECK(host_free_bytes(root / "") == 700);
+}
+
+TEST_CASE("a container's quota bounds the cores") {
+  const Folder root;
+  root.write("proc/self/cgroup", "0::/a/b\n");
+  root.write("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");
+  CHECK_FALSE(cpu_quota(root / ""));
+  root.write("sys/fs/cgroup/a/cpu.max", "250000 100000\n");
+  root.write("sys/fs/cgroup/cpu.max", "800000 100000\n");
+  CHECK(cpu_quota(root / "") == 3);
+
+  root.write("proc/self/cgroup", "5:cpuset:/other\n4:cpuacct,cpu:/outside\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  CHECK_FALSE(cpu_quota(root / ""));
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "20000\n");
+  CHECK(cpu_quota(root / "") == 1);
 }
 
 TEST_CASE("the text-free presets print a loss, which falls") {

@@ -98,7 +98,7 @@ TEST_CASE("an edge is held out with its reverse, and no node loses its last") {
   std::set<Row> linked;
   for (int i = 0; i < 300; ++i) {
     const Edge edge = edge_of(random.below(100), 100 + random.below(100));
-    network.relations[0].edges.insert(network.relations[0].edges.end(), {edge, {edge.to, edge.from}});
+    network.relations[0].edges.own().insert(network.relations[0].edges.end(), {edge, {edge.to, edge.from}});
     linked.insert({edge.from, edge.to});
   }
   const auto random_for = [&](const Relation&) { return random; };
@@ -152,7 +152,7 @@ TEST_CASE("with no edges, a name is held out wherever it stands in its text") {
   for (const std::int32_t token : past.corpus.texts.values) CHECK(past.corpus.words[token] != "heading");
   for (const std::string& text : past.nodes[0].texts) CHECK_THAT(text, !Contains("heading"));
   const Model model = train({*cpu(), 1, quiet}, std::move(data));
-  CHECK(model.vectors.rows == 60);
+  CHECK(model.vectors.rows() == 60);
 }
 
 TEST_CASE("a gain is relative, and its error is that of the paired differences") {
@@ -255,7 +255,7 @@ TEST_CASE("texts with no edges train, with their titles as the queries, and are 
     std::ranges::transform(vector, searched.model.features.back().shift, vector.begin(), std::minus{});
     return vector;
   };
-  const HostMatrix& vectors = searched.model.vectors;
+  const HostMatrix& vectors = searched.model.vectors.all();
   for (Index row = 1; row < 300; row += 29)
     CHECK(cosine(vectors.row(0), vectors.row(row)) == Approx(cosine(centred(0), centred(row))).margin(0.03));
 }

@@ -37,7 +37,7 @@ def files_of(folder):
     paths = (
         path
         for path in Path(folder).rglob("*")
-        if path.name not in ("model.yaml", "checksums.txt", "origin.txt")
+        if path.name not in ("model.yaml", "checksums.txt", "block_checksums.bin", "origin.txt")
     )
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths if path.is_file()}
 

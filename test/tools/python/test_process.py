@@ -143,14 +143,26 @@ def held_by_a_thread(model):
 def test_ctrl_c_ends_the_wait_for_a_turn(model):
     with held_by_a_thread(model), pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-        model.search("galaxy")
+        model.embed("galaxy")
+
+
+def test_searches_wait_for_no_other_call(model):
+    os.mkfifo("submission")
+    expected = list(model.search("galaxy"))
+    with held_by_a_thread(model), ThreadPoolExecutor(1) as pool:
+        job = pool.submit(model.search, papers="submission")
+        with Path("submission").open("w") as pipe:
+            assert list(model.search("galaxy")) == expected
+            pipe.write('{"title": "galaxy"}')
+        assert len(job.result()) == 10
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_turn_that_can_never_come_is_an_error(model, caplog):
     def search_in_child():
         with pytest.raises(RuntimeError, match="fork"):
-            model.search("galaxy")
+            model.embed("galaxy")
+        assert model.search("galaxy")
 
     with held_by_a_thread(model):
         child = multiprocessing.get_context("fork").Process(target=search_in_child, daemon=True)
@@ -158,9 +170,9 @@ def test_a_turn_that_can_never_come_is_an_error(model, caplog):
         child.join(120)
     assert child.exitcode == 0
 
-    caplog.handler.emit = lambda record: model.search("galaxy")
+    caplog.handler.emit = lambda record: model.embed("galaxy")
     with caplog.at_level(logging.INFO, "carl"), pytest.raises(RuntimeError, match="from within"):
-        model.search(node="author:author 3")
+        model.infer({"title": "galaxy"})
     del caplog.handler.emit
 
 
@@ -195,7 +207,7 @@ print(*loaded() - before)""")
     others = {Path(path).name.partition(".")[0] for path in done.stdout.split()} - {
         name.partition(".")[0] for name in ours
     }
-    assert {"libz-carl.so.1", "libgomp-carl.so.1"} < ours
+    assert {"libz-carl.so.1", "libdeflate-carl.so.0"} < ours
     assert {name for name in others if name.startswith("lib")} <= {
         "libc",
         "libm",

@@ -11,6 +11,7 @@ Bad input raises `InputError`. Warnings have the category `CarlWarning`, and not
 from . import _native
 from ._errors import CarlWarning, InputError, UnknownNode
 from ._functions import compare, load, synthetic_papers, train
+from ._lists import Lists
 from ._model import Model, Vectors
 from ._network import Edges, Nodes
 from ._reports import Assignment, Evaluation, Map
@@ -23,6 +24,7 @@ __all__ = [
     "Edges",
     "Evaluation",
     "InputError",
+    "Lists",
     "Map",
     "Model",
     "Nodes",

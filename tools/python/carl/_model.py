@@ -23,6 +23,8 @@ from ._arguments import (
 from ._errors import InputError
 from ._graphs import GivenEdges, GivenNodes
 from ._inputs import Inputs
+from ._lists import Lists, padded_lists
+from ._queries import report_faults, rows_of_answers, search_options, texts_of
 from ._reports import Assignment, Evaluation, Map
 from ._rows import Hits, HitsOfSeveral, Rows, table_of
 from ._tables import columns_of, is_frame, is_list, plain, values_of
@@ -155,24 +157,13 @@ class Model:
         records = not (papers is nodes is edges is new is None)
         if (text is not None) + (node is not None) + (vector is not None) + records != 1:
             raise InputError("give exactly one of text, node, vector, and new records such as papers")
-        if k < 1:
-            raise InputError(f"k must be at least 1, not {k}")
         try:  # neither a decorator nor a context, as each would add a hundredth to a query's time
-            options = _native.Search(
-                type,
-                k,
-                None if among is None else names_of(among),
-                min_links,
-                None if since is None else time_of("since", since),
-                bool(exclude_linked),
-                None if before is None else time_of("before", before),
-                () if unlike is None else names_of(unlike),
-                rank,
-                bool(anonymous),
-                relation,
+            options = search_options(
+                type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, anonymous
             )
             if records:
-                return self._search_each(self._records(papers, nodes, edges, new, settings), options, details)
+                inputs = self._records(papers, nodes, edges, new, settings)
+                return self._search_records(inputs, options, details)
             watcher = Watcher(False)
             if text is not None:
                 found = self._engine.search_text(text, options, details, watcher)
@@ -191,20 +182,51 @@ class Model:
         rows.notes = watcher.notes
         return rows
 
-    def _search_each(self, inputs: Inputs, options: _native.Search, details: bool) -> Rows:
-        rows = HitsOfSeveral()
+    def _search_records(self, inputs: Inputs, options: _native.Search, details: bool) -> Rows:
         with Watcher(self.progress, inputs) as watcher:
-            answers = self._engine.search_records(inputs, options, details, watcher)
-            if all(fault for *_, fault in answers):
-                raise InputError(answers[0][-1])
-            for hits, notes, query, fault in answers:
-                rows += hits
-                for line in notes:
-                    watcher.note(f"{query}: {line}")
-                if fault:
-                    watcher.warn(fault)
-        rows.notes = watcher.notes
-        return rows
+            return rows_of_answers(self._engine.search_records(inputs, options, details, watcher), watcher)
+
+    @explained
+    def search_each(
+        self,
+        texts: Iterable[str] | None = None,
+        *,
+        node: Names | None = None,
+        all: str = "",
+        type: str = "",
+        relation: str = "",
+        k: int = 10,
+        rank: str = "",
+        unlike: Names | None = None,
+        among: Names | None = None,
+        min_links: int = 0,
+        since: Time | None = None,
+        before: Time | None = None,
+        exclude_linked: bool = False,
+        details: bool = False,
+        arrays: bool = False,
+    ) -> Rows | Lists:
+        """Answers each of many `texts`, each `node` of a list, or `all` nodes of a type. See `search`.
+
+        This is far quicker than a search for each. The rows have reasons only with `details`. Their "query"
+        is a node, or "text:0" for the first text. With `arrays` it returns `Lists` in place of rows.
+        """
+        if (texts is not None) + (node is not None) + bool(all) != 1:
+            raise InputError("give exactly one of texts, node and all")
+        if arrays and details:
+            raise InputError("arrays hold no reasons; give details or arrays, and not both")
+        asked = (all, names_of(node), [] if texts is None else texts_of(texts, "search_each", "search"))
+        options = search_options(
+            type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, False
+        )
+        with Watcher(self.progress) as watcher:
+            if not arrays:
+                answers = self._engine.search_each_as_rows(asked, options, details, watcher)
+                return rows_of_answers(answers, watcher)
+            found = self._engine.search_each_as_arrays(asked, options, watcher)
+            queries, faults, type_, counts, rows, scores = found
+            report_faults(faults, len(queries), watcher)
+            return padded_lists(queries, type_, counts, rows, scores)
 
     @explained
     def score_pairs(
@@ -236,17 +258,10 @@ class Model:
         Among several, one in which the model knows no word gets zeros, and a warning. `type` says what the
         texts are, where several types have text.
         """
-        if is_frame(texts) or isinstance(texts, Mapping):
-            raise TypeError("embed takes texts, such as one column; for whole records, use infer(papers=...)")
         with Watcher(self.progress) as watcher:
             if isinstance(texts, str):
                 return self._engine.embed_text(texts, type, watcher).ravel()
-            given = [plain(text) for text in values_of(texts)]
-            if any(isinstance(text, (list, dict)) for text in given):
-                raise TypeError("embed takes texts; for whole records, use infer(papers=...)")
-            return self._engine.embed_texts(
-                ["" if text is None else str(text) for text in given], type, watcher
-            )
+            return self._engine.embed_texts(texts_of(texts, "embed", "infer"), type, watcher)
 
     @explained
     def infer(

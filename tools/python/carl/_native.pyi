@@ -11,6 +11,7 @@ from ._watcher import Watcher
 
 Matrix: TypeAlias = NDArray[np.float32]
 Results: TypeAlias = tuple[list[dict[str, Any]], list[str], str, str]  # hits, notes, query, fault
+Asked: TypeAlias = tuple[str, Sequence[str], Sequence[str]]  # a type, nodes, texts
 ScoreSheet: TypeAlias = tuple[str, str]  # table, JSON
 Reviewing: TypeAlias = tuple[
     list[tuple[str, str, float, str, str, str]],
@@ -87,6 +88,12 @@ class Engine:
     def search_records(
         self, inputs: Inputs, search: Search, details: bool, watcher: Watcher, /
     ) -> list[Results]: ...
+    def search_each_as_rows(
+        self, asked: Asked, search: Search, reasons: bool, watcher: Watcher, /
+    ) -> list[Results]: ...
+    def search_each_as_arrays(
+        self, asked: Asked, search: Search, watcher: Watcher, /
+    ) -> tuple[list[str], list[str], str, list[int], list[int], Matrix]: ...
     def score_pairs(
         self, pairs: Sequence[tuple[str, str]], rank: str, details: bool, watcher: Watcher, /
     ) -> Results: ...

@@ -1,4 +1,4 @@
-#include "core/api/turns.h"
+#include "sampler/interruptible_mutex.h"
 
 #include <stdexcept>
 
@@ -6,7 +6,7 @@
 
 namespace carl {
 
-void Turns::lock() {
+void InterruptibleMutex::lock() {
   if (holder_ == std::this_thread::get_id() && process_ == getpid())
     throw std::runtime_error("a model cannot be used from within its own call, as by a handler of its notes");
   while (!mutex_.try_lock_for(std::chrono::milliseconds(50))) {
@@ -19,7 +19,7 @@ void Turns::lock() {
   process_ = getpid();
 }
 
-void Turns::unlock() {
+void InterruptibleMutex::unlock() {
   holder_ = std::thread::id();
   mutex_.unlock();
 }

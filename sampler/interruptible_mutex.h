@@ -9,7 +9,7 @@
 namespace carl {
 
 /// A mutex for long calls. A wait for it can be interrupted, and one that could never end throws.
-class Turns {
+class InterruptibleMutex {
  public:
   void lock();
   void unlock();

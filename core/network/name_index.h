@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/stored_indexes.h"
 #include "core/model/network.h"
 
 namespace carl {
@@ -18,6 +19,7 @@ class NameIndex {
     std::vector<Row> holding;  ///< every typed word: "witten" or "Edward Witten" for E. Witten
   };
 
+  NameIndex() = default;
   explicit NameIndex(const NodeSet& nodes);
 
   /// `holding` may be incomplete if `same` is not empty.
@@ -25,15 +27,15 @@ class NameIndex {
   /// The most alike in spelling, best first.
   [[nodiscard]] std::vector<Row> alike(std::string_view typed, Index count) const;
 
+  void archive(ArrayArchive& archive) { archive.add_each(lines_, rows_); }
+
  private:
-  void add(std::string_view text, Row row);
   [[nodiscard]] std::string_view line(Index number) const;
   [[nodiscard]] std::vector<Index> lines_with(const std::vector<std::string>& fragments) const;
 
   /// Every name's plain words, then a space and a line feed: a scan of it is quicker than an index is made.
-  std::string text_;
-  std::vector<std::size_t> starts_{0};
-  std::vector<Row> rows_;
+  CheckedLists<char> lines_;
+  Checked<Row> rows_;  ///< by line
 };
 
 }  // namespace carl

@@ -1,4 +1,4 @@
-#include "core/search/names.h"
+#include "core/network/name_index.h"
 
 #include <cstring>
 #include <utility>
@@ -9,7 +9,7 @@
 namespace carl {
 namespace {
 
-using Words = std::vector<std::string_view>;
+using PlainWords = std::vector<std::string_view>;
 
 /// Only the longest typed words are searched for; the rest are checked in the lines that those find.
 constexpr std::size_t kSearchedWords = 3;
@@ -17,7 +17,7 @@ constexpr std::size_t kSearchedWords = 3;
 constexpr std::size_t kEndBytes = 4;
 constexpr std::size_t kMaxTypedWords = 64;
 
-void split(std::string_view plain, Words& words) {
+void split_plain_words(std::string_view plain, PlainWords& words) {
   words.clear();
   for (std::size_t begin = 1; begin < plain.size() && plain[begin] != '\n';) {
     const std::size_t end = std::min(plain.find(' ', begin), plain.size());
@@ -32,7 +32,7 @@ bool is_initial_of(std::string_view initial, std::string_view word) {
 
 /// Pairs words one to one, equal ones first, and takes them from both lists. Returns the count of pairs that
 /// needed an initial.
-std::size_t pair_up(Words& a, Words& b) {
+std::size_t pair_up(PlainWords& a, PlainWords& b) {
   const auto pair_by = [&](const auto& fits) {
     return std::erase_if(a, [&](std::string_view word) {
       const auto partner = std::ranges::find_if(b, [&](std::string_view other) { return fits(word, other); });
@@ -46,7 +46,7 @@ std::size_t pair_up(Words& a, Words& b) {
 }
 
 /// The longest, and a single letter or digit only if there is nothing longer.
-Words searched(Words words) {
+PlainWords searched(PlainWords words) {
   std::ranges::stable_sort(words, std::greater{}, &std::string_view::size);
   words.resize(std::min(words.size(), kSearchedWords));
   while (words.size() > 1 && words.back().size() == 1) words.pop_back();
@@ -68,6 +68,13 @@ void add_once(std::vector<Row>& rows, Row row) {
 }  // namespace
 
 NameIndex::NameIndex(const NodeSet& nodes) {
+  Ragged<char> lines;
+  std::vector<Row> rows;
+  const auto add = [&](std::string_view text, Row row) {
+    if (text.empty()) return;
+    lines.add(plain_words(text) + " \n");
+    rows.push_back(row);
+  };
   for (Row row{}; row < std::ssize(nodes.ids); ++row) {
     add(nodes.names[row], row);
     if (nodes.ids[row] != nodes.names[row]) add(nodes.ids[row], row);
@@ -77,30 +84,26 @@ NameIndex::NameIndex(const NodeSet& nodes) {
       if (named.name != nodes.names[row] && named.source != kAliasedIds) add(named.name, row);
     }
   }
-}
-
-void NameIndex::add(std::string_view text, Row row) {
-  if (text.empty()) return;
-  text_ += plain_words(text);
-  text_ += " \n";
-  starts_.push_back(text_.size());
-  rows_.push_back(row);
+  lines_ = {std::move(lines.offsets), std::move(lines.values)};
+  rows_ = std::move(rows);
 }
 
 std::string_view NameIndex::line(Index number) const {
-  return std::string_view(text_).substr(starts_[number], starts_[number + 1] - starts_[number]);
+  return {lines_[number].data(), lines_[number].size()};
 }
 
 std::vector<Index> NameIndex::lines_with(const std::vector<std::string>& fragments) const {
+  const std::span<const char> text = lines_.values.all();
+  const std::span<const Index> starts = lines_.offsets.all();
   std::vector<Index> lines;
   for (const std::string& fragment : fragments) {
     const auto earlier = std::ssize(lines);
-    for (auto next = starts_.begin();;) {
-      const void* hit = memmem(text_.data() + *next, text_.size() - *next, fragment.data(), fragment.size());
+    for (auto next = starts.begin();;) {
+      const void* hit = memmem(text.data() + *next, text.size() - *next, fragment.data(), fragment.size());
       if (hit == nullptr) break;
-      const auto at = static_cast<std::size_t>(static_cast<const char*>(hit) - text_.data());
-      next = std::find_if(next, starts_.end(), [at](std::size_t start) { return start > at; });
-      lines.push_back(next - starts_.begin() - 1);
+      const Index at = static_cast<const char*>(hit) - text.data();
+      next = std::find_if(next, starts.end(), [at](Index start) { return start > at; });
+      lines.push_back(next - starts.begin() - 1);
     }
     std::ranges::inplace_merge(lines, lines.begin() + earlier);
   }
@@ -110,18 +113,18 @@ std::vector<Index> NameIndex::lines_with(const std::vector<std::string>& fragmen
 
 NameIndex::Found NameIndex::find(std::string_view typed) const {
   const std::string plain = plain_words(typed);
-  Words words;
-  split(plain, words);
+  PlainWords words;
+  split_plain_words(plain, words);
   if (words.empty() || words.size() > kMaxTypedWords) return {};
-  const auto scan = [&](const Words& wanted) {
+  const auto scan = [&](const PlainWords& wanted) {
     std::vector<std::string> fragments;
     for (const std::string_view word : wanted) fragments.push_back(' ' + std::string(word) + ' ');
     Found found;
-    Words ours;
-    Words theirs;
+    PlainWords ours;
+    PlainWords theirs;
     for (const Index number : lines_with(fragments)) {
       ours = words;
-      split(line(number), theirs);
+      split_plain_words(line(number), theirs);
       const std::size_t initials = pair_up(ours, theirs);
       if (ours.empty() && theirs.empty() && initials == 0) add_once(found.same, rows_[number]);
       if (ours.empty()) add_once(found.holding, rows_[number]);
@@ -140,8 +143,8 @@ NameIndex::Found NameIndex::find(std::string_view typed) const {
 std::vector<Row> NameIndex::alike(std::string_view typed, Index count) const {
   constexpr float kLeastLikeness = 0.3F;
   const std::string plain = plain_words(typed.substr(0, 200)) + ' ';
-  Words words;
-  split(plain, words);
+  PlainWords words;
+  split_plain_words(plain, words);
   std::vector<std::string> fragments;
   for (const std::string_view word : searched(words)) {
     fragments.emplace_back(word.substr(0, kEndBytes));

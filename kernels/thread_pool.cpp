@@ -106,7 +106,8 @@ class Helpers {
       offer = offer_;
     }
     is_in_piece = false;
-    if (done > 0 && (unfinished_ -= done) == 0) finished_.wake();
+    const bool did_the_last = done > 0 && unfinished_.fetch_sub(done) == done;
+    if (did_the_last) finished_.wake();
   }
 
   /// The number of threads that may take part, and in the low bits the pieces that none has taken.

@@ -12,6 +12,7 @@ namespace {
 
 /// The codes 0 to 15 stand for -7.5 to 7.5 levels.
 constexpr float kMiddleCode = 7.5F;
+constexpr float kLevelsBelowZero = 8;
 
 std::vector<float> mean_direction_of_sample(const LazyMatrix& vectors, Index first, Index count) {
   constexpr Index kSample = 2048;
@@ -39,7 +40,7 @@ CARL_WIDEST_SIMD float encode_row(std::span<const float> values, Index row, std:
   const float per_level = 1 / level;
   const Index dims = std::ssize(values);
   for (Index dim = 0; dim < dims; ++dim)
-    digits[dim] = static_cast<std::uint8_t>(values[dim] * per_level + kMiddleCode + 0.5F);
+    digits[dim] = static_cast<std::uint8_t>(values[dim] * per_level + kLevelsBelowZero);
   for (Index first = 0; first < dims; first += CodeScan::kDims) {
     std::uint8_t* const bytes = codes.data() + CodeScan::byte_of(row, first, dims);
     for (Index i = 0; i < 4; ++i) bytes[i] = digits[first + i] | digits[first + 4 + i] << 4;

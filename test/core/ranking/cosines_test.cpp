@@ -70,6 +70,7 @@ TEST_CASE("a scan of the compact copy finds the nearest vectors, with their exac
   const LazyMatrix vectors = clustered_vectors(kFirst + kRows, dim, spread, random);
   const CompactVectors compact(vectors, kFirst, kRows, 2);
   std::vector<ScannedCosines::Request> requests;
+  requests.reserve(kQueries);
   for (Index i = 0; i < kQueries; ++i) requests.push_back({{&vectors, kFirst, &compact}, vectors.row(i)});
   const RowFilter open = [](Row row) { return row % 3 != 0; };
 

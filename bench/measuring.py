@@ -1,6 +1,5 @@
 """Runs commands for the benchmarks beside this file, and measures them from outside."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -20,17 +19,17 @@ class Run(NamedTuple):
 
 
 def run(*command: Argument) -> Run:
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as out, tempfile.TemporaryFile("w+") as errors:
+    """GNU time measures the memory, as a direct child of this process would inherit its peak."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as out:
+        timed = ["/usr/bin/time", "--format", "\\n%M", *map(str, command)]
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
+        done = subprocess.run(timed, stdout=out, stderr=subprocess.PIPE, text=True, check=False)
         seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            errors.seek(0)
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
+        if done.returncode != 0:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+        kibibytes = int(done.stderr.split()[-1])
         out.seek(0)
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, out.read())
+        return Run(seconds, kibibytes * 1024 / 1e6, out.read())
 
 
 def median_run(runs: int, *command: Argument) -> Run:

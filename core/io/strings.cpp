@@ -69,6 +69,7 @@ std::string some_of(std::span<const std::string> items, std::string_view separat
 }
 
 std::string printable(std::string_view text, std::string_view kept) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string shown;
   for_each_character(text, [&](UChar32 character, std::string_view bytes) {
     const int kind = character < 0 ? U_CONTROL_CHAR : static_cast<UCharCategory>(u_charType(character));

@@ -20,6 +20,22 @@ void add_neighbours(const Sources& sources, NodeId node, std::vector<NodeId>& no
   }
 }
 
+/// In rising order. A dense network gives each node many times, and marking those is quicker than a sort.
+std::vector<NodeId> distinct(std::vector<NodeId> nodes, Index all_nodes) {
+  if (4 * std::ssize(nodes) < all_nodes) {
+    std::ranges::sort(nodes);
+    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    return nodes;
+  }
+  std::vector<std::uint8_t> is_given(all_nodes);
+  for (const NodeId node : nodes) is_given[node] = 1;
+  nodes.clear();
+  for (NodeId node{}; node < all_nodes; ++node) {
+    if (is_given[node] != 0) nodes.push_back(node);
+  }
+  return nodes;
+}
+
 /// In rising order, the neighbours of a node of this type and, if the type has no text, its peers through
 /// them: an author's papers and co-authors.
 std::vector<NodeId> with_peers(const Sources& sources, TypeId type, std::vector<NodeId> nodes) {
@@ -31,9 +47,7 @@ std::vector<NodeId> with_peers(const Sources& sources, TypeId type, std::vector<
     }
     nodes.insert(nodes.end(), peers.begin(), peers.end());
   }
-  std::ranges::sort(nodes);
-  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
-  return nodes;
+  return distinct(std::move(nodes), model.types.nodes());
 }
 
 }  // namespace
@@ -123,15 +137,16 @@ std::vector<NodeId> Reasons::shared(Row row) const {
                                 std::back_inserter(both));
   std::erase(both, self);
   // Nodes with no text come first, as their names are short, and of those the ones with few links say most.
-  std::ranges::stable_sort(both, {}, [&](NodeId node) {
+  const auto order_of = [&](NodeId node) {
     const TypeId type = types.type_of(node);
     float links = 0;
     for (const ArcId arc : sources.arcs->leaving(type))
       links += (*sources.arcs)[arc].totals[types.row_of(node)].all;
-    return std::tuple(sources.model->is_hub(type), sources.model->has_text(type), type, links);
-  });
-  both.resize(std::min(both.size(), kShared));
-  return both;
+    return std::tuple(sources.model->is_hub(type), sources.model->has_text(type), type, links, node);
+  };
+  std::vector<NodeId> first(std::min(both.size(), kShared));
+  std::ranges::partial_sort_copy(both, first, {}, order_of, order_of);
+  return first;
 }
 
 }  // namespace carl

@@ -130,14 +130,20 @@ def draw(results: list[tuple[Task, list[Point]]], picture: Path) -> None:
 
     figure, panels = pyplot.subplots(1, len(results), figsize=(5.2 * len(results), 3.9), layout="constrained")
     for panel, (task, points) in zip(np.ravel(panels), results, strict=True):
+        best = max(point.ndcg for point in points)
         for method, seconds, ndcg in points:
-            colour = "#d55e00" if method.startswith("CARL") else "#555555"
+            is_ours = method.startswith("CARL")
+            colour = "#d55e00" if is_ours else "#555555"
             panel.scatter(seconds, ndcg, color=colour)
-            panel.annotate(method, (seconds, ndcg), (6, -3), textcoords="offset points", color=colour, size=9)
+            # The best points lie close together, so there a peer's label goes below.
+            goes_below = not is_ours and ndcg > best / 2
+            label, rise = method.replace(", ", "\n"), -13 if goes_below else 6
+            style = {"color": colour, "size": 9, "ha": "center"}
+            panel.annotate(label, (seconds, ndcg), (0, rise), textcoords="offset points", **style)
         panel.set(title=task.title, xscale="log", ylabel=f"nDCG@{task.k}")
         panel.set_xlabel("seconds from the file to the last list")
         times = [point.seconds for point in points]
-        panel.set(xlim=(0.7 * min(times), 2.4 * max(times)), ylim=(0, 1.1 * max(p.ndcg for p in points)))
+        panel.set(xlim=(0.7 * min(times), 1.5 * max(times)), ylim=(0, 1.2 * best))
         panel.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
         panel.xaxis.set_major_formatter("{x:g}")
         panel.xaxis.set_minor_formatter(ticker.NullFormatter())

@@ -3,7 +3,6 @@
 usage: answers.py BIN_DIR MODEL [NEW_PAPERS]
 """
 
-import json
 import random
 import statistics
 import subprocess
@@ -12,6 +11,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+from measuring import serving
 
 TEXT = "entropy of extremal black holes, and the redshift of a distant galaxy"
 
@@ -35,15 +36,12 @@ def lines(path: Path) -> list[str]:
 
 
 def time_served(search: Path, model: Path, authors: list[str]) -> None:
-    pipe = subprocess.PIPE
     pick = random.Random(0).choice
     papers = lines(model / "paper.ids")
-    with subprocess.Popen([search, model, "--serve"], stdin=pipe, stdout=pipe, encoding="utf-8") as process:
+    with serving(search, model) as reply_to:
 
         def ask(**request: object) -> None:
-            assert process.stdin and process.stdout
-            print(json.dumps(request), file=process.stdin, flush=True)
-            reply = json.loads(process.stdout.readline())
+            reply = reply_to(request)
             if "results" not in reply and not reply.get("candidates"):
                 sys.exit(f"{request} got {reply}")
 

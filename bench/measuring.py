@@ -1,13 +1,15 @@
 """Runs commands for the benchmarks beside this file, and measures them from outside."""
 
+import json
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Argument = str | int | Path
 
@@ -55,3 +57,18 @@ def private_megabytes(*command: Argument) -> float:
                 if line.startswith("RssAnon:"):
                     peak = max(peak, int(line.split()[1]))
     return peak * 1024 / 1e6
+
+
+@contextmanager
+def serving(search: Path, model: Path) -> Iterator[Callable[[Mapping[str, object]], dict[str, Any]]]:
+    """Starts `carl_search --serve`, and gives a function from a request to its reply."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen([search, model, "--serve"], stdin=pipe, stdout=pipe, encoding="utf-8") as server:
+
+        def reply_to(request: Mapping[str, object]) -> dict[str, Any]:
+            assert server.stdin and server.stdout
+            print(json.dumps(request), file=server.stdin, flush=True)
+            reply: dict[str, Any] = json.loads(server.stdout.readline())
+            return reply
+
+        yield reply_to

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import recommending
-from measuring import Argument, Run, median_run, median_seconds, private_megabytes, run
+from measuring import Argument, Run, median_run, median_seconds, private_megabytes, run, serving
 
 Request = dict[str, Any]
 
@@ -33,14 +33,11 @@ def stage_seconds(training: Run, stage: str) -> float:
 
 def served(binaries: Path, model: Path, requests: list[Request]) -> float:
     """The median seconds of a request to a loaded model, through the pipe of --serve."""
-    command: list[str | Path] = [binaries / "carl_search", model, "--serve"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+    with serving(binaries / "carl_search", model) as reply_to:
         waiting = iter(requests)
 
         def ask() -> None:
-            assert server.stdin and server.stdout
-            print(json.dumps(next(waiting)), file=server.stdin, flush=True)
-            if "results" not in (reply := json.loads(server.stdout.readline())):
+            if "results" not in (reply := reply_to(next(waiting))):
                 sys.exit(f"a request got {reply}")
 
         ask()

@@ -108,8 +108,10 @@ class Printer {
     if (!results.fault.empty()) reporter_.warn(results.fault);
     // A note for each node of a type would bury the warnings.
     const bool tells_notes = arguments_.all.empty() || arguments_.details;
-    for (const std::string& line : tells_notes ? results.notes : std::vector<std::string>())
-      reporter_.note(fmt::format("{}: {}", results.query, line));
+    if (tells_notes) {
+      for (const std::string& line : results.notes)
+        reporter_.note(fmt::format("{}: {}", results.query, line));
+    }
     const std::string label = arguments_.has_many_queries() ? printable(results.query) + '\t' : "";
     for (const Engine::Hit& hit : results.hits) fmt::print("{}{}\n", label, text_of(hit, detail_));
     if (tells_notes) std::fflush(stdout);

@@ -1,5 +1,7 @@
 #include "core/search/reasons.h"
 
+#include "core/model/distinct.h"
+
 namespace carl {
 namespace {
 
@@ -23,8 +25,7 @@ void add_neighbours(const Sources& sources, NodeId node, std::vector<NodeId>& no
 /// In rising order. A dense network gives each node many times, and marking those is quicker than a sort.
 std::vector<NodeId> distinct(std::vector<NodeId> nodes, Index all_nodes) {
   if (4 * std::ssize(nodes) < all_nodes) {
-    std::ranges::sort(nodes);
-    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    sort_distinct(nodes);
     return nodes;
   }
   std::vector<std::uint8_t> is_given(all_nodes);

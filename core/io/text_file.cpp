@@ -189,6 +189,10 @@ std::string_view TextFile::first_bytes() {
   return decoder_->first_bytes();
 }
 
+bool TextFile::nears_invalid_bytes() const {
+  return strict_ && decoder_->first_invalid() != Decoder::kNowhere;
+}
+
 void TextFile::count_lines(std::string_view text) {
   if (text.empty()) return;
   line_ += std::ranges::count(text, '\n') - (after_return_ && text.starts_with('\n') ? 1 : 0);

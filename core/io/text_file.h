@@ -60,6 +60,8 @@ class TextFile {
   std::string_view first_bytes();
   /// From now on, invalid bytes may be taken, as U+FFFD.
   void allow_invalid_bytes() { strict_ = false; }
+  /// Whether some that are not allowed lie in the text that has been decoded.
+  [[nodiscard]] bool nears_invalid_bytes() const;
 
   /// The text that has not been taken: at least `bytes` of it, unless the file ends sooner.
   std::string_view peek(std::size_t bytes);

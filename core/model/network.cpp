@@ -15,6 +15,17 @@ void NodeSet::add(const NodeSet& from, Row row) {
   }
 }
 
+void NodeSet::resize(Index rows, std::initializer_list<Column NodeSet::*> optional) {
+  const auto resize_column = [&](Column& column) {
+    reserve_huge(column.own(), rows);
+    column.resize(rows);
+  };
+  resize_column(ids);
+  resize_column(names);
+  times.resize(rows, kNoTime);
+  for (const auto column : optional) resize_column(this->*column);
+}
+
 void NodeSet::complete_columns() {
   for (const auto [name, column] : kOptionalColumns) {
     (this->*column).resize(std::ranges::all_of(this->*column, &std::string::empty) ? 0 : ids.size());

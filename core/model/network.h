@@ -59,6 +59,9 @@ struct NodeSet {
   }
   /// Adds a copy of a row, with all of its columns.
   void add(const NodeSet& from, Row row);
+  /// Makes room for so many rows, with no times, in the ids, the names and these optional columns. Threads
+  /// may then fill different rows side by side.
+  void resize(Index rows, std::initializer_list<Column NodeSet::*> optional);
   /// Gives each optional column an entry for every row, or none if all are empty.
   void complete_columns();
 };

@@ -6,6 +6,7 @@
 #include "core/model/distinct.h"
 #include "core/network/identity/directory.h"
 #include "core/network/schema.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -32,10 +33,11 @@ class Builder {
     const std::vector<std::string_view> earlier_ids = ids_before();
     Directory venues = directory_of_large_venues();
     NodeSet& papers = network_.nodes[kPapers];
-    for (NodeSet::Column* column :
-         {&papers.ids, &papers.names, &papers.texts, &papers.dois, &papers.places, &papers.mentions})
-      column->reserve(papers_.size());
-    for (const DistinctPaper& paper : papers_) add_paper(paper);
+    papers.resize(std::ssize(papers_),
+                  {&NodeSet::texts, &NodeSet::dois, &NodeSet::places, &NodeSet::mentions});
+    result_.no_abstract = std::ranges::count_if(
+        papers_, [&](const DistinctPaper& paper) { return fullest_record(paper).abstract.empty(); });
+    parallel_each<Row>(std::ssize(papers_), options_.threads, [&](Row row) { describe_paper(row); });
     papers.described = std::ssize(papers_);
     // The texts are tokenised while the rest is resolved.
     const bool alongside = options_.threads > 1 && options_.tokenises;
@@ -47,7 +49,8 @@ class Builder {
                                             });
 
     Directory authors = make_directory(
-        {kAuthorType, records_.authors, views_.all(), options_.exact_names, options_.teams}, papers_);
+        {kAuthorType, records_.authors, views_.all(), options_.exact_names, options_.threads, options_.teams},
+        papers_);
     papers.bylines = std::move(authors.bylines);
     link(authors.of_paper, venues.of_paper);
     network_.nodes[kAuthors] = std::move(authors.nodes);
@@ -85,7 +88,8 @@ class Builder {
     for (Row row{}; row < std::ssize(papers_); ++row) {
       for (const int record : papers_[row].records) records_.papers[record].paper = row;
     }
-    return make_directory({kVenueType, records_.venues, views_.all(), options_.exact_names}, papers_);
+    return make_directory({kVenueType, records_.venues, views_.all(), options_.exact_names, options_.threads},
+                          papers_);
   }
 
   /// Leaves out the papers of venues that are smaller than each of their records asks.
@@ -112,13 +116,17 @@ class Builder {
     return records_.papers[found == paper.records.end() ? paper.records.front() : *found].*field;
   }
 
-  /// The title and the longest abstract.
-  std::string take_text(const DistinctPaper& paper, const std::string& title) {
-    Record& fullest = records_.papers[std::ranges::max(paper.records, {}, [&](int number) {
+  /// The one with the longest abstract.
+  Record& fullest_record(const DistinctPaper& paper) {
+    return records_.papers[std::ranges::max(paper.records, {}, [&](int number) {
       const Record& record = records_.papers[number];
       return std::pair(record.abstract.size(), !record.abstract_is_text);
     })];
-    result_.no_abstract += fullest.abstract.empty() ? 1 : 0;
+  }
+
+  /// The title and the longest abstract.
+  std::string take_text(const DistinctPaper& paper, const std::string& title) {
+    Record& fullest = fullest_record(paper);
     if (fullest.abstract_is_text) return fullest.abstract;
     if (fullest.title != title) return title + '\n' + fullest.abstract;
     fullest.lends_text = true;
@@ -126,9 +134,9 @@ class Builder {
     return std::move(std::exchange(fullest.abstract, {}).insert(0, title + '\n'));
   }
 
-  void add_paper(const DistinctPaper& paper) {
+  void describe_paper(Row row) {
+    const DistinctPaper& paper = papers_[row];
     NodeSet& papers = network_.nodes[kPapers];
-    const auto row = static_cast<Row>(papers.ids.size());
     const std::string& doi = first_given(paper, &Record::doi);
     std::optional<float> year;
     std::vector<Mention> mentions;
@@ -140,11 +148,12 @@ class Builder {
       if (!record.doi.empty() && record.doi != doi) mentions.push_back({record.doi, "", std::string(kDois)});
       mentions.insert(mentions.end(), record.other_ids.begin(), record.other_ids.end());
     }
-    papers.add(paper.id, first_given(paper, &Record::title), year.value_or(kNoTime));
-    papers.dois.push_back(doi);
-    papers.places.push_back(first_given(paper, &Record::place));
-    papers.texts.push_back(take_text(paper, papers.names.back()));
-    papers.mentions.emplace_back();
+    papers.ids[row] = paper.id;
+    papers.names[row] = first_given(paper, &Record::title);
+    papers.times[row] = year.value_or(kNoTime);
+    papers.dois[row] = doi;
+    papers.places[row] = first_given(paper, &Record::place);
+    papers.texts[row] = take_text(paper, papers.names[row]);
     set_mentions(papers, row, std::move(mentions));
   }
 

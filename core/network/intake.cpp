@@ -132,12 +132,8 @@ std::string Intake::fault_of(const Paper& paper, const Origin& origin) {
 }
 
 Record Intake::record_of(Paper paper) {
-  Record record{
-      std::move(paper.id),   std::move(paper.source), std::move(paper.doi), std::move(paper.title), "",
-      std::move(paper.place)};
-  // With room for the title, which a build puts before it. A copy then would leave the heap full of holes.
-  record.abstract.reserve(record.title.size() + 1 + paper.abstract.size());
-  record.abstract += paper.abstract;
+  Record record{std::move(paper.id),    std::move(paper.source),   std::move(paper.doi),
+                std::move(paper.title), std::move(paper.abstract), std::move(paper.place)};
   if (paper.year) record.year = static_cast<float>(*paper.year);
   record.authors.reserve(paper.authors.size());
   for (Mention& author : paper.authors)

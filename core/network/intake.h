@@ -14,7 +14,7 @@
 namespace carl {
 
 /// A model's nodes help to tell how a table lists its authors. `known` may be null. With several threads,
-/// one parses while another calls `visit`.
+/// one calls `visit`, in the order of the files, while the others parse.
 void read_paper_files(const Config::Data& data, const KnownNodes* known, bool submissions, BadRecords& bad,
                       Reporter& reporter, const std::function<void(Paper&, const Origin&)>& visit,
                       int threads = 1);

@@ -2,7 +2,7 @@ carl_add_tests(io io/cells_test.cpp io/files_test.cpp io/json_test.cpp)
 target_link_libraries(carl_test_io PRIVATE ZLIB::ZLIB)
 carl_add_tests(config config/config_test.cpp)
 carl_add_tests(read read/bibliography_test.cpp read/formats_test.cpp read/identity_test.cpp read/merge_errors_test.cpp
-  read/sources_test.cpp
+  read/sources_test.cpp read/threads_test.cpp
   read/affiliations_test.cpp read/author_list_test.cpp read/homonyms_test.cpp read/other_formats_test.cpp read/tables_test.cpp)
 carl_add_tests(store store/mapping_test.cpp store/store_test.cpp)
 carl_add_tests(finish finish/communities_test.cpp finish/finish_test.cpp)

@@ -7,6 +7,7 @@
 
 #include "core/io/strings.h"
 #include "core/network/identity/identities.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -52,7 +53,7 @@ class Gathering {
   Directory finish() && {
     const Index papers = evidence_.papers.size();
     add_context();
-    const std::vector<int> roots = find_identities(evidence_);
+    const std::vector<int> roots = find_identities(evidence_, job_.threads);
     std::vector<int> all(roots.size());
     std::iota(all.begin(), all.end(), 0);
     const Ragged<int> members =
@@ -60,17 +61,24 @@ class Gathering {
 
     Directory result;
     std::vector<Row> rows(roots.size(), kNoRow);  // by root
+    std::vector<int> root_of_row;
     for (Index paper = 0; paper < papers; ++paper) {
-      std::string& byline = result.bylines.emplace_back();
       for (const int mention : evidence_.papers[paper]) {
         Row& row = rows[roots[mention]];
-        if (row == kNoRow) row = add_node(members[roots[mention]], result);
+        if (row == kNoRow) {
+          row = static_cast<Row>(root_of_row.size());
+          root_of_row.push_back(roots[mention]);
+        }
         result.of_paper.values.push_back(row);
-        if (!byline.empty()) byline += '\t';
-        byline += at(mention).name.empty() ? at(mention).id : at(mention).name;
       }
       result.of_paper.end_list();
     }
+    result.bylines.resize(papers);
+    parallel_each(papers, job_.threads, [&](Index paper) { result.bylines[paper] = byline_of(paper); });
+    result.nodes.resize(std::ssize(root_of_row), {&NodeSet::mentions});
+    result.groups.resize(root_of_row.size());
+    parallel_each<Row>(std::ssize(root_of_row), job_.threads,
+                       [&](Row row) { describe_node(row, members[root_of_row[row]], result); });
     part_homonyms(result.nodes);
     result.nodes.complete_columns();
 
@@ -205,21 +213,30 @@ class Gathering {
     return at(std::ranges::max(sorted, {}, rank)).name;
   }
 
-  Row add_node(std::span<const int> mentions, Directory& directory) const {
+  [[nodiscard]] std::string byline_of(Index paper) const {
+    std::string byline;
+    for (const int mention : evidence_.papers[paper]) {
+      if (!byline.empty()) byline += '\t';
+      byline += at(mention).name.empty() ? at(mention).id : at(mention).name;
+    }
+    return byline;
+  }
+
+  void describe_node(Row row, std::span<const int> mentions, Directory& directory) const {
     NodeSet& nodes = directory.nodes;
-    const auto row = static_cast<Row>(nodes.ids.size());
     // Of equals, max takes the first.
     std::vector<int> sorted(mentions.begin(), mentions.end());
     std::ranges::sort(sorted, {}, [&](int mention) -> auto& { return at(mention); });
     if (sorted.size() == 1) {
-      nodes.add(at(sorted.front()).id, at(sorted.front()).name, kNoTime);
+      nodes.ids[row] = at(sorted.front()).id;
+      nodes.names[row] = at(sorted.front()).name;
     } else {
       const Mention& fullest = at(std::ranges::max(
           sorted, {}, [&](int mention) { return std::pair(fullness(mention), uses_[mention]); }));
       const Mention& firmest =
           at(std::ranges::max(sorted, {}, [&](int mention) { return firmness(mention); }));
-      nodes.add(firmest.source.empty() ? fullest.id : firmest.id,
-                of_venues_ ? fullest.name : commonest_name(sorted), kNoTime);
+      nodes.ids[row] = firmest.source.empty() ? fullest.id : firmest.id;
+      nodes.names[row] = of_venues_ ? fullest.name : commonest_name(sorted);
     }
     std::vector<Mention> all;
     int group = -1;
@@ -227,10 +244,8 @@ class Gathering {
       all.push_back(at(mention));
       group = std::max(group, evidence_.settled[mention]);
     }
-    directory.groups.push_back(group);
-    nodes.mentions.emplace_back();
+    directory.groups[row] = group;
     set_mentions(nodes, row, std::move(all));
-    return row;
   }
 
   /// Gives marks to the nodes that would have one id.

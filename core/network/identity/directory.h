@@ -17,6 +17,7 @@ struct DirectoryJob {
   const MentionTable& table;
   std::span<const RecordView> views;
   bool exact = false;  ///< data.exact_names
+  int threads = 1;
   /// The authors of papers that have no record here, as further evidence of who writes with whom.
   const Ragged<int>* teams = nullptr;
 };

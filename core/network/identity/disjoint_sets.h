@@ -13,8 +13,13 @@ class DisjointSets {
   }
 
   int root(int member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
+    while (parents_[member] != parents_[parents_[member]])
+      member = parents_[member] = parents_[parents_[member]];
+    return parents_[member];
+  }
+  /// From now until the next join, `root` writes nothing, so threads may call it side by side.
+  void flatten() {
+    for (int member = 0; member < std::ssize(parents_); ++member) parents_[member] = root(member);
   }
   /// The first one's root becomes that of both.
   void join(int first, int second) { parents_[root(second)] = root(first); }

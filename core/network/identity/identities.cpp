@@ -8,6 +8,7 @@
 
 #include "core/model/distinct.h"
 #include "core/network/identity/disjoint_sets.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -23,6 +24,7 @@ constexpr std::size_t kLargestTeam = 100;
 /// The mentions that share each key.
 class Buckets {
  public:
+  Buckets() = default;
   /// `key_of` gives an empty key to leave a mention out. A reference or a view must outlive this.
   template <class Key>
   Buckets(Index count, const Key& key_of) : bucket_of_(count, -1) {
@@ -50,12 +52,13 @@ class Buckets {
     const int number = value_or(numbers_, key, -1);
     return number < 0 ? std::span<const int>() : members_[number];
   }
-  /// Visits the buckets that have more than one.
-  template <class Visit>
-  void each_shared(const Visit& visit) const {
+  /// The buckets that have more than one.
+  [[nodiscard]] std::vector<std::span<const int>> shared() const {
+    std::vector<std::span<const int>> buckets;
     for (Index number = 0; number < members_.size(); ++number) {
-      if (members_[number].size() > 1) visit(members_[number]);
+      if (members_[number].size() > 1) buckets.push_back(members_[number]);
     }
+    return buckets;
   }
 
  private:
@@ -78,33 +81,27 @@ constexpr std::string_view kOrcids = "orcid";
 
 class Resolver {
  public:
-  explicit Resolver(const IdentityEvidence& evidence)
+  Resolver(const IdentityEvidence& evidence, int threads)
       : evidence_(evidence),
+        threads_(threads),
         count_(std::ssize(evidence.mentions)),
-        spellings_(spell_all(evidence)),
-        blocks_(count_, [&](int mention) { return spellings_[mention].block(); }),
-        letters_(count_, [&](int mention) -> auto& { return spellings_[mention].letters(); }),
-        written_(count_, [&](int mention) -> auto& { return spellings_[mention].as_written(); }),
-        surnames_(count_, [&](int mention) { return spellings_[mention].surname(); }),
         initials_(count_),
         listed_(count_),
         is_aside_(count_),
         sets_(count_),
         groups_(count_) {
-    for (int mention = 0; mention < count_; ++mention) {
-      const Mention& named = at(mention);
-      Group& group = groups_[mention] = {.first = mention, .settled = evidence.settled[mention] >= 0};
-      if (is_spelt(mention)) group.names = {mention};
-
-      if (!named.source.empty()) group.ids.emplace_back(named.source, named.id);
-      if (!named.orcid.empty()) group.ids.emplace_back(kOrcids, named.orcid);
-    }
-    for (int paper = 0; paper < evidence.papers.size(); ++paper) {
-      for (const int mention : evidence.papers[paper]) {
-        Numbers& papers = groups_[mention].papers;
-        if (papers.empty() || papers.back() != paper) papers.push_back(paper);
-      }
-    }
+    spellings_.resize(count_);
+    parallel_each<int>(count_, threads,
+                       [&](int mention) { spellings_[mention] = evidence.spelling_of(at(mention).name); });
+    const auto fill = [&](Buckets& buckets, auto key_of) {
+      return [this, &buckets, key_of] { buckets = Buckets(count_, key_of); };
+    };
+    parallel_jobs(threads,
+                  {[&] { start_groups(); }, fill(ids_, [&](int mention) -> auto& { return at(mention).id; }),
+                   fill(blocks_, [&](int mention) { return spellings_[mention].block(); }),
+                   fill(letters_, [&](int mention) -> auto& { return spellings_[mention].letters(); }),
+                   fill(written_, [&](int mention) -> auto& { return spellings_[mention].as_written(); }),
+                   fill(surnames_, [&](int mention) { return spellings_[mention].surname(); })});
     for (int mention = 0; mention < count_; ++mention) {
       if (blocks_.number_of(mention) < 0 || !is_listed(mention)) continue;
       const bool opens_block = listed_[blocks_.number_of(mention)]++ == 0;
@@ -131,11 +128,21 @@ class Resolver {
   }
 
  private:
-  static std::vector<Spelling> spell_all(const IdentityEvidence& evidence) {
-    std::vector<Spelling> spellings;
-    spellings.reserve(evidence.mentions.size());
-    for (const Mention* named : evidence.mentions) spellings.push_back(evidence.spelling_of(named->name));
-    return spellings;
+  /// Each mention starts as a group of its own.
+  void start_groups() {
+    for (int mention = 0; mention < count_; ++mention) {
+      const Mention& named = at(mention);
+      Group& group = groups_[mention] = {.first = mention, .settled = evidence_.settled[mention] >= 0};
+      if (is_spelt(mention)) group.names = {mention};
+      if (!named.source.empty()) group.ids.emplace_back(named.source, named.id);
+      if (!named.orcid.empty()) group.ids.emplace_back(kOrcids, named.orcid);
+    }
+    for (int paper = 0; paper < evidence_.papers.size(); ++paper) {
+      for (const int mention : evidence_.papers[paper]) {
+        Numbers& papers = groups_[mention].papers;
+        if (papers.empty() || papers.back() != paper) papers.push_back(paper);
+      }
+    }
   }
 
   [[nodiscard]] const Mention& at(int mention) const { return *evidence_.mentions[mention]; }
@@ -254,22 +261,34 @@ class Resolver {
     return found;
   }
 
+  /// The pairs that find(i, pairs) adds for each i below `count`, in that order. Threads call it side by
+  /// side, so it must join nothing.
+  template <class Find>
+  Pairs pairs_from(Index count, const Find& find) {
+    constexpr Index kPerPiece = 256;
+    sets_.flatten();
+    std::vector<Pairs> pieces(divide_up(count, kPerPiece));
+    parallel_for(count, kPerPiece, threads_, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) find(i, pieces[begin / kPerPiece]);
+    });
+    const auto all = std::views::join(pieces);
+    return {all.begin(), all.end()};
+  }
+
   template <class Wanted>
   Pairs spelt_alike(const Wanted& wanted) {
-    Pairs pairs;
-    const auto pair_up = [&](std::span<const int> bucket) {
+    std::vector<std::span<const int>> buckets = letters_.shared();
+    std::ranges::copy(written_.shared(), std::back_inserter(buckets));
+    return pairs_from(std::ssize(buckets), [&](Index bucket, Pairs& pairs) {
       const Numbers mentions =
-          distinct(bucket, [&](int mention) { return is_spelt(mention) && wanted(mention); });
+          distinct(buckets[bucket], [&](int mention) { return is_spelt(mention) && wanted(mention); });
       for (std::size_t i = 0; i < mentions.size() && mentions.size() <= kCrowd; ++i) {
         for (std::size_t j = 0; j < i; ++j) {
           if (likeness(mentions[i], mentions[j]) == Likeness::same)
             pairs.emplace_back(mentions[i], mentions[j]);
         }
       }
-    };
-    letters_.each_shared(pair_up);
-    written_.each_shared(pair_up);
-    return pairs;
+    });
   }
 
   /// Whether a third could be `vague` as well, and is not `other`.
@@ -346,11 +365,12 @@ class Resolver {
   }
 
   void join_by_ids() {
-    Buckets(count_, [&](int mention) {
+    const Buckets settled(count_, [&](int mention) {
       return evidence_.settled[mention] < 0 ? "" : std::to_string(evidence_.settled[mention]);
-    }).each_shared([&](std::span<const int> node) {
-      for (const int mention : node) join(node.front(), mention);
     });
+    for (const std::span<const int> node : settled.shared()) {
+      for (const int mention : node) join(node.front(), mention);
+    }
     const auto join_all = [&](std::span<const int> mentions) {
       for (const int mention : mentions) {
         if (!group(mentions.front()).settled || !group(mention).settled) join(mentions.front(), mention);
@@ -358,8 +378,7 @@ class Resolver {
     };
     // A name alone is no id where ORCIDs tell its bearers apart, and two sources may give one number to two
     // people.
-    const Buckets ids(count_, [&](int mention) -> auto& { return at(mention).id; });
-    ids.each_shared([&](std::span<const int> mentions) {
+    for (const std::span<const int> mentions : ids_.shared()) {
       const bool given =
           std::ranges::any_of(mentions, [&](int mention) { return !at(mention).source.empty(); });
       std::map<std::string_view, Numbers> parts;
@@ -383,7 +402,7 @@ class Resolver {
         for (const int mention : mentions) parts[at(mention).source].push_back(mention);
       }
       for (const auto& [mark, same] : parts) join_all(same);
-    });
+    }
   }
 
   template <class Wanted>
@@ -396,15 +415,14 @@ class Resolver {
   }
 
   void join_by_orcids() {
-    Buckets(count_, [&](int mention) -> auto& {
-      return at(mention).orcid;
-    }).each_shared([&](std::span<const int> bucket) {
+    const Buckets orcids(count_, [&](int mention) -> auto& { return at(mention).orcid; });
+    for (const std::span<const int> bucket : orcids.shared()) {
       Numbers mentions(bucket.begin(), bucket.end());
       std::ranges::sort(mentions, {}, [&](int mention) -> auto& { return at(mention); });
       for (const int mention : mentions) {
         if (!conflict(mentions.front(), mention, true)) join(mentions.front(), mention);
       }
-    });
+    }
   }
 
   /// Those of which `wanted` accepts either.
@@ -431,10 +449,9 @@ class Resolver {
 
   /// "Roe Jane" is "Jane Roe". But Li and Yang are both surnames, so "Li Yang" needs more to be "Yang Li".
   void join_swapped() {
-    Pairs pairs;
-    for (int a = 0; a < count_; ++a) {
+    const Pairs pairs = pairs_from(count_, [&](int a, Pairs& found) {
       const std::optional<Spelling> swapped = is_spelt(a) ? spellings_[a].swapped() : std::nullopt;
-      if (!swapped || letters_.with_key(swapped->letters()).size() > kCrowd) continue;
+      if (!swapped || letters_.with_key(swapped->letters()).size() > kCrowd) return;
       for (const int b : letters_.with_key(swapped->letters())) {
         if (!is_spelt(b) || swapped->compare(spellings_[b]) != Likeness::same || conflict(a, b)) continue;
 
@@ -443,9 +460,9 @@ class Resolver {
             return likeness(mention, other) == Likeness::differs;
           });
         };
-        if (!is_shared(a) || !is_shared(b) || papers_with(a, coauthors_of(b)) > 0) pairs.emplace_back(a, b);
+        if (!is_shared(a) || !is_shared(b) || papers_with(a, coauthors_of(b)) > 0) found.emplace_back(a, b);
       }
-    }
+    });
     join_unrivalled(pairs, [&](int a, int b, int) { return !conflict(a, b); });
   }
 
@@ -486,8 +503,9 @@ class Resolver {
   }
 
   void join_by_coauthors() {
-    Pairs pairs;
-    blocks_.each_shared([&](std::span<const int> block) { pair_by_coauthors(block, pairs); });
+    const std::vector<std::span<const int>> blocks = blocks_.shared();
+    const Pairs pairs = pairs_from(
+        std::ssize(blocks), [&](Index block, Pairs& found) { pair_by_coauthors(blocks[block], found); });
     join_unrivalled(pairs, [&](int a, int b, int) { return agree(a, b); });
   }
 
@@ -522,9 +540,10 @@ class Resolver {
   }
 
   const IdentityEvidence& evidence_;
+  int threads_;
   Index count_;
   std::vector<Spelling> spellings_;
-  Buckets blocks_, letters_, written_, surnames_;
+  Buckets ids_, blocks_, letters_, written_, surnames_;
   Numbers initials_;  ///< how many go with each surname
   Numbers listed_;    ///< how many mentions of each block are listed
   std::vector<bool> is_aside_;
@@ -534,8 +553,8 @@ class Resolver {
 
 }  // namespace
 
-std::vector<int> find_identities(const IdentityEvidence& evidence) {
-  return Resolver(evidence).resolve();
+std::vector<int> find_identities(const IdentityEvidence& evidence, int threads) {
+  return Resolver(evidence, threads).resolve();
 }
 
 }  // namespace carl

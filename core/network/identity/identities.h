@@ -18,7 +18,7 @@ struct IdentityEvidence {
 
 /// For each mention, the one that stands for all those of its node. No node has two ids of one source, two
 /// ORCIDs, two authors of one paper or two settled groups, unless records give them one id. The result
-/// does not depend on the order of the mentions or the papers.
-std::vector<int> find_identities(const IdentityEvidence& evidence);
+/// does not depend on the order of the mentions or the papers, or on the number of threads.
+std::vector<int> find_identities(const IdentityEvidence& evidence, int threads);
 
 }  // namespace carl

@@ -76,7 +76,7 @@ class Reader {
       promised_ += std::stoll(std::string(line));
       return;
     } else if (line.starts_with('#')) {
-      if (line.size() > 1 && line[1] >= 'a' && line[1] <= 'z') reading_.note_unused(line.substr(0, 2));
+      if (line.size() > 1 && line[1] >= 'a' && line[1] <= 'z') reading_.keys().note_unused(line.substr(0, 2));
       last_ = &TaggedRecord::unused;
     } else if (last_ == &TaggedRecord::title || last_ == &TaggedRecord::abstract ||
                last_ == &TaggedRecord::venue) {

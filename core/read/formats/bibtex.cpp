@@ -173,8 +173,8 @@ class BibtexParser {
       return;
     }
     if (same_name(type, "set") || same_name(type, "IEEEtranBSTCTL"))
-      return reading_.pass_over("the entries @" + fold(type));
-    const Layout& layout = reading_.layout_of(bibtex_dialects(), keys);
+      return reading_.keys().pass_over("the entries @" + fold(type));
+    const Layout& layout = reading_.keys().layout_of(bibtex_dialects(), keys);
     cells_ = Cells{.dialect = layout.dialect, .line = line};
     for (const Slot& slot : layout.slots) {
       if (!cells_->has(slot.field)) cells_->offer(slot, std::string(trim(values[slot.key])));
@@ -193,7 +193,7 @@ class BibtexParser {
     if (!is_shared_data) return;
     cells_.reset();
     parent_.clear();
-    reading_.pass_over("the entries @xdata");
+    reading_.keys().pass_over("the entries @xdata");
   }
 
   Reading& reading_;

@@ -9,6 +9,8 @@
 #include "core/read/formats/lists.h"
 #include "core/read/formats/nested_value.h"
 #include "sampler/interruption.h"
+#include "sampler/parallel.h"
+#include "sampler/ragged.h"
 #include "sampler/schema.h"
 
 namespace carl {
@@ -298,7 +300,7 @@ bool is_in_book(Element record) {
                   type->text() == "proceedings-article");
 }
 
-Cells json_cells(Reading& reading, Element record) {
+Cells json_cells(KeysMet& met, Element record) {
   if (!record.is_object()) reject("results", "a list of objects", record);
   std::vector<std::string_view> keys;
   std::vector<Element> values;
@@ -306,7 +308,7 @@ Cells json_cells(Reading& reading, Element record) {
     keys.push_back(trim(key));
     values.push_back(value);
   });
-  const Layout& layout = reading.layout_of(reading.wanted().keyed(), keys);
+  const Layout& layout = met.layout_of(met.wanted().keyed(), keys);
   // AMiner's Mongo export has authors and venues of which only a type or an affiliation is known.
   const bool lenient = !layout.is_plain() || std::ranges::count(keys, "_id") > 0;
   Cells cells{.dialect = layout.dialect};
@@ -329,7 +331,7 @@ Cells json_cells(Reading& reading, Element record) {
       value->is_null() ? void(cells.offer(slot, "")) : take_value(slot, key, *value, lenient, cells);
     } catch (const InputError&) {
       if (slot.sure && (slot.field != Field::year || !layout.dialect->has_free_dates)) throw;
-      reading.note_unused(key);
+      met.note_unused(key);
     }
   }
   return cells;
@@ -347,23 +349,93 @@ Element contents_of(Element value) {
 }
 
 /// A record, or a page of them.
-void add_records(Element value, Index line, Reading& reading) {
+void add_records(Element value, Index line, KeysMet& met, std::vector<Cells>& records) {
   const auto add = [&](Element given) {
     const Element record = unwrapped_paper(given);
-    if (is_blank(record)) return reading.pass_over("the entries that are null");
+    if (is_blank(record)) return met.pass_over("the entries that are null");
     Cells cells;
     try {
-      cells = json_cells(reading, record);
+      cells = json_cells(met, record);
     } catch (const InputError& error) {
       cells.fault = error.what();
     }
     cells.line = line;
-    reading.add(std::move(cells));
+    records.push_back(std::move(cells));
   };
   const Element contents = contents_of(value);
   if (!contents.is_list()) add(contents);
   contents.each_item(add);
 }
+
+/// Collects the texts of records, and parses many at a time on several threads.
+class JsonBatch {
+ public:
+  explicit JsonBatch(Reading& reading) : reading_(reading) {
+    for (Index share = 0; share < kShares; ++share) shares_.emplace_back(reading.wanted());
+  }
+
+  void add(std::string_view text, Index line) {
+    texts_.add(text);
+    lines_.push_back(line);
+  }
+
+  [[nodiscard]] bool is_full() const {
+    constexpr std::size_t kMostTexts = 1000;
+    constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+    return lines_.size() == kMostTexts || texts_.values.size() > kMostBytes;
+  }
+
+  /// Gives the records to the reading, in their order.
+  void flush() {
+    if (lines_.empty()) return;
+    const Index per_share = divide_up(texts_.size(), kShares);
+    parallel_for(texts_.size(), per_share, reading_.threads(), [&](Index begin, Index end) {
+      Share& share = shares_[begin / per_share];
+      for (Index i = begin; i < end; ++i) share.add({texts_[i].begin(), texts_[i].end()}, lines_[i]);
+    });
+    texts_.clear();
+    lines_.clear();
+    for (Share& share : shares_) {
+      for (Cells& cells : share.records) reading_.add(std::move(cells));
+      share.records.clear();
+    }
+  }
+
+  void finish() {
+    flush();
+    for (const Share& share : shares_) reading_.keys().add(share.met);
+  }
+
+ private:
+  /// It does not depend on the number of threads, and so neither does any message.
+  static constexpr Index kShares = 16;
+
+  struct Share {
+    explicit Share(const Wanted& wanted) : met(wanted) {}
+
+    void add(std::string_view text, Index line) {
+      Found value;
+      try {
+        if (!text.starts_with('{') && text != "null")
+          throw InputError(
+              fmt::format("a paper must be a JSON object, and this starts with '{}'", excerpt(text)));
+        value = parse(parser, text);
+      } catch (const InputError& error) {
+        return records.push_back({.line = line, .fault = error.what()});
+      }
+      add_records(*value, line, met, records);
+    }
+
+    KeysMet met;
+    simdjson::dom::parser parser;
+    std::vector<Cells> records;
+  };
+
+  Reading& reading_;
+  Ragged<char> texts_;
+  std::vector<Index> lines_;
+  std::vector<Share> shares_;
+};
 
 }  // namespace
 
@@ -377,20 +449,18 @@ std::vector<Mention> read_json_list(std::string_view field, std::string_view tex
 
 std::string_view read_json_papers(Reading& reading) {
   JsonRecords records(reading);
-  simdjson::dom::parser parser;
-  while (const auto text = records.next()) {
-    Found value;
-    try {
-      if (!text->starts_with('{') && *text != "null")
-        throw InputError(
-            fmt::format("a paper must be a JSON object, and this starts with '{}'", excerpt(*text)));
-      value = parse(parser, *text);
-    } catch (const InputError& error) {
-      reading.reject(records.line(), error.what());
-      continue;
+  JsonBatch batch(reading);
+  try {
+    while (const auto text = records.next()) {
+      batch.add(*text, records.line());
+      // A record's dialect may allow invalid bytes, so it is parsed before any of those are taken.
+      if (batch.is_full() || reading.file().nears_invalid_bytes()) batch.flush();
     }
-    add_records(*value, records.line(), reading);
+  } catch (const InputError&) {
+    batch.flush();  // the fault of an earlier record is told first
+    throw;
   }
+  batch.finish();
   return "JSON";
 }
 
@@ -398,7 +468,9 @@ std::string_view read_given_papers(Reading& reading) {
   for (Index line = 1; const Value& row : reading.file().frame()->rows) {
     allow_interruption();
     check_row(row, reading.file().path(), line);
-    add_records(Element(row), line++, reading);
+    std::vector<Cells> records;
+    add_records(Element(row), line++, reading.keys(), records);
+    for (Cells& cells : records) reading.add(std::move(cells));
   }
   return "records";
 }

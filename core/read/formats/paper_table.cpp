@@ -164,7 +164,8 @@ std::string_view read_paper_table(Reading& reading) {
   std::optional<Table> table(std::in_place, file, *header, reading.bad());
   const TableLayout layout(*header, reading.wanted());
   for (std::size_t column = 0; column < header->names.size(); ++column) {
-    if (std::ranges::count(layout.slots, column, &Slot::key) == 0) reading.note_unused(header->names[column]);
+    if (std::ranges::count(layout.slots, column, &Slot::key) == 0)
+      reading.keys().note_unused(header->names[column]);
   }
   if (layout.is_plain()) {
     describe(reading, *header, layout);

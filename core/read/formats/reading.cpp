@@ -1,20 +1,30 @@
 #include "core/read/formats/reading.h"
-#include "core/read/formats/author_notes.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <utility>
+
+#include "core/read/formats/author_notes.h"
 #include "core/read/formats/openalex.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
 
-constexpr std::size_t kMostUnused = 60;
+/// A build puts the title before the abstract. A copy at that time would leave the heap full of holes.
+void make_room_for_title(Paper& paper) {
+  std::string roomy;
+  roomy.reserve(paper.title.size() + 1 + paper.abstract.size());
+  roomy += paper.abstract;
+  paper.abstract = std::move(roomy);
+}
 
 }  // namespace
 
 Reading::Reading(ReadJob job)
     : job_(std::move(job)),
+      keys_(job_.wanted),
       rejects_([this](Index line, std::string_view cause) { reject(line, std::string(cause)); }) {}
 
 std::optional<std::string_view> Reading::next_line() {
@@ -31,34 +41,15 @@ std::optional<std::string_view> Reading::next_line() {
   return line_ += *rest;
 }
 
-const Layout& Reading::layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys) {
-  constexpr std::size_t kMostLayouts = 4096;
-  std::string joined;
-  for (const std::string_view key : keys) ((joined += static_cast<char>(key.size())) += key) += '\0';
-  if (const auto found = layouts_.find(joined); found != layouts_.end()) return found->second;
-  if (layouts_.size() == kMostLayouts) layouts_.clear();
-  const Layout& layout = layouts_.try_emplace(std::move(joined), dialects, keys, job_.wanted).first->second;
-  std::vector<bool> used(keys.size());
-  for (const Slot& slot : layout.slots) used[slot.key] = true;
-  for (std::size_t key = 0; key < keys.size(); ++key) {
-    if (!used[key]) note_unused(keys[key]);
-  }
-  return layout;
-}
-
-void Reading::note_unused(std::string_view key) {
-  if (!key.empty() && unused_.size() < kMostUnused) unused_.insert(fmt::format("{:.60}", key));
-}
-
 void Reading::add(Cells cells) {
-  constexpr std::size_t kSampleRows = 1000;
-  constexpr std::size_t kRowsTogether = 256;
+  constexpr std::size_t kRowsTogether = 1000;
   constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+  if (dialect_.empty()) dialect_ = cells.dialect->name;
   if (cells.dialect->has_stray_bytes) job_.file.allow_invalid_bytes();
   for (const std::string& text : cells.texts) waiting_bytes_ += text.size();
   waiting_.reserve(kRowsTogether);
   waiting_.push_back(std::move(cells));
-  if (waiting_.size() == (columns_ ? kRowsTogether : kSampleRows) || waiting_bytes_ > kMostBytes) hand_over();
+  if (waiting_.size() == kRowsTogether || waiting_bytes_ > kMostBytes) hand_over();
 }
 
 void Reading::learn_from_sample() {
@@ -67,45 +58,56 @@ void Reading::learn_from_sample() {
     job_.reporter.note(fmt::format("{}: {}", job_.file.path().string(), remark));
 }
 
-void Reading::wait_for_handed_over() {
-  if (!handed_over_.valid()) return;
+Reading::Outcome Reading::outcome_of(Cells cells) const {
+  const Index line = cells.line;
   try {
-    handed_over_.get();
-  } catch (...) {
-    waiting_.clear();  // nothing after a fault is passed on
-    throw;
+    Paper paper = paper_of(std::move(cells), columns_.value());
+    std::erase(paper.references, "");
+    if (job_.wanted.submissions)
+      std::erase_if(paper.authors, [](const Mention& author) { return is_placeholder(author.name); });
+    make_room_for_title(paper);
+    return {.line = line, .paper = std::move(paper)};
+  } catch (const InputError& error) {
+    return {.line = line, .fault = error.what()};
   }
 }
 
-void Reading::hand_over() {
+std::vector<Reading::Outcome> Reading::take_outcomes() {
+  constexpr Index kRowsPerPiece = 32;
   if (!columns_) learn_from_sample();
-  wait_for_handed_over();
+  std::vector<Outcome> outcomes(waiting_.size());
+  parallel_for(std::ssize(waiting_), kRowsPerPiece, job_.threads, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) outcomes[i] = outcome_of(std::move(waiting_[i]));
+  });
+  waiting_.clear();
   waiting_bytes_ = 0;
-  if (job_.threads == 1) return pass_on(std::exchange(waiting_, {}));
-  handed_over_ = std::async(std::launch::async, &Reading::pass_on, this, std::exchange(waiting_, {}));
+  return outcomes;
+}
+
+void Reading::wait_for_handed_over() {
+  if (handed_over_.valid()) handed_over_.get();
+}
+
+void Reading::hand_over() {
+  std::vector<Outcome> outcomes = take_outcomes();
+  wait_for_handed_over();
+  if (job_.threads == 1) return pass_on(std::move(outcomes));
+  handed_over_ = std::async(std::launch::async, &Reading::pass_on, this, std::move(outcomes));
 }
 
 void Reading::pass_on_before_fault() {
   wait_for_handed_over();
-  if (columns_) pass_on(std::exchange(waiting_, {}));
+  if (columns_) pass_on(take_outcomes());
 }
 
-void Reading::pass_on(std::vector<Cells> records) {
-  for (Cells& cells : records) {
-    const Index line = cells.line;
-    if (dialect_.empty()) dialect_ = cells.dialect->name;
-    Paper paper;
-    try {
-      paper = paper_of(std::move(cells), columns_.value());
-    } catch (const InputError& error) {
-      job_.bad.add(job_.file.path(), line, error.what());
+void Reading::pass_on(std::vector<Outcome> outcomes) {
+  for (auto& [line, paper, fault] : outcomes) {
+    if (!paper) {
+      job_.bad.add(job_.file.path(), line, fault);
       continue;
     }
-    std::erase(paper.references, "");
-    if (job_.wanted.submissions)
-      std::erase_if(paper.authors, [](const Mention& author) { return is_placeholder(author.name); });
-    count(paper);
-    job_.visit(paper, line);
+    count(*paper);
+    job_.visit(*paper, line);
   }
 }
 
@@ -130,14 +132,14 @@ void Reading::check_size(Index line, std::size_t bytes) const {
 }
 
 void Reading::finish(std::string_view format) {
-  if (!columns_) learn_from_sample();
+  std::vector<Outcome> outcomes = take_outcomes();
   wait_for_handed_over();
-  pass_on(std::exchange(waiting_, {}));
+  pass_on(std::move(outcomes));
   const std::string path = job_.file.path().string();
   job_.reporter.note(fmt::format("{} ({}): {}, {} with an abstract, {}{}", path,
                                  dialect_.empty() ? format : dialect_, counted(records_, "record"),
                                  abstracts_, counted(references_, "reference"), first_));
-  for (const auto& [what, count] : passed_over_)
+  for (const auto& [what, count] : keys_.passed_over())
     job_.reporter.note(fmt::format("  passed over, as no papers: {} of {}", count, what));
   if (cut_lists_ > 0) {
     job_.reporter.warn(
@@ -146,15 +148,15 @@ void Reading::finish(std::string_view format) {
                     path, kMostOpenAlexAuthors, counted(cut_lists_, "list")));
   }
   job_.file.report_losses(job_.reporter);
-  if (unused_.empty() || records_ == 0) return;
+  if (keys_.unused().empty() || records_ == 0) return;
   std::vector<std::string_view> lacking;
   if (with_authors_ == 0) lacking.emplace_back("authors");
   // A submission has no year yet.
   const bool lacks_year = with_year_ == 0 && !job_.wanted.submissions;
   if (lacks_year) lacking.emplace_back("a year");
   if (abstracts_ == 0) lacking.emplace_back(with_text_ == 0 ? "a title or an abstract" : "an abstract");
-  const std::string unused =
-      fmt::format("{}{}", unused_, unused_.size() == kMostUnused ? ", among others" : "");
+  const std::string unused = fmt::format(
+      "{}{}", keys_.unused(), keys_.unused().size() == KeysMet::kMostUnused ? ", among others" : "");
   if (with_authors_ == 0 || lacks_year || (with_text_ == 0 && !job_.wanted.submissions)) {
     job_.reporter.warn(
         fmt::format("{}: no record has {}. These fields are not used, and data.columns can name one: {}",

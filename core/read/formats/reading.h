@@ -2,14 +2,13 @@
 #pragma once
 
 #include <functional>
-#include <set>
-
 #include <future>
+
 #include "core/io/bad_records.h"
 #include "core/io/table.h"
 #include "core/io/text_file.h"
+#include "core/read/formats/keys_met.h"
 #include "core/read/formats/plain_rows.h"
-#include "sampler/hash_map.h"
 
 namespace carl {
 
@@ -21,8 +20,8 @@ struct ReadJob {
   std::function<void(Paper&, Index line)> visit;
   Wanted wanted;
   std::function<bool(std::string_view)> is_person;  ///< see PlainRows
-  int threads =
-      1;  ///< with more than one, `visit` and `bad` are used from another thread, in the file's order
+  /// With more than one, `visit` and `bad` are used from another thread, in the file's order.
+  int threads = 1;
 };
 
 /// Takes a parser's records, passes on their papers, and counts them.
@@ -36,20 +35,16 @@ class Reading {
   [[nodiscard]] Reporter& reporter() const { return job_.reporter; }
   [[nodiscard]] BadRecords& bad() { return rejects_; }
   [[nodiscard]] const Wanted& wanted() const { return job_.wanted; }
+  [[nodiscard]] int threads() const { return job_.threads; }
+  [[nodiscard]] KeysMet& keys() { return keys_; }
 
   /// The file's next line, without the byte-order mark that joining files leaves, and with plain spaces for
   /// those that copying from a web page does. It lasts until the next call.
   std::optional<std::string_view> next_line();
 
-  /// It lasts until the next call. The dialects must be the same in every call.
-  const Layout& layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys);
-  void note_unused(std::string_view key);
-
   /// The first records wait until there are enough for a sample.
   void add(Cells cells);
   void reject(Index line, std::string cause) { add({.line = line, .fault = std::move(cause)}); }
-  /// Counts an entry that is no paper, such as "the entries @set".
-  void pass_over(const std::string& what) { ++passed_over_[what]; }
   /// For a file that ends between two records. An extract looks the same, so data.skip_bad lets it pass.
   void reject_as_cut_short(std::string_view sign) {
     reject(job_.file.line(), "the file is cut short, as " + std::string(sign));
@@ -63,23 +58,31 @@ class Reading {
   void finish(std::string_view format);
 
  private:
+  /// A record's paper, or else why it is bad.
+  struct Outcome {
+    Index line = 0;
+    std::optional<Paper> paper;
+    std::string fault;
+  };
+
   void learn_from_sample();
+  [[nodiscard]] Outcome outcome_of(Cells cells) const;
+  /// Of the waiting records, which then wait no more.
+  std::vector<Outcome> take_outcomes();
   /// Starts to pass on the waiting records, and returns once that is done for those before them.
   void hand_over();
   void wait_for_handed_over();
-  void pass_on(std::vector<Cells> records);
+  void pass_on(std::vector<Outcome> outcomes);
   void count(const Paper& paper);
 
   ReadJob job_;
-  TextMap<Layout> layouts_;  ///< by their keys
-  std::set<std::string, std::less<>> unused_;
+  KeysMet keys_;
   BadRecords rejects_;
   std::vector<Cells> waiting_;
   std::size_t waiting_bytes_ = 0;
   std::optional<PlainRows> columns_;
   std::string_view dialect_;
   std::string first_, line_;
-  std::map<std::string, Index> passed_over_;
   Index cut_lists_ = 0;
   Index records_ = 0, abstracts_ = 0, references_ = 0, with_authors_ = 0, with_year_ = 0, with_text_ = 0;
   std::future<void> handed_over_;  ///< last, so that it ends before what it uses

@@ -80,7 +80,7 @@ class TaggedReader {
     if (tag.empty()) return continue_field(line, value);
     end_field();
     if (tag == syntax_.closing) return end_record();
-    layout_ = &reading_.layout_of({&syntax_.dialect(), 1}, {&tag, 1});
+    layout_ = &reading_.keys().layout_of({&syntax_.dialect(), 1}, {&tag, 1});
     value_ = value;
   }
 

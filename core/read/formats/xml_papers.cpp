@@ -146,7 +146,7 @@ std::string_view read_xml_papers(Reading& reading) {
   };
   read_xml_records(reading.file(), opens_record, [&](const XmlElement& record, Index line) {
     if (!is_pubmed(record.name) && std::ranges::count(kDblpPapers, record.name) == 0)
-      return reading.pass_over(record.name == "www" ? "the pages of people" : "the other elements");
+      return reading.keys().pass_over(record.name == "www" ? "the pages of people" : "the other elements");
     Cells cells = is_pubmed(record.name) ? pubmed_cells(record) : dblp_cells(record);
     cells.line = line;
     reading.add(std::move(cells));

@@ -24,7 +24,8 @@ class Collectives {
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
   /// All to all: sends to[r] to rank r, and fills from[r] with what rank r sends, which must have that size.
-  /// Returns when both are done.
+  /// Several such sets of pieces may follow each other, so piece i is for rank i % size(). Returns when all
+  /// are done.
   virtual void exchange(Sent to, Received from) = 0;
   /// The last call. A process that ends without it has failed, and its launcher then ends the others.
   virtual void leave() = 0;

@@ -93,15 +93,19 @@ void Ranks::leave() {
   host_->leave();
 }
 
-void Ranks::transfer(Collectives& transport, const void* sent, std::span<const Index> to, void* received,
-                     std::span<const Index> from, Index item_bytes) {
-  const auto pieces = [&]<class Byte>(Byte* next, std::span<const Index> counts) {
-    std::vector<Span<Byte>> all;
-    for (const Index count : counts) next += all.emplace_back(Span<Byte>{next, count * item_bytes}).size;
-    return all;
-  };
-  transport.exchange(pieces(static_cast<const std::byte*>(sent), to),
-                     pieces(static_cast<std::byte*>(received), from));
+void Ranks::transfer(Collectives& transport, const std::vector<Parcel>& parcels) {
+  std::vector<Span<const std::byte>> to;
+  std::vector<Span<std::byte>> from;
+  for (const Parcel& parcel : parcels) {
+    const auto add_pieces = [&]<class Byte>(Byte* next, std::span<const Index> counts,
+                                            std::vector<Span<Byte>>& pieces) {
+      for (const Index count : counts)
+        next += pieces.emplace_back(Span<Byte>{next, count * parcel.item_bytes}).size;
+    };
+    add_pieces(static_cast<const std::byte*>(parcel.sent), parcel.to, to);
+    add_pieces(static_cast<std::byte*>(parcel.received), parcel.from, from);
+  }
+  transport.exchange(to, from);
 }
 
 template <class T>
@@ -151,16 +155,25 @@ std::string Ranks::connect(Backend& backend) {
   return "NCCL";
 }
 
-void Ranks::exchange_rows(Input sent, std::span<const Index> to, Output received,
-                          std::span<const Index> from) {
-  const Index row_bytes = sent.cols * Index{sizeof(float)};
+void Ranks::exchange_on_device(const std::vector<Parcel>& parcels) {
   if (device_ || backend_->is_host()) {
     backend_->wait(backend_->mark());
-    return transfer(device_ ? *device_ : *host_, sent.data, to, received.data, from, row_bytes);
+    return transfer(device_ ? *device_ : *host_, parcels);
   }
-  std::vector<float> arrived(received.size());
-  transfer(*host_, download(*backend_, sent.flat()).data(), to, arrived.data(), from, row_bytes);
-  backend_->upload(received.data, arrived.data(), arrived.size() * sizeof(float));
+  std::vector<std::vector<std::byte>> leaving;
+  std::vector<std::vector<std::byte>> arriving;
+  std::vector<Parcel> on_host = parcels;
+  for (Parcel& parcel : on_host) {
+    const auto bytes_of = [&](std::span<const Index> counts) {
+      return std::reduce(counts.begin(), counts.end()) * parcel.item_bytes;
+    };
+    const Span<const std::byte> sent{static_cast<const std::byte*>(parcel.sent), bytes_of(parcel.to)};
+    parcel.sent = leaving.emplace_back(download(*backend_, sent)).data();
+    parcel.received = arriving.emplace_back(bytes_of(parcel.from)).data();
+  }
+  transfer(*host_, on_host);
+  for (std::size_t i = 0; i < parcels.size(); ++i)
+    backend_->upload(parcels[i].received, arriving[i].data(), arriving[i].size());
 }
 
 }  // namespace carl

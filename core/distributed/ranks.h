@@ -24,6 +24,16 @@ struct Command {
   double factor = 0;
 };
 
+/// Values for every rank, end to end, and the room for those from every rank. The counts are by rank, and of
+/// items with so many bytes.
+struct Parcel {
+  const void* sent = nullptr;
+  std::span<const Index> to;
+  void* received = nullptr;
+  std::span<const Index> from;
+  Index item_bytes = 1;
+};
+
 /// Unless a method names rank 0 or the workers, all ranks call it together.
 class Ranks {
  public:
@@ -65,22 +75,23 @@ class Ranks {
   template <class T>
   std::vector<T> exchange(std::span<const T> sent, std::span<const Index> to, std::span<const Index> from) {
     std::vector<T> received(std::accumulate(from.begin(), from.end(), Index{0}));
-    transfer(*host_, sent.data(), to, received.data(), from, sizeof(T));
+    exchange({{sent.data(), to, received.data(), from, sizeof(T)}});
     return received;
   }
+  /// They all travel at once, so the ranks wait for each other only once.
+  void exchange(const std::vector<Parcel>& parcels) { transfer(*host_, parcels); }
 
   /// Comes before any exchange on the device. Throws if the ranks have different kinds of device. Returns the
   /// name of the transport between them.
   std::string connect(Backend& backend);
-  /// The same as `exchange`, for rows in the device's memory.
-  void exchange_rows(Input sent, std::span<const Index> to, Output received, std::span<const Index> from);
+  /// The same as `exchange`, for the device's memory.
+  void exchange_on_device(const std::vector<Parcel>& parcels);
 
   /// Any thread of a worker may set this. Rank 0 learns of it at the next reading of the loss.
   std::atomic<bool> wants_to_stop = false;
 
  private:
-  static void transfer(Collectives& transport, const void* sent, std::span<const Index> to, void* received,
-                       std::span<const Index> from, Index item_bytes);
+  static void transfer(Collectives& transport, const std::vector<Parcel>& parcels);
   template <class T>
   std::vector<T> broadcast(std::span<const T> values, Index count);
   void leave();

@@ -44,8 +44,7 @@ class SplitLearner : public Learner {
         dim_(config.model.dim),
         borrowed_(parameters()),
         splits_words_(config.words.train && !weights.words.empty()),
-        upload_(device),
-        arrived_(device) {
+        upload_(device) {
     tables_.emplace_back(ranks, device, nodes, dim_);
     for (Index i = 1; i < std::ssize(borrowed_); ++i) {
       // A dense matrix is taken as rows of one vector's width, all of which every step fetches.
@@ -55,7 +54,7 @@ class SplitLearner : public Learner {
       if (!is_dense(i)) continue;
       std::vector<std::int32_t> all(rows);
       std::iota(all.begin(), all.end(), 0);
-      Dense& dense = dense_.emplace_back();
+      Dense& dense = dense_.emplace_back(Dense{.arrived = Buffer<float>(device, rows, dim_)});
       dense.places.host = dense.request.fill(all, rows, ranks.size());
       dense.request.add_to(upload_);
       upload_.add(dense.places);
@@ -66,24 +65,26 @@ class SplitLearner : public Learner {
   [[nodiscard]] int ranks() const override { return ranks_.size(); }
 
   void step(StepBatch& batch, Index number, double rate_multiplier) override {
-    const auto request = [&](Index i) -> const RowRequest& {
-      return is_dense(i) ? dense_[i - 1].request : i == 0 ? batch.node_request : batch.word_request;
-    };
+    std::vector<SplitTable::Loan> loans;
     for (Index i = 0; i < std::ssize(tables_); ++i) {
-      const Index rows = std::ssize(request(i).wanted);
       if (is_dense(i)) {
-        const Output whole = borrowed_[i]->values();
-        tables_[i].fetch(request(i), arrived_.resize(rows, dim_));
-        backend().join_rows({arrived_.matrix(), dense_[i - 1].places.device},
-                            {borrowed_[i]->borrow(whole.rows, whole.cols).data, rows, dim_});
+        Dense& dense = dense_[i - 1];
+        loans.push_back({&tables_[i], &dense.request, dense.arrived.matrix()});
       } else {
-        tables_[i].fetch(request(i), borrowed_[i]->borrow(rows, dim_));
+        const RowRequest& request = i == 0 ? batch.node_request : batch.word_request;
+        loans.push_back({&tables_[i], &request, borrowed_[i]->borrow(std::ssize(request.wanted), dim_)});
       }
+    }
+    SplitTable::fetch(ranks_, loans);
+    for (Index i = 1; const Dense& dense : dense_) {
+      Parameter& parameter = *borrowed_[i++];
+      const Output whole = parameter.borrow(parameter.values().rows, parameter.values().cols);
+      backend().join_rows({dense.arrived.matrix(), dense.places.device},
+                          {whole.data, whole.size() / dim_, dim_});
     }
     std::vector<AdamUpdate> updates;
     backend().run_step([&] { updates = find_updates(batch, number / ranks(), rate_multiplier); });
-    for (Index i = 0; i < std::ssize(tables_); ++i)
-      updates[i] = tables_[i].sum_updates(request(i), updates[i]);
+    SplitTable::sum_updates(ranks_, loans, updates);
     backend().adam(updates);
   }
 
@@ -98,9 +99,14 @@ class SplitLearner : public Learner {
 
  protected:
   double sum_loss(bool clear) {
-    stop_wanted_ = std::ranges::count(ranks_.gather(ranks_.wants_to_stop ? 1 : 0), 1) > 0;
-    const std::vector<double> all = ranks_.gather(clear ? Learner::take_loss() : loss().download()[0]);
-    return std::accumulate(all.begin(), all.end(), 0.0);
+    const double own = clear ? Learner::take_loss() : loss().download()[0];
+    double sum = 0;
+    stop_wanted_ = false;
+    for (const auto [of_rank, stops] : ranks_.gather(std::array{own, ranks_.wants_to_stop ? 1.0 : 0.0})) {
+      sum += of_rank;
+      stop_wanted_ |= stops > 0;
+    }
+    return sum;
   }
 
   [[nodiscard]] bool is_dense(Index table) const {
@@ -117,12 +123,12 @@ class SplitLearner : public Learner {
   struct Dense {
     RowRequest request;
     Staged<std::int32_t> places;
+    Buffer<float> arrived;  ///< its rows, grouped by their owners
   };
 
   bool splits_words_;
   std::deque<Dense> dense_;
   BatchUpload upload_;
-  Buffer<float> arrived_;
 };
 
 /// Gives the command for each piece of work before it does its own part.

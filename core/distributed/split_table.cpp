@@ -27,11 +27,32 @@ void SplitTable::take_own_rows(Input whole) {
   backend_->join_rows({whole, Buffer<std::int32_t>(*backend_, own).span()}, own_.values());
 }
 
-void SplitTable::fetch(const RowRequest& request, Output out) {
-  const std::vector<Index> ones(ranks_->size(), 1);
-  asked_counts_ = ranks_->exchange<Index>(request.counts, ones, ones);
-  asked_.host = ranks_->exchange<std::int32_t>(request.wanted, request.counts, asked_counts_);
+void SplitTable::fetch(Ranks& ranks, std::span<const Loan> loans) {
+  const std::vector<Index> ones(ranks.size(), 1);
+  std::vector<Parcel> counts;
+  for (const auto& [table, request, out] : loans) {
+    table->asked_counts_.resize(ranks.size());
+    counts.push_back({request->counts.data(), ones, table->asked_counts_.data(), ones, sizeof(Index)});
+  }
+  ranks.exchange(counts);
 
+  std::vector<Parcel> numbers;
+  for (const auto& [table, request, out] : loans) {
+    std::vector<std::int32_t>& asked = table->asked_.host;
+    asked.resize(std::reduce(table->asked_counts_.begin(), table->asked_counts_.end()));
+    numbers.push_back(
+        {request->wanted.data(), request->counts, asked.data(), table->asked_counts_, sizeof(std::int32_t)});
+  }
+  ranks.exchange(numbers);
+
+  std::vector<Parcel> rows;
+  for (const auto& [table, request, out] : loans)
+    rows.push_back(
+        {table->lend_rows().data, table->asked_counts_, out.data, request->counts, table->row_bytes()});
+  ranks.exchange_on_device(rows);
+}
+
+Input SplitTable::lend_rows() {
   std::vector<std::uint64_t> by_row(asked_.host.size());
   for (std::size_t place = 0; place < by_row.size(); ++place)
     by_row[place] = static_cast<std::uint64_t>(asked_.host[place]) << 32 | place;
@@ -48,10 +69,10 @@ void SplitTable::fetch(const RowRequest& request, Output out) {
 
   const Output asked = asked_rows_.resize(std::ssize(asked_.host), cols());
   backend_->join_rows({own_.values(), asked_.device}, asked);
-  ranks_->exchange_rows(asked, asked_counts_, out, request.counts);
+  return asked;
 }
 
-AdamUpdate SplitTable::sum_updates(const RowRequest& request, const AdamUpdate& update) {
+Input SplitTable::gradient_by_place(const RowRequest& request, const AdamUpdate& update) {
   JoinedRows gradient{{update.gradient.data, update.gradient.size() / cols(), cols()},
                       request.gradient_rows.device};
   if (!update.spread.offsets.empty()) {
@@ -61,14 +82,25 @@ AdamUpdate SplitTable::sum_updates(const RowRequest& request, const AdamUpdate& 
   }
   const Output outgoing = outgoing_.resize(std::ssize(request.wanted), cols());
   backend_->join_rows(gradient, outgoing);
-  ranks_->exchange_rows(outgoing, request.counts, asked_rows_.matrix(), asked_counts_);
-  return {.state = own_.state(),
-          .settings = update.settings,
-          .gradient = {nullptr, 0, cols()},
-          .lazy = true,
-          .rows = distinct_.device,
-          .spread = askers_.device(),
-          .source = asked_rows_.matrix()};
+  return outgoing;
+}
+
+void SplitTable::sum_updates(Ranks& ranks, std::span<const Loan> loans, std::span<AdamUpdate> updates) {
+  std::vector<Parcel> gradients;
+  for (std::size_t i = 0; i < loans.size(); ++i) {
+    SplitTable& table = *loans[i].table;
+    const RowRequest& request = *loans[i].request;
+    gradients.push_back({table.gradient_by_place(request, updates[i]).data, request.counts,
+                         table.asked_rows_.data(), table.asked_counts_, table.row_bytes()});
+    updates[i] = {.state = table.own_.state(),
+                  .settings = updates[i].settings,
+                  .gradient = {nullptr, 0, table.cols()},
+                  .lazy = true,
+                  .rows = table.distinct_.device,
+                  .spread = table.askers_.device(),
+                  .source = table.asked_rows_.matrix()};
+  }
+  ranks.exchange_on_device(gradients);
 }
 
 std::vector<Index> SplitTable::shares(Index count) const {

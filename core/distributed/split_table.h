@@ -22,12 +22,18 @@ class SplitTable {
   /// Starts from a matrix that every rank holds whole.
   void take_own_rows(Input whole);
 
-  /// Fills `out`, which has a row for each place of the request.
-  void fetch(const RowRequest& request, Output out);
-  /// Follows a fetch, and takes this rank's update of the rows that it asked for; the request must have been
-  /// sent. Returns the update of the rows that this rank owns, by the sum of all gradients in the order of
-  /// the ranks.
-  AdamUpdate sum_updates(const RowRequest& request, const AdamUpdate& update);
+  /// The rows that this rank wants of one table for a step.
+  struct Loan {
+    SplitTable* table = nullptr;
+    const RowRequest* request = nullptr;
+    Output out;  ///< has a row for each place of the request
+  };
+  /// Fills each loan's `out`, in three exchanges for any number of tables.
+  static void fetch(Ranks& ranks, std::span<const Loan> loans);
+  /// Follows a fetch, and takes for each loan this rank's update of the rows that it asked for; the requests
+  /// must have been sent. Leaves in their place the updates of the rows that this rank owns, by the sum of
+  /// all gradients in the order of the ranks. That is one exchange.
+  static void sum_updates(Ranks& ranks, std::span<const Loan> loans, std::span<AdamUpdate> updates);
 
   /// Copy `count` rows from `first` on, which is a multiple of the number of ranks, to and from rank 0's
   /// `rows`. A worker gives none.
@@ -35,6 +41,12 @@ class SplitTable {
   void scatter(Part part, Index first, Index count, std::span<const float> rows);
 
  private:
+  /// Finds which ranks ask for each row, and returns the values of the rows in the order of `asked_`.
+  Input lend_rows();
+  /// A row for each place of the request.
+  Input gradient_by_place(const RowRequest& request, const AdamUpdate& update);
+  [[nodiscard]] Index row_bytes() const { return cols() * Index{sizeof(float)}; }
+
   /// By rank, the floats of so many rows that rank 0 exchanges with it; zeros for a worker.
   [[nodiscard]] std::vector<Index> shares(Index count) const;
   /// So many for rank 0, and none for the others.

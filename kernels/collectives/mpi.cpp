@@ -52,9 +52,11 @@ class Mpi final : public Collectives {
         peers_.push_back(peer);
       }
     };
-    for (int peer = 0; peer < size_; ++peer) post(MPI_Irecv, from[peer], peer);
-    for (int turn = 1; turn <= size_; ++turn)
-      post(MPI_Isend, to[(rank_ + turn) % size_], (rank_ + turn) % size_);
+    for (int i = 0; i < std::ssize(from); ++i) post(MPI_Irecv, from[i], i % size_);
+    for (int turn = 1; turn <= size_; ++turn) {
+      const int peer = (rank_ + turn) % size_;
+      for (int i = peer; i < std::ssize(to); i += size_) post(MPI_Isend, to[i], peer);
+    }
     wait();
   }
 

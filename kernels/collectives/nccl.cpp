@@ -45,10 +45,10 @@ class Nccl final : public Collectives {
 
   void exchange(Sent to, Received from) override {
     check(ncclGroupStart());
-    for (int peer = 0; peer < size_; ++peer) {
-      if (!to[peer].empty()) check(ncclSend(to[peer].data, to[peer].size, ncclUint8, peer, group_, stream_));
-      if (!from[peer].empty())
-        check(ncclRecv(from[peer].data, from[peer].size, ncclUint8, peer, group_, stream_));
+    for (int i = 0; i < std::ssize(to); ++i) {
+      const int peer = i % size_;
+      if (!to[i].empty()) check(ncclSend(to[i].data, to[i].size, ncclUint8, peer, group_, stream_));
+      if (!from[i].empty()) check(ncclRecv(from[i].data, from[i].size, ncclUint8, peer, group_, stream_));
     }
     check(ncclGroupEnd());
     // To wait for the stream would be to wait for ever where the network has failed.

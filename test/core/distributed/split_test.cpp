@@ -20,6 +20,7 @@ struct Meeting {
 
   std::barrier<> all_there;
   std::vector<Collectives::Sent> sent;
+  static inline Index exchanges = 0;  ///< in all meetings so far
 };
 
 class ThreadCollectives : public Collectives {
@@ -31,10 +32,12 @@ class ThreadCollectives : public Collectives {
   void exchange(Sent to, Received from) override {
     meeting_->sent[rank_] = to;
     meeting_->all_there.arrive_and_wait();
-    for (int peer = 0; peer < size(); ++peer) {
-      const Span<const std::byte> piece = meeting_->sent[peer][rank_];
-      if (piece.size != from[peer].size) std::abort();  // the others would wait for ever for one that threw
-      std::copy_n(piece.data, piece.size, from[peer].data);
+    if (rank_ == 0) ++Meeting::exchanges;
+    for (int i = 0; i < std::ssize(from); ++i) {
+      const int peer = i % size();
+      const Span<const std::byte> piece = meeting_->sent[peer][i - peer + rank_];
+      if (piece.size != from[i].size) std::abort();  // the others would wait for ever for one that threw
+      std::copy_n(piece.data, piece.size, from[i].data);
     }
     meeting_->all_there.arrive_and_wait();
   }
@@ -111,10 +114,13 @@ TEST_CASE(
     BatchUpload upload(*backend);
     request.add_to(upload);
     const Buffer<float> out(*backend, std::ssize(request.wanted), cols);
-    table.fetch(request, out.matrix());
+    const std::array loans{SplitTable::Loan{&table, &request, out.matrix()}};
+    SplitTable::fetch(ranks, loans);
     fetched[rank] = to_host(*backend, out.matrix());
     const Buffer<float> gradient = to_device(*backend, gradients[rank]);
-    backend->adam({{table.sum_updates(request, {.settings = settings, .gradient = gradient.matrix()})}});
+    std::array updates{AdamUpdate{.settings = settings, .gradient = gradient.matrix()}};
+    SplitTable::sum_updates(ranks, loans, updates);
+    backend->adam(updates);
     table.gather(SplitTable::Part::values, 0, rows, ranks.is_root() ? after.values : std::span<float>());
     if (!ranks.is_root()) ranks.await();
   });
@@ -180,6 +186,7 @@ TEST_CASE("a step of several ranks has the summed gradients of their batches, fo
   const Folder folder;
   std::map<std::string, std::vector<float>> together;
   double loss_together = 0;
+  Index exchanges = 0;
   on_ranks(count, [&](Ranks& ranks) {
     Reporter silent;
     if (!ranks.is_root()) return serve_as_worker(ranks, Device::cpu, 1, silent);
@@ -190,12 +197,15 @@ TEST_CASE("a step of several ranks has the summed gradients of their batches, fo
     const StepSampler sampler(data, plan, ranks.size());
     learner->prepare(sampler, kFirstStep, kFirstStep + 1);
     BatchFeed(context, sampler, kFirstStep, kFirstStep + 1, 0, ranks.size()).feed([&](StepBatch& batch) {
+      const Index before = Meeting::exchanges;
       learner->step(batch, kFirstStep, 1);
+      exchanges = Meeting::exchanges - before;
     });
     together = Snapshot(*learner).entries;
     loss_together = learner->take_loss();
   });
 
+  CHECK(exchanges == 5);
   CHECK(loss_together == Approx(loss).epsilon(1e-5));
   CHECK(together.size() == 3 * means.size() + 1);
   for (const auto& [name, expected] : means) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "sampler/interruption.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -113,17 +114,28 @@ std::vector<AdamUpdate> Encoder::updates(const EncoderBatch& batch, const AdamSe
 }
 
 HostMatrix Encoder::encode(const Content& content, std::span<const NodeId> nodes, const Progress& progress) {
-  HostMatrix vectors = HostMatrix::zeros(std::ssize(nodes), dim_);
-  EncoderBatch batch;
-  for (Index first = 0; first < vectors.rows; first += nodes_per_batch_) {
-    allow_interruption();
+  constexpr Index kMostBatchesTogether = 8;
+  const int threads = backend_->host_threads();
+  HostMatrix vectors = HostMatrix::zeros(std::ssize(nodes), dim_, threads);
+  // Threads lay out a few batches side by side, which the back end then takes in turn.
+  std::vector<EncoderBatch> batches(
+      std::min<Index>({threads, kMostBatchesTogether, divide_up(vectors.rows, nodes_per_batch_)}));
+  const Index nodes_together = std::ssize(batches) * nodes_per_batch_;
+  for (Index first = 0; first < vectors.rows; first += nodes_together) {
     if (progress) progress(static_cast<double>(first) / vectors.rows);
-    batch.fill(content, nodes.subspan(first, std::min(nodes_per_batch_, vectors.rows - first)), 0, {});
-    batch.add_to(upload_);
-    upload_.deliver();
-    const HostMatrix rows = to_host(*backend_, forward(batch, GruMode::inference));
-    for (Index row = 0; row < rows.rows; ++row) {
-      std::ranges::copy(rows.row(row), vectors.row(first + batch.places.host[row]).begin());
+    const Index count = std::min(nodes_together, vectors.rows - first);
+    parallel_for(count, nodes_per_batch_, threads, [&](Index begin, Index end) {
+      batches[begin / nodes_per_batch_].fill(content, nodes.subspan(first + begin, end - begin), 0, {});
+    });
+    for (Index begin = 0; begin < count; begin += nodes_per_batch_) {
+      allow_interruption();
+      EncoderBatch& batch = batches[begin / nodes_per_batch_];
+      batch.add_to(upload_);
+      upload_.deliver();
+      const HostMatrix rows = to_host(*backend_, forward(batch, GruMode::inference));
+      parallel_each(rows.rows, threads, [&](Index row) {
+        std::ranges::copy(rows.row(row), vectors.row(first + begin + batch.places.host[row]).begin());
+      });
     }
   }
   if (progress) progress(1);

@@ -16,7 +16,7 @@ Ragged<T> map_lists(const TokenLists& texts, Index most, int threads, const Add&
   Ragged<T> all;
   reserve_huge(all.values, most);
   // A few pieces at a time, so that their memory is used again.
-  std::vector<Ragged<T>> pieces(Index{4} * threads);
+  std::vector<Ragged<T>> pieces(std::max(32, 4 * threads));
   for (Index first = 0; first < texts.size(); first = all.size()) {
     const Index count = std::min(texts.size() - first, std::ssize(pieces) * kTextsPerPiece);
     parallel_for(count, kTextsPerPiece, threads, [&](Index begin, Index end) {
@@ -26,9 +26,7 @@ Ragged<T> map_lists(const TokenLists& texts, Index most, int threads, const Add&
       add(first + begin, first + end, own);
       pieces[begin / kTextsPerPiece] = std::move(own);
     });
-    for (const Ragged<T>& piece : std::span(pieces).first(divide_up(count, kTextsPerPiece))) {
-      for (Index i = 0; i < piece.size(); ++i) all.add(piece[i]);
-    }
+    all.add_all(std::span(pieces).first(divide_up(count, kTextsPerPiece)), threads);
   }
   return all;
 }

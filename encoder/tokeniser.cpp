@@ -8,7 +8,7 @@ namespace carl {
 namespace {
 
 constexpr Index kTextsPerPiece = 128;
-constexpr Index kTextsPerFlush = 32 * kTextsPerPiece;
+constexpr Index kTextsPerFlush = 128 * kTextsPerPiece;
 constexpr std::int32_t kNewWord = WordNumbers::kAbsent;
 
 /// WordNumbers reads past the end of a short word.
@@ -50,6 +50,7 @@ void CorpusBuilder::take(std::span<const std::string> texts) {
   parallel_for(std::ssize(texts), kTextsPerPiece, threads_, [&](Index begin, Index end) {
     pieces[begin / kTextsPerPiece] = tokenise(texts.subspan(begin, end - begin));
   });
+  std::vector<TokenLists> numbered;
   for (Piece& piece : pieces) {
     auto token = piece.texts.values.begin();
     for (Index i = 0; i < piece.new_words.size(); ++i) {
@@ -61,8 +62,9 @@ void CorpusBuilder::take(std::span<const std::string> texts) {
       numbers_.add(word, *token);
       corpus_.words.emplace_back(word.begin(), word.end());
     }
-    for (Index i = 0; i < piece.texts.size(); ++i) corpus_.texts.add(piece.texts[i]);
+    numbered.push_back(std::move(piece.texts));
   }
+  corpus_.texts.add_all(numbered, threads_);
 }
 
 void CorpusBuilder::add(std::string text) {

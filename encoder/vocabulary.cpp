@@ -2,22 +2,43 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "encoder/map_lists.h"
 
 namespace carl {
+namespace {
 
-Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words) {
-  std::vector<Index> texts_with(corpus.words.size());
-  std::vector<Index> last_seen_in(corpus.words.size(), -1);
-  Index texts = 0;
-  for (Index text = 0; text < corpus.texts.size(); ++text) {
-    texts += corpus.texts[text].empty() ? 0 : 1;
-    for (const std::int32_t word : corpus.texts[text]) {
-      if (std::exchange(last_seen_in[word], text) != text) ++texts_with[word];
+/// For each word, how many texts have it.
+std::vector<Index> count_texts_with(const Corpus& corpus, int threads) {
+  constexpr Index kPiecesPerThread = 4;  // as the texts of a type may all be empty
+  constexpr Index kFewestTexts = 4096;
+  const Index grain = std::max(kFewestTexts, divide_up(corpus.texts.size(), kPiecesPerThread * threads));
+  std::vector<Index> all(corpus.words.size());
+  std::mutex adding;
+  parallel_for(corpus.texts.size(), grain, threads, [&](Index begin, Index end) {
+    struct Tally {
+      std::int32_t texts = 0;
+      std::int32_t last_text = -1;
+    };
+    std::vector<Tally> tallies(corpus.words.size());
+    for (auto text = static_cast<std::int32_t>(begin); text < end; ++text) {
+      for (const std::int32_t word : corpus.texts[text])
+        tallies[word].texts += std::exchange(tallies[word].last_text, text) != text ? 1 : 0;
     }
-  }
+    const std::scoped_lock lock(adding);
+    for (std::size_t word = 0; word < all.size(); ++word) all[word] += tallies[word].texts;
+  });
+  return all;
+}
+
+}  // namespace
+
+Vocabulary Vocabulary::of(const Corpus& corpus, Index min_texts, Index max_words, int threads) {
+  const std::vector<Index> texts_with = count_texts_with(corpus, threads);
+  Index texts = 0;
+  for (Index text = 0; text < corpus.texts.size(); ++text) texts += corpus.texts[text].empty() ? 0 : 1;
 
   std::vector<std::int32_t> kept;
   for (std::int32_t word = 0; word < std::ssize(corpus.words); ++word) {

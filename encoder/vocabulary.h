@@ -15,7 +15,7 @@ struct Vocabulary {
   [[nodiscard]] Index size() const { return std::ssize(words); }
 
   /// At most `max_words` of the words that are in at least `min_texts` texts.
-  static Vocabulary of(const Corpus& corpus, Index min_texts, Index max_words);
+  static Vocabulary of(const Corpus& corpus, Index min_texts, Index max_words, int threads = 1);
   /// Once; a Translator is for many corpora.
   [[nodiscard]] TokenLists translate(const Corpus& corpus, int threads = 1) const;
 };

@@ -10,10 +10,10 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include <stdexcept>
 #include "kernels/adam.h"
 #include "kernels/code_scan.h"
 #include "kernels/gru.h"
@@ -36,7 +36,7 @@ enum class Transpose { none, left, right };
 enum class Write { overwrite, add };
 
 struct BackendOptions {
-  int threads = 1;             ///< for the CPU back end
+  int threads = 1;             ///< of the host
   bool half_precision = true;  ///< lets a GPU use tensor cores; master weights and sums stay fp32
   bool bf16 = false;           ///< the same for a processor's bf16 products
   /// Set by load_backend, so that a module works with the program's threads and starts none beside them.
@@ -57,6 +57,8 @@ class Backend {
   [[nodiscard]] virtual std::string description() const = 0;
   /// Whether operations run on the caller's own cores.
   [[nodiscard]] virtual bool is_host() const = 0;
+  /// Those of its options. They may also lay out its inputs and take in its results.
+  [[nodiscard]] virtual int host_threads() const = 0;
 
   /// Whether a GRU of this dimension runs in fp32 although the options and the device allow less.
   [[nodiscard]] virtual bool gru_needs_fp32(Index /*dim*/) const { return false; }
@@ -77,6 +79,11 @@ class Backend {
   virtual void release(void* memory, Memory kind) noexcept = 0;
   /// A pinned source must stay unchanged until a later mark has passed; any other is free on return.
   virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  /// The same, from pinned memory into memory that no unfinished operation uses. A GPU then copies while it
+  /// still works on earlier operations.
+  virtual void upload_ahead(void* device, const void* pinned, std::size_t bytes) {
+    upload(device, pinned, bytes);
+  }
   /// Waits for the result.
   virtual void download(void* host, const void* device, std::size_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;

@@ -80,7 +80,7 @@ class BatchUpload {
     bytes_ = 0;
   }
   [[nodiscard]] Backend& backend() const { return device_.backend(); }
-  void send() { device_.backend().upload(device_.data(), pinned_.data(), device_.span().size); }
+  void send() { backend().upload_ahead(device_.data(), pinned_.data(), device_.span().size); }
 
   /// For work outside the training loop: waits for the device, then adds, seals and sends.
   template <class... Arrays>

@@ -13,7 +13,7 @@ namespace carl {
 
 template <class T>
 std::vector<std::remove_const_t<T>> download(Backend& backend, Span<T> values) {
-  auto host = huge_vector<std::remove_const_t<T>>(values.size);
+  auto host = huge_vector<std::remove_const_t<T>>(values.size, backend.host_threads());
   backend.download(host.data(), values.data, host.size() * sizeof(T));
   return host;
 }

@@ -13,7 +13,18 @@ struct HostMatrix {
   Index cols = 0;
   std::vector<float> values;
 
-  static HostMatrix zeros(Index rows, Index cols) { return {rows, cols, huge_vector<float>(rows * cols)}; }
+  static HostMatrix zeros(Index rows, Index cols, int threads = 1) {
+    return {rows, cols, huge_vector<float>(rows * cols, threads)};
+  }
+
+  /// Quicker than the copy constructor for a large one.
+  [[nodiscard]] HostMatrix copy(int threads) const {
+    HostMatrix same{rows, cols, {}};
+    reserve_huge(same.values, values.size());
+    take_pages(same.values, values.size(), threads);
+    same.values = values;
+    return same;
+  }
 
   [[nodiscard]] bool empty() const { return values.empty(); }
   [[nodiscard]] std::span<float> row(Index i) { return std::span(values).subspan(i * cols, cols); }

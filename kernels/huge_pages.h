@@ -4,9 +4,12 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <vector>
+
+#include "kernels/thread_pool.h"
 
 namespace carl {
 
@@ -33,10 +36,26 @@ void reserve_huge(std::vector<T>& values, std::size_t count) {
     back(values.data(), count * sizeof(T));
 }
 
+/// Has the system hand over the memory for `count` more values, as far as that is reserved. It clears each
+/// page first, which takes longer than most loops that fill one. Here threads share that work.
 template <class T>
-std::vector<T> huge_vector(std::size_t count) {
+void take_pages(std::vector<T>& values, std::size_t count, int threads) {
+  constexpr std::size_t kSmallPage = 4096;
+  const std::size_t bytes = std::min(count, values.capacity() - values.size()) * sizeof(T);
+  if (threads == 1 || bytes < kHugePage) return;
+  auto* const memory = reinterpret_cast<volatile char*>(values.data() + values.size());
+  const auto touch = [&](Index piece, int /*thread*/) {
+    const std::size_t end = std::min(bytes, (piece + 1) * kHugePage);
+    for (std::size_t offset = piece * kHugePage; offset < end; offset += kSmallPage) memory[offset] = 0;
+  };
+  run_in_parallel(ParallelWork::of(divide_up(bytes, kHugePage), threads, touch));
+}
+
+template <class T>
+std::vector<T> huge_vector(std::size_t count, int threads = 1) {
   std::vector<T> values;
   reserve_huge(values, count);
+  take_pages(values, count, threads);
   values.resize(count);
   return values;
 }

@@ -31,6 +31,15 @@ struct Ragged {
     values.insert(values.end(), list.begin(), list.end());
     end_list();
   }
+  /// Adds all lists of the pieces. The threads help where `values` has been reserved.
+  void add_all(std::span<const Ragged> pieces, int threads) {
+    std::size_t count = 0;
+    for (const Ragged& piece : pieces) count += piece.values.size();
+    take_pages(values, count, threads);
+    for (const Ragged& piece : pieces) {
+      for (Index i = 0; i < piece.size(); ++i) add(piece[i]);
+    }
+  }
 };
 
 /// For each key below `count`, the values of the items that have it, in the items' order.

@@ -78,8 +78,7 @@ void finish_textless_types(const RunContext& context, const Ages& ages, Model& m
   const HostMatrix* source = &model.trained.all();
   HostMatrix propagated;
   if (const Index rounds = model.config.finish.textless_rounds; rounds > 0) {
-    propagated = HostMatrix::zeros(source->rows, source->cols);
-    std::ranges::copy(source->values, propagated.values.begin());
+    propagated = source->copy(context.threads);
     propagate(propagation_graph(model, ages, true, context.threads), rounds, context.threads, propagated);
     source = &propagated;
   }
@@ -132,13 +131,14 @@ std::vector<float> node_activities(const Model& model, const Ages& ages) {
   return activity;
 }
 
-std::vector<float> activity_ranks(const Model& model, const Ages& ages) {
+std::vector<float> activity_ranks(const Model& model, const Ages& ages, int threads) {
   std::vector<float> activity = node_activities(model, ages);
   for (TypeId type = 0; type < model.types.size(); ++type) {
     const auto values = std::span(activity).subspan(model.types.first(type), model.types.count(type));
     std::vector<float> sorted(values.begin(), values.end());
     std::ranges::sort(sorted);
-    for (float& value : values) value = rank_among(model, sorted, value);
+    parallel_each(std::ssize(values), threads,
+                  [&](Index row) { values[row] = rank_among(model, sorted, values[row]); });
   }
   return activity;
 }
@@ -185,7 +185,7 @@ void finish_all_but_hubs(const RunContext& context, TrainedVectors parts, Model&
   const Config::Finish& settings = model.config.finish;
   const NodeTypes& types = model.types;
   const Ages ages(model.relations);
-  model.type_means = mean_directions(types, parts.encoded);
+  model.type_means = mean_directions(types, parts.encoded, context.threads);
   combine(model.config, context.threads, parts);
   model.trained = std::move(parts.free);
   model.vectors = std::move(parts.encoded);
@@ -197,7 +197,7 @@ void finish_all_but_hubs(const RunContext& context, TrainedVectors parts, Model&
   if (!broadens) graph.reset();
   if (settings.rounds + settings.textless_rounds > 0) finish_textless_types(context, ages, model);
 
-  const HostMatrix means = mean_directions(types, model.vectors.all());
+  const HostMatrix means = mean_directions(types, model.vectors.all(), context.threads);
   for (TypeId type = 0; type < types.size(); ++type) {
     if (!model.has_content(type)) std::ranges::copy(means.row(type), model.type_means.row(type).begin());
   }
@@ -208,7 +208,7 @@ void finish_all_but_hubs(const RunContext& context, TrainedVectors parts, Model&
   each_node([&](NodeId node, TypeId type) { centre(model, means.row(type), model.vectors.own().row(node)); });
   if (graph) broaden(context, *graph, model);
   pull_towards_hubs(context, model);
-  const std::vector<float> ranks = activity_ranks(model, ages);
+  const std::vector<float> ranks = activity_ranks(model, ages, context.threads);
   each_node([&](NodeId node, TypeId type) {
     add_activity_prior(model, type, ranks[node], model.vectors.own().row(node));
   });

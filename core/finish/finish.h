@@ -26,7 +26,7 @@ float neighbour_weight(const Model& model, TypeId a, TypeId b);
 float edge_activity(const Model& model, const Ages& ages, const Edge& edge);
 std::vector<float> node_activities(const Model& model, const Ages& ages);
 /// Each node's rank by activity within its type.
-std::vector<float> activity_ranks(const Model& model, const Ages& ages);
+std::vector<float> activity_ranks(const Model& model, const Ages& ages, int threads = 1);
 /// From 0 to 1; ties share the middle of their range. Under a popularity prior it is instead the logarithm of
 /// the value, as a share of that of the largest.
 float rank_among(const Model& model, std::span<const float> sorted, float value);

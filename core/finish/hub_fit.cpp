@@ -3,6 +3,7 @@
 #include "core/model/streams.h"
 #include "core/model/vector_math.h"
 #include "kernels/batch_upload.h"
+#include "sampler/parallel.h"
 
 namespace carl {
 namespace {
@@ -89,10 +90,11 @@ bool visits_through(const Model& model, TypeId near, TypeId far) {
   return model.has_content(near) && !model.has_content(far) && !model.is_hub(far);
 }
 
-HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub) {
-  const Graph graph(model.types, model.relations, [&](int r, Index i) {
-    return ages.weigh(model.relations[r].edges[i], kHalfLife * model.half_life());
-  });
+HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub, int threads) {
+  const Graph graph(
+      model.types, model.relations,
+      [&](int r, Index i) { return ages.weigh(model.relations[r].edges[i], kHalfLife * model.half_life()); },
+      threads);
   std::vector<HubVisit> visits;
   for (const Adjacency& spokes : graph.leaving(hub)) {
     for (Row row{}; row < model.types.count(hub); ++row) {
@@ -108,7 +110,12 @@ HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub) {
       }
     }
   }
-  std::ranges::sort(visits);
+  HubVisits by_visitor = grouped(model.types.nodes(), visits, &HubVisit::visitor, std::identity());
+  parallel_each(by_visitor.size(), threads, [&](Index node) {
+    std::sort(by_visitor.values.begin() + by_visitor.offsets[node],
+              by_visitor.values.begin() + by_visitor.offsets[node + 1]);
+  });
+  visits = std::move(by_visitor.values);
   HubVisits lists;
   for (std::size_t i = 0; i < visits.size(); ++i) {
     if (i > 0 && visits[i].visitor == visits[i - 1].visitor && visits[i].hub == visits[i - 1].hub) {
@@ -122,7 +129,7 @@ HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub) {
 }
 
 void fit_hub_type(const RunContext& context, const Ages& ages, TypeId hub, Model& model) {
-  const HubVisits visits = list_visits(model, ages, hub);
+  const HubVisits visits = list_visits(model, ages, hub, context.threads);
   if (visits.size() == 0) return;
   const HostMatrix fitted = fit(context.backend, visits, model.vectors.all(), {}, model.types.count(hub),
                                 stream_key(model.config, Draws::hubs).fork(hub));

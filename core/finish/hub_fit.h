@@ -20,7 +20,7 @@ using HubVisits = Ragged<HubVisit>;
 
 /// Whether a node of type `far` visits the hubs of its neighbours of type `near`.
 bool visits_through(const Model& model, TypeId near, TypeId far);
-HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub);
+HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub, int threads = 1);
 
 /// Sets the trained and the final vectors of a hub type.
 void fit_hub_type(const RunContext& context, const Ages& ages, TypeId hub, Model& model);

@@ -16,6 +16,7 @@ namespace {
 
 /// A hub's mean counts this many members more, whose vectors are zero, so that a small hub says little.
 constexpr float kPhantomMembers = 10;
+constexpr Index kHubsPerPiece = 4;
 constexpr Index kPairsToDraw = 100'000;
 /// The same for a relation that gives few members a peer: these pairs have nothing in common.
 constexpr double kPhantomPairs = 1000;
@@ -67,11 +68,22 @@ Eigen::MatrixXf field_projection(const std::vector<Index>& sizes, const HostMatr
 class Members {
  public:
   /// `graph` has all the edges, and `plain` is its route that avoids hubs.
-  Members(const Model& model, const Graph& graph, const Route& plain, TypeId hub)
+  Members(const Model& model, const Graph& graph, const Route& plain, TypeId hub, int threads)
       : model_(model), graph_(graph), plain_(plain), hub_(hub), is_member_(model.types.nodes()) {
     means_ = HostMatrix::zeros(model.types.count(hub), model.vectors.cols());
     std::vector<Index> sizes(means_.rows);
-    for (Row row{}; row < means_.rows; ++row) sizes[row] = sum_members(row);
+    parallel_for(means_.rows, kHubsPerPiece, threads, [&](Index begin, Index end) {
+      for (auto row = static_cast<Row>(begin); row < end; ++row) {
+        each_member_of(row,
+                       [&](NodeId member) { add_scaled(means_.row(row), 1, model.vectors.row(member)); });
+      }
+    });
+    for (Row row{}; row < means_.rows; ++row) {
+      each_member_of(row, [&](NodeId member) {
+        is_member_[member] = true;
+        ++sizes[row];
+      });
+    }
     spread_ = sums_to_means(sizes, means_);
     to_fields_ = field_projection(sizes, means_);
     for (NodeId node{}; node < model.types.nodes(); ++node) {
@@ -149,19 +161,12 @@ class Members {
     return whole > 0 ? shared / whole * pairs / (pairs + kPhantomPairs) : 0;
   }
 
-  /// Adds a hub's members to its row of means_, and marks them. Returns their number.
-  Index sum_members(Row row) {
-    const NodeId hub = model_.types.node(hub_, row);
-    Index count = 0;
+  template <class Visit>
+  void each_member_of(Row hub, const Visit& visit) const {
     for (const Adjacency& spokes : graph_.leaving(hub_)) {
-      if (model_.is_hub(spokes.to())) continue;
-      for (const NodeId member : spokes.neighbours(hub)) {
-        add_scaled(means_.row(row), 1, model_.vectors.row(member));
-        is_member_[member] = true;
-        ++count;
-      }
+      if (!model_.is_hub(spokes.to()))
+        std::ranges::for_each(spokes.neighbours(model_.types.node(hub_, hub)), visit);
     }
-    return count;
   }
 
   /// Adds the weighted mean of the rows of a member's hubs.
@@ -208,7 +213,7 @@ void pull_towards_hubs(const RunContext& context, Model& model) {
   // All are measured before any vector moves.
   std::vector<std::pair<Members, double>> pulls;
   for (const TypeId hub : model.hubs) {
-    Members members(model, graph, plain, hub);
+    Members members(model, graph, plain, hub, context.threads);
     const double agreement = members.agreement(stream_key(model.config, Draws::hub_pull).fork(hub));
     const double strength = model.config.finish.hub_pull * agreement * agreement * members.share_of_edges();
     pulls.emplace_back(std::move(members), strength);

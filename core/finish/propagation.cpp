@@ -39,7 +39,7 @@ void sweep(const NodeTypes& types, const Route& route, int threads, HostMatrix& 
     if (plain.empty()) continue;
     // The ends of an edge within the type would only swap their vectors, unless each kept half of its own.
     const float kept = std::ranges::count(plain, type, &Route::Move::next) > 0 ? 1 : 0.01F;
-    HostMatrix next = HostMatrix::zeros(types.count(type), vectors.cols);
+    HostMatrix next = HostMatrix::zeros(types.count(type), vectors.cols, threads);
     parallel_each<Row>(next.rows, threads, [&](Row row) {
       const NodeId node = types.node(type, row);
       for (const Route::Move& move : plain) add_neighbours(*move.edges, node, vectors, next.row(row));
@@ -96,7 +96,7 @@ void blend(std::span<float> vector, std::span<const float> neighbours) {
 void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors) {
   if (rounds == 0) return;
   set_unit_lengths(threads, vectors);
-  HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols);
+  HostMatrix next = HostMatrix::zeros(vectors.rows, vectors.cols, threads);
   for (Index round = 0; round < rounds; ++round) {
     parallel_for(vectors.rows, kRowsPerPiece, threads, [&](Index begin, Index end) {
       std::vector<float> sum(vectors.cols);
@@ -113,15 +113,23 @@ void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vector
   }
 }
 
-HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors) {
+HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors, int threads) {
   HostMatrix means = HostMatrix::zeros(types.size(), vectors.cols);
   for (TypeId type = 0; type < types.size(); ++type) {
-    Index count = 0;
-    for (NodeId node = types.first(type); node < types.end(type); ++node) {
-      const float scale = inverse_length(vectors.row(node));
-      add_scaled(means.row(type), scale, vectors.row(node));
-      count += scale > 0 ? 1 : 0;
-    }
+    HostMatrix sums = HostMatrix::zeros(divide_up(types.count(type), kRowsPerPiece), vectors.cols);
+    std::atomic<Index> count = 0;
+    parallel_for(types.count(type), kRowsPerPiece, threads, [&](Index begin, Index end) {
+      std::vector<float> sum(vectors.cols);
+      Index with_direction = 0;
+      for (Index node = types.first(type) + begin; node < types.first(type) + end; ++node) {
+        const float scale = inverse_length(vectors.row(node));
+        add_scaled(sum, scale, vectors.row(node));
+        with_direction += scale > 0 ? 1 : 0;
+      }
+      std::ranges::copy(sum, sums.row(begin / kRowsPerPiece).begin());
+      count += with_direction;
+    });
+    for (Index piece = 0; piece < sums.rows; ++piece) add_scaled(means.row(type), 1, sums.row(piece));
     for (float& value : means.row(type)) value /= std::max<Index>(count, 1);
   }
   return means;
@@ -135,7 +143,7 @@ HostMatrix spectral_embedding(const Model& model, const Graph& graph, HostMatrix
     sweep(model.types, plain, threads, vectors);
     if (count_directions(vectors, sample) < kBroadDirections) break;
   }
-  const HostMatrix means = mean_directions(model.types, vectors);
+  const HostMatrix means = mean_directions(model.types, vectors, threads);
   for (NodeId node{}; node < vectors.rows; ++node) {
     add_scaled(vectors.row(node), -1, means.row(model.types.type_of(node)));
     const float scale = std::min(inverse_length(vectors.row(node)), 1 / kLeastSpread);

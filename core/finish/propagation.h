@@ -12,7 +12,7 @@ void blend(std::span<float> vector, std::span<const float> neighbours);
 void propagate(const Graph& graph, Index rounds, int threads, HostMatrix& vectors);
 
 /// The mean of the unit vectors of each type; zero vectors do not count.
-HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors);
+HostMatrix mean_directions(const NodeTypes& types, const HostMatrix& vectors, int threads);
 
 /// Smooths the vectors until about eight directions are left, which tell the network's largest communities
 /// apart. It is a power iteration, so from any start these are near the graph's leading eigenvectors. The

@@ -86,9 +86,10 @@ std::vector<float> nearness_to_some_edges(const Model& model, Random random) {
   }
   for (int step = 0; step < kSteps; ++step) {
     std::vector<float> next(degrees.size());
+    for (std::size_t node = 0; node < mass.size(); ++node) mass[node] /= std::max(degrees[node], 1.0F);
     for (const auto& [from, to] : pairs) {
-      next[to] += mass[from] / degrees[from];
-      next[from] += mass[to] / degrees[to];
+      next[to] += mass[from];
+      next[from] += mass[to];
     }
     mass = std::move(next);
     // Over the degree, or the region would be the best-linked nodes of the whole network.
@@ -110,7 +111,8 @@ std::vector<bool> one_region(const Model& model, RandomKey key) {
     if (nearness.empty()) nearness = nearness_to_some_edges(model, Random(key));
     std::vector<NodeId> nodes(model.types.count(type));
     std::iota(nodes.begin(), nodes.end(), model.types.first(type));
-    std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return nearness[node]; });
+    std::ranges::nth_element(nodes, nodes.begin() + most, {},
+                             [&](NodeId node) { return std::pair(-nearness[node], node); });
     for (const NodeId node : std::span(nodes).subspan(most)) marked[node] = false;
   }
   return marked;

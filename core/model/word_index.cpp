@@ -41,8 +41,8 @@ WordIndex WordIndex::of(const Corpus& corpus, std::span<const NodeId> texts, int
     for (std::vector<Index>& own : places) end += std::exchange(own[word], end);
     index.rows.offsets.push_back(end);
   }
-  index.rows.values = huge_vector<Row>(index.rows.offsets.back());
-  index.counts = huge_vector<std::uint8_t>(index.rows.offsets.back());
+  index.rows.values = huge_vector<Row>(index.rows.offsets.back(), threads);
+  index.counts = huge_vector<std::uint8_t>(index.rows.offsets.back(), threads);
   each_token([&](Index& place, Row row, bool is_repeat) {
     if (!is_repeat) index.rows.values[place++] = row;
     std::uint8_t& count = index.counts[place - 1];

@@ -19,7 +19,7 @@ constexpr Index kSample = 20'000;
 
 /// By the CPU's back end, as the matrix may be too large for a GPU. All back ends draw the same bits.
 HostMatrix random_host_matrix(Index rows, Index cols, float bound, RandomKey key, int threads = 1) {
-  HostMatrix matrix = HostMatrix::zeros(rows, cols);
+  HostMatrix matrix = HostMatrix::zeros(rows, cols, threads);
   open_cpu({threads})->fill_uniform({matrix.values.data(), rows * cols}, bound, key);
   return matrix;
 }
@@ -205,10 +205,10 @@ HostMatrix random_table(const RunContext& context, const TrainingData& data) {
   HostMatrix table =
       random_host_matrix(types.nodes(), config.model.dim, 1 / std::sqrt(static_cast<float>(config.model.dim)),
                          stream_key(config, Draws::table), context.threads);
-  const bool adds_id_embedding = config.adds_id_embedding();
-  for (NodeId node{}; adds_id_embedding && node < types.nodes(); ++node) {
+  if (!config.adds_id_embedding()) return table;
+  parallel_each<NodeId>(types.nodes(), context.threads, [&](NodeId node) {
     if (data.content.has(node)) std::ranges::fill(table.row(node), 0);
-  }
+  });
   return table;
 }
 

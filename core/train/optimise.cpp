@@ -108,7 +108,9 @@ EncoderWeights shrunk(const Model& model, const EncoderWeights& start, EncoderWe
 
 void require_finite(const HostMatrix& matrix) {
   constexpr float kLargest = 1e15F;  // beyond it, the squared length of a row could overflow
-  if (std::ranges::all_of(matrix.values, [](float value) { return std::abs(value) < kLargest; })) return;
+  int all_fit = 1;                   // with no early exit, the loop is vectorised
+  for (const float value : matrix.values) all_fit &= std::abs(value) < kLargest ? 1 : 0;
+  if (all_fit == 1) return;
   throw std::runtime_error(
       "training diverged and the vectors are not finite, so no model is written; lower train.learning_rate");
 }

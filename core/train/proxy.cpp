@@ -103,7 +103,8 @@ bool Proxy::can_be_scored() {
   if (!data_.model.has_edges()) return false;
   if (measure_) return !measure_->empty();
   encode();
-  finish_all_but_hubs(on_cpu_, {encoded_, trained_.table}, data_.model);
+  finish_all_but_hubs(on_cpu_, {encoded_.copy(on_cpu_.threads), trained_.table.copy(on_cpu_.threads)},
+                      data_.model);
   if (data_.outside.type_name.empty()) return !measure_.emplace(on_cpu_, data_.model, validation_).empty();
   Network inside = validation_;
   inside.set_outside_works_apart();
@@ -113,7 +114,8 @@ bool Proxy::can_be_scored() {
 
 ListScores Proxy::scores() {
   encode();
-  finish_all_but_hubs(on_cpu_, {encoded_, trained_.table}, data_.model);
+  finish_all_but_hubs(on_cpu_, {encoded_.copy(on_cpu_.threads), trained_.table.copy(on_cpu_.threads)},
+                      data_.model);
   return measure_.value().scores();
 }
 

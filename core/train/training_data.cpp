@@ -86,8 +86,8 @@ void add_text(const Corpus& corpus, int threads, TrainingData& data, Reporter& r
   if (config.reads_text()) {
     Index texts = 0;
     for (Index node = 0; node < corpus.texts.size(); ++node) texts += corpus.texts[node].empty() ? 0 : 1;
-    model.vocabulary =
-        Vocabulary::of(corpus, std::min(config.words.min_texts, 1 + texts / 100), config.words.max_words);
+    model.vocabulary = Vocabulary::of(corpus, std::min(config.words.min_texts, 1 + texts / 100),
+                                      config.words.max_words, threads);
   }
   data.texts = model.vocabulary.translate(corpus, threads);
   data.content = text_content(model, data.texts, threads);

@@ -27,6 +27,7 @@ class CpuBackend final : public Backend {
            (own_.size() == 1 ? " thread)" : " threads)");
   }
   [[nodiscard]] bool is_host() const override { return true; }
+  [[nodiscard]] int host_threads() const override { return static_cast<int>(own_.size()); }
 
   [[nodiscard]] std::size_t free_bytes() const override { return host_free_bytes(); }
   [[nodiscard]] std::size_t scratch_bytes(const ScratchNeed& need) const override {

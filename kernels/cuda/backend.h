@@ -10,7 +10,7 @@ namespace carl::cuda {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(const BackendOptions& options) : context_(options) {
+  explicit CudaBackend(const BackendOptions& options) : context_(options), host_threads_(options.threads) {
     context_.queue.in_order().record(event(0));
   }
 
@@ -18,6 +18,7 @@ class CudaBackend final : public Backend {
     return "CUDA (" + context_.queue.card().name + (context_.tensor_cores ? ", half precision)" : ", fp32)");
   }
   [[nodiscard]] bool is_host() const override { return false; }
+  [[nodiscard]] int host_threads() const override { return host_threads_; }
 
   [[nodiscard]] bool gru_needs_fp32(Index dim) const override;
   [[nodiscard]] std::vector<Index> gru_thresholds(Index dim) const override;
@@ -35,6 +36,9 @@ class CudaBackend final : public Backend {
   }
   void upload(void* device, const void* host, std::size_t bytes) override {
     if (bytes > 0) context_.queue.in_order().upload(device, host, bytes);
+  }
+  void upload_ahead(void* device, const void* pinned, std::size_t bytes) override {
+    if (bytes > 0) context_.queue.in_order().upload_ahead(device, pinned, bytes);
   }
   void download(void* host, const void* device, std::size_t bytes) override {
     if (bytes > 0) context_.queue.in_order().download(host, device, bytes);
@@ -92,6 +96,7 @@ class CudaBackend final : public Backend {
   [[nodiscard]] Mark oldest_mark() const { return next_mark_ - std::min<Mark>(next_mark_, Device::kEvents); }
 
   Context context_;
+  int host_threads_;
   Mark next_mark_ = 1;  ///< mark 0 is the start, so that a Mark{} can be waited for
 };
 

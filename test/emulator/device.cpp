@@ -132,6 +132,12 @@ void Device::upload(void* device, const void* host, std::size_t bytes) {
   }
 }
 
+void Device::upload_ahead(void* device, const void* pinned, std::size_t bytes) {
+  if (const auto lock = lock_card(); !emulator::is_allocated(pinned, bytes, Memory::pinned))
+    throw Fault("the source of an upload ahead is not pinned");
+  upload(device, pinned, bytes);
+}
+
 void Device::download(void* host, const void* device, std::size_t bytes) {
   const auto lock = lock_card();
   count_submission();

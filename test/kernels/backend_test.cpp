@@ -65,6 +65,17 @@ TEST_CASE("Pinned memory may be reused once a mark has passed", "[backend]") {
   CHECK(stored.download() == counting(33));
 }
 
+TEST_CASE("An operation waits for an upload that was sent ahead", "[backend]") {
+  constexpr Index kCount = 700001;
+  const Buffer<std::int32_t> pinned(backend(), kCount, 1, Memory::pinned);
+  const Buffer<std::int32_t> stored(backend(), kCount);
+  const Buffer<std::int32_t> copied(backend(), kCount);
+  std::iota(pinned.data(), pinned.data() + kCount, 1);
+  backend().upload_ahead(stored.data(), pinned.data(), kCount * sizeof(std::int32_t));
+  backend().copy(copied.data(), stored.data(), kCount * sizeof(std::int32_t));
+  CHECK((copied.download() == counting(kCount)));
+}
+
 TEST_CASE("Marks never run backwards", "[backend]") {
   const Backend::Mark first = backend().mark();
   const Backend::Mark second = backend().mark();

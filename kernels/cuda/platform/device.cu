@@ -42,6 +42,18 @@ Card open_card() {
           properties.sharedMemPerBlockOptin};
 }
 
+Owned<cudaStream_t> new_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return Owned<cudaStream_t>(stream);
+}
+
+Owned<cudaEvent_t> new_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "creating an event");
+  return Owned<cudaEvent_t>(event);
+}
+
 /// Lets the kernel have its shared memory too.
 cudaKernelNodeParams parameters_of(const Launch& task) {
   constexpr Index kLimit = std::numeric_limits<int>::max();
@@ -85,14 +97,10 @@ Device::Device() : state_(std::make_unique<State>()), card_(open_card()) {
         "reading the card's properties");
   state_->reads_pageable_memory = shares_page_tables != 0;
 
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  state_->stream.reset(stream);
-  for (auto& owner : state_->events) {
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreate(&event), "creating an event");
-    owner.reset(event);
-  }
+  state_->stream = new_stream();
+  for (auto& event : state_->events) event = new_event(cudaEventDefault);
+  state_->upload_stream = new_stream();
+  state_->uploaded = new_event(cudaEventDisableTiming);
 
   void* workspace = nullptr;
   check(cudaMalloc(&workspace, kBlasWorkspaceBytes), "allocating 32 MiB for cuBLAS");
@@ -100,7 +108,7 @@ Device::Device() : state_(std::make_unique<State>()), card_(open_card()) {
   cublasHandle_t blas = nullptr;
   check(cublasCreate(&blas), "starting");
   state_->blas.reset(blas);
-  check(cublasSetStream(blas, stream), "setting the stream");  // first, as it resets the workspace
+  check(cublasSetStream(blas, state_->stream.get()), "setting the stream");  // first, as it resets the workspace
   check(cublasSetWorkspace(blas, workspace, kBlasWorkspaceBytes), "setting the workspace");
   check(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION), "setting the math mode");
 }
@@ -147,6 +155,12 @@ void Device::upload(void* device, const void* host, std::size_t bytes) {
   check(cudaPointerGetAttributes(&source, host), "an upload");
   if (source.type == cudaMemoryTypeUnregistered)
     check(cudaStreamSynchronize(state_->stream.get()), "an upload");
+}
+
+void Device::upload_ahead(void* device, const void* pinned, std::size_t bytes) {
+  check(cudaMemcpyAsync(device, pinned, bytes, cudaMemcpyHostToDevice, state_->upload_stream.get()), "an upload");
+  check(cudaEventRecord(state_->uploaded.get(), state_->upload_stream.get()), "an upload");
+  check(cudaStreamWaitEvent(state_->stream.get(), state_->uploaded.get()), "an upload");
 }
 
 void Device::download(void* host, const void* device, std::size_t bytes) {

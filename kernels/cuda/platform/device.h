@@ -1,5 +1,5 @@
-// The host's side of a card: one stream, and the calls into the CUDA runtime, cuBLAS and CUB. Each call keeps
-// its library's conventions and adds only the check of its result.
+// The host's side of a card: its stream of work, and the calls into the CUDA runtime, cuBLAS and CUB. Each
+// call keeps its library's conventions and adds only the check of its result.
 #pragma once
 
 #include <cstddef>
@@ -94,6 +94,8 @@ class Device {
   void release(void* memory, Memory kind) noexcept;
 
   void upload(void* device, const void* host, std::size_t bytes);
+  /// On a second stream, for which the first then waits.
+  void upload_ahead(void* device, const void* pinned, std::size_t bytes);
   /// Waits for the result.
   void download(void* host, const void* device, std::size_t bytes);
   void copy(void* to, const void* from, std::size_t bytes);

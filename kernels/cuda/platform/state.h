@@ -48,6 +48,8 @@ struct StepGraph {
 struct Device::State {
   Owned<cudaStream_t> stream;
   std::array<Owned<cudaEvent_t>, kEvents> events;
+  Owned<cudaStream_t> upload_stream;
+  Owned<cudaEvent_t> uploaded;
   Owned<void*> blas_workspace;
   Owned<cublasHandle_t> blas;
   /// Most cards' drivers copy a pageable source aside before they return. One that shares the host's page

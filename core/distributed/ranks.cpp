@@ -7,7 +7,6 @@
 #include <ranges>
 
 #include "core/run/device.h"
-#include "kernels/buffer.h"
 #include "kernels/error.h"
 #include "kernels/loader.h"
 
@@ -167,8 +166,9 @@ void Ranks::exchange_on_device(const std::vector<Parcel>& parcels) {
     const auto bytes_of = [&](std::span<const Index> counts) {
       return std::reduce(counts.begin(), counts.end()) * parcel.item_bytes;
     };
-    const Span<const std::byte> sent{static_cast<const std::byte*>(parcel.sent), bytes_of(parcel.to)};
-    parcel.sent = leaving.emplace_back(download(*backend_, sent)).data();
+    std::vector<std::byte>& sent = leaving.emplace_back(bytes_of(parcel.to));
+    backend_->download(sent.data(), parcel.sent, sent.size());
+    parcel.sent = sent.data();
     parcel.received = arriving.emplace_back(bytes_of(parcel.from)).data();
   }
   transfer(*host_, on_host);

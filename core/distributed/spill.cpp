@@ -1,6 +1,7 @@
 #include "core/distributed/spill.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,7 +15,7 @@ namespace carl {
 namespace {
 
 /// More than the arrays of a batch, which are written at every step.
-constexpr std::size_t kLeastSpilled = std::size_t{32} << 20;
+constexpr std::size_t kLeastSpilled = std::size_t{8} << 20;
 
 std::string& spill_folder() {
   static std::string folder;
@@ -49,6 +50,7 @@ void put_file_under(void* memory, std::size_t bytes) {
 
 Spill::Spill(const std::string& folder) {
   spill_folder() = folder;
+  mallopt(M_MMAP_THRESHOLD, kLeastSpilled);  // or glibc may take up to 32 MB from its heap
   back_with_file = put_file_under;
 }
 

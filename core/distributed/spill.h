@@ -7,7 +7,7 @@
 
 namespace carl {
 
-/// While this lives, reserve_huge maps each array of 32 MB or more from a nameless file in the folder, and
+/// While this lives, reserve_huge maps each array of 8 MB or more from a nameless file in the folder, and
 /// throws std::runtime_error if the disk is full. There may be one at a time.
 class Spill {
  public:

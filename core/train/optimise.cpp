@@ -1,5 +1,7 @@
 #include "core/train/optimise.h"
 
+#include <malloc.h>
+
 #include <cmath>
 #include <utility>
 
@@ -49,6 +51,8 @@ Optimised train_with_adam(const RunContext& context, TrainingData& data, const S
                             job};
   const std::unique_ptr<Learner> learner = make_learner(stepping, data);
   if (!table.empty()) learner->upload_table(std::exchange(table, {}));
+  // Adam's moments bring the run to its peak, and the heap still holds what the earlier stages have freed.
+  malloc_trim(0);
   context.reporter.stage("training");
   StepLoop loop(stepping, data, *learner);
   start.schedule(stepping, data, loop);

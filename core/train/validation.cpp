@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <malloc.h>
 
 #include <cmath>
 #include <numbers>
 
-#include <malloc.h>
 #include "core/store/ranking_files.h"
 #include "core/train/choices.h"
 #include "core/train/proxy.h"

@@ -232,7 +232,7 @@ TEST_CASE("a shared file that is absent or cut short is named") {
 }
 
 TEST_CASE("only large arrays are spilled, into files with no name, and a full disk is an error") {
-  constexpr std::size_t kLarge = std::size_t{32} << 20;
+  constexpr std::size_t kLarge = std::size_t{8} << 20;
   const Folder folder;
   const auto is_spilled = [](std::size_t bytes) {
     std::vector<char> values = huge_vector<char>(bytes);

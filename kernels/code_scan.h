@@ -30,8 +30,6 @@ struct CodeScan {
     const Index line = row / kRows * (dims / kDims) + dim / kDims;
     return line * kLineBytes + row % kRows * 4 + dim % 4;
   }
-  /// Its place within that byte.
-  static constexpr int shift_of(Index dim) { return dim % kDims < 4 ? 0 : 4; }
 
   Index rows = 0;  ///< a multiple of kRows
   Index dims = 0;  ///< a multiple of kDims

@@ -10,6 +10,7 @@
 #include "core/io/mapped_file.h"
 #include "core/io/output_file.h"
 #include "sampler/lazy.h"
+#include "sampler/ragged.h"
 
 namespace carl {
 
@@ -106,6 +107,9 @@ class StoredIndexes {
 /// Lists of any length, stored end to end.
 template <class T>
 struct CheckedLists {
+  CheckedLists() = default;
+  CheckedLists(Ragged<T> lists) : offsets(std::move(lists.offsets)), values(std::move(lists.values)) {}
+
   [[nodiscard]] Index size() const { return offsets.size() - 1; }
   std::span<const T> operator[](Index i) const {
     const std::span<const Index> ends = offsets.slice(i, 2);
@@ -116,5 +120,10 @@ struct CheckedLists {
   Checked<Index> offsets;
   Checked<T> values;
 };
+
+inline std::string_view text_in(const CheckedLists<char>& texts, Index number) {
+  const std::span<const char> letters = texts[number];
+  return {letters.data(), letters.size()};
+}
 
 }  // namespace carl

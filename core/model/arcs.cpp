@@ -29,7 +29,7 @@ Arc make_arc(const NodeTypes& types, const Relation& relation, bool reversed,
   }
   return {.from = reversed ? relation.to : relation.from,
           .to = reversed ? relation.from : relation.to,
-          .links = {std::move(links.offsets), std::move(links.values)},
+          .links = std::move(links),
           .totals = std::move(all_totals),
           .most_links = most_links};
 }

@@ -21,7 +21,7 @@ HashIndex::HashIndex(const std::vector<Entry>& entries) {
   const Index count = 1 + std::ssize(entries) / kEntriesPerBucket;
   Ragged<Entry> buckets = grouped(
       count, entries, [count](const Entry& entry) { return bucket_of(entry.hash, count); }, std::identity());
-  buckets_ = {std::move(buckets.offsets), std::move(buckets.values)};
+  buckets_ = std::move(buckets);
 }
 
 std::span<const HashIndex::Entry> HashIndex::bucket(std::uint32_t hash) const {

@@ -92,7 +92,7 @@ void keep_texts(std::span<const std::string_view> texts, CheckedLists<char>& kep
     entries.emplace_back(text, static_cast<std::int32_t>(lists.size()));
     lists.add(text);
   }
-  kept = {std::move(lists.offsets), std::move(lists.values)};
+  kept = std::move(lists);
   index = HashIndex(entries);
 }
 

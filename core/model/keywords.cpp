@@ -3,6 +3,7 @@
 #include <libstemmer.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -19,11 +20,6 @@ float total_idf(std::span<const Keywords::Term> terms) {
   return total;
 }
 
-std::string_view text_in(const CheckedLists<char>& texts, Index number) {
-  const std::span<const char> letters = texts[number];
-  return {letters.data(), letters.size()};
-}
-
 /// The entries of one spelling in one index, as far as they have yet to be added.
 struct Impacts {
   std::span<const Row> rows;
@@ -35,12 +31,15 @@ struct Impacts {
     const std::uint16_t* const own_factors = factors;
     const float unit = weight * Keywords::Weights::kImpactUnit;
     std::size_t i = 0;
-    constexpr std::size_t kRun = 8;
+    constexpr std::size_t kRun = 16;
     constexpr std::size_t kAhead = 512;  // the processor itself fetches no further than a page
     for (; i + kRun <= rows.size() && own[i + kRun - 1] < end; i += kRun) {
       __builtin_prefetch(own + std::min(i + kAhead, rows.size()));
       __builtin_prefetch(own_factors + std::min(i + kAhead, rows.size()));
-      for (std::size_t j = i; j < i + kRun; ++j) scores[own[j]] += unit * own_factors[j];
+      std::array<float, kRun> gains;  // in a loop of their own, they are worked out several at a time
+#pragma omp simd
+      for (std::size_t j = 0; j < kRun; ++j) gains[j] = unit * own_factors[i + j];
+      for (std::size_t j = 0; j < kRun; ++j) scores[own[i + j]] += gains[j];
     }
     for (; i < rows.size() && own[i] < end; ++i) scores[own[i]] += unit * own_factors[i];
     rows = rows.subspan(i);

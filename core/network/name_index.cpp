@@ -84,12 +84,8 @@ NameIndex::NameIndex(const NodeSet& nodes) {
       if (named.name != nodes.names[row] && named.source != kAliasedIds) add(named.name, row);
     }
   }
-  lines_ = {std::move(lines.offsets), std::move(lines.values)};
+  lines_ = std::move(lines);
   rows_ = std::move(rows);
-}
-
-std::string_view NameIndex::line(Index number) const {
-  return {lines_[number].data(), lines_[number].size()};
 }
 
 std::vector<Index> NameIndex::lines_with(const std::vector<std::string>& fragments) const {
@@ -124,7 +120,7 @@ NameIndex::Found NameIndex::find(std::string_view typed) const {
     PlainWords theirs;
     for (const Index number : lines_with(fragments)) {
       ours = words;
-      split_plain_words(line(number), theirs);
+      split_plain_words(text_in(lines_, number), theirs);
       const std::size_t initials = pair_up(ours, theirs);
       if (ours.empty() && theirs.empty() && initials == 0) add_once(found.same, rows_[number]);
       if (ours.empty()) add_once(found.holding, rows_[number]);
@@ -152,7 +148,7 @@ std::vector<Row> NameIndex::alike(std::string_view typed, Index count) const {
   }
   std::vector<std::pair<float, Row>> scored;
   for (const Index number : lines_with(fragments)) {
-    const float score = likeness(plain, line(number));
+    const float score = likeness(plain, text_in(lines_, number));
     if (score >= kLeastLikeness) scored.emplace_back(-score, rows_[number]);
   }
   std::ranges::sort(scored);

@@ -30,7 +30,6 @@ class NameIndex {
   void archive(ArrayArchive& archive) { archive.add_each(lines_, rows_); }
 
  private:
-  [[nodiscard]] std::string_view line(Index number) const;
   [[nodiscard]] std::vector<Index> lines_with(const std::vector<std::string>& fragments) const;
 
   /// Every name's plain words, then a space and a line feed: a scan of it is quicker than an index is made.

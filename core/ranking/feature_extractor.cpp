@@ -452,7 +452,7 @@ std::vector<float> FeatureExtractor::baseline(const FeatureSchema& schema, Rank 
     const Arc& links = arcs[arc];
     if (links.to != schema.kind.from || (links.from == links.to && !is_reversed(arc))) continue;
     for (std::size_t row = 0; row < scores.size(); ++row)
-      scores[row] += 1e-12F * std::log1p(links.totals[row].recent);
+      scores[row] += 1e-12F * std::log(1 + links.totals[row].recent);
   }
   return scores;
 }

@@ -21,7 +21,7 @@ TEST_CASE("a scan of codes gives the products of its formula", "[code_scan]") {
   std::vector<std::uint8_t> codes(rows * dims / 2);
   for (Index i = 0; i < rows * dims; ++i) {
     plain[i] = extreme != 0 ? 15 : static_cast<int>(random.below(16));
-    codes[CodeScan::byte_of(i / dims, i % dims, dims)] |= plain[i] << CodeScan::shift_of(i % dims);
+    codes[CodeScan::byte_of(i / dims, i % dims, dims)] |= plain[i] << (i % CodeScan::kDims < 4 ? 0 : 4);
   }
   std::vector<float> scales(rows);
   for (float& scale : scales) scale = random.uniform();

@@ -50,13 +50,15 @@ ldd "$bundle"/libexec/* "$bundle"/lib/carl/*.so |
   done
 
 # ICU's data is over a third of the bundle. Half of it is for sorting, and for the calendars, currencies, places and
-# units of every language. CARL uses none of that, so ICU's own tools build the library again without it.
+# units of every language. CARL uses none of that, nor the characters' names or the encodings of mainframes and X11,
+# so ICU's own tools build the library again without them.
 trim_icu_data() (
   local library=$1 name=icudt${1##*.}l
   PATH=$PATH:/usr/sbin
   cd "$work"
   objcopy --output-target binary --only-section .rodata "$library" "$name.dat"
   icupkg --list "$name.dat" | grep -E '^((coll|curr|lang|rbnf|region|unit|zone)/|[a-z]{2,3}(_[A-Z0-9].*)?\.res$)' >unused.txt
+  icupkg --list "$name.dat" | grep -E '^(unames|icu-internal-compound|ibm-(93[03579]|13(64|71|88|90|99)|16684)_)' >>unused.txt
   icupkg --remove unused.txt "$name.dat"
   genccode --quiet --assembly gcc --entrypoint "${name%l}" --filename data "$name.dat"
   c++ -shared -nostdlib "-Wl,-soname,${library##*/}" -o "$library" data.S

@@ -1,6 +1,6 @@
 add_library(carl_evaluation STATIC)
-carl_sources(carl_evaluation api.cpp charts.cpp classes.cpp classifier.cpp experiment.cpp published_split.cpp k_means.cpp labels.cpp
-  leak.cpp links.cpp lists.cpp multinomial.cpp network_files.cpp paper_tasks.cpp plans.cpp
+carl_sources(carl_evaluation api.cpp charts.cpp classes.cpp classifier.cpp cluster_scores.cpp experiment.cpp f1.cpp
+  labels.cpp leak.cpp links.cpp lists.cpp network_files.cpp paper_tasks.cpp plans.cpp published_split.cpp
   questions.cpp relation_tasks.cpp report.cpp report_figures.cpp results.cpp results_json.cpp runner.cpp samples.cpp
   score.cpp split.cpp test_files.cpp test_set.cpp vectors.cpp)
 target_compile_options(carl_evaluation PRIVATE -O2)

@@ -9,9 +9,10 @@
 #include "core/io/text_file.h"
 #include "core/model/vector_math.h"
 #include "core/network/known.h"
+#include "core/ranking/logistic_regression.h"
 #include "core/store/model_store.h"
-#include "eval/k_means.h"
-#include "eval/multinomial.h"
+#include "eval/cluster_scores.h"
+#include "eval/f1.h"
 #include "eval/random.h"
 #include "eval/split.h"
 #include "kernels/eigen_view.h"
@@ -103,6 +104,15 @@ HostMatrix rows_at(const HostMatrix& vectors, const Places& places) {
   return rows;
 }
 
+using Classifier = LogisticRegression<Eigen::MatrixXd>;
+
+std::vector<int> likeliest_classes(const Eigen::MatrixXd& weights, const Eigen::MatrixXd& examples) {
+  const Eigen::MatrixXd logits = Classifier::logits(weights, examples);
+  std::vector<int> classes(logits.rows());
+  for (Eigen::Index row = 0; row < logits.rows(); ++row) logits.row(row).maxCoeff(&classes[row]);
+  return classes;
+}
+
 F1 classify(const HostMatrix& vectors, const Labels& labels, const ClassSplit& split) {
   const auto examples = [&](const Places& places) -> Eigen::MatrixXd {
     const HostMatrix rows = rows_at(vectors, places);
@@ -110,7 +120,7 @@ F1 classify(const HostMatrix& vectors, const Labels& labels, const ClassSplit& s
   };
   const Eigen::MatrixXd train = examples(split.train);
   const std::vector<int> train_classes = classes_at(labels, split.train);
-  const auto fit = [&](double c) { return Multinomial{train, train_classes, labels.class_count, c}.fit(); };
+  const auto fit = [&](double c) { return Classifier{train, train_classes, labels.class_count, c}.fit(); };
   const auto f1_on = [&](const Eigen::MatrixXd& weights, const Places& places) {
     return f1_of(classes_at(labels, places), likeliest_classes(weights, examples(places)));
   };
@@ -217,9 +227,9 @@ Results score_classes(std::span<const ClassedVectors> sources, const ClassTest& 
       add_f1(
           task, threads, [&](const ClassSplit& split) { return classify(vectors, labels, split); }, scores);
       const RandomKey key{static_cast<std::uint64_t>(test.seed)};
-      const auto [nmi, ari] =
-          score_clusters(classes_at(labels, task.clustered),
-                         k_means(rows_at(vectors, task.clustered), labels.class_count, key, threads));
+      const auto [nmi, ari] = score_clusters(
+          classes_at(labels, task.clustered),
+          tightest_clusters(rows_at(vectors, task.clustered), labels.class_count, key, threads));
       scores.insert({{labels.type + "_nmi", nmi}, {labels.type + "_ari", ari}});
     }
   }

@@ -160,9 +160,9 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
   all.reserve(types.size());
   for (const auto& [type, rows] : types) all.push_back(numbered(source, type, rows, reporter));
   for (const auto& [cell, count] : unlabelled)
-    reporter.note_count(count, fmt::format("rows left out: '{}' stands for no class", cell));
-  reporter.note_count(repeats, "rows left out: they repeat another");
-  reporter.note_count(of_other_types, "rows left out: they are of another type");
+    reporter.note_count(count, "row", "rows", fmt::format("left out: '{}' stands for no class", cell));
+  reporter.note_count(repeats, "row", "rows", "left out: an earlier one is the same");
+  reporter.note_count(of_other_types, "row", "rows", "left out: of another type");
   if (all.empty()) {
     throw InputError(
         fmt::format("{}: no row gives a class to a node{}", source.path.string(),

@@ -1,5 +1,6 @@
 add_library(carl_command STATIC)
-carl_sources(carl_command command.cpp console.cpp hits.cpp node_lists.cpp records.cpp serve.cpp stop_signals.cpp)
+carl_sources(carl_command command.cpp console.cpp hits.cpp node_lists.cpp records.cpp serve.cpp stop_signals.cpp
+  terminal_table.cpp)
 target_compile_options(carl_command PUBLIC -O1) # nothing in a command is hot, and CLI11 is slow to optimise
 target_link_libraries(carl_command PUBLIC carl_api PRIVATE CLI11::CLI11)
 

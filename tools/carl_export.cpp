@@ -8,10 +8,13 @@ int main(int argc, char** argv) {
   std::string model;
   carl::Exports exports;
   carl::Hardware hardware;
-  carl::Command command("carl_export",
-                        "Writes a model's vectors or records for other programs, or draws a map.");
+  carl::Command command(
+      "carl_export",
+      "Reports a model's topics, draws a map, or writes its vectors or records for other programs.");
   command.add("model", "MODEL", model, "A folder from carl_train");
   command.require("model");
+  command.add("--topics", "DIR", exports.topics,
+              "A folder for a report on the topics, and its tables as CSV");
   command.add("--word2vec", "FILE", exports.word2vec, "word2vec text, with keys such as author:E.%20Witten");
   command.add("--projector", "DIR", exports.projector, "A folder for the TensorBoard projector's TSV files");
   command.add("--map", "FILE.html", exports.map,

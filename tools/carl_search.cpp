@@ -2,17 +2,19 @@
 #include <unistd.h>
 
 #include "core/io/strings.h"
+#include "encoder/word_breaks.h"
 #include "tools/console.h"
 #include "tools/hits.h"
 #include "tools/node_lists.h"
 #include "tools/records.h"
 #include "tools/serve.h"
+#include "tools/terminal_table.h"
 
 namespace carl {
 namespace {
 
 struct Arguments {
-  std::string model, nodes_file, all, text, pairs, among, since, before;
+  std::string model, nodes_file, all, pairs, among, since, before, format, text;
   std::vector<std::string> nodes;
   RecordFlags records;
   Engine::Search search;  ///< a request may say otherwise
@@ -26,9 +28,12 @@ struct Arguments {
 
   /// Scripts rely on three columns for a node or a text.
   [[nodiscard]] Detail detail() const {
-    const bool terminal = isatty(STDOUT_FILENO) != 0;
-    if (details) return terminal ? Detail::lines : Detail::columns;
-    return terminal || has_many_queries() ? Detail::history : Detail::none;
+    if (details) return Detail::reason;
+    return has_many_queries() ? Detail::history : Detail::none;
+  }
+
+  [[nodiscard]] bool is_for_a_person() const {
+    return !json && !serve && format.empty() && isatty(STDOUT_FILENO) != 0;
   }
 };
 
@@ -38,7 +43,7 @@ void set_time(std::string_view name, const std::optional<std::string>& text, std
 
 Json reply_to(const Engine::Results& results) {
   if (!results.fault.empty()) return {{"query", results.query}, {"error", results.fault}};
-  return {{"query", results.query}, {"results", json_array(results.hits, json_of)}};
+  return {{"query", results.query}, {"results", json_array(results.hits, json_of)}, {"fits", results.fits}};
 }
 
 Json json_of_pair(const Engine::Hit& hit) {
@@ -64,15 +69,20 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
   search.exclude_linked = request.flag("exclude_linked").value_or(search.exclude_linked);
   search.anonymous = request.flag("anonymous").value_or(search.anonymous);
   search.unlike = request.texts("unlike").value_or(search.unlike);
+  search.topics = request.texts("in_topic").value_or(search.topics);
+  search.venues = request.texts("in_venue").value_or(search.venues);
+  search.institutions = request.texts("in_institution").value_or(search.institutions);
+  search.abstracts = request.flag("abstracts").value_or(search.abstracts);
   if (auto among = request.list("among")) search.among = std::move(among);
   const auto nodes = request.texts("node");
   const auto text = request.text("text");
   const auto given = request.new_nodes();
   const auto papers = request.papers();
   request.check_rest();
-  if (nodes.has_value() + text.has_value() + (papers != nullptr) + given.has_value() != 1 ||
+  if (nodes && text) search.about = *text;
+  if ((nodes || text) + (papers != nullptr) + given.has_value() != 1 ||
       (papers && papers->rows.size() != 1) || (given && given->size() != 1))
-    throw InputError(R"(give exactly one "node", "text", "paper" or "new", or else "pairs")");
+    throw InputError(R"(give a "node", a "text" or both, or else exactly one "paper" or "new", or "pairs")");
 
   Engine::Results results;
   if (nodes) {
@@ -94,7 +104,8 @@ Json answer_request(const Engine& engine, const Dataset& settings, Engine::Searc
 /// Prints the results of queries, and counts those that have none.
 class Printer {
  public:
-  Printer(const Arguments& arguments, Reporter& reporter) : arguments_(arguments), reporter_(reporter) {}
+  Printer(const Arguments& arguments, const Engine& engine, Reporter& reporter)
+      : arguments_(arguments), engine_(engine), reporter_(reporter) {}
 
   void operator()(const Engine::Results& results) {
     ++queries_;
@@ -109,22 +120,48 @@ class Printer {
     // A note for each node of a type would bury the warnings.
     const bool tells_notes = arguments_.all.empty() || arguments_.details;
     if (tells_notes) {
+      const bool is_plain = is_for_a_person_ && !arguments_.has_many_queries();
       for (const std::string& line : results.notes)
-        reporter_.note(fmt::format("{}: {}", results.query, line));
+        reporter_.note(is_plain ? "Note: " + line : results.query + ": " + line);
     }
-    const std::string label = arguments_.has_many_queries() ? printable(results.query) + '\t' : "";
-    for (const Engine::Hit& hit : results.hits) fmt::print("{}{}\n", label, text_of(hit, detail_));
+    print(results.hits);
     if (tells_notes) std::fflush(stdout);
   }
 
-  void require_all_answered() const {
+  /// The hits of one query.
+  void print(std::span<const Engine::Hit> hits) {
+    const bool is_labelled = arguments_.has_many_queries() || !arguments_.pairs.empty();
+    if (arguments_.format == "csv") {
+      const bool abstracts = arguments_.search.abstracts;
+      if (!std::exchange(has_printed_, true)) fmt::print("{}", csv_header(abstracts));
+      for (const Engine::Hit& hit : hits) fmt::print("{}", csv_of(hit, abstracts));
+    } else if (!arguments_.format.empty()) {
+      for (const Engine::Hit& hit : hits) cited_.push_back(hit.type + ':' + hit.id);
+    } else if (!is_for_a_person_) {
+      for (const Engine::Hit& hit : hits)
+        fmt::print("{}{}\n", is_labelled ? printable(hit.query) + '\t' : "", text_of(hit, detail_));
+    } else if (!hits.empty()) {
+      if (is_labelled)
+        fmt::print("{}For {}:\n", std::exchange(has_printed_, true) ? "\n" : "",
+                   printable(hits.front().query));
+      fmt::print("{}", terminal_table(hits, terminal_width(), arguments_.details));
+    }
+  }
+
+  /// A bibliography comes last, so that it has each document once.
+  void finish() const {
+    if (!cited_.empty()) fmt::print("{}", engine_.bibliography(cited_, arguments_.format));
     if (unanswered_ > 0)
       throw InputError(fmt::format("{} of the {} queries could not be answered", unanswered_, queries_));
   }
 
  private:
   const Arguments& arguments_;
+  const Engine& engine_;
   Reporter& reporter_;
+  bool is_for_a_person_ = arguments_.is_for_a_person();
+  bool has_printed_ = false;
+  std::vector<std::string> cited_;
   bool is_terminal_ = isatty(STDOUT_FILENO) != 0;
   Detail detail_ = arguments_.detail();
   Index queries_ = 0;
@@ -134,21 +171,41 @@ class Printer {
 void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& reporter) {
   const Engine::Search& search = arguments.search;
   if (search.since || search.before || search.min_links > 0 || search.exclude_linked || search.among ||
-      !search.unlike.empty() || !search.relation.empty())
+      !search.unlike.empty() || !search.relation.empty() || !search.topics.empty() ||
+      !search.venues.empty() || !search.institutions.empty())
     throw InputError("--pairs scores every pair of its file, and takes no filter");
   const auto pairs = read_pairs(arguments.pairs, engine, reporter);
-  const Detail detail = arguments.detail();
-  for (const Engine::Hit& hit : engine.score_pairs(pairs, search.rank, search.details, &reporter).hits)
-    fmt::print("{}\n", arguments.json ? json_text(json_of_pair(hit))
-                                      : printable(hit.query) + '\t' + text_of(hit, detail));
+  Printer printer(arguments, engine, reporter);
+  for (const Engine::Hit& hit : engine.score_pairs(pairs, search.rank, search.details, &reporter).hits) {
+    if (arguments.json) {
+      fmt::print("{}\n", json_text(json_of_pair(hit)));
+    } else {
+      printer.print({&hit, 1});
+    }
+  }
+  printer.finish();
+}
+
+void check_flags(const Arguments& arguments) {
+  if (arguments.each && arguments.nodes.empty() && arguments.nodes_file.empty())
+    throw InputError("--each answers each node of --nodes or --node, and neither is given");
+  const std::string& format = arguments.format;
+  if (!format.empty() && format != "csv" && format != "ris" && format != "bibtex")
+    throw InputError(fmt::format("--format must be csv, ris or bibtex, not '{:.40}'", format));
+  if (!format.empty() && (arguments.json || arguments.serve))
+    throw InputError("--format cannot go with --json or --serve, which print JSON");
 }
 
 void run(Arguments arguments) {
-  if (arguments.each && arguments.nodes.empty() && arguments.nodes_file.empty())
-    throw InputError("--each answers each node of --nodes or --node, and neither is given");
+  arguments.format = fold(arguments.format);
+  check_flags(arguments);
   const Dataset records = arguments.records.dataset();
   Engine::Search& search = arguments.search;
-  search.details = arguments.details || arguments.json || arguments.serve;
+  search.reason_lines = arguments.is_for_a_person();
+  search.details = arguments.details || arguments.json || arguments.serve || search.reason_lines ||
+                   arguments.format == "csv";
+  const bool has_nodes = !arguments.nodes.empty() || !arguments.nodes_file.empty();
+  if (has_nodes) search.about = arguments.text;
   set_time("since", arguments.since, search.since);
   set_time("before", arguments.before, search.before);
   if (!arguments.among.empty()) search.among = read_candidates(arguments.among);
@@ -161,23 +218,23 @@ void run(Arguments arguments) {
                  [&](Request& request) { return answer_request(engine, records, search, request, notes); });
   }
   if (!arguments.pairs.empty()) return print_pairs(arguments, engine, console);
-  Printer print(arguments, console);
-  if (!arguments.all.empty())
-    return engine.search_each({.all = arguments.all}, search, std::ref(print), &console);
+  Printer print(arguments, engine, console);
   if (!arguments.nodes_file.empty())
     read_seeds(arguments.nodes_file, engine, console, arguments.nodes, search.unlike);
-  if (arguments.records.given()) {
+  if (!arguments.all.empty()) {
+    engine.search_each({.all = arguments.all}, search, std::ref(print), &console);
+  } else if (arguments.records.given()) {
     engine.search_records({records}, search, std::ref(print), &console);
   } else if (arguments.each) {
     if (arguments.nodes.empty())
       throw InputError(fmt::format("{} names no node to answer", arguments.nodes_file));
     engine.search_each({.nodes = arguments.nodes}, search, std::ref(print), &console);
-  } else if (arguments.nodes.empty() && arguments.nodes_file.empty()) {
+  } else if (!has_nodes) {
     print(engine.search_text(arguments.text, search, &console));
   } else {
     print(engine.search_nodes(arguments.nodes, search, &console));
   }
-  print.require_all_answered();
+  print.finish();
 }
 
 }  // namespace
@@ -191,19 +248,21 @@ int main(int argc, char** argv) {
   command.add("model", "MODEL", arguments.model, "A folder from carl_train");
   command.require("model");
   command.add_repeated("--node", "TYPE:ID", arguments.nodes,
-                       "A node of the model, by its id or its name; several make one query");
+                       "A node of the model, by its id, name or DOI; several make one query");
   command.add("--nodes", "FILE", arguments.nodes_file,
               "The nodes of one query, one a line; a minus sign before one acts as --unlike");
   command.add("--each", arguments.each, "Makes each node of --nodes or --node a query of its own");
   command.add("--all", "TYPE", arguments.all, "Makes each node of this type a query");
   command.refuse_empty("--all");
-  command.add("--text", "TEXT", arguments.text, "A few words, a title, or the abstract of a new paper");
+  command.add("--text", "TEXT", arguments.text,
+              "A few words, an abstract, a person's name or a DOI; beside nodes, the subject of the results");
   arguments.records.add_to(command);
   command.add("--pairs", "FILE", arguments.pairs, "Scores each pair of nodes in a table of two columns");
   command.add("--serve", arguments.serve,
               "Answers JSON lines on standard input; the flags are their defaults");
   command.require_one_of(
       {"--node", "--nodes", "--all", "--text", "--papers", "--edges", "--data", "--pairs", "--serve"});
+  command.allow_beside("--text", {"--node", "--nodes"});
   command.add_repeated("--unlike", "TYPE:ID", search.unlike,
                        "A node that results are to be unlike; may be repeated");
   command.add("--type", "TYPE", search.type, "The type of the results; by default, that of the query");
@@ -213,6 +272,12 @@ int main(int argc, char** argv) {
   command.add("--rank", "NAME", search.rank,
               "learned, by vectors, words and graph together, or cosine, for the exact nearest vectors");
   command.add("--among", "FILE", arguments.among, "Only these candidates: one id or name a line");
+  command.add_repeated("--topic", "ID", search.topics,
+                       "Only this topic, by its id or label; may be repeated");
+  command.add_repeated("--venue", "NAME", search.venues,
+                       "Only the papers of this venue, or their authors; may be repeated");
+  command.add_repeated("--institution", "NAME", search.institutions,
+                       "Only the papers or authors with this affiliation; may be repeated");
   command.add("--min-links", search.min_links, 0, kMany,
               "Only nodes with this many edges, such as an author's papers");
   command.add("--since", "YEAR", arguments.since, "Only nodes that were active in this year or later");
@@ -224,6 +289,9 @@ int main(int argc, char** argv) {
   command.add(
       "--details", arguments.details,
       "Adds each result's links, last year and reason, and a paper's authors, venue, DOI and citations");
+  command.add("--abstracts", search.abstracts, "Adds each result's abstract or text");
+  command.add("--format", "NAME", arguments.format,
+              "csv for a spreadsheet, or ris or bibtex for a reference manager");
   command.add("--json", arguments.json, "Prints one JSON object a query");
   command.add_device_flags(arguments.hardware);
   return command.run(argc, argv, [&] { carl::run(arguments); });

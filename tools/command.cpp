@@ -101,6 +101,10 @@ void Command::require_one_of(std::vector<std::string> names) {
   alternatives_ = std::move(names);
 }
 
+void Command::allow_beside(const std::string& name, const std::vector<std::string>& others) {
+  companions_[name] = others;
+}
+
 int Command::run(int argc, char** argv, const std::function<void()>& body) {
   const auto fail = [&](int status, std::string_view message) {
     fmt::print(stderr, "{}: error: {}\n", app_->get_name(), printable(message, "\n\t"));
@@ -114,7 +118,10 @@ int Command::run(int argc, char** argv, const std::function<void()>& body) {
   try {
     app_->parse(argc, argv);
     const auto given = [&](const std::string& name) { return app_->count(name) > 0; };
-    if (!alternatives_.empty() && std::ranges::count_if(alternatives_, given) != 1) {
+    const auto counts = [&](const std::string& name) {
+      return given(name) && std::ranges::none_of(companions_[name], given);
+    };
+    if (!alternatives_.empty() && std::ranges::count_if(alternatives_, counts) != 1) {
       throw InputError(fmt::format("give exactly one of {}; see --help", fmt::join(alternatives_, ", ")));
     }
     body();

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "core/api/carl.h"
 #include "kernels/view.h"
 
@@ -45,6 +46,8 @@ class Command {
   void refuse_empty(const std::string& name);
   void require(const std::string& name);
   void require_one_of(std::vector<std::string> names);
+  /// One of those may also be given with any of these others.
+  void allow_beside(const std::string& name, const std::vector<std::string>& others);
 
   /// Parses the arguments and calls `body`. Returns 0, or 2 for bad usage or input, or 1 for any other
   /// failure.
@@ -53,6 +56,7 @@ class Command {
  private:
   std::unique_ptr<CLI::App> app_;
   std::vector<std::string> alternatives_;
+  std::map<std::string, std::vector<std::string>> companions_;
 };
 
 }  // namespace carl

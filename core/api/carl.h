@@ -30,6 +30,8 @@ namespace carl {
 std::string version();
 /// A year or a date, in years. The error for anything else calls it `name`.
 double time_given(std::string_view name, const std::string& text);
+/// A text as a cell of CSV, which no spreadsheet takes for a formula.
+std::string spreadsheet_cell(std::string_view text);
 
 struct Hardware {
   std::string device = "auto";  ///< or cpu or cuda; of searches, only search_each by cosine uses a GPU
@@ -113,13 +115,20 @@ struct MapPage {
   struct Point {
     std::string type, id, name;
     float x = 0, y = 0;
-    int cluster = 0;
+    int cluster = 0;  ///< its place in `clusters`
   };
 
   std::string html;
   std::vector<std::string> summary;
   std::vector<Point> points;
-  std::vector<std::vector<std::string>> clusters;  ///< each one's top terms
+  /// The label of each topic, in the order of their ids, and then one for any points that have no topic.
+  std::vector<std::vector<std::string>> clusters;
+};
+
+/// What a model's field holds. docs/topics.md describes the tables.
+struct TopicReport {
+  Frame topics, years, leaders, members;
+  std::string html;
 };
 
 /// Where to write. An empty path is not written.
@@ -127,6 +136,7 @@ struct Exports {
   std::string word2vec{}, projector{}, map{};
   MapOptions options{};  ///< its types apply to all three
   std::string tables{};  ///< a folder for every Engine::table, as CSV
+  std::string topics{};  ///< a folder for the TopicReport
 };
 
 /// A test on later or held-out edges. See carl_eval.
@@ -195,6 +205,9 @@ class Engine {
     Records replace{};
     std::vector<std::string> remove{};  ///< TYPE:ID
     std::string aliases{};              ///< a file, or one of `replace.data` that is in memory
+    /// Topics and their new names. An empty name brings back a topic's own label.
+    std::vector<std::pair<std::string, std::string>> topic_names{};
+    bool new_topics = false;
   };
 
   /// Of one type.
@@ -210,9 +223,10 @@ class Engine {
   };
 
   struct Reason {
-    std::vector<std::string> words;  ///< of the query, which the result has, or its closest nodes have
-    std::vector<Named> closest;      ///< its neighbours that are most like the query: an author's papers
-    std::vector<Named> shared;       ///< what both it and the query are linked to: co-authors, references
+    std::vector<std::string> words;    ///< of the query, which the result has, or its closest nodes have
+    std::vector<Named> closest;        ///< its neighbours that are most like the query: an author's papers
+    std::vector<Named> shared;         ///< what both it and the query are linked to: co-authors, references
+    std::vector<std::string> lines{};  ///< all of it in words, if Search::reason_lines asks for that
 
     /// All three on one line.
     [[nodiscard]] std::string text() const;
@@ -237,6 +251,8 @@ class Engine {
     std::string linked_to{};            ///< what `links` counts: a type, or "link"
     std::string query{};                ///< TYPE:ID of what it answers, or "text"
     std::int64_t row = 0;               ///< its place in ids(type)
+    std::string topic{};  ///< the id of its subtopic, such as "3.2", if it is of the type that has them
+    std::optional<std::string> abstract{};  ///< if Search::abstracts asks for it, and its type has text
   };
 
   /// For a name that fits no node, or several. The message lists the candidates too.
@@ -260,6 +276,10 @@ class Engine {
     bool anonymous = false;             ///< whether a submission may name no author
     std::string relation{};             ///< that is to link the results with the query; may be empty
     bool details = true;                ///< whether hits have reasons and descriptions, which take time
+    std::string about{};                ///< a subject that the results of a query of nodes are to be on
+    std::vector<std::string> topics{}, venues{}, institutions{};
+    bool abstracts = false;
+    bool reason_lines = false;
   };
 
   /// Many queries. Give one of the three.
@@ -275,6 +295,7 @@ class Engine {
     std::vector<std::string> notes;
     std::string query{};
     std::string fault{};  ///< from search_records and search_each: why this query has no answer
+    bool fits = true;     ///< false for a text that is off the model's subjects; the first note then says so
   };
 
   struct [[gnu::visibility("hidden")]] State;
@@ -305,7 +326,8 @@ class Engine {
 
   /// The columns and ends of the tables that it was trained on, under keys such as data.nodes.film.text.
   [[nodiscard]] std::map<std::string, std::vector<std::string>> table_settings() const;
-  /// The node of TYPE:ID or TYPE:NAME. This, and every function that takes such a name, throws UnknownNode.
+  /// The node of TYPE:ID, TYPE:NAME or a DOI. This, and every function that takes such a name, throws
+  /// UnknownNode.
   [[nodiscard]] Named find(const std::string& node, Reporter* reporter = nullptr) const;
   [[nodiscard]] std::vector<float> vector_of(const std::string& node, Reporter* reporter = nullptr) const;
 
@@ -343,6 +365,7 @@ class Engine {
   /// For what is like all of these nodes.
   [[nodiscard]] Results search_nodes(const std::vector<std::string>& nodes, const Search& search,
                                      Reporter* reporter = nullptr) const;
+  /// A text that is a DOI or a person's name gives that node or, for results of another type, stands for it.
   [[nodiscard]] Results search_text(const std::string& text, const Search& search,
                                     Reporter* reporter = nullptr) const;
   /// For the record of one new paper, such as a JSON object.
@@ -362,6 +385,11 @@ class Engine {
                                     const std::string& rank = "", bool details = true,
                                     Reporter* reporter = nullptr) const;
 
+  /// The records of documents, for a reference manager. The format is "ris" or "bibtex".
+  [[nodiscard]] std::string bibliography(const std::vector<std::string>& nodes,
+                                         const std::string& format) const;
+
+  [[nodiscard]] TopicReport topics(Reporter* reporter = nullptr) const;
   [[nodiscard]] Reviewing assign(const Conference& conference, Reporter* reporter = nullptr) const;
   [[nodiscard]] MapPage map(const MapOptions& options = {}, Reporter* reporter = nullptr) const;
   /// Writes every file or none.

@@ -68,8 +68,8 @@ std::vector<float> Engine::embed_texts(const std::vector<std::string>& texts, co
   }
   if (!blank.empty()) {
     call.reporter().warn(
-        fmt::format("{} of the {} texts have no word that the model knows, and get zeros: {}", blank.size(),
-                    texts.size(), some_of(blank)));
+        fmt::format("the vector is zero for {} of the {} texts, with no word that the model knows: {}",
+                    blank.size(), texts.size(), some_of(blank)));
   }
   return std::move(vectors.values);
 }

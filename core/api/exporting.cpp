@@ -1,16 +1,26 @@
-// The map, and files of vectors for other programs.
+// The topics, the map, and files for other programs.
 #include <fmt/format.h>
 
 #include "core/api/state.h"
+#include "core/export/bibliography.h"
 #include "core/export/record_tables.h"
 #include "core/export/staged_files.h"
+#include "core/export/topic_report.h"
+#include "core/export/topic_tables.h"
 #include "core/export/vector_files.h"
+#include "core/io/frame_text.h"
 #include "core/map/map_page.h"
 
 namespace carl {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr auto kTopicTables =
+    std::to_array<std::pair<const char*, Frame TopicReport::*>>({{"topics.csv", &TopicReport::topics},
+                                                                 {"years.csv", &TopicReport::years},
+                                                                 {"leaders.csv", &TopicReport::leaders},
+                                                                 {"members.csv", &TopicReport::members}});
 
 /// In the model's order, and each once.
 std::vector<TypeId> find_types(const Model& model, const std::vector<std::string>& names) {
@@ -27,6 +37,25 @@ std::vector<TypeId> find_types(const Model& model, const std::vector<std::string
 
 }  // namespace
 
+std::string spreadsheet_cell(std::string_view text) {
+  return safe_csv_cell(text);
+}
+
+TopicReport Engine::topics(Reporter* reporter) const {
+  const Call call(reporter);
+  const ModelIndex& index = *state_->index;
+  const FieldSummary field = summarise_field(index, state_->processors.threads);
+  return {table_of_topics(field), table_of_years(field), table_of_leaders(field), table_of_members(index),
+          topic_page(field, state_->lineage.title)};
+}
+
+std::string Engine::bibliography(const std::vector<std::string>& nodes, const std::string& format) const {
+  const Call call(nullptr);
+  std::vector<NodeId> found;
+  state_->side_by_side(call, [&](Session& session) { found = session.searcher().queries().find(nodes); });
+  return bibliography_of(*state_->index, found, format);
+}
+
 MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
   const Call call(reporter);
   const Model& model = state_->model;
@@ -37,24 +66,29 @@ MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
   const auto backend =
       open_device(device, {.threads = threads, .half_precision = false},
                   {{Operation::multiply, Operation::join_rows}, model.vectors.cols()}, warnings);
-  const Map map =
-      make_map({*backend, threads, call.reporter()}, model, find_types(model, options.types), settings);
+  const Map map = make_map({*backend, threads, call.reporter()}, model, state_->index->topics(),
+                           find_types(model, options.types), settings);
 
-  MapPage page{map_page(model, map, state_->lineage.title), remarks_on(model, map), {}, map.clusters.labels};
+  MapPage page{map_page(model, map, state_->lineage.title), remarks_on(model, map)};
+  const TopicId topics = map.topics.broad_count();
+  page.clusters.assign(map.labels.begin(), map.labels.begin() + topics);
+  if (std::ranges::count(map.subtopics, kNoTopic) > 0) page.clusters.push_back({"no topic"});
   page.summary.insert(page.summary.begin(), describe_points(model, map));
   for (std::size_t point = 0; point < map.nodes.size(); ++point) {
     const NodeId node = map.nodes[point];
-    page.points.push_back({model.types.name(model.types.type_of(node)), id_of(model, node),
-                           name_of(model, node), map.positions[point].x, map.positions[point].y,
-                           map.clusters.partition.part_of[point]});
+    page.points.push_back(
+        {model.types.name(model.types.type_of(node)), id_of(model, node), name_of(model, node),
+         map.positions[point].x, map.positions[point].y,
+         map.subtopics[point] == kNoTopic ? topics : map.topics.broad(map.subtopics[point])});
   }
   return page;
 }
 
 void Engine::write(const Exports& exports, Reporter* reporter) const {
   const Call call(reporter);
-  if (exports.word2vec.empty() && exports.projector.empty() && exports.map.empty() && exports.tables.empty())
-    throw InputError("give at least one of --word2vec, --projector, --map, --tables");
+  if (exports.word2vec.empty() && exports.projector.empty() && exports.map.empty() &&
+      exports.tables.empty() && exports.topics.empty())
+    throw InputError("give at least one of --topics, --map, --tables, --word2vec, --projector");
   // A destination that cannot be written is refused before any work.
   StagedFiles files;
   const auto stage = [&](const fs::path& output, const fs::path& name = {}) {
@@ -70,12 +104,18 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
     if (!exports.tables.empty())
       tables.emplace_back(name, stage(exports.tables, fmt::format("{}.csv", name)));
   }
+  std::vector<std::pair<Frame TopicReport::*, fs::path>> topic_tables;
+  for (const auto& [name, table] : kTopicTables) {
+    if (!exports.topics.empty()) topic_tables.emplace_back(table, stage(exports.topics, name));
+  }
+  const fs::path report_page = stage(exports.topics, "report.html");
 
   const Model& model = state_->model;
   const std::vector<TypeId> types = find_types(model, exports.options.types);
   Index count = 0;
   for (const TypeId type : types) count += model.types.count(type);
-  const std::string vectors = fmt::format("{} vectors of {} dimensions", count, model.vectors.cols());
+  const std::string vectors =
+      fmt::format("{} of {} dimensions", counted(count, "vector"), model.vectors.cols());
 
   std::vector<std::string> summary;
   if (!word2vec.empty()) {
@@ -91,6 +131,17 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
     const Index rows = records.write(name, path);
     summary.push_back(
         fmt::format("Wrote {}: {}", (exports.tables / path.filename()).string(), counted(rows, "row")));
+  }
+  if (!report_page.empty()) {
+    const TopicReport report = topics(reporter);
+    write_file(report_page, {report.html});
+    summary.push_back(fmt::format("Wrote {}: {}", (exports.topics / report_page.filename()).string(),
+                                  counted(state_->index->topics().broad_count(), "topic")));
+    for (const auto& [table, path] : topic_tables) {
+      write_csv(report.*table, path);
+      summary.push_back(fmt::format("Wrote {}: {}", (exports.topics / path.filename()).string(),
+                                    counted(std::ssize((report.*table).rows), "row")));
+    }
   }
   if (!html.empty()) {
     const MapPage page = map(exports.options, reporter);

@@ -5,17 +5,27 @@
 #include <numeric>
 #include "core/api/state.h"
 #include "core/assign/submissions.h"
+#include "core/search/named_nodes.h"
+#include "core/search/scope.h"
 
 namespace carl {
 namespace {
 
-Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const Hit& match, bool details) {
+Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const Hit& match,
+                       const Engine::Search& search) {
   Engine::Hit hit = hit_of(index, match.node);
   hit.query = query;
   hit.score = match.score;
   hit.cosine = match.cosine;
-  if (!details) return hit;
+  const Model& model = index.model();
+  const TypeId type = model.types.type_of(match.node);
+  if (search.abstracts && model.has_text(type)) hit.abstract = abstract_of(model, match.node);
+  if (!search.details) return hit;
 
+  if (model.topics && model.topics->type == type) {
+    const TopicId subtopic = model.topics->subtopic_of[model.types.row_of(match.node)];
+    if (subtopic != kNoTopic) hit.topic = model.topics->id(subtopic);
+  }
   const auto named = [&](const std::vector<NodeId>& nodes) {
     std::vector<Engine::Named> all;
     all.reserve(nodes.size());
@@ -23,7 +33,8 @@ Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const 
       all.push_back({NodeView(index, node).key(), name_of(index.model(), node)});
     return all;
   };
-  hit.reason = {match.reason.words, named(match.reason.closest), named(match.reason.shared)};
+  hit.reason = {match.reason.words, named(match.reason.closest), named(match.reason.shared),
+                match.reason.lines};
   Description description = index.describe(match.node);
   hit.description = description.text();
   hit.year = description.year;
@@ -43,10 +54,25 @@ SearchOptions ranked_by(const std::string& rank, bool reasons) {
 /// The options that say what is asked for, without the count and the filters.
 SearchOptions target_of(Searcher& searcher, const Query& query, const Engine::Search& search) {
   SearchOptions options = ranked_by(search.rank, search.details);
+  options.reason_lines = search.reason_lines;
   if (!search.relation.empty()) options.arc = searcher.find_arc(query, search.relation, search.type);
   options.type =
       options.arc ? searcher.index().arcs()[*options.arc].to : searcher.result_type(query, search.type);
   return options;
+}
+
+Filters filters_of(Searcher& searcher, TypeId type, const Engine::Search& search, Reporter& reporter) {
+  Filters filters{{}, search.min_links, search.since, search.before, search.exclude_linked};
+  if (search.among) filters.among = searcher.find_candidates(type, *search.among);
+  const Scope scope{search.topics, search.venues, search.institutions};
+  if (scope.empty()) return filters;
+  std::vector<NodeId> within = nodes_within(searcher.index(), scope, type, reporter);
+  if (filters.among) {
+    std::erase_if(*filters.among, [&](NodeId node) { return !std::ranges::binary_search(within, node); });
+  } else {
+    filters.among = std::move(within);
+  }
+  return filters;
 }
 
 /// Answers queries that are made a few at a time, by make(first, count), so that millions take little memory.
@@ -64,17 +90,22 @@ void answer_in_groups(Searcher& searcher, Index count,
     if (!options) {
       options = target_of(searcher, queries.front(), search);
       options->k = std::clamp<Index>(search.k, 0, searcher.index().model().types.count(options->type));
-      options->filters = {{}, search.min_links, search.since, search.before, search.exclude_linked};
+      options->filters = filters_of(searcher, options->type, search, call.reporter());
       unlike = searcher.queries().find(search.unlike);
-      if (search.among) options->filters.among = searcher.find_candidates(options->type, *search.among);
     }
-    for (Query& query : queries) searcher.queries().add_unlike(unlike, query);
+    for (Query& query : queries) {
+      if (!search.about.empty()) searcher.queries().add_subject(search.about, query);
+      searcher.queries().add_unlike(unlike, query);
+      if (rank_of(searcher.index().model(), *options) == Rank::learned)
+        searcher.queries().add_parts(options->k, query);
+    }
     searcher.search(queries, *options, [&](const Query& query, const Answer& answer) {
-      Engine::Results results{{}, call.take_notes(), query.label, answer.fault};
-      results.notes.insert(results.notes.end(), answer.notes.begin(), answer.notes.end());
+      Engine::Results results{{}, call.take_notes(), query.label, answer.fault, answer.fits};
+      results.notes.insert(answer.fits ? results.notes.end() : results.notes.begin(), answer.notes.begin(),
+                           answer.notes.end());
       results.hits.reserve(answer.matches.size());
       for (const Hit& match : answer.matches)
-        results.hits.push_back(scored_hit(searcher.index(), query.label, match, search.details));
+        results.hits.push_back(scored_hit(searcher.index(), query.label, match, search));
       visit(std::move(results));
       ++done;
       if (count > 1) call.reporter().progress("searching", static_cast<double>(done) / count, "");
@@ -134,19 +165,61 @@ void answer_texts(Searcher& searcher, std::span<const std::string> texts, const 
   answer_in_groups(searcher, std::ssize(texts), make, search, call, visit);
 }
 
+Engine::Results results_of(Searcher& searcher, Query query, const Engine::Search& search, Call& call) {
+  std::vector<Query> queries;
+  queries.push_back(std::move(query));
+  Engine::Results results;
+  answer_each(searcher, std::move(queries), search, call,
+              [&](Engine::Results found) { results = std::move(found); });
+  if (!results.fault.empty()) throw InputError(results.fault);
+  return results;
+}
+
 /// `ask` makes the query.
 Engine::Results answer_one(Engine::State& state, const Engine::Search& search, Reporter* reporter,
                            const std::function<Query(Session&)>& ask) {
   Call call(reporter);
   Engine::Results results;
-  state.side_by_side(call, [&](Session& session) {
-    std::vector<Query> queries;
-    queries.push_back(ask(session));
-    answer_each(session.searcher(), std::move(queries), search, call,
-                [&](Engine::Results found) { results = std::move(found); });
-  });
-  if (!results.fault.empty()) throw InputError(results.fault);
+  state.side_by_side(
+      call, [&](Session& session) { results = results_of(session.searcher(), ask(session), search, call); });
   return results;
+}
+
+/// For a text that names these nodes, those that pass the filters.
+Engine::Results named_results(Searcher& searcher, std::span<const NodeId> nodes, const Engine::Search& search,
+                              Call& call) {
+  const NodeTypes& types = searcher.index().model().types;
+  const TypeId type = types.type_of(nodes.front());
+  const CandidateMask passing = searcher.passing(type, filters_of(searcher, type, search, call.reporter()));
+  Engine::Results results{{}, call.take_notes(), "text"};
+  for (const NodeId node : nodes) {
+    if (types.type_of(node) != type || !passing(types.row_of(node)) || std::ssize(results.hits) >= search.k)
+      continue;
+    Hit hit{node, 1, 1};
+    hit.reason.words = {name_of(searcher.index().model(), node)};
+    if (search.reason_lines) hit.reason.lines = {"The query names it"};
+    results.hits.push_back(scored_hit(searcher.index(), results.query, hit, search));
+  }
+  const std::string key = NodeView(searcher.index(), nodes.front()).key();
+  results.notes.push_back(
+      results.hits.empty()
+          ? fmt::format("there is no result, as the text names {}, which does not pass the filters", key)
+          : fmt::format("the text names {}; give that as a node to find others like it", key));
+  return results;
+}
+
+Engine::Results results_of_text(Searcher& searcher, const std::string& text, const Engine::Search& search,
+                                Call& call) {
+  const Model& model = searcher.index().model();
+  const std::vector<NodeId> named = nodes_named_by(searcher.index(), searcher.finder(), text);
+  if (named.empty()) return results_of(searcher, searcher.queries().of_text(text, search.type), search, call);
+  const TypeId type = model.types.type_of(named.front());
+  const TypeId wanted = search.type.empty() ? type : model.types.find(search.type);
+  const bool is_wanted = wanted == type || (type == model.outside && model.has_text(wanted));
+  if (is_wanted && search.relation.empty()) return named_results(searcher, named, search, call);
+  call.reporter().note(
+      fmt::format("Taking '{}' for {}", text, NodeView(searcher.index(), named.front()).key()));
+  return results_of(searcher, searcher.queries().of_nodes({named.data(), 1}), search, call);
 }
 
 /// Without its authors, a submission would get them as its reviewers.
@@ -212,9 +285,11 @@ Engine::Results Engine::search_nodes(const std::vector<std::string>& nodes, cons
 }
 
 Engine::Results Engine::search_text(const std::string& text, const Search& search, Reporter* reporter) const {
-  return answer_one(*state_, search, reporter, [&](Session& session) {
-    return session.searcher().queries().of_text(text, search.type);
-  });
+  Call call(reporter);
+  Results results;
+  state_->side_by_side(
+      call, [&](Session& session) { results = results_of_text(session.searcher(), text, search, call); });
+  return results;
 }
 
 Engine::Results Engine::search_paper(const std::string& record, const Search& search) const {
@@ -285,7 +360,7 @@ Engine::Results Engine::score_pairs(const std::vector<std::pair<std::string, std
     for (const carl::Hit& match : searcher.score_pairs(nodes, ranked_by(rank, details))) {
       allow_interruption();
       const NodeView first(searcher.index(), nodes[results.hits.size()].first);
-      results.hits.push_back(scored_hit(searcher.index(), first.key(), match, details));
+      results.hits.push_back(scored_hit(searcher.index(), first.key(), match, {.details = details}));
     }
   });
   results.notes = call.take_notes();

@@ -8,6 +8,8 @@
 #include "core/store/destination.h"
 #include "core/store/folder_lock.h"
 #include "core/store/model_store.h"
+#include "core/topics/find_topics.h"
+#include "core/topics/labels.h"
 #include "core/train/further.h"
 #include "core/train/walk_plan.h"
 
@@ -20,7 +22,7 @@ NodeId node_to_remove(Searcher& searcher, const std::string& typed) {
   const Model& model = searcher.index().model();
   const TypeId type = model.types.type_of(node);
   const std::string id = typed.substr(typed.find(':') + 1);
-  const bool has_type = model.types.find(typed.substr(0, typed.find(':'))) == type;
+  const bool has_type = !is_only_a_doi(typed) && model.types.find(typed.substr(0, typed.find(':'))) == type;
   if (has_type && searcher.index().known().find_any(model.types.name(type), id) == model.types.row_of(node))
     return node;
   const NodeView view(searcher.index(), node);
@@ -30,7 +32,7 @@ NodeId node_to_remove(Searcher& searcher, const std::string& typed) {
 
 std::optional<WaitingId> waiting_id(const ModelIndex& index, const std::string& typed) {
   const std::size_t colon = typed.find(':');
-  if (colon == std::string::npos) return {};
+  if (colon == std::string::npos || is_only_a_doi(typed)) return {};
   const NodeTypes& types = index.model().types;
   WaitingId wanted{types.find(typed.substr(0, colon)), typed.substr(colon + 1)};
   const bool is_node = index.known().find_any(types.name(wanted.type), wanted.id) != kNoRow;
@@ -59,7 +61,8 @@ Change edit_of(const Engine::Edit& edit, Session& session, Reporter& reporter) {
   const bool replaces =
       !change.nodes.empty() || !data.papers.empty() || !data.nodes.empty() || !data.edges.empty();
   if (!replaces && edit.remove.empty() && edit.aliases.empty())
-    throw InputError("there is nothing to change; give --replace, --remove or --aliases");
+    throw InputError(
+        "there is nothing to change; give --replace, --remove, --aliases, --name-topic or --new-topics");
   change.is_edit = true;
   if (!edit.aliases.empty()) change.data.aliases = edit.aliases;
   for (const std::string& typed : edit.remove) {
@@ -74,12 +77,35 @@ Change edit_of(const Engine::Edit& edit, Session& session, Reporter& reporter) {
 
 void finish_edit(const Engine::Edit& edit, Model& model, Reporter& reporter) {
   forget_unused_words(model);
+  forget_unused_terms(model);
   drop_unfit_metapaths(model);
   const bool only_joins = edit.remove.empty() && !edit.aliases.empty() && edit.replace.data.papers.empty();
   if (only_joins) return;
   reporter.note(
       "The learned weights, and the vectors of other nodes, still reflect what was removed or replaced, "
       "until the next training from the start");
+}
+
+bool changes_only_topics(const Engine::Edit& edit) {
+  const Dataset& data = edit.replace.data;
+  return (edit.new_topics || !edit.topic_names.empty()) && edit.remove.empty() && edit.aliases.empty() &&
+         edit.replace.nodes.empty() && data.config.empty() && data.papers.empty() && data.edges.empty() &&
+         data.settings.empty();
+}
+
+void edit_topics(const Engine::Edit& edit, int threads, Model& model, Reporter& reporter) {
+  if (edit.new_topics && !edit.topic_names.empty())
+    throw InputError("new topics have new ids, so look at them before you name any");
+  if (edit.new_topics || !model.topics) model.topics = find_topics(model, threads);
+  Topics& topics = *model.topics;
+  if (edit.new_topics)
+    reporter.note(fmt::format("Found {}, with new ids and no names", counted(topics.broad_count(), "topic")));
+  for (const auto& [typed, name] : edit.topic_names) {
+    const TopicId topic = find_topic(model, topics, typed);
+    topics.all[topic].name = trim(printable(name));
+    reporter.note(
+        fmt::format("Topic {} is now '{}'", topics.id(topic), label_text(labels_of(model, topics)[topic])));
+  }
 }
 
 Engine successor_of(Engine::State& state, Model model) {
@@ -151,10 +177,16 @@ Engine Engine::edited(const Edit& edit, Reporter* reporter) const {
   const Call call(reporter);
   WarningsOnly warnings(call.reporter());
   Model changed;
-  with_update(
-      *state_, call, [&](Session& session) { return edit_of(edit, session, call.reporter()); }, {}, warnings,
-      [&](Update& update) { changed = update.apply(state_->model); });
-  finish_edit(edit, changed, call.reporter());
+  if (changes_only_topics(edit)) {
+    state_->check_files();
+    changed = state_->model;
+  } else {
+    with_update(
+        *state_, call, [&](Session& session) { return edit_of(edit, session, call.reporter()); }, {},
+        warnings, [&](Update& update) { changed = update.apply(state_->model); });
+    finish_edit(edit, changed, call.reporter());
+  }
+  edit_topics(edit, state_->processors.threads, changed, call.reporter());
   note_if_training_is_due(changed, call.reporter());
   return successor_of(*state_, std::move(changed));
 }
@@ -186,11 +218,15 @@ void edit_folder(const std::string& from, const std::string& to, const Engine::E
   const Call call(reporter);
   WarningsOnly warnings(call.reporter());
   change_folder(from, to, hardware, call, [&](Engine::State& state) {
-    with_update(
-        state, call, [&](Session& session) { return edit_of(edit, session, call.reporter()); }, {}, warnings,
-        [&](Update& update) { state.model = update.apply(std::move(state.model)); });
+    const bool changes_nodes = !changes_only_topics(edit);
+    if (changes_nodes) {
+      with_update(
+          state, call, [&](Session& session) { return edit_of(edit, session, call.reporter()); }, {},
+          warnings, [&](Update& update) { state.model = update.apply(std::move(state.model)); });
+    }
     if (!force) state.guard(to);
-    finish_edit(edit, state.model, call.reporter());
+    if (changes_nodes) finish_edit(edit, state.model, call.reporter());
+    edit_topics(edit, state.processors.threads, state.model, call.reporter());
   });
   if (!edit.remove.empty()) warn_of_other_files(to, call.reporter());
 }

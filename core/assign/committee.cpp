@@ -77,7 +77,7 @@ struct CommitteeColumns : PersonColumns {
       }
     }
     reporter.note(fmt::format("Columns of {}: {}", file.path().string(), fmt::join(used, ", ")));
-    reporter.note_count(std::ssize(unused), "are not used: " + some_of(unused, ", ", 30));
+    reporter.note_count(std::ssize(unused), "is", "are", "not used: " + some_of(unused, ", ", 30));
   }
 
   [[nodiscard]] Member member(const Table& table) const {

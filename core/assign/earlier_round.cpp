@@ -6,8 +6,8 @@
 
 #include "core/assign/changes.h"
 #include "core/assign/pair_table.h"
-#include "core/assign/word_list.h"
 #include "core/io/table.h"
+#include "core/io/word_list.h"
 #include "core/read/formats/fields.h"
 #include "encoder/tokeniser.h"
 

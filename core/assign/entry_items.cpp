@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/assign/affiliation_terms.h"
-#include "core/assign/word_list.h"
 #include "core/io/characters.h"
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
+#include "core/io/word_list.h"
+#include "core/read/affiliations/affiliation_terms.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/cjk.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "core/assign/word_list.h"
 #include "core/io/strings.h"
+#include "core/io/word_list.h"
 #include "core/model/distinct.h"
 #include "encoder/tokeniser.h"
 

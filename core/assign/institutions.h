@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/assign/affiliation_parts.h"
+#include "core/read/affiliations/affiliation_parts.h"
 #include "sampler/hash_map.h"
 
 namespace carl {

@@ -137,9 +137,9 @@ void find_members(const ModelIndex& index, const std::filesystem::path& file, Re
   }
   reporter.note(fmt::format("The committee has {}", counted(std::ssize(round.members), "member")));
   for (const std::string& guess : guesses) reporter.note("  taking " + guess);
-  reporter.note_count(
-      std::ssize(newcomers),
-      "have no papers in the model, and are matched by their keywords or bids: " + some_of(newcomers, "; "));
+  reporter.note_count(std::ssize(newcomers), "has no papers in the model, and is",
+                      "have no papers in the model, and are",
+                      "matched by their keywords or bids: " + some_of(newcomers, "; "));
 }
 
 }  // namespace carl

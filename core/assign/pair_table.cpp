@@ -7,6 +7,7 @@
 #include "core/assign/columns.h"
 #include "core/io/other_formats.h"
 #include "core/io/plain_words.h"
+#include "core/io/strings.h"
 #include "core/read/formats/dialects.h"
 #include "core/read/formats/fields.h"
 
@@ -133,9 +134,9 @@ PairTable bare_rows(TextFile& file, bool needs_bids, const Round& round, RoundIn
                                !(index.members().with_key(cells[2]).empty() &&
                                  (needs_bids || index.members_named(cells[2]).empty()));
     if (cells.size() < width || cells.size() > 3 || names_another) {
-      bad.add(
-          file.path(), file.line(),
-          fmt::format("the row has {} cells, and should have {}, with one reviewer", cells.size(), width));
+      bad.add(file.path(), file.line(),
+              fmt::format("the row has {}, and should have {}, with one reviewer",
+                          counted(std::ssize(cells), "cell"), width));
       continue;
     }
     found.rows.push_back({.line = file.line(),

@@ -5,9 +5,9 @@
 #include <array>
 #include <set>
 
-#include "core/assign/word_list.h"
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
+#include "core/io/word_list.h"
 #include "core/read/formats/lists.h"
 #include "kernels/error.h"
 #include "sampler/hash_map.h"

@@ -1,8 +1,8 @@
 #include "core/assign/roster.h"
 
-#include "core/assign/affiliation_terms.h"
 #include "core/io/strings.h"
 #include "core/model/distinct.h"
+#include "core/read/affiliations/affiliation_terms.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <charconv>
-#include <cmath>
-
 #include "core/io/frame_text.h"
 #include "core/io/output_file.h"
 #include "core/io/strings.h"
@@ -16,29 +13,6 @@
 
 namespace carl {
 namespace {
-
-Value text_value(std::string_view text) {
-  return text.empty() ? Value() : Value{std::string(text)};
-}
-
-Value whole_value(Index number) {
-  return {std::int64_t{number}};
-}
-
-/// With the few digits that a float needs: 0.1, and not 0.10000000149011612.
-Value real_value(float number) {
-  if (std::isnan(number)) return {};
-  const std::string digits = fmt::format("{}", number);
-  double value = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return {value};
-}
-
-Value::List header_of(std::initializer_list<std::string_view> names) {
-  Value::List row;
-  std::ranges::transform(names, std::back_inserter(row), text_value);
-  return row;
-}
 
 Value affiliations_value(const Records& records, const Record& record, int author) {
   Value::List texts;
@@ -185,16 +159,8 @@ Frame RecordTables::frame(std::string_view name) {
 Index RecordTables::write(std::string_view name, const std::filesystem::path& path) {
   OutputFile file(path);
   Index lines = 0;
-  std::string line;
   each_row(name, [&](const Value::List& row) {
-    line.clear();
-    for (const Value& value : row) {
-      const bool is_number =
-          std::holds_alternative<double>(value.held) || std::holds_alternative<std::int64_t>(value.held);
-      (line += is_number ? cell_text(value) : safe_csv_cell(cell_text(value))) += ',';
-    }
-    line.back() = '\n';
-    file.write(line);
+    file.write(csv_line(row));
     ++lines;
   });
   file.flush();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/strings.h"
 #include "core/io/text_file.h"
 
 namespace carl {
@@ -19,7 +20,7 @@ void BadRecords::add(const std::filesystem::path& file, Index line, std::string_
 
 void BadRecords::report(Reporter& reporter) const {
   if (count_ == 0) return;
-  reporter.warn(fmt::format("skipped {} bad records{}:{}", count_,
+  reporter.warn(fmt::format("skipped {}{}:{}", counted(count_, "bad record"),
                             count_ > kExamples ? ", starting with" : "", examples_));
 }
 

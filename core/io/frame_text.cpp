@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <charconv>
+#include <cmath>
+#include "core/io/output_file.h"
+#include "core/io/strings.h"
 #include "core/io/text_file.h"
 
 namespace carl {
@@ -56,6 +60,48 @@ void check_row(const Value& row, const std::filesystem::path& name, Index line) 
   });
   if (bytes > kMaxLineBytes)
     throw error_at(name, line, fmt::format("the row is longer than the limit of {} MB", kMaxLineBytes >> 20));
+}
+
+Value text_value(std::string_view text) {
+  return text.empty() ? Value() : Value{std::string(text)};
+}
+
+Value whole_value(Index number) {
+  return {std::int64_t{number}};
+}
+
+Value real_value(float number) {
+  if (std::isnan(number)) return {};
+  const std::string digits = fmt::format("{}", number);
+  double value = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return {value};
+}
+
+Value::List header_of(std::initializer_list<std::string_view> names) {
+  Value::List row;
+  std::ranges::transform(names, std::back_inserter(row), text_value);
+  return row;
+}
+
+std::string csv_line(const Value::List& row) {
+  std::string line;
+  for (const Value& value : row) {
+    const bool is_number =
+        std::holds_alternative<double>(value.held) || std::holds_alternative<std::int64_t>(value.held);
+    (line += is_number ? cell_text(value) : safe_csv_cell(cell_text(value))) += ',';
+  }
+  if (!line.empty()) line.pop_back();
+  return line + '\n';
+}
+
+void write_csv(const Frame& table, const std::filesystem::path& path) {
+  Value::List header;
+  std::ranges::transform(table.columns, std::back_inserter(header), text_value);
+  OutputFile file(path);
+  file.write(csv_line(header));
+  for (const Value& row : table.rows) file.write(csv_line(std::get<Value::List>(row.held)));
+  file.flush();
 }
 
 }  // namespace carl

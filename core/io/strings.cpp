@@ -48,8 +48,16 @@ int edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string plural_of(std::string_view noun) {
+  return fmt::format("{}{}", noun, noun.ends_with('s') ? "" : "s");
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 || noun.ends_with('s') ? "" : "s");
+  return counted(count, noun, plural_of(noun));
+}
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {

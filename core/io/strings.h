@@ -26,8 +26,12 @@ bool is_number(std::string_view text);
 /// The fewest bytes to insert, delete or replace to turn one into the other.
 int edit_distance(std::string_view a, std::string_view b);
 
+std::string plural_of(std::string_view noun);
+
 /// "1 paper", "2 papers"
 std::string counted(std::int64_t count, std::string_view noun);
+/// "1 paper has", "2 papers have"
+std::string counted(std::int64_t count, std::string_view one, std::string_view many);
 
 /// The first few items, and then "and 3 more".
 std::string some_of(std::span<const std::string> items, std::string_view separator = ", ",

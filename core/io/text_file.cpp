@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/io/input_file.h"
+#include "core/io/strings.h"
 #include "core/io/workbook.h"
 #include "core/run/reporter.h"
 #include "sampler/interruption.h"
@@ -79,7 +80,8 @@ class TextFile::Decoder {
   void report_losses(Reporter& reporter) const {
     if (invalid_ > 0) {
       reporter.warn(
-          fmt::format("{}: {} invalid byte sequences were replaced with U+FFFD", path_.string(), invalid_));
+          fmt::format("{}: {} replaced with U+FFFD", path_.string(),
+                      counted(invalid_, "invalid byte sequence was", "invalid byte sequences were")));
     }
     if (!workbook_.unread.empty()) {
       reporter.warn(

@@ -1,5 +1,4 @@
-carl_sources(carl_core clusters.cpp groups.cpp labels.cpp layout.cpp map.cpp map_page.cpp neighbours.cpp
-  repulsion.cpp title_terms.cpp)
+carl_sources(carl_core groups.cpp layout.cpp map.cpp map_page.cpp neighbours.cpp regions.cpp repulsion.cpp)
 
 # The page's files become one string in the binary.
 set(scripts model.js colours.js view.js gestures.js panel.js main.js)

@@ -1,34 +1,13 @@
 #include "core/map/groups.h"
 
 #include "core/model/node_facts.h"
+#include "core/topics/votes.h"
 
 namespace carl {
 namespace {
 
 /// A type that is no hub still groups others if they outnumber it by this much.
 constexpr Index kMinGroupSize = 20;
-
-struct Vote {
-  NodeId node;
-  Row group;
-  float weight;
-
-  auto operator<=>(const Vote&) const = default;
-};
-
-/// Gives each voting node its heaviest group; the lower row wins a tie.
-void elect(std::vector<Vote> votes, std::vector<Row>& groups) {
-  std::ranges::sort(votes);
-  float sum = 0;
-  float best = 0;
-  for (std::size_t i = 0; i < votes.size(); ++i) {
-    const bool same_node = i > 0 && votes[i - 1].node == votes[i].node;
-    sum = votes[i].weight + (same_node && votes[i - 1].group == votes[i].group ? sum : 0);
-    if (same_node && sum <= best) continue;
-    best = sum;
-    groups[votes[i].node] = votes[i].group;
-  }
-}
 
 std::vector<bool> types_related_to(const Model& model, TypeId type) {
   std::vector<bool> related(model.types.size());
@@ -56,22 +35,21 @@ std::vector<TypeId> grouping_types(const Model& model) {
   return found;
 }
 
-std::vector<Row> groups_of(const Model& model, TypeId by) {
+std::vector<std::int32_t> groups_of(const Model& model, TypeId by) {
   const NodeTypes& types = model.types;
-  std::vector<Row> groups(types.nodes(), kNoRow);
   std::vector<Vote> direct;
   for_each_link(model, [&](NodeId node, NodeId neighbour, const Edge& edge) {
     if (types.type_of(neighbour) == by) direct.push_back({node, types.row_of(neighbour), edge.weight});
   });
-  elect(std::move(direct), groups);
+  std::vector<std::int32_t> groups = elect(std::move(direct), types.nodes());
 
   const std::vector<bool> related = types_related_to(model, by);
   std::vector<Vote> indirect;
   for_each_link(model, [&](NodeId node, NodeId neighbour, const Edge& edge) {
-    if (!related[types.type_of(node)] && groups[neighbour] != kNoRow)
+    if (!related[types.type_of(node)] && groups[neighbour] >= 0)
       indirect.push_back({node, groups[neighbour], edge.weight});
   });
-  elect(std::move(indirect), groups);
+  std::ranges::transform(groups, elect(std::move(indirect), types.nodes()), groups.begin(), std::ranges::max);
   for (Row row{}; row < types.count(by); ++row) groups[types.node(by, row)] = row;
   return groups;
 }

@@ -8,8 +8,8 @@ namespace carl {
 /// The types that are few enough to sort other nodes by, such as venues or genres.
 std::vector<TypeId> grouping_types(const Model& model);
 
-/// The node of type `by` that each node is most strongly linked to. A type with no relation to `by` goes by
-/// its neighbours, as an author does by the venues of their papers. A node with neither has kNoRow.
-std::vector<Row> groups_of(const Model& model, TypeId by);
+/// The row of type `by` that each node is most strongly linked to. A type with no relation to `by` goes by
+/// its neighbours, as an author does by the venues of their papers. A node with neither has -1.
+std::vector<std::int32_t> groups_of(const Model& model, TypeId by);
 
 }  // namespace carl

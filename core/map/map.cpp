@@ -1,9 +1,10 @@
 #include "core/map/map.h"
 
-#include "core/finish/finish.h"
 #include "core/map/layout.h"
 #include "core/model/node_facts.h"
 #include "core/model/vector_math.h"
+#include "core/topics/subjects.h"
+#include "core/topics/votes.h"
 
 namespace carl {
 namespace {
@@ -11,8 +12,6 @@ namespace {
 constexpr Index kLayoutNeighbours = 30;
 /// A click lists about this many neighbours, shared among the types.
 constexpr Index kListedNeighbours = 15;
-/// The lead type has at least this share of the largest type's points.
-constexpr double kMinLeadShare = 0.1;
 
 enum class MapDraws { sample, layout };
 
@@ -56,19 +55,6 @@ Map choose_points(const Model& model, std::span<const TypeId> types, Index max_p
   return map;
 }
 
-/// The type that says most about subjects, among those that are numerous: one with content, or else the one
-/// whose names are the most text.
-TypeId leading_type(const Model& model, const std::vector<Index>& counts) {
-  std::tuple<bool, bool, Index, Index, TypeId> best;
-  for (TypeId type = 0; type < model.types.size(); ++type) {
-    Index bytes = 0;
-    for (const std::string& name : model.nodes[type].names) bytes += std::ssize(name);
-    const bool numerous = counts[type] >= kMinLeadShare * std::ranges::max(counts);
-    best = std::max(best, {numerous, model.has_content(type), bytes, counts[type], type});
-  }
-  return std::get<4>(best);
-}
-
 HostMatrix unit_vectors(const Model& model, std::span<const NodeId> nodes) {
   HostMatrix unit = HostMatrix::zeros(std::ssize(nodes), model.vectors.cols());
   for (Index point = 0; point < unit.rows; ++point) {
@@ -78,18 +64,14 @@ HostMatrix unit_vectors(const Model& model, std::span<const NodeId> nodes) {
   return unit;
 }
 
-/// Takes from unit vectors what is not about their subject: the activity prior, and their type's mean.
-void centre(const Model& model, PointRange range, HostMatrix& vectors) {
-  std::vector<float> sum(vectors.cols);
-  for (Point point = range.first; point < range.end(); ++point) {
-    const std::span<float> vector = vectors.row(point);
-    if (model.has_prior()) remove_activity_prior(model, vector);
-    add_scaled(sum, 1, vector);
-  }
-  for (Point point = range.first; point < range.end(); ++point) {
-    add_scaled(vectors.row(point), -1.0F / (range.count + 1), sum);  // + 1: a lone point keeps a direction
-    set_length(vectors.row(point));
-  }
+/// Replaces the vectors of a type's points by what they are about.
+void take_subjects(const Model& model, const Map& map, TypeId type, int threads, HostMatrix& vectors) {
+  const PointRange range = map.ranges[type];
+  if (range.count == 0) return;
+  std::vector<Row> rows;
+  for (Point point = range.first; point < range.end(); ++point)
+    rows.push_back(model.types.row_of(map.nodes[point]));
+  std::ranges::copy(Subjects(model, type).of(rows, threads).values, vectors.row(range.first).data());
 }
 
 /// Turns each point of another type halfway toward the lead points that it is linked to. Not every objective
@@ -127,17 +109,13 @@ Neighbours nearest_of_each_type(const RunContext& context, const HostMatrix& uni
 
 }  // namespace
 
-Map make_map(const RunContext& context, const Model& model, std::span<const TypeId> types,
-             const MapSettings& settings) {
+Map make_map(const RunContext& context, const Model& model, const Topics& topics,
+             std::span<const TypeId> types, const MapSettings& settings) {
   const RandomKey key{static_cast<std::uint64_t>(settings.seed)};
   Map map = choose_points(model, types, settings.max_points, key.fork(MapDraws::sample));
   if (map.nodes.empty()) return map;
-  std::vector<Index> in_model;
-  std::vector<Index> on_map;
-  for (TypeId type = 0; type < model.types.size(); ++type) {
-    in_model.push_back(model.types.count(type));
-    on_map.push_back(map.ranges[type].count);
-  }
+  std::vector<Index> on_map(map.ranges.size());
+  std::ranges::transform(map.ranges, on_map.begin(), &PointRange::count);
   map.lead = leading_type(model, on_map);
   const PointRange lead = map.ranges[map.lead];
 
@@ -145,7 +123,7 @@ Map make_map(const RunContext& context, const Model& model, std::span<const Type
   context.reporter.progress("neighbours", 0, "");
   map.nearest = nearest_of_each_type(context, vectors, map.ranges);
   context.reporter.progress("neighbours", 0.5, "");
-  for (const PointRange range : map.ranges) centre(model, range, vectors);
+  for (const TypeId type : types) take_subjects(model, map, type, context.threads, vectors);
   turn_toward_lead(model, map, vectors);
   // Only lead points serve as neighbours, so no type can gather on its own.
   const Index k = std::clamp<Index>(lead.count / 10, 1, kLayoutNeighbours);
@@ -158,11 +136,11 @@ Map make_map(const RunContext& context, const Model& model, std::span<const Type
     map.quality = {kept_neighbours(neighbours, map.positions, lead),
                    kept_neighbours(neighbours, plane, lead)};
 
-  map.districts.partition = find_districts(map.positions);
-  map.clusters.partition = find_clusters(map.districts.partition, map.positions, neighbours);
-  const Labeller labeller(model, map.nodes, vectors, map.districts.partition, leading_type(model, in_model));
-  for (Regions* regions : {&map.districts, &map.clusters})
-    regions->labels = labeller.label(regions->partition);
+  map.topics = {topics.type, topics.all};
+  map.labels = labels_of(model, topics);
+  const std::vector<TopicId> subtopics = subtopics_of_nodes(model, topics);
+  for (const NodeId node : map.nodes) map.subtopics.push_back(subtopics[node]);
+  map.regions = regions_of(topics, map.subtopics, map.positions);
   return map;
 }
 

@@ -1,7 +1,8 @@
-// A model's nodes in the plane, in labelled clusters.
+// A model's nodes in the plane, with their topics.
 #pragma once
 
-#include "core/map/labels.h"
+#include "core/map/neighbours.h"
+#include "core/map/regions.h"
 #include "core/run/context.h"
 
 namespace carl {
@@ -9,11 +10,6 @@ namespace carl {
 struct MapSettings {
   Index max_points = 50'000;
   Index seed = 0;
-};
-
-struct Regions {
-  Partition partition;
-  std::vector<Label> labels;  ///< by part
 };
 
 struct Map {
@@ -24,8 +20,10 @@ struct Map {
 
   TypeId lead = 0;  ///< the type among whose points all others are placed
   std::vector<Position> positions;
-  Regions clusters;
-  Regions districts;
+  Topics topics;                   ///< without their members
+  std::vector<Label> labels;       ///< by topic
+  std::vector<TopicId> subtopics;  ///< by point
+  std::vector<Region> regions;
   /// The nearest points of each type in turn, by the cosine of the model's own vectors, as a search ranks.
   Neighbours nearest;
 
@@ -38,7 +36,7 @@ struct Map {
 };
 
 /// `types` is in rising order. The result does not depend on the number of threads.
-Map make_map(const RunContext& context, const Model& model, std::span<const TypeId> types,
-             const MapSettings& settings);
+Map make_map(const RunContext& context, const Model& model, const Topics& topics,
+             std::span<const TypeId> types, const MapSettings& settings);
 
 }  // namespace carl

@@ -16,6 +16,7 @@ namespace {
 
 constexpr char kPage[] =
 
+#include "core/io/strings.h"
 #include "map_page.inc"
     ;
 constexpr std::string_view kDataMark = "{{data}}";
@@ -27,14 +28,29 @@ Json json_positions(const std::vector<Position>& positions) {
   return values;
 }
 
-Json json_regions(const Regions& regions) {
-  return {{"of", regions.partition.part_of},
-          {"centres", json_positions(regions.partition.centres)},
-          {"labels", regions.labels}};
+/// The topics, or the subtopics, that have points.
+Json json_regions(const Map& map, bool broad) {
+  std::vector<Position> centres;
+  std::vector<Label> labels;
+  for (const auto [topic, centre] : map.regions) {
+    if (broad != (topic < map.topics.broad_count())) continue;
+    centres.push_back(centre);
+    labels.push_back(map.labels[topic]);
+  }
+  return {{"centres", json_positions(centres)}, {"labels", labels}};
+}
+
+Json json_topics(const Map& map) {
+  Json topics = Json::array();
+  for (TopicId topic = 0; topic < std::ssize(map.labels); ++topic)
+    topics.push_back({{"id", map.topics.id(topic)},
+                      {"label", map.labels[topic]},
+                      {"parent", map.topics.all[topic].parent}});
+  return topics;
 }
 
 Json json_grouping(const Model& model, const Map& map, TypeId by) {
-  const std::vector<Row> groups = groups_of(model, by);
+  const std::vector<std::int32_t> groups = groups_of(model, by);
   Json names = Json::array();
   for (NodeId node = model.types.first(by); node < model.types.end(by); ++node)
     names.push_back(name_of(model, node));
@@ -73,8 +89,11 @@ Json json_map(const Model& model, const Map& map, std::string_view title) {
           {"description", by_point([&](NodeId node) { return describe(node).text(); })},
           {"isNew", by_point([&](NodeId node) { return is_new(model, node) ? 1 : 0; })},
           {"positions", json_positions(map.positions)},
-          {"clusters", json_regions(map.clusters)},
-          {"districts", json_regions(map.districts)},
+          {"palette", kTopicColours},
+          {"topics", json_topics(map)},
+          {"subtopic", map.subtopics},
+          {"regions", json_regions(map, true)},
+          {"districts", json_regions(map, false)},
           {"groupings",
            json_array(grouping_types(model), [&](TypeId by) { return json_grouping(model, map, by); })},
           {"nearest", json_nearest(map.nearest)}};
@@ -90,10 +109,10 @@ std::string describe_points(const Model& model, const Map& map) {
   }
   if (counts.empty()) return "no points";
   const Index added = std::ranges::count_if(map.nodes, [&](NodeId node) { return is_new(model, node); });
-  const int clusters = map.clusters.partition.size();
-  return fmt::format("{} point{} ({}){} in {} cluster{}", map.nodes.size(), map.nodes.size() == 1 ? "" : "s",
-                     fmt::join(counts, ", "), added > 0 ? fmt::format(", {} of them new,", added) : "",
-                     clusters, clusters == 1 ? "" : "s");
+  const Index topics = std::ranges::count_if(
+      map.regions, [&](const Region& region) { return region.topic < map.topics.broad_count(); });
+  return fmt::format("{} ({}){} in {}", counted(std::ssize(map.nodes), "point"), fmt::join(counts, ", "),
+                     added > 0 ? fmt::format(", {} of them new,", added) : "", counted(topics, "topic"));
 }
 
 std::vector<std::string> remarks_on(const Model& model, const Map& map) {

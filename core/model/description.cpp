@@ -36,8 +36,8 @@ Description::Group Describer::group(ArcId id, Row row) const {
   const auto leads_there = [&](ArcId other) { return (*arcs_)[other].to == arc.to; };
   if (std::ranges::count_if(arcs_->leaving(arc.from), leads_there) > 1) {
     group.label = model_->relations[id / 2].name;
-  } else if (!group.single && !group.label.ends_with('s')) {
-    group.label += 's';
+  } else if (!group.single) {
+    group.label = plural_of(group.label);
   }
   const auto add = [&](std::string_view name) {
     if (group.count++ < Description::kMostNames) group.names.emplace_back(name);

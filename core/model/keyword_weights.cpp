@@ -107,8 +107,7 @@ Keywords::Weights::Weights(const TextIndex& index, Index rows) {
   for (std::int32_t begin = 0, end = 0; begin < std::ssize(all); begin = end) {
     while (end < std::ssize(all) && all[end].stem == all[begin].stem) ++end;
     const std::span<const StemmedWord> same = std::span(all).subspan(begin, end - begin);
-    const double having = std::max(texts.weigh(same), names.weigh(same));
-    const auto idf = static_cast<float>(std::log1p((rows - having + 0.5) / (having + 0.5)));
+    const float idf = idf_of(std::max(texts.weigh(same), names.weigh(same)), rows);
     names.each_entry(same, [&](Index entry, Row row) { sizes[row] += names.impacts[entry] > 0 ? idf : 0; });
     rarest_first.push_back({begin, end - begin, idf});
   }

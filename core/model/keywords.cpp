@@ -7,12 +7,15 @@
 #include <cmath>
 #include <memory>
 #include <utility>
+#include "core/io/stop_words.h"
 
 namespace carl {
 namespace {
 
 /// What a term counts for in another spelling, so that a query for "Andrews" puts him before "Andrew".
 constexpr float kOtherSpelling = 0.85F;
+
+constexpr float kNameWeight = 0.6F;
 
 float total_idf(std::span<const Keywords::Term> terms) {
   float total = 0;
@@ -48,6 +51,14 @@ struct Impacts {
 };
 
 }  // namespace
+
+bool is_stop_term(const Keywords& keywords, const Keywords::Term& term) {
+  return is_stop_word(keywords.word(term, term.typed != nullptr ? *term.typed : term.spellings.front()));
+}
+
+float idf_of(Index having, Index rows) {
+  return static_cast<float>(std::log1p((rows - having + 0.5) / (having + 0.5)));
+}
 
 std::string stem_of(std::string_view word) {
   thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
@@ -104,8 +115,26 @@ bool Keywords::has(Row row, const Spelling& spelling) const {
          std::ranges::binary_search(in_names(spelling), row);
 }
 
+float Keywords::impact(Row row, const Term& term) const {
+  const auto impact_in = [&](std::span<const Row> rows, const Checked<std::uint16_t>& impacts,
+                             Entries entries) {
+    const auto found = std::ranges::lower_bound(rows, row);
+    return found != rows.end() && *found == row ? impacts[entries.first + (found - rows.begin())] : 0;
+  };
+  float sum = 0;
+  for (const Spelling& spelling : term.spellings) {
+    sum += impact_in(in_texts(spelling), weights_.text_impacts, spelling.texts) +
+           kNameWeight * impact_in(in_names(spelling), weights_.name_impacts, spelling.names);
+  }
+  return sum * Weights::kImpactUnit;
+}
+
+bool Keywords::has_titles() const {
+  constexpr Index kFewestWords = 5;  // on average
+  return postings_.names.size() >= kFewestWords * weights_.log_lengths.size();
+}
+
 void Keywords::find_scores(std::span<const Term> terms, std::span<float> scores) const {
-  constexpr float kNameWeight = 0.6F;
   constexpr Index kRowsInCache = 1 << 16;
   Index budget = 4'000'000;  // entries of the index
   std::vector<Impacts> all;

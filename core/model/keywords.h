@@ -83,6 +83,11 @@ class Keywords {
   /// Whether a row's text or name has it.
   [[nodiscard]] bool has(Row row, const Spelling& spelling) const;
 
+  /// What find_scores gives a row for the term, at a weight of 1.
+  [[nodiscard]] float impact(Row row, const Term& term) const;
+  /// Whether the names are long enough to tell their subjects, as the titles of papers are.
+  [[nodiscard]] bool has_titles() const;
+
   /// Sets a score for every row: BM25 over the texts, plus a little of that over the names. In a large model
   /// it leaves out a long query's commonest words, which would take most of the time and change little.
   void find_scores(std::span<const Term> terms, std::span<float> scores) const;
@@ -105,6 +110,12 @@ class Keywords {
   Weights weights_;
   Postings postings_;
 };
+
+/// Whether the query spells it as a stop word.
+bool is_stop_term(const Keywords& keywords, const Keywords::Term& term);
+
+/// BM25's, for a term that so many of the rows have.
+float idf_of(Index having, Index rows);
 
 /// By Snowball's English stemmer.
 std::string stem_of(std::string_view word);

@@ -7,6 +7,7 @@
 #include "core/config/config.h"
 #include "core/model/network.h"
 #include "core/model/scorer.h"
+#include "core/model/topics.h"
 #include "core/model/word_index.h"
 #include "core/pretrained/encoder_files.h"
 #include "encoder/encoder.h"
@@ -51,6 +52,7 @@ struct Model : Topology {
 
   LazyVector<TextIndex> indexes;  ///< by type; empty but for the text_types
   Scorers scorers;                ///< for the kinds of list that had enough validation queries
+  std::optional<Topics> topics;   ///< absent in a model from before 0.8.0, until it is changed
 
   /// Outside works count as hubs: no walk passes them, and no other node's vector depends on theirs.
   [[nodiscard]] bool is_hub(TypeId type) const {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/io/npy.h"
+#include "core/io/strings.h"
 #include "core/model/vector_math.h"
 #include "kernels/error.h"
 
@@ -28,9 +29,10 @@ Features read_features(const std::filesystem::path& path, const NodeTypes& types
         fmt::format("{} has no features for any {} of the data; the ids beside it must be the data's ids",
                     path.string(), types.name(type)));
   }
-  reporter.note(fmt::format("Features of {}: {} columns for {} nodes; {} rows of the file match no node",
-                            types.name(type), features.values.cols, features.values.rows,
-                            file.vectors.rows - features.values.rows));
+  reporter.note(fmt::format("Features of {}: {} for {}; {} no node", types.name(type),
+                            counted(features.values.cols, "column"), counted(features.values.rows, "node"),
+                            counted(file.vectors.rows - features.values.rows, "row of the file matches",
+                                    "rows of the file match")));
   return features;
 }
 

@@ -1,6 +1,8 @@
 #include "core/model/node_facts.h"
 
 #include <cmath>
+#include "core/io/strings.h"
+#include "core/model/mention.h"
 
 namespace carl {
 
@@ -11,6 +13,15 @@ const std::string& id_of(const Model& model, NodeId node) {
 const std::string& name_of(const Model& model, NodeId node) {
   const std::string& name = model.nodes[model.types.type_of(node)].names[model.types.row_of(node)];
   return name.empty() ? id_of(model, node) : name;
+}
+
+std::string_view abstract_of(const Model& model, NodeId node) {
+  const NodeSet& nodes = model.nodes[model.types.type_of(node)];
+  const Row row = model.types.row_of(node);
+  const std::string_view text = entry_of(nodes.texts, row);
+  const std::string& title = nodes.names[row];
+  const bool is_paper = model.types.name(model.types.type_of(node)) == kPaperType;
+  return trim(is_paper && text.starts_with(title) ? text.substr(title.size()) : text);
 }
 
 bool is_new(const Model& model, NodeId node) {

@@ -10,6 +10,8 @@ namespace carl {
 const std::string& id_of(const Model& model, NodeId node);
 /// Its title or name, or else its id.
 const std::string& name_of(const Model& model, NodeId node);
+/// Its text, without the title that a paper's begins with.
+std::string_view abstract_of(const Model& model, NodeId node);
 /// Whether it was added after training.
 bool is_new(const Model& model, NodeId node);
 

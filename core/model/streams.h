@@ -19,7 +19,8 @@ enum class Draws {
   online,
   validation_split,
   ranking,
-  hub_pull
+  hub_pull,
+  topics
 };
 
 inline RandomKey stream_key(const Config& config, Draws purpose) {

@@ -47,12 +47,13 @@ bool Filter::in_listed_venue(const Paper& paper, std::string_view venue_id) {
 }
 
 void Filter::report(Index held, Reporter& reporter) const {
-  reporter.note_count(outside_, "papers left out: outside data.since and data.before");
-  reporter.note_count(undated_, "papers left out: no year to compare with data.since and data.before");
-  reporter.note_count(unlisted_, "papers left out: not of a venue in data.venues");
-  reporter.note_count(no_abstract_, "papers left out: no abstract, under data.require_abstract");
-  reporter.note_count(no_venue_ + held,
-                      "papers left out: no venue, or one with fewer than data.min_venue_papers");
+  reporter.note_count(outside_, "paper", "papers", "left out: outside data.since and data.before");
+  reporter.note_count(undated_, "paper", "papers",
+                      "left out: no year to compare with data.since and data.before");
+  reporter.note_count(unlisted_, "paper", "papers", "left out: not of a venue in data.venues");
+  reporter.note_count(no_abstract_, "paper", "papers", "left out: no abstract, under data.require_abstract");
+  reporter.note_count(no_venue_ + held, "paper", "papers",
+                      "left out: no venue, or one with fewer than data.min_venue_papers");
 }
 
 void Filter::warn_of_unseen_venues(Reporter& reporter) const {

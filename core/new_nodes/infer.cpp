@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/finish/finish.h"
+#include "core/io/strings.h"
 #include "core/model/node_content.h"
 #include "core/model/vector_math.h"
 #include "core/new_nodes/summary.h"
@@ -115,8 +116,9 @@ Content Embedder::content_of(NewRecords& records, const FeatureFiles& features) 
         content);
   }
   if (!records.retitled.empty()) {
-    context_.reporter.warn(fmt::format("{} records, such as '{}', have the id of another title in the model",
-                                       records.retitled.size(), records.id(records.retitled.front())));
+    context_.reporter.warn(fmt::format("{} the id of another title in the model; the first is '{}'",
+                                       counted(std::ssize(records.retitled), "record has", "records have"),
+                                       records.id(records.retitled.front())));
   }
   return content;
 }

@@ -1,6 +1,7 @@
 #include "core/new_nodes/model_index.h"
 
 #include "core/finish/finish.h"
+#include "core/topics/find_topics.h"
 
 namespace carl {
 namespace {
@@ -34,9 +35,16 @@ ModelIndex::ModelIndex(const Model& model, int threads, MappedFiles files)
     : SearchIndex(model, threads, std::move(files)),
       describer_([this, &model] { return Describer(model, arcs()); }),
       outside_works_([&model] { return Works(model.nodes.back()); }),
+      found_topics_([&model, threads] { return find_topics(model, threads); }),
+      addresses_([&model, threads] { return Addresses(model, threads); }),
       ages_([&model] { return Ages(model.relations); }),
       activities_([this, &model] { return sorted_activities(model, ages()); }),
       ranks_by_year_([this, &model] { return mean_ranks_by_year(model, ages()); }) {}
+
+const Topics& ModelIndex::topics() const {
+  const std::optional<Topics>& own = model().topics;
+  return own ? *own : *found_topics_;
+}
 
 std::span<const float> ModelIndex::activities(TypeId type) const {
   return std::span(*activities_).subspan(model().types.first(type), model().types.count(type));

@@ -5,6 +5,7 @@
 
 #include "core/model/ages.h"
 #include "core/model/description.h"
+#include "core/network/addresses.h"
 #include "core/network/citations/works.h"
 #include "core/store/search_index.h"
 
@@ -20,6 +21,10 @@ class ModelIndex : public SearchIndex {
   /// Finds the model's outside works, which it must have.
   [[nodiscard]] const Works& outside_works() const { return *outside_works_; }
 
+  /// The model's own or, where it has none, those that its first change will give it.
+  [[nodiscard]] const Topics& topics() const;
+  [[nodiscard]] const Addresses& addresses() const { return *addresses_; }
+
   [[nodiscard]] const Ages& ages() const { return *ages_; }
   /// The activities of a type's nodes (see finish.h), rising.
   [[nodiscard]] std::span<const float> activities(TypeId type) const;
@@ -33,6 +38,8 @@ class ModelIndex : public SearchIndex {
 
   Lazy<Describer> describer_;
   Lazy<Works> outside_works_;
+  Lazy<Topics> found_topics_;
+  Lazy<Addresses> addresses_;
   Lazy<Ages> ages_;
   Lazy<std::vector<float>> activities_;
   Lazy<RanksByYear> ranks_by_year_;

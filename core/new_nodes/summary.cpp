@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/strings.h"
 #include "core/model/vector_math.h"
 
 namespace carl {
@@ -17,10 +18,14 @@ void report_edges(const NewRecords& records, Reporter& reporter) {
       old += least >= 0 ? 1 : 0;
       absent += least == NewRecords::kAbsent ? 1 : 0;
     }
-    std::string line = fmt::format("  {}: {} of {} edges are new nodes'", relation.name,
-                                   std::ssize(relation.edges) - old - absent, relation.edges.size());
-    if (old > 0) line += fmt::format("; {} join old nodes, whose vectors do not change", old);
-    if (absent > 0) line += fmt::format("; {} are not used, as they name a node that has no record", absent);
+    std::string line = fmt::format(
+        "  {}: {} a new node", relation.name,
+        counted(std::ssize(relation.edges) - old - absent, "edge leads to or from", "edges lead to or from"));
+    if (old > 0)
+      line += fmt::format("; {} old nodes, whose vectors do not change", counted(old, "joins", "join"));
+    if (absent > 0)
+      line +=
+          fmt::format("; {} not used, for naming a node that has no record", counted(absent, "is", "are"));
     if (!relation.edges.empty()) reporter.note(line);
   }
 }
@@ -32,14 +37,15 @@ void report_nodes(const Model& model, const NewRecords& records, TypeId type, co
   const Index added = std::ranges::count(old, NewRecords::kNew);
   const Index known = std::ranges::count_if(old, [](NodeId node) { return node >= 0; });
   if (added + known == 0) return;
-  std::string line = fmt::format("  {}: {} new nodes", types.name(type), added);
-  if (known > 0) line += fmt::format(", and {} old ones, which learn nothing from these records", known);
+  std::string line = fmt::format("  {}: {}", types.name(type), counted(added, "new node"));
+  if (known > 0)
+    line += fmt::format(", and {} nothing from these records",
+                        counted(known, "old one, which learns", "old ones, which learn"));
   reporter.note(line);
   if (const Index again = result.vectors.rows - added; again > 0) {
-    reporter.note(
-        fmt::format("  {} ids of {} are in the model already, and it keeps their vectors; any output of "
-                    "vectors has them embedded afresh",
-                    again, model.types.name(records.model_types[type])));
+    reporter.note(fmt::format(
+        "  {} of {} {} in the model already; it keeps the old vectors, and any output has fresh ones",
+        counted(again, "id"), model.types.name(records.model_types[type]), again == 1 ? "is" : "are"));
   }
 }
 
@@ -50,9 +56,9 @@ void warn_of_zeros(const std::string& type, const NamedVectors& result, Reporter
   }
   if (blank.empty()) return;
   reporter.warn(
-      fmt::format("{} new nodes of type {} (the first is '{}') have no word, feature or edge that the "
-                  "model knows; their vectors are zero",
-                  blank.size(), type, result.ids[blank.front()]));
+      fmt::format("the vector is zero for {} of type {} (the first is '{}'), with no word, feature or edge "
+                  "that the model knows",
+                  counted(std::ssize(blank), "new node"), type, result.ids[blank.front()]));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "core/finish/outside_works.h"
 #include "core/model/vector_math.h"
 #include "core/network/schema.h"
+#include "core/topics/find_topics.h"
 
 namespace carl {
 namespace {
@@ -147,7 +148,21 @@ void Update::carry_texts(TypeId type, Model& model) {
   model.indexes[type].texts.revise(new_rows, WordIndex::of(texts, threads_), changed);
 }
 
+/// The nodes that get new vectors are left in no topic.
+void Update::carry_topics(Topics& topics) const {
+  const NodeTypes& types = revision_.network.types;
+  std::vector subtopics(types.count(topics.type), kNoTopic);
+  for (Row row{}; const NodeOrigin& origin : revision_.origins[topics.type]) {
+    if (origin.row != kNoRow && !renewed_[types.node(topics.type, row)])
+      subtopics[row] = topics.subtopic_of[origin.row];
+    ++row;
+  }
+  topics.subtopic_of = std::move(subtopics);
+}
+
 Model Update::apply(Model model) {
+  if (!model.topics) model.topics = find_topics(model, threads_);  // the ones that it has shown so far
+  carry_topics(*model.topics);
   carry_vectors(model);
   for (const TypeId type : model.text_types) carry_texts(type, model);
   std::vector<std::pair<NodeId, std::vector<float>>> revived;
@@ -164,6 +179,7 @@ Model Update::apply(Model model) {
   model.outside = revision_.outside;
   if (model.outside) place_outside_works(model);
   for (const auto& [node, vector] : revived) std::ranges::copy(vector, model.vectors.own().row(node).begin());
+  place_in_topics(model, threads_);
   return model;
 }
 

@@ -31,6 +31,7 @@ class Update {
   void choose_subjects(const Model& model, bool embeds_known);
   void carry_vectors(Model& model) const;
   void carry_texts(TypeId type, Model& model);
+  void carry_topics(Topics& topics) const;
 
   Revision revision_;
   int threads_;

@@ -49,6 +49,9 @@ class FeatureExtractor {
   [[nodiscard]] const Seed& seed() const { return *seed_; }
   [[nodiscard]] TypeId documents() const { return documents_; }
   [[nodiscard]] std::span<const Keywords::Term> terms() const { return terms_; }
+  /// The documents that are most like the seed by cosine, and by BM25; best first.
+  [[nodiscard]] std::span<const ScoredRow> best_by_meaning() const { return retrieved_[0]; }
+  [[nodiscard]] std::span<const ScoredRow> best_by_words() const { return retrieved_[1]; }
   /// How like the seed a document is, by its vector and its words together; at most 1.
   [[nodiscard]] float hybrid_score(Row row) const { return hybrid_of(row, cosines_->exact(row)); }
   /// Far cheaper than that, and hardly ever below it.

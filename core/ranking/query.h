@@ -28,6 +28,10 @@ struct Seed {
   std::vector<std::pair<TypeId, Mention>> named;
   std::vector<float> sentence;  ///< a text's or a record's sentence vector, if it has one
   float weight = 1;             ///< negative for one that results are to be unlike
+  Index unknown_words = 0;      ///< the distinct ones that `words` leaves out
+  /// Whether it has those rows of the query's first seed that are of one topic. It then gets a list of its
+  /// own.
+  bool is_part = false;
 
   /// Whether the model knows nothing of it.
   [[nodiscard]] bool is_blank() const;
@@ -59,6 +63,7 @@ struct SearchOptions {
   std::optional<Rank> rank;  ///< by default `learned`, in a model that has a ranking, and otherwise `cosine`
   bool reasons = false;
   std::optional<ArcId> arc;  ///< the relation that is to link the query with the results
+  bool reason_lines = false;
 };
 
 /// Why a node is among the results. Each list has the most telling entries first, and may be cut short.
@@ -66,6 +71,7 @@ struct Reason {
   std::vector<std::string> words;  ///< of the query, which it has, or its closest nodes have
   std::vector<NodeId> closest;     ///< its neighbours that are most like the query: an author's papers
   std::vector<NodeId> shared;      ///< those that both it and the query are linked to: co-authors, references
+  std::vector<std::string> lines;  ///< all of it in words, if SearchOptions::reason_lines asks for that
 };
 
 struct Hit {
@@ -79,6 +85,7 @@ struct Answer {
   std::vector<Hit> matches;        ///< best first; the earlier row wins a tie
   std::vector<std::string> notes;  ///< the query's, and what exclude_linked left out
   std::string fault;               ///< why there is no answer, for a query of which the model knows nothing
+  bool fits = true;  ///< false for a text that is off the model's subjects; the first note says so
 };
 
 }  // namespace carl

@@ -23,9 +23,11 @@ class Reporter {
   /// the work, throw something that is no std::runtime_error.
   virtual void poll() {}
 
-  /// An indented line of a summary, such as "  3 papers have no year". A count of zero gives no line.
-  void note_count(std::int64_t count, const std::string& what) {
-    if (count > 0) note("  " + std::to_string(count) + ' ' + what);
+  /// An indented line of a summary, such as "  3 papers have no year". The words after the count are `one` or
+  /// `many`, and then `rest`. A count of zero gives no line.
+  void note_count(std::int64_t count, const std::string& one, const std::string& many,
+                  const std::string& rest) {
+    if (count > 0) note("  " + std::to_string(count) + ' ' + (count == 1 ? one : many) + ' ' + rest);
   }
 };
 

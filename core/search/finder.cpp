@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <set>
+#include "core/read/formats/fields.h"
+#include "encoder/word_breaks.h"
 
 namespace carl {
 namespace {
@@ -17,9 +19,32 @@ std::vector<NodeId> nodes_of(const NodeTypes& types, TypeId type, const std::vec
 
 }  // namespace
 
+bool is_only_a_doi(std::string_view text) {
+  static constexpr auto kOpenings = std::to_array<std::string_view>(
+      {"10.", "doi:", "doi ", "doi.org/", "dx.doi.org/", "http://", "https://"});
+  const std::string folded = fold(trim(text));
+  const auto opens_it = [&](std::string_view opening) {
+    return folded.starts_with(opening) &&
+           trim(std::string_view(folded).substr(opening.size())).find(' ') == std::string_view::npos;
+  };
+  return std::ranges::any_of(kOpenings, opens_it) && !doi_of(text).empty();
+}
+
+std::optional<NodeId> Finder::with_doi(std::string_view typed) const {
+  if (!is_only_a_doi(typed)) return {};
+  const Model& model = index_->model();
+  for (TypeId type = 0; type < model.types.size(); ++type) {
+    const Row row =
+        index_->is_document(type) ? index_->known().find_any(model.types.name(type), doi_of(typed)) : kNoRow;
+    if (row != kNoRow) return model.types.node(type, row);
+  }
+  return {};
+}
+
 std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
   if (const auto node = index_->find(type, typed)) return {*node};
   const Model& model = index_->model();
+  if (const auto node = with_doi(typed); node && model.types.type_of(*node) == type) return {*node};
   const std::string& noun = model.types.name(type);
   std::vector<Row> rows = index_->known().find_merged(noun, typed);
   for (const Alias& alias : model.aliases) {
@@ -50,6 +75,13 @@ void Finder::prepare(TypeId type) {
 NodeId Finder::find(const std::string& typed) {
   const NodeTypes& types = index_->model().types;
   const std::size_t colon = typed.find(':');
+  if (is_only_a_doi(typed) && !index_->model().type_named(typed.substr(0, colon))) {
+    if (const auto node = with_doi(typed)) return *node;
+    throw NoSingleMatch(
+        fmt::format("no record of the model has the DOI {:.200}, nor does any work that several of them cite",
+                    doi_of(typed)),
+        {});
+  }
   if (colon == std::string::npos) {
     throw InputError(
         fmt::format("write a node as TYPE:ID or TYPE:NAME, such as '{}:{:.80}'", types.name(0), typed));
@@ -66,6 +98,7 @@ NodeId Finder::find(const std::string& typed) {
   }
   std::vector<NodeId> nodes = matches(type, name);
   if (nodes.size() == 1) return nodes.front();
+  if (const auto work = with_doi(name); work && nodes.empty() && index_->is_document(type)) return *work;
 
   std::string message;
   if (nodes.empty()) {

@@ -29,7 +29,7 @@ class Finder {
   /// (see Spelling and NameIndex).
   std::vector<NodeId> matches(TypeId type, std::string_view typed);
 
-  /// The one match of TYPE:ID or TYPE:NAME, split at the first colon. Throws NoSingleMatch.
+  /// The one match of a DOI, or of TYPE:ID or TYPE:NAME, split at the first colon. Throws NoSingleMatch.
   NodeId find(const std::string& typed);
   /// Makes a type's indexes now.
   void prepare(TypeId type);
@@ -38,8 +38,14 @@ class Finder {
   /// By the rule for a bibliography's authors and venues; none of any other type.
   std::vector<Row> spelt_like(TypeId type, std::string_view name, Likeness least);
 
+  /// A record comes before an outside work.
+  [[nodiscard]] std::optional<NodeId> with_doi(std::string_view typed) const;
+
   const ModelIndex* index_;
 };
+
+/// Bare, after "doi:", or as a URL.
+bool is_only_a_doi(std::string_view text);
 
 /// How a node is shown.
 struct NodeView {

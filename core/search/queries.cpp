@@ -5,7 +5,9 @@
 
 #include <set>
 
+#include "core/io/stop_words.h"
 #include "core/model/vector_math.h"
+#include "core/search/seeds_by_topic.h"
 
 namespace carl {
 
@@ -63,6 +65,19 @@ void QueryMaker::add_unlike(std::span<const NodeId> nodes, Query& query) const {
   std::ranges::move(seeds_of(nodes, kWeight), std::back_inserter(query.seeds));
 }
 
+void QueryMaker::add_subject(const std::string& text, Query& query) {
+  constexpr float kShareOfSubject = 0.5F;
+  Query subject = of_text(text);
+  for (Seed& seed : query.seeds) seed.weight *= 1 - kShareOfSubject;
+  query.seeds.emplace_back(std::move(subject.seeds.front())).weight = kShareOfSubject;
+  std::ranges::move(subject.notes, std::back_inserter(query.notes));
+}
+
+void QueryMaker::add_parts(Index k, Query& query) const {
+  for (const std::vector<NodeId>& nodes : seeds_by_topic(*index_, query, k))
+    query.seeds.emplace_back(std::move(seeds_of(nodes, 0).front())).is_part = true;
+}
+
 void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
   constexpr std::size_t kFewWords = 24;
   constexpr std::size_t kNamed = 20;
@@ -86,6 +101,7 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
       unknown.push_back(std::move(word));
     }
   }
+  seed.unknown_words = std::ranges::count_if(unknown, std::not_fn(is_stop_word));
   if (unknown.empty()) return;
   if (unknown.size() > kNamed) unknown.back() = "...";
   query.notes.push_back(fmt::format("no {} has the word{} {:.40}", model.types.name(seed.type),
@@ -158,9 +174,9 @@ std::vector<Query> QueryMaker::of_records(const Network& fresh, const FeatureFil
     if (found == vectors.end()) {
       if (count == 0) continue;
       context_.reporter.warn(
-          fmt::format("{} records of type {} are no queries, as the model reads no text of it; add them "
-                      "with carl_infer --extend, and use --node",
-                      count, name));
+          fmt::format("{} of type {} cannot be searched for, as the model reads no text of that type; use "
+                      "carl_infer --extend, and then --node",
+                      counted(count, "record"), name));
       continue;
     }
     for (Index row = 0, at = 0; row < count; ++row) {

@@ -29,6 +29,10 @@ class QueryMaker {
   std::vector<Query> of_records(const Network& fresh, const FeatureFiles& features = {});
   /// Makes the results unlike these nodes.
   void add_unlike(std::span<const NodeId> nodes, Query& query) const;
+  /// Makes the results be about this too.
+  void add_subject(const std::string& text, Query& query);
+  /// Gives each topic of the query's nodes a share of k results.
+  void add_parts(Index k, Query& query) const;
 
  private:
   [[nodiscard]] std::vector<Seed> seeds_of(std::span<const NodeId> nodes, float weight) const;

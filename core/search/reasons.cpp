@@ -57,7 +57,9 @@ Reasons::Reasons(const FeatureExtractor& extractor, TypeId type) : extractor_(&e
   const Sources& sources = extractor.sources();
   const NodeTypes& types = sources.model->types;
   const Seed& seed = extractor.seed();
-  for (const Keywords::Term& term : extractor.terms()) heaviest_terms_.push_back(&term);
+  for (const Keywords::Term& term : extractor.terms()) {
+    if (!is_stop_term(*sources.keywords, term)) heaviest_terms_.push_back(&term);
+  }
   // A common word is named only where there is no other.
   std::ranges::stable_sort(heaviest_terms_, std::greater{}, [](const Keywords::Term* term) {
     return term->idf > kCommon ? std::pair(true, term->weight) : std::pair(false, term->idf);

@@ -11,6 +11,7 @@ class Reasons {
   Reasons(const FeatureExtractor& extractor, TypeId type);
 
   [[nodiscard]] Reason of(Row row) const;
+  [[nodiscard]] const Seed& seed() const { return extractor_->seed(); }
 
  private:
   [[nodiscard]] std::vector<NodeId> closest(Row row) const;

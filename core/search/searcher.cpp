@@ -7,8 +7,10 @@
 
 #include "core/io/times.h"
 #include "core/model/vector_math.h"
+#include "core/search/fit_of_text.h"
 #include "core/search/linked.h"
-#include "core/search/reasons.h"
+#include "core/search/reason_lines.h"
+#include "core/search/screening.h"
 #include "sampler/interruption.h"
 #include "sampler/parallel.h"
 
@@ -30,6 +32,24 @@ std::string fault_of(const Query& query, Rank rank) {
     return fmt::format("{} has no word or link that the model knows well enough to give it a vector",
                        query.label);
   return "";
+}
+
+/// `passing` has the rows that the filters leave.
+std::string why_none_is_left(const Model& model, const Query& query, const SearchOptions& options,
+                             CandidateMask passing) {
+  const std::string& noun = model.types.name(options.type);
+  if (passing.count == 0)
+    return fmt::format("there is no result, as {}", passing.filtered
+                                                        ? fmt::format("no {} passes the filters", noun)
+                                                        : "the model has no " + noun);
+  for (const Seed& seed : query.seeds) {
+    for (const Row row : seed.rows) {
+      if (seed.type == options.type) passing.close(row);
+    }
+  }
+  return fmt::format("there is no result, as every {}{} is part of the query{}", noun,
+                     passing.filtered ? " that passes the filters" : "",
+                     passing.count > 0 ? " or linked to it" : "");
 }
 
 }  // namespace
@@ -168,8 +188,9 @@ CandidateMask Searcher::open_to(const Query& query, const SearchOptions& options
   return rows;
 }
 
-std::vector<ScoredRow> Searcher::rank_by_features(std::span<FeatureExtractor> extractors,
-                                                  const SearchOptions& options, const CandidateMask& open) {
+std::vector<ScoredRow> Searcher::rank_by_features(std::span<const Weighted> seeds,
+                                                  const SearchOptions& options, const CandidateMask& open,
+                                                  Index count) {
   const TypeId type = options.type;
   const std::optional<ArcId> arc = schema_arc(options);
   // So few rows are all candidates. Features may miss most of those that a user's filter leaves.
@@ -180,16 +201,16 @@ std::vector<ScoredRow> Searcher::rank_by_features(std::span<FeatureExtractor> ex
     std::ranges::sort(rows);
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
   };
-  for (FeatureExtractor& one : extractors) {
-    if (one.seed().weight < 0 || open.count <= few) continue;
-    const FeatureSchema& schema = ranker_.schema(one.seed(), type, arc);
-    std::ranges::copy(one.candidates(schema, open, std::max(k, FeatureExtractor::kFromEachFeature)),
+  for (const auto [one, weight] : seeds) {
+    if (weight < 0 || open.count <= few) continue;
+    const FeatureSchema& schema = ranker_.schema(one->seed(), type, arc);
+    std::ranges::copy(one->candidates(schema, open, std::max(k, FeatureExtractor::kFromEachFeature)),
                       std::back_inserter(rows));
-    for (const ScoredRow& named : one.named(schema, open, k)) rows.push_back(named.row);
+    for (const ScoredRow& named : one->named(schema, open, k)) rows.push_back(named.row);
   }
   drop_repeats();
   if (open.count <= few || std::ssize(rows) < 2 * k) {
-    const FeatureExtractor& first = extractors.front();
+    const FeatureExtractor& first = *seeds.front().extractor;
     for (const ScoredRow& near :
          first.nearest(ranker_.schema(first.seed(), type, arc), open, std::max(2 * k, few)))
       rows.push_back(near.row);
@@ -197,11 +218,37 @@ std::vector<ScoredRow> Searcher::rank_by_features(std::span<FeatureExtractor> ex
   }
 
   std::vector<float> scores(rows.size());
-  for (FeatureExtractor& one : extractors)
-    add_scaled(scores, one.seed().weight, one.scores(ranker_.schema(one.seed(), type, arc), rows));
-  TopK best(k);
+  for (const auto [one, weight] : seeds)
+    add_scaled(scores, weight, one->scores(ranker_.schema(one->seed(), type, arc), rows));
+  TopK best(std::min(count, open.count));
   for (std::size_t i = 0; i < rows.size(); ++i) best.offer(rows[i], scores[i]);
   return std::move(best).take();
+}
+
+std::vector<Selected> Searcher::select(const Query& query, std::span<FeatureExtractor> extractors,
+                                       const SearchOptions& options, const CandidateMask& open,
+                                       std::vector<std::string>& notes) {
+  constexpr float kShareOfPart = 0.75F;  // the other seeds keep a part's results within their field
+  FeatureExtractor& first = extractors.front();
+  const FeatureSchema& schema = ranker_.schema(first.seed(), options.type, schema_arc(options));
+  const Selection selection(index_, query, schema, options.k);
+  const Index depth = selection.depth();
+  std::vector<RankedList> lists;
+  if (const Rank rank = rank_of(index_.model(), options); rank != Rank::learned) {
+    lists.push_back({&first, 1, top_rows(first.baseline(schema, rank), depth, kAboveZero, std::cref(open))});
+  } else if (has_marks_of_both_kinds(index_.model(), query, options.type) && !options.arc) {
+    lists.push_back({&first, 1, screen(index_, query, open, depth)});
+  } else if (query.seeds.back().is_part) {
+    for (FeatureExtractor& part : extractors.subspan(1)) {
+      const std::array seeds{Weighted{&part, kShareOfPart}, Weighted{&first, 1 - kShareOfPart}};
+      lists.push_back({&part, std::ssize(part.seed().rows), rank_by_features(seeds, options, open, depth)});
+    }
+  } else {
+    std::vector<Weighted> seeds;
+    for (FeatureExtractor& one : extractors) seeds.push_back({&one, one.seed().weight});
+    lists.push_back({&first, 1, rank_by_features(seeds, options, open, depth)});
+  }
+  return selection.choose(lists, notes);
 }
 
 void Searcher::rank_by_cosine(std::span<const Query> queries, std::span<const CandidateMask> open,
@@ -218,38 +265,64 @@ void Searcher::rank_by_cosine(std::span<const Query> queries, std::span<const Ca
   }
 }
 
+void Searcher::explain(const Reasons& lead, const Reasons* subject, const SearchOptions& options,
+                       Hit& hit) const {
+  const Row row = index_.model().types.row_of(hit.node);
+  hit.reason = lead.of(row);
+  if (subject != nullptr) {
+    Reason about = subject->of(row);
+    hit.reason.words = std::move(about.words);
+    hit.reason.closest = std::move(about.closest);
+  }
+  if (options.reason_lines) hit.reason.lines = reason_lines(index_, lead.seed(), hit);
+}
+
+void Searcher::answer_by_features(const Query& query, std::span<FeatureExtractor> extractors,
+                                  const SearchOptions& options, const CandidateMask& open, Answer& answer) {
+  const Model& model = index_.model();
+  std::vector<const FeatureExtractor*> leads(answer.matches.size(), extractors.data());
+  if (rank_of(model, options) != Rank::cosine) {
+    const std::vector<float> vector = query.vector();
+    for (const auto& [found, lead] : select(query, extractors, options, open, answer.notes)) {
+      const NodeId node = model.types.node(options.type, found.row);
+      answer.matches.push_back({node, found.score, cosine_of(vector, model.vectors.row(node))});
+      leads.push_back(lead);
+    }
+  }
+  if (const auto text = std::ranges::find_if(extractors, is_off_topic); text != extractors.end()) {
+    answer.fits = false;
+    answer.notes.insert(
+        answer.notes.begin(),
+        fmt::format("no {} of the model seems to be about this, so the results may fit poorly",
+                    model.types.name(text->documents())));
+  }
+  if (!options.reasons) return;
+  std::map<const FeatureExtractor*, Reasons> reasons;
+  const auto reasons_of = [&](const FeatureExtractor* one) -> const Reasons& {
+    return reasons.try_emplace(one, *one, options.type).first->second;
+  };
+  const auto others = extractors.subspan(1);
+  const auto subject =
+      std::ranges::find_if(others, [](const auto& one) { return one.seed().form != Form::node; });
+  for (std::size_t i = 0; i < leads.size(); ++i)
+    explain(reasons_of(leads[i]), subject == others.end() ? nullptr : &reasons_of(&*subject), options,
+            answer.matches[i]);
+}
+
 void Searcher::answer(std::span<const Query> queries, std::span<const CandidateMask> open,
                       const SearchOptions& options, std::span<Answer> answers) {
-  const Model& model = index_.model();
-  const TypeId type = options.type;
   const Rank rank = rank_of(index_.model(), options);
   if (rank == Rank::cosine) {
     rank_by_cosine(queries, open, options, answers);
     if (!options.reasons) return;
   }
   for (const Query& query : queries) {
-    for (const Seed& seed : query.seeds) ranker_.schema(seed, type, schema_arc(options));
+    for (const Seed& seed : query.seeds) ranker_.schema(seed, options.type, schema_arc(options));
   }
-  ranker_.examine(queries, rank == Rank::learned ? std::set{type} : std::set<TypeId>(),
+  ranker_.examine(queries, rank == Rank::learned ? std::set{options.type} : std::set<TypeId>(),
                   [&](Index i, std::span<FeatureExtractor> extractors) {
-                    if (!answers[i].fault.empty()) return;
-                    std::vector<ScoredRow> found;
-                    if (rank == Rank::learned) {
-                      found = rank_by_features(extractors, options, open[i]);
-                    } else if (rank != Rank::cosine) {
-                      const FeatureSchema& schema =
-                          ranker_.schema(queries[i].seeds.front(), type, schema_arc(options));
-                      found = top_rows(extractors.front().baseline(schema, rank), options.k, kAboveZero,
-                                       std::cref(open[i]));
-                    }
-                    const std::vector<float> vector = queries[i].vector();
-                    for (const auto [row, score] : found) {
-                      const NodeId node = model.types.node(type, row);
-                      answers[i].matches.push_back({node, score, cosine_of(vector, model.vectors.row(node))});
-                    }
-                    if (!options.reasons) return;
-                    const Reasons reasons(extractors.front(), type);
-                    for (Hit& hit : answers[i].matches) hit.reason = reasons.of(model.types.row_of(hit.node));
+                    if (answers[i].fault.empty())
+                      answer_by_features(queries[i], extractors, options, open[i], answers[i]);
                   });
 }
 
@@ -270,6 +343,8 @@ void Searcher::search(std::span<const Query> queries, const SearchOptions& optio
     parallel_for(std::ssize(group), 1, context_.threads, [&](Index i, Index) {
       answers[i] = {{}, group[i].notes, fault_of(group[i], rank_of(index_.model(), options))};
       open[i] = open_to(group[i], options, open_to_all, answers[i].notes);
+      if (open[i].count == 0)
+        answers[i].notes.push_back(why_none_is_left(index_.model(), group[i], options, open_to_all));
       if (ignores_relation(group[i], options))
         answers[i].notes.emplace_back(
             "no weights of its own rank this relation, so the order is that of any link");

@@ -4,6 +4,8 @@
 #include "core/ranking/exact_nearest.h"
 #include "core/ranking/ranker.h"
 #include "core/search/queries.h"
+#include "core/search/reasons.h"
+#include "core/search/selection.h"
 
 namespace carl {
 
@@ -56,8 +58,21 @@ class Searcher {
   std::optional<ArcId> schema_arc(const SearchOptions& options);
   /// Whether the results are in the order that they would have for another relation between the same types.
   bool ignores_relation(const Query& query, const SearchOptions& options);
-  std::vector<ScoredRow> rank_by_features(std::span<FeatureExtractor> extractors,
-                                          const SearchOptions& options, const CandidateMask& open);
+  /// What one seed counts for in a list.
+  struct Weighted {
+    FeatureExtractor* extractor = nullptr;
+    float weight = 1;
+  };
+  std::vector<ScoredRow> rank_by_features(std::span<const Weighted> seeds, const SearchOptions& options,
+                                          const CandidateMask& open, Index count);
+  /// The results of a query under any rank but the cosine. There is an extractor for each seed.
+  std::vector<Selected> select(const Query& query, std::span<FeatureExtractor> extractors,
+                               const SearchOptions& options, const CandidateMask& open,
+                               std::vector<std::string>& notes);
+  /// Gives a hit its reason. `lead` is the seed that found it, and `subject` may be null.
+  void explain(const Reasons& lead, const Reasons* subject, const SearchOptions& options, Hit& hit) const;
+  void answer_by_features(const Query& query, std::span<FeatureExtractor> extractors,
+                          const SearchOptions& options, const CandidateMask& open, Answer& answer);
   void rank_by_cosine(std::span<const Query> queries, std::span<const CandidateMask> open,
                       const SearchOptions& options, std::span<Answer> answers);
   /// Gives each query's answer its matches.

@@ -10,6 +10,7 @@
 #include "core/store/model_store.h"
 #include "core/store/ranking_files.h"
 #include "core/store/string_files.h"
+#include "core/store/topic_files.h"
 #include "core/store/upgrade.h"
 #include "kernels/error.h"
 #include "sampler/parallel.h"
@@ -71,6 +72,9 @@ class Loader {
     expect(model_.losses.rows == 0 || model_.losses.cols == 2, state_ / "losses.npy");
     if (fs::exists(state_ / "aliases.txt")) load_aliases();
     if (!model_.config.text.pretrained.empty()) load_pretrained();
+    if (manifest["topics"].as<bool>(false))
+      model_.topics =
+          read_topics(model_.types, file_at(state_ / kTopicsFile), file_at(state_ / kSubtopicsFile));
     if (has_word_indexes(format_)) model_.indexes = map_word_indexes(files_, model_);
     if (format_ < kModelFormat) {
       upgrade(format_, state_, model_);
@@ -258,6 +262,7 @@ void read_into_memory(Model& model, int threads) {
   read(model.trained);
   read(model.vectors);
   read(model.indexes);
+  if (model.topics) read(model.topics->subtopic_of);
   for (NodeSet& nodes : model.nodes) {
     for (const auto [name, column] : kOptionalColumns) read(nodes.*column);
     read(nodes.ids);

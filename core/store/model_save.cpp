@@ -11,6 +11,7 @@
 #include "core/store/ranking_files.h"
 #include "core/store/search_index.h"
 #include "core/store/string_files.h"
+#include "core/store/topic_files.h"
 #include "kernels/error.h"
 #include "sampler/parallel.h"
 
@@ -51,6 +52,7 @@ std::string manifest(const Model& model) {
     text += "}\n";
   }
   if (model.records) text += "records: true\n";
+  if (model.topics) text += "topics: true\n";
   if (!model.keeps_texts) text += "keeps_texts: false\n";
   text += "config:\n";
   const std::string config = to_yaml(model.config);
@@ -151,6 +153,7 @@ void write_model(const Model& model, std::string_view origin, int threads, const
     writers.emplace_back([&] { write_edges(relation, state); });
   writers.emplace_back([&] { write_encoder(model, state); });
   writers.emplace_back([&] { write_history(model, folder); });
+  writers.emplace_back([&] { write_topics(model, state); });
   writers.emplace_back([&] { write_merges(model, folder); });
   if (model.records)
     writers.emplace_back([&] {

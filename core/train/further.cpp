@@ -182,6 +182,7 @@ TrainingData further_training_data(Model model, const Config& config, int thread
   grown.chosen = model.chosen;
   grown.pretrained = model.pretrained;
   grown.steps = model.steps;
+  grown.topics = std::move(model.topics);
   grown.added_edges = model.added_edges;
   grown.losses = std::move(model.losses);
   data.sentence_dim = std::ssize(earlier.sentence_scaling.shift);

@@ -7,6 +7,7 @@
 #include "core/finish/finish.h"
 #include "core/finish/outside_works.h"
 #include "core/store/ranking_files.h"
+#include "core/topics/find_topics.h"
 #include "core/train/further_weights.h"
 #include "core/train/initial_weights.h"
 #include "core/train/memory_need.h"
@@ -59,6 +60,8 @@ Model finished_model(const RunContext& context, TrainingData& data, Optimised tr
   refresh_alias_rows(model);
   context.reporter.stage("the word index");
   model.indexes = index_words(model, data.corpus, context.threads);
+  context.reporter.stage("topics");
+  place_in_topics(model, context.threads);
   return model;
 }
 

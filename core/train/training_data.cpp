@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/io/strings.h"
 #include "core/io/word_vectors.h"
 #include "core/model/node_content.h"
 #include "core/network/read_network.h"
@@ -59,7 +60,8 @@ void report_text(const TrainingData& data, const Corpus& corpus, Reporter& repor
     Index longer = 0;
     for (Index node = 0; node < texts.size(); ++node) longer += std::ssize(texts[node]) > limit ? 1 : 0;
     if (longer > 0)
-      reporter.note(fmt::format("  {} texts are cut to {} tokens for the {}", longer, limit, reader));
+      reporter.note(fmt::format("  {} cut to {} tokens for the {}", counted(longer, "text is", "texts are"),
+                                limit, reader));
   };
   const bool may_drop_gru = data.model.config.undecided.contains("text.encoder");
   if (settings.gru() && !may_drop_gru) report_cut(settings.max_tokens, "GRU");
@@ -75,8 +77,8 @@ void report_nodes_without_content(const TrainingData& data, Reporter& reporter) 
       bare += data.content.has(node) ? 0 : 1;
     if (bare > 0)
       reporter.note(
-          fmt::format("  {} nodes of type {} have no usable text or features, and get id embeddings", bare,
-                      types.name(type)));
+          fmt::format("  {} of type {} {} no usable text or features, and will be known by links alone",
+                      counted(bare, "node"), types.name(type), bare == 1 ? "has" : "have"));
   }
 }
 
@@ -140,8 +142,8 @@ void choose_outside_works(const Model& model, OutsideWorks& outside, Reporter& r
   reporter.note(
       fmt::format("Outside works: {} are cited by {} or more records, and become nodes of the type {}",
                   outside.works.ids.size(), min_citations, outside.type_name));
-  reporter.note_count(all - outside.citations.edges.size(),
-                      "references left out: to works that fewer records cite");
+  reporter.note_count(all - outside.citations.edges.size(), "reference", "references",
+                      "left out: to works that fewer records cite");
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ carl_add_tests(resume resume/checkpoint_test.cpp)
 carl_add_tests(pretrained pretrained/encoder_test.cpp)
 carl_add_tests(assign assign/flow_test.cpp assign/institutions_test.cpp assign/spellings_test.cpp)
 carl_add_tests(export export/files_test.cpp)
-carl_add_tests(map map/map_test.cpp)
+carl_add_tests(map map/map_test.cpp topics/topics_test.cpp)
 
 # Cases that may be skipped are hidden, and have tests of their own.
 foreach(part io read train)

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "core/io/npy.h"
+#include "core/ranking/logistic_regression.h"
 #include "core/store/model_store.h"
 #include "core/train/train.h"
-#include "eval/k_means.h"
-#include "eval/multinomial.h"
+#include "eval/cluster_scores.h"
+#include "eval/f1.h"
 #include "test/support/catch.h"
 #include "test/support/shell.h"
 
@@ -55,7 +56,7 @@ TEST_CASE(
   const Eigen::MatrixXd examples = Eigen::MatrixXd::NullaryExpr(40, 4, draw);
   std::vector<int> classes(40);
   for (int& number : classes) number = static_cast<int>(random.below(3));
-  const Multinomial problem{examples, classes, 3, 10};
+  const LogisticRegression<Eigen::MatrixXd> problem{examples, classes, 3, 10};
   const Eigen::MatrixXd weights = Eigen::MatrixXd::NullaryExpr(5, 3, draw);
   Eigen::MatrixXd gradient, unused;
   CHECK(problem.loss(0 * weights, unused) == Approx(10 * 40 * std::log(3)));
@@ -86,15 +87,15 @@ TEST_CASE("k-means leaves each point nearest to its own cluster's mean, on any n
   Random random(RandomKey{GENERATE(1U, 2U, 3U)});
   HostMatrix points = HostMatrix::zeros(60, 1);
   for (float& value : points.values) value = random.uniform();
-  const std::vector<int> found = k_means(points, 4, RandomKey{1}, 1);
-  CHECK(k_means(points, 4, RandomKey{1}, 3) == found);
+  const std::vector<int> found = tightest_clusters(points, 4, RandomKey{1}, 1);
+  CHECK(tightest_clusters(points, 4, RandomKey{1}, 3) == found);
   std::array<double, 4> means{};
   for (int i = 0; i < 60; ++i) means[found[i]] += points.values[i] / std::ranges::count(found, found[i]);
   for (int i = 0; i < 60; ++i) {
     const auto distance = [&](double mean) { return std::abs(mean - points.values[i]); };
     CHECK(std::ranges::min_element(means, {}, distance) - means.begin() == found[i]);
   }
-  CHECK(k_means(HostMatrix::zeros(3, 2), 3, RandomKey{1}, 1).size() == 3);
+  CHECK(tightest_clusters(HostMatrix::zeros(3, 2), 3, RandomKey{1}, 1).size() == 3);
 }
 
 TEST_CASE_METHOD(Shops, "classes tells good vectors from noise") {

@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Trained, "tables bring new nodes, and new edges between old one
   write("films.csv", "id,text,year\nf4,blue sky,2003\n");
   write("cast.csv", "film,actor\nf4,a\nf1,c\nf3,a\n");
   REQUIRE(run("carl_infer films --data films.yaml --extend films") == 0);
-  CHECK_THAT(out, Contains("1 join old nodes") && Contains("gains 2 nodes and 3 edges"));
+  CHECK_THAT(out, Contains("1 joins old nodes") && Contains("gains 2 nodes and 3 edges"));
   REQUIRE(run("carl_infer films --data films.yaml --extend films") == 0);
   CHECK_THAT(out, Contains("gains 0 nodes and 0 edges"));
   REQUIRE(run("carl_search films --node actor:c --exclude-linked --details") == 0);

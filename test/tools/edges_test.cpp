@@ -33,8 +33,8 @@ TEST_CASE_METHOD(Shell, "a table of edges needs no config") {
       {"from_user,to_user\n1,2\n2,3\n", "2 edges of link, from user to user"},
       {",0,1\n0,10,20\n1,20,30\n2,30,10\n", "Read 3 nodes of type node"},
       {"0,1\nann,bo\nbo,cy\n", "Read 3 nodes of type node"},
-      {"ann\t/is/fond of\tbo\nbo\tknows\tcy\ncy\tknows\tann\n", "1 edges of is_fond_of, from node to node"},
-      {"head,relation,tail\nann,knows,bo\nbo,likes,cy\n", "1 edges of likes"},
+      {"ann\t/is/fond of\tbo\nbo\tknows\tcy\ncy\tknows\tann\n", "1 edge of is_fond_of, from node to node"},
+      {"head,relation,tail\nann,knows,bo\nbo,likes,cy\n", "1 edge of likes"},
       {"Source,Target,Type,Weight\nann,bo,Undirected,30\n",
        "'Weight' as weight\n  columns that are not used: 'Type'"},
       {"0 1 {'weight': 4}\n1 2 {}\n", "'3' as weight"},
@@ -53,7 +53,7 @@ TEST_CASE_METHOD(Shell, "what could be a wrong graph is refused, and the remedy 
       {"ann\tsaw\tf1\nann\tsaw\tf2\nbo\tsaw\tf3\n", "may be triples", 2, "3 edges of saw"},
       {"Ann\tBo\nCy\tDi\n", "if the table has no header", 1, "2 edges"},
       {"from,to\nZA,NA\nZA,BW\n", "'NA' may be an id", 1, "Read 3 nodes"},
-      {"from,to,time\na,b,3 min\n", "to ignore the column", 1, "1 edges"},
+      {"from,to,time\na,b,3 min\n", "to ignore the column", 1, "1 edge"},
   }));
   write("edges", text);
   CAPTURE(text);

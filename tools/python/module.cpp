@@ -22,7 +22,7 @@ using Search = Engine::Search;
 
 nb::tuple rows_of(const Engine::Results& results, Reasons reasons) {
   return nb::make_tuple(rows_of_hits(results.hits, reasons), texts_of(results.notes), text_of(results.query),
-                        text_of(results.fault));
+                        text_of(results.fault), results.fits);
 }
 
 nb::tuple rows_of(const Engine::Results& results, bool details) {
@@ -48,7 +48,12 @@ void bind_options(nb::module_& module) {
       .def(nb::init<std::string, std::int64_t, decltype(Search::among), std::int64_t, Time, bool, Time,
                     std::vector<std::string>, std::string, bool, std::string>(),
            "type"_a, "k"_a, "among"_a.none(), "min_links"_a, "since"_a.none(), "exclude_linked"_a,
-           "before"_a.none(), "unlike"_a, "rank"_a, "anonymous"_a, "relation"_a);
+           "before"_a.none(), "unlike"_a, "rank"_a, "anonymous"_a, "relation"_a)
+      .def_rw("about", &Search::about)
+      .def_rw("topics", &Search::topics)
+      .def_rw("venues", &Search::venues)
+      .def_rw("institutions", &Search::institutions)
+      .def_rw("abstracts", &Search::abstracts);
   nb::class_<EdgeTest>(module, "EdgeTest")
       .def(
           "__init__",
@@ -109,8 +114,10 @@ void bind_new_nodes(nb::class_<Engine>& type) {
              return all;
            })
       .def("edited",
-           [](const Engine& engine, nb::handle inputs, Texts remove, Text aliases, nb::handle watcher) {
-             const Engine::Edit edit{records_of(inputs), remove, aliases};
+           [](const Engine& engine, nb::handle inputs, Texts remove, Text aliases,
+              const std::vector<std::pair<std::string, std::string>>& topic_names, bool new_topics,
+              nb::handle watcher) {
+             const Engine::Edit edit{records_of(inputs), remove, aliases, topic_names, new_topics};
              return watched(watcher, [&](Reporter* told) { return engine.edited(edit, told); });
            })
       .def("extended", [](const Engine& engine, nb::handle inputs, Text method, nb::handle watcher) {
@@ -246,11 +253,21 @@ void bind_reports(nb::class_<Engine>& type) {
   type.def("assign", assign, "inputs"_a, "reviewers"_a, "conflicts"_a, "bids"_a, "per_paper"_a, "max_load"_a,
            "coauthors_since"_a.none(), "anonymous"_a, "format"_a, "out"_a, "keep"_a, "roles"_a, "watcher"_a)
       .def("map", draw_map)
+      .def("topics",
+           [](const Engine& engine, nb::handle watcher) {
+             const TopicReport report = watched(watcher, [&](Reporter* told) { return engine.topics(told); });
+             return nb::make_tuple(table_of(report.topics), table_of(report.years), table_of(report.leaders),
+                                   table_of(report.members), text_of(report.html));
+           })
+      .def("bibliography",
+           [](const Engine& engine, Texts nodes, Text format) {
+             return text_of(without_gil([&] { return engine.bibliography(nodes, format); }));
+           })
       .def("write",
-           [](const Engine& engine, Text word2vec, Text projector, Text tables, Texts types,
+           [](const Engine& engine, Text word2vec, Text projector, Text tables, Text topics, Texts types,
               nb::handle watcher) {
              watched(watcher, [&](Reporter* told) {
-               engine.write({word2vec, projector, "", {types}, tables}, told);
+               engine.write({word2vec, projector, "", {types}, tables, topics}, told);
                return nullptr;
              });
            })
@@ -275,6 +292,7 @@ void bind_reports(nb::class_<Engine>& type) {
 void bind_functions(nb::module_& module) {
   module.def("version", version)
       .def("time_given", time_given)
+      .def("spreadsheet_cell", spreadsheet_cell)
       .def("load",
            [](Text folder, const Hardware& hardware) {
              return without_gil([&] { return Engine(folder, hardware); });

@@ -20,7 +20,7 @@ struct RowKeys {
              node = key("node"), type = key("type"), id = key("id"), cosine = key("cosine"),
              links = key("links"), last_year = key("last_year"), words = key("words"),
              closest = key("closest"), shared = key("shared"), year = key("year"), doi = key("doi"),
-             citations = key("citations");
+             citations = key("citations"), topic = key("topic"), abstract = key("abstract");
 };
 
 const RowKeys& row_keys() {
@@ -58,7 +58,8 @@ void add_node(const Engine::Hit& hit, SharedTexts& shared, const nb::dict& row) 
 }
 
 bool has_same_keys(const Engine::Hit& a, const Engine::Hit& b) {
-  return a.type == b.type && a.year.has_value() == b.year.has_value() && a.doi.empty() == b.doi.empty();
+  return a.type == b.type && a.year.has_value() == b.year.has_value() && a.doi.empty() == b.doi.empty() &&
+         a.topic.empty() == b.topic.empty();
 }
 
 void fill_row(const Engine::Hit& hit, Reasons reasons, SharedTexts& shared, const nb::dict& row) {
@@ -86,6 +87,8 @@ void fill_row(const Engine::Hit& hit, Reasons reasons, SharedTexts& shared, cons
   if (hit.year) put(row, keys.year, nb::int_(*hit.year));
   if (!hit.doi.empty()) put(row, keys.doi, text_of(hit.doi));
   if (hit.citations) put(row, keys.citations, nb::int_(*hit.citations));
+  if (!hit.topic.empty()) put(row, keys.topic, shared(hit.topic));
+  if (hit.abstract) put(row, keys.abstract, text_of(*hit.abstract));
 }
 
 }  // namespace

@@ -1,9 +1,5 @@
 // The ways to colour the map. Each has a name, entries for the legend, and every point's entry.
-const PALETTE = [
-  "#5aa9ff", "#ff9f45", "#4fd69c", "#ff6b81", "#b58cff", "#f5dd5d", "#45d4e6", "#ff8ad8",
-  "#a3d95b", "#d9a07a", "#7c83ff", "#f2644a", "#2fae9e", "#d46ee8", "#b9d7ff", "#c9a227",
-  "#5cb85c", "#ffc2c7", "#3d8fc4", "#c9f2c7", "#d9578f", "#e3c9ff", "#c97a2e", "#9fb0a0",
-];
+const PALETTE = data.palette;
 const YEAR_RAMP = ["#5b4bc4", "#3f86d9", "#2fbfb0", "#9bdb5a", "#ffe45c"];
 const OTHER = "#8790a3";
 const NONE = "#454c5e";
@@ -12,11 +8,11 @@ const MAX_YEAR_BANDS = 14;
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
-/** `entryOf` may give undefined, for a last entry that is called `rest`. */
-function colouring(name, entries, entryOf, rest) {
+/** `entryOf` may give undefined, for a last entry that is called `rest`. The legend counts `counted`. */
+function colouring(name, entries, entryOf, rest, counted = points) {
   const all = [...entries, {label: rest, rgb: channels(NONE)}];
   const of = Int32Array.from(points, (point) => entryOf(point) ?? entries.length);
-  const counts = tally(of);
+  const counts = tally(counted.map((point) => of[point]));
   return {name, of, entries: all.map((entry, i) => ({...entry, count: counts.get(i) ?? 0}))};
 }
 
@@ -49,10 +45,15 @@ function byYear() {
   return colouring("year", entries, (point) => places.get(data.year[point]), "no year");
 }
 
-const clusterColouring =
-  colouring("cluster", categories(data.clusters.labels.map(labelText)), (point) => data.clusters.of[point]);
+const topicColouring = colouring(
+  "topic",
+  categories(data.topics.filter(({parent}) => parent < 0).map(topicText)),
+  (point) => data.topics[data.subtopic[point]]?.parent,
+  "no topic",
+  points.filter((point) => data.type[point] === data.lead),
+);
 const colourings = [
-  clusterColouring,
+  topicColouring,
   ...[...data.groupings.map(byGroup), colouring("type", categories(data.types), (point) => data.type[point]), byYear()]
     .filter(({entries}) => entries.filter((entry) => entry.count > 0).length > 1),
 ];

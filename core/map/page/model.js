@@ -6,6 +6,7 @@ const newPoints = points.filter((point) => data.isNew[point]);
 
 const number = (value) => value.toLocaleString("en");
 const labelText = (label) => label.join(" · ");
+const topicText = ({id, label}) => `${id}  ${labelText(label)}`;
 
 function tally(values) {
   const counts = new Map();
@@ -19,6 +20,12 @@ function factsOf(point) {
   const links = `${number(data.links[point])} link${data.links[point] === 1 ? "" : "s"}`;
   const facts = [data.types[data.type[point]], data.year[point], ...groups, links, data.isNew[point] ? "new" : null];
   return facts.filter((fact) => fact != null).join(" · ");
+}
+
+/** Its topic and its subtopic, if it has them. */
+function topicsOf(point) {
+  const subtopic = data.topics[data.subtopic[point]];
+  return subtopic ? [data.topics[subtopic.parent], subtopic] : [];
 }
 
 function nearestOf(point) {

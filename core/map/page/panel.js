@@ -69,7 +69,7 @@ function select(point) {
     element("p", factsOf(point)),
     ...data.description[point].split(" | ").filter(Boolean).map((line) => element("p", line)),
     element("p", `${data.types[data.type[point]]}:${data.id[point]}`),
-    element("p", labelText(data.clusters.labels[data.clusters.of[point]])),
+    ...topicsOf(point).map((topic) => element("p", `Topic ${topicText(topic)}`)),
     ...[...ownFirst].filter((type) => lists[type].length).flatMap((type) => [
       element("h3", `Nearest by cosine: ${data.types[type]}`),
       element("div", lists[type], {className: "rows"}),

@@ -10,7 +10,7 @@ const NAMES_WITHIN_POINTS = 1500; // in view
 const MAX_NAMES = 40;
 
 /** What is shown. `lit` is null, or marks the points that stand out from the dimmed rest. */
-const scene = {colouring: clusterColouring, lit: null, litCount: 0, selected: null, hovered: null};
+const scene = {colouring: topicColouring, lit: null, litCount: 0, selected: null, hovered: null};
 
 function extent(axis) {
   const values = data.positions.filter((_, i) => i % 2 === axis);
@@ -134,14 +134,14 @@ function placeLabels(shown) {
   const placed = [];
   const size = camera.width < 600 ? 11 : 14;
   const named = shown.length <= NAMES_WITHIN_POINTS;
-  const {clusters, districts} = data;
+  const {regions, districts} = data;
   if (!named || camera.zoom < DISTRICTS_FROM_ZOOM) {
-    clusters.labels.forEach((label, i) => {
+    regions.labels.forEach((label, i) => {
       const lines = label.slice(0, 2).map((term, line) => ({
         text: shorten(term, 32), size: size - 2 * line, weight: line ? 500 : 650, colour: line ? "#d5dae6" : "#fff",
       }));
       const shifts = named ? [-24, 24] : [0, 14, -14, 28, -28]; // among a few points, keep off the centre
-      placeLabel(placed, screenX(i, clusters.centres), screenY(i, clusters.centres), lines, shifts);
+      placeLabel(placed, screenX(i, regions.centres), screenY(i, regions.centres), lines, shifts);
     });
   }
   if (camera.zoom >= DISTRICTS_FROM_ZOOM) {

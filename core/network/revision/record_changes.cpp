@@ -279,7 +279,7 @@ void PaperChanges::report(const Records& records, Reporter& reporter) const {
   reporter.note(fmt::format("Read {}; the model now keeps {}", counted(intake_->read(), "record"),
                             records.papers.size()));
   bad_.report(reporter);
-  reporter.note_count(repeats_, "are in the model already");
+  reporter.note_count(repeats_, "is", "are", "in the model already");
   const auto is_held = [&](int number) { return records.papers[number].paper == kNoRow; };
   intake_->filter().report(std::ranges::count_if(given_.all, is_held), reporter);
 

@@ -33,7 +33,8 @@ void report_outside_works(const Revision& revision, std::span<const RetiredRow> 
   if (added + count_retired(true) + revision.new_edges.back() + count_retired(false) == 0) return;
   reporter.note(fmt::format("Outside works: {} new, {} now with records, and {}", added, count_retired(true),
                             counted(revision.new_edges.back(), "new citation")));
-  reporter.note_count(count_retired(false), "were joined with others, or are now cited too seldom");
+  reporter.note_count(count_retired(false), "was joined with another, or is",
+                      "were joined with others, or are", "now cited too seldom");
 }
 
 }  // namespace

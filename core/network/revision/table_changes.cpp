@@ -241,7 +241,8 @@ void apply_tables(const Model& model, const Network& tables, const Change& chang
     const int relation = match_relation(model, table, type_of(table.from), type_of(table.to));
     if (!table.edges.empty()) changes.add_edges(tables, table, relation);
   }
-  reporter.note_count(changes.admit_waiting_edges(), "edges name a node that has no record, and wait for it");
+  reporter.note_count(changes.admit_waiting_edges(), "edge waits", "edges wait",
+                      "for a node that has no record");
   if (!changes.differing().empty()) {
     const std::string cause =
         fmt::format("the model has other values under {} ({}); carl_edit replaces rows",

@@ -50,7 +50,7 @@ class EdgeReader {
   std::map<std::string, std::vector<Edge>> finish(const std::string& path) && {
     Reporter& reporter = reading_.reporter;
     for (const auto& [cause, count] : left_out_)
-      reporter.note_count(count, "rows left out: " + std::string(cause));
+      reporter.note_count(count, "row", "rows", "left out: " + std::string(cause));
     if (rows_ == 0) reporter.warn(fmt::format("{}: the table has no rows", path));
     if (!has(kRelation)) edges_.try_emplace("");
     return std::move(edges_);

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "core/io/other_formats.h"
+#include "core/io/strings.h"
 #include "core/read/tables/columns.h"
 #include "core/read/tables/edge_list.h"
 #include "core/read/tables/spellings.h"
@@ -154,14 +155,16 @@ std::vector<Row> NodeList::finish(const Reading& reading, Network& network, Text
 }
 
 void NodeList::report(const NodeSet& kept, Index with_text, Reporter& reporter) const {
-  reporter.note(
-      fmt::format("Read {} nodes of type {}, {} of them with text", kept.ids.size(), type_, with_text));
-  if (!file_.empty()) reporter.note_count(std::ssize(kept.ids) - kept.described, "are only named by edges");
-  reporter.note_count(outside_, "rows left out: outside data.since and data.before");
-  reporter.note_count(undated_, "rows left out: no time to compare with data.since and data.before");
-  reporter.note_count(std::ssize(nodes_.ids) - std::ssize(kept.ids),
-                      "rows left out: no time, and no edge within data.since and data.before");
-  reporter.note_count(repeated_, "rows left out: an earlier one has the same id and values");
+  reporter.note(fmt::format("Read {} of type {}, {} of them with text", counted(std::ssize(kept.ids), "node"),
+                            type_, with_text));
+  if (!file_.empty())
+    reporter.note_count(std::ssize(kept.ids) - kept.described, "is", "are", "only named by edges");
+  reporter.note_count(outside_, "row", "rows", "left out: outside data.since and data.before");
+  reporter.note_count(undated_, "row", "rows",
+                      "left out: no time to compare with data.since and data.before");
+  reporter.note_count(std::ssize(nodes_.ids) - std::ssize(kept.ids), "row", "rows",
+                      "left out: no time, and no edge within data.since and data.before");
+  reporter.note_count(repeated_, "row", "rows", "left out: an earlier one has the same id and values");
   if (file_.empty()) {
     warn_of_spellings(kept.ids, type_, reporter);  // with no table, a slip goes unseen
   } else if (nodes_.described + outside_ + undated_ == 0) {

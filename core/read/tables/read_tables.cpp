@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "core/io/strings.h"
 #include "core/read/tables/edge_table.h"
 
 namespace carl {
@@ -106,10 +107,11 @@ class TableReader {
     };
     for (auto& [name, gathered] : relations_) {
       const Index repeats = tables::drop_repeats(gathered.edges);
-      reading_.reporter.note(fmt::format("Read {} edges of {}, from {} to {}", gathered.edges.size(), name,
-                                         lists_.at(gathered.table.from).type(),
-                                         lists_.at(gathered.table.to).type()));
-      reading_.reporter.note_count(repeats, "rows left out: another has the same ends, weight and time");
+      reading_.reporter.note(
+          fmt::format("Read {} of {}, from {} to {}", counted(std::ssize(gathered.edges), "edge"), name,
+                      lists_.at(gathered.table.from).type(), lists_.at(gathered.table.to).type()));
+      reading_.reporter.note_count(repeats, "row", "rows",
+                                   "left out: another has the same ends, weight and time");
       network.relations.push_back(
           {name, type_of(gathered.table.from), type_of(gathered.table.to), std::move(gathered.edges)});
       network.edge_tables[name] = std::move(gathered.table);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/strings.h"
 #include "encoder/tokeniser.h"
 #include "sampler/hash_map.h"
 
@@ -18,10 +19,10 @@ void warn_of_spellings(std::span<const std::string> ids, std::string_view type, 
     if (!added && count++ == 0) example = fmt::format("'{:.80}' and '{:.80}'", first->second, id);
   }
   if (count == 0) return;
-  reporter.warn(fmt::format(
-      "{} ids of {} differ from another only in letter case, full stops, spaces or Unicode form, such "
-      "as {}; they are separate nodes until they are spelt alike",
-      count, type, example));
+  reporter.warn(
+      fmt::format("{} of {} {} from another only in letter case, full stops, spaces or Unicode form, such "
+                  "as {}; they are separate nodes until they are spelt alike",
+                  counted(count, "id"), type, count == 1 ? "differs" : "differ", example));
 }
 
 }  // namespace carl::tables

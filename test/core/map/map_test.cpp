@@ -8,6 +8,7 @@
 #include "core/map/repulsion.h"
 #include "core/model/node_facts.h"
 #include "core/model/vector_math.h"
+#include "core/topics/find_topics.h"
 #include "test/core/map/planted.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
@@ -21,7 +22,7 @@ namespace {
 Map map_of(const Model& model, const std::vector<TypeId>& types = {kAuthor, kPaper, kVenue},
            const MapSettings& settings = {}, int threads = 1) {
   Reporter quiet;
-  return make_map({*cpu(threads), threads, quiet}, model, types, settings);
+  return make_map({*cpu(threads), threads, quiet}, model, find_topics(model, threads), types, settings);
 }
 
 int subject_of(const Model& model, NodeId node) {
@@ -33,25 +34,6 @@ std::vector<Position> random_positions(Index count, float spread) {
   std::vector<Position> positions(count);
   for (Position& position : positions) position = Position{random.uniform(), random.uniform()} * spread;
   return positions;
-}
-
-/// The best terms of each group of titles.
-std::vector<Label> terms_of(const std::vector<std::vector<std::string_view>>& groups) {
-  std::vector<std::string_view> titles;
-  std::vector<int> topics;
-  std::vector<std::vector<Index>> members;
-  for (const auto& group : groups) {
-    members.emplace_back();
-    for (const std::string_view title : group) {
-      members.back().push_back(std::ssize(titles));
-      topics.push_back(static_cast<int>(members.size()));
-      titles.push_back(title);
-    }
-  }
-  const TitleTerms terms(titles, topics);
-  std::vector<Label> labels(groups.size());
-  std::ranges::transform(members, labels.begin(), [&](const auto& group) { return terms.best(group, 3); });
-  return labels;
 }
 
 }  // namespace
@@ -98,12 +80,12 @@ TEST_CASE("the measure of a layout counts shared neighbours") {
   CHECK(kept_neighbours(by_parity, positions, {0, 22}) == Approx((12 * 5 + 10 * 4) / 220.0));
 }
 
-TEST_CASE("planted subjects become the clusters, whatever a node's type and activity") {
+TEST_CASE("planted subjects become the topics, whatever a node's type and activity") {
   const Model model = planted_model(400);
   const Map map = map_of(model);
   REQUIRE(map.nodes.size() == 604);
   CHECK(map.lead == kPaper);
-  REQUIRE(map.clusters.partition.size() == kSubjects);
+  REQUIRE(map.topics.broad_count() == kSubjects);
   CHECK(map.quality->map > 0.4);
   CHECK(map.quality->map > 1.5 * map.quality->principal);
 
@@ -112,7 +94,7 @@ TEST_CASE("planted subjects become the clusters, whatever a node's type and acti
   Index authors_beside_papers = 0;
   for (Point point = 0; point < 604; ++point) {
     labelled.emplace(subject_of(model, map.nodes[point]),
-                     map.clusters.labels[map.clusters.partition.part_of[point]].at(0));
+                     map.labels[map.topics.broad(map.subtopics[point])].at(0));
     const auto distance = [&](Point other) {
       return (map.positions[other] - map.positions[point]).squared();
     };
@@ -201,7 +183,7 @@ TEST_CASE("a few points, equal vectors and zero vectors all give a map") {
     if (std::isfinite(position.squared())) places.emplace(position.x, position.y);
   }
   CHECK(std::ssize(places) == kept);
-  CHECK(std::ranges::count(map.clusters.labels, Label{}) == 0);
+  CHECK(std::ranges::count(map.labels, Label{}) == 0);
   CHECK((map_page(model, map, "").find("their vector is zero") != std::string::npos) == (kept < 304));
 }
 
@@ -209,7 +191,7 @@ TEST_CASE("labels come from neighbours' titles, then from word vectors, then fro
   Model model = planted_model(200);
   const auto label_of_first = [&](TypeId type) {
     const Map map = map_of(model, {type});
-    return map.clusters.labels[map.clusters.partition.part_of[0]].at(0);
+    return map.labels[map.topics.broad(map.subtopics[0])].at(0);
   };
   CHECK(label_of_first(kAuthor) == "black holes");
 
@@ -224,27 +206,12 @@ TEST_CASE("labels come from neighbours' titles, then from word vectors, then fro
   CHECK(label_of_first(kPaper) == "zero");
 }
 
-TEST_CASE("terms are whole phrases in their plainest spelling, without the words that all titles share") {
-  CHECK(terms_of({{"On the Entropy of Black Holes", "The charge of black holes", "Of the black hole",
-                   "The Black Holes of $\\cal N$"},
-                  {"The vacuum of SU(2)", "Of the SU(2), at large N", "The SU(2) of large N",
-                   "Large N of the sky"},
-                  {"The loops of Yang-Mills", "Yang-Mills of the \\alpha",
-                   "Of the \\alpha Yang-Mills \\alpha", "The \\alpha of 1999"}}) ==
-        std::vector<Label>{{"black holes"}, {"large N", "SU(2)"}, {"Yang-Mills"}});
-  CHECK(terms_of({{"宇宙の歴史", "宇宙の構造", "初期の宇宙"}, {"経済の理論", "日本の経済", "経済の成長"}}) ==
-        std::vector<Label>{{"宇宙"}, {"経済"}});
-  CHECK(alike("light-front", "light front"));
-  CHECK(alike("theories", "theory"));
-  CHECK_FALSE(alike("supergravity", "superstring"));
-}
-
 TEST_CASE("years and groups go by a node's edges where it has none of its own") {
   Model model = planted_model(8);  // author a wrote the papers a and a + 4
   model.relations[1].edges = {edge_of(0, 2), edge_of(4, 1), edge_of(4, 3, 2), edge_of(1, 1)};
   model.relations[0].edges.push_back(edge_of(0, 4));
   CHECK(grouping_types(model) == std::vector{kVenue});
-  CHECK(groups_of(model, kVenue) == numbered<Row>({3, 1, -1, -1, 2, 1, -1, -1, 3, -1, -1, -1, 0, 1, 2, 3}));
+  CHECK(groups_of(model, kVenue) == std::vector{3, 1, -1, -1, 2, 1, -1, -1, 3, -1, -1, -1, 0, 1, 2, 3});
   const std::vector<NodeHistory> histories = node_histories(model);
   CHECK(histories[0].last_year() == 1995);
   CHECK(histories[4].last_year() == 1990);

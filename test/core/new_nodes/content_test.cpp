@@ -72,7 +72,7 @@ TEST_CASE("a new paper uses its authors and references, and no other new paper")
   check_close(copy_of(vectors.row(3)), copy_of(vectors.row(0)));
   CHECK(cosine(vectors.row(4), cited) > 0.7);
   CHECK(copy_of(vectors.row(5)) == std::vector<float>(16));
-  CHECK_THAT(report.warnings, Contains("1 new nodes of type paper (the first is 'nothing')"));
+  CHECK_THAT(report.warnings, Contains("1 new node of type paper (the first is 'nothing')"));
   CHECK_THAT(report.notes, Contains("cites: 3 of 3 edges"));
 
   const auto backend = cpu();

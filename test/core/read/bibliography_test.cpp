@@ -40,10 +40,10 @@ TEST_CASE("papers become a network, and what is left out is counted") {
   CHECK(network.nodes[1].dois.empty());
   for (const char* line :
        {"papers (JSON): 3 records, 1 with an abstract, 3 references; the first is 'p1' (2000, 3 authors)",
-        "Read 3 records: 2 papers, 3 authors, 1 venues", "1 records repeat a paper",
-        "2 of 3 references resolved (66.7%): 2 by id", "1 references are to works outside the set",
-        "1 citations left out: of the citing", "1 authors or references listed twice",
-        "1 papers have no abstract", "1 papers have no venue", "\"pages\""}) {
+        "Read 3 records: 2 papers, 3 authors, 1 venue", "1 record repeats a paper",
+        "2 of 3 references resolved (66.7%): 2 by id", "1 reference is to a work outside the set",
+        "1 citation left out: of the citing", "1 author or reference listed twice", "1 paper has no abstract",
+        "1 paper has no venue", "\"pages\""}) {
     CHECK_THAT(report.notes, Contains(line));
   }
   CHECK_THAT(input_error([&] { read_text(kPapers + R"({"id": "p1", "title": "Another"})", report); }),
@@ -101,7 +101,7 @@ TEST_CASE("new records resolve to a model's papers") {
                        citing("b", by_title + R"(, "walks", "a")"),
                    report);
   CHECK_THAT(report.notes,
-             Contains("3 by id, 1 by DOI, 1 by title and year") && Contains("1 references are ids"));
+             Contains("3 by id, 1 by DOI, 1 by title and year") && Contains("1 reference is an id"));
   CHECK(fresh.nodes[1].described == 2);
   CHECK(fresh.nodes[1].ids == Strings{"a", "b", "unknown", "walks", "intro"});
   CHECK(edges_of(fresh, kCites) == "a>unknown a>walks a>intro b>a b>walks ");
@@ -146,7 +146,7 @@ TEST_CASE("each filter keeps what it says") {
   };
   CHECK(kept({.before = 2001.5}) == Strings{"p1"});
   CHECK(kept({.since = 2001}) == Strings{"p2"});
-  CHECK_THAT(report.notes, Contains("1 papers left out: no year"));
+  CHECK_THAT(report.notes, Contains("1 paper left out: no year"));
   CHECK(kept({.require_abstract = true}) == Strings{"p1"});
   CHECK(kept({.min_venue_papers = 1}) == Strings{"p1", "undated"});
   CHECK(kept({.venues = {"FIVE", "W"}}) == Strings{"undated"});

@@ -114,7 +114,7 @@ TEST_CASE_METHOD(Tables, "every row that is left out is counted") {
   CHECK(table_outline(read()) == "actor: A a\nfilm: f1/first0 007 |\ncast: f1>A@2001 f1>A@2002\nsequel:\n");
   for (const char* cause : {"an earlier one has the same id", "another has the same ends, weight and time",
                             "the weight is zero", "one end is empty", "they join a node to itself"}) {
-    CHECK_THAT(report.notes, Contains(std::string("  1 rows left out: ") + cause));
+    CHECK_THAT(report.notes, Contains(std::string("  1 row left out: ") + cause));
   }
   CHECK_THAT(report.warnings, Contains("'A' and 'a'"));
   CHECK_THAT(report.notes, Contains("line 5 holds totals"));
@@ -136,7 +136,7 @@ TEST_CASE_METHOD(Tables, "a bad row stops the run with its line, or is skipped w
   write("cast.tsv", read_file(*this / "cast.tsv") + row);
   CHECK_THAT(error(), Contains("cast.tsv:5: " + cause));
   CHECK(table_outline(read({"data.skip_bad=true"})) == clean);
-  CHECK_THAT(report.warnings, Contains("skipped 1 bad records"));
+  CHECK_THAT(report.warnings, Contains("skipped 1 bad record"));
 }
 
 TEST_CASE_METHOD(Tables, "a fault of a whole table, or of the config, names its remedy") {

@@ -14,7 +14,7 @@ from ._functions import compare, load, synthetic_papers, train
 from ._lists import Lists
 from ._model import Model, Vectors
 from ._network import Edges, Nodes
-from ._reports import Assignment, Evaluation, Map
+from ._reports import Assignment, Evaluation, Map, Topics
 from ._rows import Rows
 
 __version__ = _native.version()
@@ -29,6 +29,7 @@ __all__ = [
     "Model",
     "Nodes",
     "Rows",
+    "Topics",
     "UnknownNode",
     "Vectors",
     "compare",

@@ -24,8 +24,8 @@ from ._errors import InputError
 from ._graphs import GivenEdges, GivenNodes
 from ._inputs import Inputs
 from ._lists import Lists, padded_lists
-from ._queries import report_faults, rows_of_answers, search_options, texts_of
-from ._reports import Assignment, Evaluation, Map
+from ._queries import narrow, report_faults, rows_of_answers, search_options, texts_of
+from ._reports import Assignment, Evaluation, Map, Topics
 from ._rows import Hits, HitsOfSeveral, Rows, table_of
 from ._tables import columns_of, is_frame, is_list, plain, values_of
 from ._watcher import Progress, Watcher
@@ -135,41 +135,53 @@ class Model:
         rank: str = "",
         unlike: Names | None = None,
         among: Names | None = None,
+        topic: Names | None = None,
+        venue: Names | None = None,
+        institution: Names | None = None,
         min_links: int = 0,
         since: Time | None = None,
         before: Time | None = None,
         exclude_linked: bool = False,
         anonymous: bool = False,
         details: bool = False,
+        abstracts: bool = False,
     ) -> Rows:
         """The `k` nodes that best answer a query, with their scores and reasons.
 
         The query is a `text`, one `node` or several together, a `vector`, or each of some new records in
-        turn. The results have the query's type, unless `type` names another. `rank` is "learned" or "cosine".
+        turn. A text may be a person's name or a DOI, and beside a node it is the subject of the results.
+        The results have the query's type, unless `type` names another. `rank` is "learned" or "cosine".
         `relation` names the link that is asked for, where several join the two types.
-        `details` adds the parts of each reason, as the lists "words", "closest" and "shared".
+        `details` adds the parts of each reason, as the lists "words", "closest" and "shared", and `abstracts`
+        each result's text.
 
-        Results are to be `unlike` those nodes, `among` those ids or names, with at least `min_links` edges,
+        Results are to be `unlike` those nodes, `among` those ids or names, within a `topic`, a `venue` or an
+        `institution` (or any of a list of them), with at least `min_links` edges,
         and active `since` and `before` a year or date. `exclude_linked` leaves out what the query is linked
         to: for a submission, its authors and their co-authors. It then refuses one with no author, unless
         `anonymous`.
         """
         records = not (papers is nodes is edges is new is None)
-        if (text is not None) + (node is not None) + (vector is not None) + records != 1:
-            raise InputError("give exactly one of text, node, vector, and new records such as papers")
+        if (text is not None or node is not None) + (vector is not None) + records != 1:
+            raise InputError("give a text, a node or both, or else exactly one of a vector and new records")
         try:  # neither a decorator nor a context, as each would add a hundredth to a query's time
             options = search_options(
                 type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, anonymous
             )
+            if abstracts or not (topic is venue is institution is None):
+                narrow(options, topic, venue, institution)
+                options.abstracts = bool(abstracts)
             if records:
                 inputs = self._records(papers, nodes, edges, new, settings)
                 return self._search_records(inputs, options, details)
             watcher = Watcher(False)
-            if text is not None:
-                found = self._engine.search_text(text, options, details, watcher)
-            elif node is not None:
+            if node is not None:
                 seeds = [node] if isinstance(node, str) else names_of(node)
+                if text is not None:
+                    options.about = text
                 found = self._engine.search_nodes(seeds, options, details, watcher)
+            elif text is not None:
+                found = self._engine.search_text(text, options, details, watcher)
             else:
                 values = np.ravel(np.asarray(vector, float)).tolist()
                 found = self._engine.search_vector(values, options, details, watcher)
@@ -180,6 +192,9 @@ class Model:
             watcher.note(line)
         rows = Hits(found[0])
         rows.notes = watcher.notes
+        if not found[4]:
+            rows.fits = False
+            rows.notes = sorted(rows.notes, key=lambda line: line != found[1][0])
         return rows
 
     def _search_records(self, inputs: Inputs, options: _native.Search, details: bool) -> Rows:
@@ -199,11 +214,15 @@ class Model:
         rank: str = "",
         unlike: Names | None = None,
         among: Names | None = None,
+        topic: Names | None = None,
+        venue: Names | None = None,
+        institution: Names | None = None,
         min_links: int = 0,
         since: Time | None = None,
         before: Time | None = None,
         exclude_linked: bool = False,
         details: bool = False,
+        abstracts: bool = False,
         arrays: bool = False,
     ) -> Rows | Lists:
         """Answers each of many `texts`, each `node` of a list, or `all` nodes of a type. See `search`.
@@ -219,6 +238,8 @@ class Model:
         options = search_options(
             type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, False
         )
+        narrow(options, topic, venue, institution)
+        options.abstracts = bool(abstracts)
         with Watcher(self.progress) as watcher:
             if not arrays:
                 answers = self._engine.search_each_as_rows(asked, options, details, watcher)
@@ -314,6 +335,8 @@ class Model:
         edges: GivenEdges | None = None,
         remove: Names | None = None,
         aliases: Table | None = None,
+        topic_names: Mapping[str, str] | None = None,
+        new_topics: bool = False,
         settings: Settings | None = None,
     ) -> "Model":
         """Changes this model as `carl_edit` does, in memory and without training, and returns it.
@@ -321,12 +344,16 @@ class Model:
         Each paper of `replace` takes the place of the model's records of it. In a model of tables, `nodes`
         and `edges` hold the corrected rows. `remove` names nodes as "TYPE:ID", and `aliases` is a table that
         joins or parts people. `notes` then lists the rows that were removed, and the texts that still hold a
-        removed person's name. If it fails or is interrupted, the model stays as it was.
+        removed person's name. `topic_names` has new names by the topics' ids, and `new_topics` finds
+        the topics afresh. If it fails or is interrupted, the model stays as it was.
         """
         inputs = self._records(replace, nodes, edges, None, settings)
         table = "" if aliases is None else inputs.add_table(aliases, "<aliases>")
+        names = [(str(topic), name) for topic, name in (topic_names or {}).items()]
         with self._changing, Watcher(self.progress, inputs) as watcher:
-            self._engine = self._engine.edited(inputs, names_of(remove), table, watcher)
+            self._engine = self._engine.edited(
+                inputs, names_of(remove), table, names, bool(new_topics), watcher
+            )
             self._ids = {}
             self.notes = watcher.notes
         return self
@@ -379,8 +406,19 @@ class Model:
         return Assignment(found, watcher.notes)
 
     @explained
+    def bibliography(self, results: Rows | Names, format: str = "ris") -> str:
+        """The records of a search's results, or of some nodes, as the text of a "ris" or "bibtex" file."""
+        nodes = [row["node"] for row in results] if isinstance(results, Rows) else names_of(results)
+        return self._engine.bibliography(nodes, format)
+
+    def topics(self) -> Topics:
+        """The model's topics and subtopics, with their trends, their leaders and a report."""
+        with Watcher(self.progress) as watcher:
+            return Topics(self._engine.topics(watcher))
+
+    @explained
     def map(self, types: Names | None = None, *, max_points: int = 50_000, seed: int = 0) -> Map:
-        """A map of the nodes, in labelled clusters. With more than `max_points`, it shows a sample."""
+        """A map of the nodes, coloured by topic. With more than `max_points`, it shows a sample."""
         with Watcher(self.progress) as watcher:
             return Map(self._engine.map(names_of(types), max_points, seed, watcher))
 
@@ -391,17 +429,19 @@ class Model:
         word2vec: Path | None = None,
         projector: Path | None = None,
         tables: Path | None = None,
+        topics: Path | None = None,
         types: Names | None = None,
     ) -> None:
         """Writes the vectors as a file of word2vec text, or as a folder for the TensorBoard projector.
 
-        `tables` is a folder for every `table`, as CSV.
+        `tables` is a folder for every `table`, as CSV, and `topics` one for the report on the topics.
         """
         with Watcher(self.progress) as watcher:
             self._engine.write(
                 path_or_empty(word2vec),
                 path_or_empty(projector),
                 path_or_empty(tables),
+                path_or_empty(topics),
                 names_of(types),
                 watcher,
             )

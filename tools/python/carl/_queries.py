@@ -1,7 +1,6 @@
 """From a search's arguments to the engine's, and from its answers to rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from . import _native
 from ._arguments import Names, Time, names_of, time_of
@@ -41,6 +40,14 @@ def search_options(
     )
 
 
+def narrow(
+    options: _native.Search, topic: Names | None, venue: Names | None, institution: Names | None
+) -> None:
+    options.topics = names_of(topic)
+    options.venues = names_of(venue)
+    options.institutions = names_of(institution)
+
+
 def texts_of(texts: Iterable[str], method: str, method_for_records: str) -> list[str]:
     """A missing text is an empty one."""
     if isinstance(texts, str):
@@ -62,14 +69,12 @@ def report_faults(faults: Sequence[str], queries: int, watcher: Watcher) -> None
         watcher.warn(fault)
 
 
-def rows_of_answers(
-    answers: Sequence[tuple[list[dict[str, Any]], list[str], str, str]], watcher: Watcher
-) -> Rows:
+def rows_of_answers(answers: "Sequence[_native.Results]", watcher: Watcher) -> Rows:
     rows = HitsOfSeveral()
-    for hits, notes, query, _ in answers:
+    for hits, notes, query, *_ in answers:
         rows += hits
         for line in notes:
             watcher.note(f"{query}: {line}")
-    report_faults([fault for *_, fault in answers if fault], len(answers), watcher)
+    report_faults([fault for *_, fault, _ in answers if fault], len(answers), watcher)
     rows.notes = watcher.notes
     return rows

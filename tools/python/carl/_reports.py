@@ -1,4 +1,4 @@
-"""What an assignment, a map and an evaluation give."""
+"""What an assignment, the topics, a map and an evaluation give."""
 
 import html
 import json
@@ -39,11 +39,33 @@ class Assignment(Rows):
         self.report: str = report
 
 
+class Topics(Rows):
+    """A row for each topic and subtopic, with its id, label, colour, size and trend.
+
+    `years` has each topic's members by year, `leaders` its key papers, people, venues and so on, and
+    `members` the topic of each paper. `html` is the report with charts, which needs no network.
+    """
+
+    _headline = ("topic", "label", "members", "trend")
+
+    def __init__(self, found: "_native.TopicReport") -> None:
+        (self._columns, rows), years, leaders, members, page = found
+        self._fill(rows)
+        self.years = table_of(*years)
+        self.leaders = table_of(*leaders)
+        self.members = table_of(*members)
+        self.html: str = page
+
+    def save(self, path: Path) -> None:
+        """Writes the report, to open in a browser."""
+        pathlib.Path(path).expanduser().write_text(self.html, encoding="utf-8")
+
+
 class Map:
     """A map of a model's nodes. As the last value of a notebook's cell, it shows there.
 
-    `html` is the whole page, which needs no network. `points` has each node's type, id, name, x, y, cluster,
-    and the cluster's label.
+    `html` is the whole page, which needs no network. `points` has each node's type, id, name, x, y, cluster
+    and label. The cluster is the id of its topic, less 1, and the label is that topic's.
     """
 
     def __init__(self, found: "_native.MapPage") -> None:

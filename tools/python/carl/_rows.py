@@ -2,6 +2,8 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from . import _native
+
 if TYPE_CHECKING:
     import pandas
     import polars
@@ -16,13 +18,19 @@ def _shown(value: object) -> str:
     return "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
+def _csv_cell(value: object) -> str:
+    return str(value) if isinstance(value, (int, float)) else _native.spreadsheet_cell(_shown(value))
+
+
 class Rows(list[dict[str, Any]]):
     """Results, as a list of dicts. It prints as a table, and converts to a data frame in one call.
 
-    `notes` says what a name was taken for, and what was left out.
+    `notes` says what a name was taken for, and what was left out. `fits` is False for the results of a text
+    that is off the model's subjects, and the first note then says so.
     """
 
     notes: Sequence[str] = ()
+    fits = True
     _columns: Sequence[str] = ()  # they come first, and are there even with no rows
     _headline: Sequence[str] = ()  # if it names any columns, only those are printed
 
@@ -48,26 +56,34 @@ class Rows(list[dict[str, Any]]):
 
         return pyarrow.table(self.to_dict())
 
+    def to_csv(self) -> str:
+        """As the text of a CSV file, in which no text can be taken for a formula."""
+        names = self._names(self)
+        rows: list[Sequence[object]] = [names, *([row.get(name) for name in names] for row in self)]
+        return "".join(",".join(map(_csv_cell, row)) + "\n" for row in rows)
+
     def _names(self, rows: Iterable[dict[str, Any]]) -> list[str]:
         return list(dict.fromkeys([*self._columns, *(name for row in rows for name in row)]))
 
     def _fill(self, rows: Iterable[Sequence[object]]) -> None:
         self.extend(dict(zip(self._columns, row, strict=True)) for row in rows)
 
-    def _cells(self) -> tuple[list[list[str]], list[str]]:
-        """The header and the first rows, and the lines that go below them."""
+    def _cells(self) -> tuple[Sequence[str], list[list[str]], list[str]]:
+        """The lines that go above, the header and the first rows, and the lines that go below."""
         first = self[:_MOST_SHOWN]
         columns = self._names(first)
         names = [name for name in self._headline if name in columns] or columns
         more = [f"and {len(self) - len(first)} more rows"] if len(self) > len(first) else []
-        return [names, *([_shown(row.get(name)) for name in names] for row in first)], [*more, *self.notes]
+        cells = [names, *([_shown(row.get(name)) for name in names] for row in first)]
+        above = 0 if self.fits else 1
+        return self.notes[:above], cells, [*more, *self.notes[above:]]
 
     def __repr__(self) -> str:
-        cells, below = self._cells()
+        above, cells, below = self._cells()
         texts = [[_one_line(cell, 60) for cell in row] for row in cells]
         widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in texts)
-        return "\n".join([*lines, *(_one_line(line, 400) for line in below)])
+        return "\n".join([*above, *lines, *(_one_line(line, 400) for line in below)])
 
     def _repr_html_(self) -> str:
         def element(tag: str, text: str) -> str:
@@ -75,19 +91,20 @@ class Rows(list[dict[str, Any]]):
             look = 'class="tex2jax_ignore mathjax_ignore" style="text-align:left"'
             return f"<{tag} {look}>{html.escape(text)}</{tag}>"
 
-        cells, below = self._cells()
+        above, cells, below = self._cells()
         rows = (
             "".join(element("td" if place else "th", cell) for cell in row) for place, row in enumerate(cells)
         )
         table = "".join(f"<tr>{row}</tr>" for row in rows)
-        return f"<table>{table}</table>" + "".join(element("p", line) for line in below)
+        before, after = ("".join(element("p", line) for line in lines) for lines in (above, below))
+        return f"{before}<table>{table}</table>{after}"
 
 
 class Hits(Rows):
     """The results of one query."""
 
     _columns = ("query", "score", "name", "node", "type", "id", "links", "last_year", "cosine", "reason")
-    _headline: Sequence[str] = ("score", "name", "last_year", "reason")
+    _headline: Sequence[str] = ("score", "name", "authors", "last_year", "reason", "abstract")
 
 
 class HitsOfSeveral(Hits):

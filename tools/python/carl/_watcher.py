@@ -6,15 +6,20 @@ import sys
 import time
 from collections.abc import Callable
 from types import TracebackType
-from typing import TypeAlias
+from typing import TextIO, TypeAlias
 
 from ._errors import InputError, warn
 from ._inputs import Inputs
 
 Progress: TypeAlias = bool | Callable[[str, float, str], object]
-"""True for a bar on standard error, False for none, or a function of the stage, its fraction and a detail."""
+"""True for a bar, False for none, or a function of the stage, its fraction and a detail."""
 
 _log = logging.getLogger("carl")
+
+
+def _stream() -> TextIO | None:
+    """A notebook shows standard error in a red box, which stays after the bar has gone."""
+    return sys.stdout if "ipykernel" in sys.modules else sys.stderr
 
 
 class Watcher:
@@ -55,22 +60,23 @@ class Watcher:
         if callable(self._progress):
             self._progress(stage, fraction, detail)
             return
-        if not self._progress or sys.stderr is None or fraction >= 1:
+        stream = _stream()
+        if not self._progress or stream is None or fraction >= 1:
             self._clear()
             return
-        live = sys.stderr.isatty() or "ipykernel" in sys.modules
+        live = stream.isatty() or "ipykernel" in sys.modules
         if not self._width and time.monotonic() - self._shown_at < (0.2 if live else 5):
             return
         bar = f"{stage} [{'#' * int(20 * fraction):.<20}] {fraction:4.0%} {detail}".rstrip()
         if live:
             bar = bar[: shutil.get_terminal_size((120, 1)).columns - 1]
-            print(f"\r{bar:{self._width}}", end="", file=sys.stderr, flush=True)
+            print(f"\r{bar:{self._width}}", end="", file=stream, flush=True)
             self._width = len(bar)
         else:
-            print(bar, file=sys.stderr, flush=True)
+            print(bar, file=stream, flush=True)
             self._shown_at = time.monotonic()
 
     def _clear(self) -> None:
         if self._width:
-            print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)
+            print(f"\r{'':{self._width}}\r", end="", file=_stream(), flush=True)
             self._width = 0

@@ -9,8 +9,8 @@
 
 namespace carl::eval {
 
-/// The cluster of each row, by Lloyd's iteration: the tightest of ten runs from k-means++ starts.
-std::vector<int> k_means(const HostMatrix& points, int clusters, RandomKey key, int threads);
+/// The cluster of each row, in the tightest of ten runs of k-means.
+std::vector<int> tightest_clusters(const HostMatrix& points, int clusters, RandomKey key, int threads);
 
 struct ClusterScores {
   double nmi = 0;  ///< the mutual information, over the mean of the two entropies

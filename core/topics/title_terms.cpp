@@ -1,4 +1,4 @@
-#include "core/map/title_terms.h"
+#include "core/topics/title_terms.h"
 
 #include <unicode/brkiter.h>
 #include <unicode/utext.h>
@@ -87,7 +87,8 @@ std::string_view plainest(const std::map<std::string_view, Index>& spellings) {
 bool alike(std::string a, std::string b) {
   for (std::string* term : {&a, &b}) std::erase_if(*term, [](char c) { return c == '-' || c == ' '; });
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-  return a == b || (shared >= 4 && shared + 3 >= std::max(a.size(), b.size()));
+  const bool is_plural = a + 's' == b || b + 's' == a;
+  return a == b || is_plural || (shared >= 4 && shared + 3 >= std::max(a.size(), b.size()));
 }
 
 TitleTerms::TitleTerms(std::span<const std::string_view> titles, std::span<const int> topics) {

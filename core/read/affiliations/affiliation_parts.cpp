@@ -1,13 +1,13 @@
-#include "core/assign/affiliation_parts.h"
+#include "core/read/affiliations/affiliation_parts.h"
 
 #include <array>
 
-#include "core/assign/affiliation_terms.h"
-#include "core/assign/word_list.h"
 #include "core/io/characters.h"
 #include "core/io/plain_words.h"
 #include "core/io/strings.h"
+#include "core/io/word_list.h"
 #include "core/model/distinct.h"
+#include "core/read/affiliations/affiliation_terms.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"

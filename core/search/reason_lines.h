@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/new_nodes/model_index.h"
+#include "core/ranking/query.h"
+
+namespace carl {
+
+/// A result's reason in words, which say who cites whom.
+std::vector<std::string> reason_lines(const ModelIndex& index, const Seed& seed, const Hit& hit);
+
+}  // namespace carl

@@ -67,6 +67,7 @@ class TopicPage {
 
   [[nodiscard]] std::string introduction() const {
     std::vector<std::string> counts;
+    counts.reserve(field_.nodes.size());
     for (const auto& [type, count] : field_.nodes) counts.push_back(counted(count, type));
     std::string text = fmt::format("<p>The model has {}.", fmt::join(counts, ", "));
     if (!years_.empty())

@@ -22,7 +22,8 @@ bool is_off_topic(const FeatureExtractor& extractor) {
     familiarity += std::pow(std::log1p(1000 * titles / texts), 2);
   }
   if (words == 0) return false;
-  if (!keywords->has_titles()) return 2 * seed.unknown_words > words;
+  if (2 * seed.unknown_words > words) return true;
+  if (!keywords->has_titles()) return false;
   const std::span<const ScoredRow> by_words = extractor.best_by_words();
   if (by_words.empty()) return true;
   const double match = by_words.front().score / weight;

@@ -73,7 +73,7 @@ TEST_CASE("a new paper uses its authors and references, and no other new paper")
   CHECK(cosine(vectors.row(4), cited) > 0.7);
   CHECK(copy_of(vectors.row(5)) == std::vector<float>(16));
   CHECK_THAT(report.warnings, Contains("1 new node of type paper (the first is 'nothing')"));
-  CHECK_THAT(report.notes, Contains("cites: 3 of 3 edges"));
+  CHECK_THAT(report.notes, Contains("cites: 3 edges lead to or from a new node"));
 
   const auto backend = cpu();
   ModelIndex index(model);

@@ -51,7 +51,7 @@ TEST_CASE("a model comes back whole from a moved folder, and may be saved over i
   save_model(load_model(folder / "moved"), folder / "second");
   save_model(load_model(folder / "second"), folder / "second");
   check_same_files(folder / "moved", folder / "second");
-  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 63 : 72));
+  CHECK(files_in(folder / "second").size() == (model.text_types.empty() ? 65 : 74));
   CHECK(load_model(folder / "second").nodes[1].texts == model.nodes[1].texts);
   CHECK(load_model(folder / "second").losses == model.losses);
 }

@@ -337,7 +337,7 @@ def test_errors_have_the_commands_messages(model, folder):
     "call",
     [
         lambda model: model.search(),
-        lambda model: model.search(TEXT, node="paper:synthetic-1"),
+        lambda model: model.search(TEXT, vector=np.ones(16), type="paper"),
         lambda model: model.search(TEXT, k=0),
         lambda model: model.search(TEXT, since="soon"),
         lambda model: model.search(node=[]),

@@ -48,10 +48,10 @@ def test_a_text_off_the_subjects_says_so_first(model, papers):
 
 
 def test_a_notebook_gets_no_progress_on_standard_error(monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    cell = type("OutStream", (io.StringIO,), {"__module__": "ipykernel.iostream"})()
+    monkeypatch.setattr(sys, "stdout", cell)
     with Watcher(True) as watcher:
         watcher._shown_at -= 1
         watcher.progress("training", 0.5, "")
-    shown = capsys.readouterr()
-    assert "training" in shown.out
-    assert not shown.err
+    assert "training" in cell.getvalue()
+    assert not capsys.readouterr().err

@@ -17,9 +17,13 @@ Progress: TypeAlias = bool | Callable[[str, float, str], object]
 _log = logging.getLogger("carl")
 
 
+def _in_notebook() -> bool:
+    return type(sys.stdout).__module__.startswith("ipykernel")
+
+
 def _stream() -> TextIO | None:
     """A notebook shows standard error in a red box, which stays after the bar has gone."""
-    return sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    return sys.stdout if _in_notebook() else sys.stderr
 
 
 class Watcher:
@@ -64,7 +68,7 @@ class Watcher:
         if not self._progress or stream is None or fraction >= 1:
             self._clear()
             return
-        live = stream.isatty() or "ipykernel" in sys.modules
+        live = stream.isatty() or _in_notebook()
         if not self._width and time.monotonic() - self._shown_at < (0.2 if live else 5):
             return
         bar = f"{stage} [{'#' * int(20 * fraction):.<20}] {fraction:4.0%} {detail}".rstrip()

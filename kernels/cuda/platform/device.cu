@@ -108,7 +108,8 @@ Device::Device() : state_(std::make_unique<State>()), card_(open_card()) {
   cublasHandle_t blas = nullptr;
   check(cublasCreate(&blas), "starting");
   state_->blas.reset(blas);
-  check(cublasSetStream(blas, state_->stream.get()), "setting the stream");  // first, as it resets the workspace
+  check(cublasSetStream(blas, state_->stream.get()),
+        "setting the stream");  // first, as it resets the workspace
   check(cublasSetWorkspace(blas, workspace, kBlasWorkspaceBytes), "setting the workspace");
   check(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION), "setting the math mode");
 }
@@ -158,7 +159,8 @@ void Device::upload(void* device, const void* host, std::size_t bytes) {
 }
 
 void Device::upload_ahead(void* device, const void* pinned, std::size_t bytes) {
-  check(cudaMemcpyAsync(device, pinned, bytes, cudaMemcpyHostToDevice, state_->upload_stream.get()), "an upload");
+  check(cudaMemcpyAsync(device, pinned, bytes, cudaMemcpyHostToDevice, state_->upload_stream.get()),
+        "an upload");
   check(cudaEventRecord(state_->uploaded.get(), state_->upload_stream.get()), "an upload");
   check(cudaStreamWaitEvent(state_->stream.get(), state_->uploaded.get()), "an upload");
 }

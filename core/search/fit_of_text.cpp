@@ -1,8 +1,26 @@
 #include "core/search/fit_of_text.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace carl {
+namespace {
+
+/// Whether several of the best texts have every word of the query, as happens for a few words on a narrow
+/// subject.
+bool is_in_several_texts(const FeatureExtractor& extractor) {
+  constexpr int kLookedAt = 5;
+  const Keywords& keywords = *extractor.sources().keywords;
+  const auto has_every_term = [&](const ScoredRow& text) {
+    return std::ranges::all_of(extractor.terms(), [&](const Keywords::Term& term) {
+      return keywords.impact(text.row, term) > 0 || is_stop_term(keywords, term);
+    });
+  };
+  return extractor.seed().unknown_words == 0 &&
+         std::ranges::count_if(extractor.best_by_words() | std::views::take(kLookedAt), has_every_term) > 1;
+}
+
+}  // namespace
 
 bool is_off_topic(const FeatureExtractor& extractor) {
   const Seed& seed = extractor.seed();
@@ -31,9 +49,9 @@ bool is_off_topic(const FeatureExtractor& extractor) {
     return std::ranges::count(extractor.best_by_meaning(), found.row, &ScoredRow::row) > 0;
   };
   const double agreement = std::ranges::count_if(by_words, is_near_too);
-  return 0.27 * familiarity / std::sqrt(words) + 0.91 * std::log(match + 0.01) * std::log(words) +
-             1.48 * std::log1p(agreement) <
-         4.55;
+  const double fit = 0.27 * familiarity / std::sqrt(words) + 0.91 * std::log(match + 0.01) * std::log(words) +
+                     1.48 * std::log1p(agreement);
+  return fit < 4.55 && !is_in_several_texts(extractor);
 }
 
 }  // namespace carl

@@ -54,8 +54,9 @@ std::vector<NodeId> people_named(const ModelIndex& index, Finder& finder, const 
   if (words.empty() || words.size() > kMostWords) return {};
   const RarestUse use(index, words);
   const Index most_uses = most_uses_of_a_surname(model);
+  const bool has_initial = text.find(". ") == 1 || text.ends_with('.');
   constexpr Index kMostMentions = 30;  // of a surname that is given alone
-  if (words.size() == 1 ? use.in_texts > kMostMentions : use.in_titles > most_uses) return {};
+  if (words.size() == 1 ? use.in_texts > kMostMentions : use.in_titles > most_uses && !has_initial) return {};
 
   std::vector<NodeId> people;
   for (TypeId type = 0; type < model.types.size(); ++type) {

@@ -167,6 +167,7 @@ TEST_CASE_METHOD(Field, "queries are taken as people type them") {
   CHECK_THAT(out, Contains("perhaps the same person"));
 
   CHECK(ask("--text 'coral reef fish'")["fits"] == true);
+  CHECK(ask("--text 'lagoon'")["fits"] == true);
   CHECK(ask("--text 'the reef'")["results"][0]["reason"]["words"] == Json{"reef"});
   const Json off = ask("--text 'quantum error correction codes at the root'");
   CHECK(off["fits"] == false);

@@ -41,7 +41,8 @@ Selection::Selection(const ModelIndex& index, const Query& query, const FeatureS
       schema_(schema),
       k_(k),
       limits_sources_(schema.to_documents && index.model().has_text(schema.kind.from) &&
-                      !index.is_document(schema.kind.to) && !index.is_hub(schema.kind.to)) {
+                      !index.is_document(schema.kind.to) && !index.is_hub(schema.kind.to) &&
+                      index.model().types.name(schema.kind.to) != kAuthorType) {
   const Model& model = index.model();
   const TypeId type = schema.kind.to;
   if (model.config.data.papers.empty() || model.types.name(type) != kAuthorType) return;

@@ -40,7 +40,7 @@ class Selection {
   const FeatureSchema& schema_;
   Index k_;
   std::vector<std::pair<Row, Spelling>> seed_names_;  ///< where the seeds and the results are authors
-  bool limits_sources_;                               ///< where a text asks for people
+  bool limits_sources_;                               ///< where a text asks for people, but not authors
 };
 
 }  // namespace carl

@@ -198,3 +198,28 @@ TEST_CASE_METHOD(Field, "a terminal's table fits its width, and says who cites w
   CHECK(wrapped("one two three", 7) == Strings{"one two", "three"});
   CHECK(cut_to_width("one two three", 5) == "one…");
 }
+
+TEST_CASE_METHOD(Shell, "no one film supplies more than half of a cast") {
+  // Synthetic film f has ten actors of its own. Ten films have a shark, and the first has nothing else.
+  std::string films = "id,text\n";
+  std::string cast = "film,actor\n";
+  for (int film = 0; film < 60; ++film) {
+    films += fmt::format("f{},{}\n", film,
+                         film == 0   ? "shark shark beach"
+                         : film < 10 ? "shark boat storm island crew"
+                                     : "desert horse gold town sheriff");
+    for (int actor = 0; actor < 10; ++actor) cast += fmt::format("f{0},f{0}a{1}\n", film, actor);
+  }
+  write("films.csv", films);
+  write("cast.csv", cast);
+  write("films.yaml",
+        "data:\n  nodes:\n    film: {file: films.csv, text: text}\n  edges:\n    cast: {file: cast.csv, "
+        "from: film, to: actor}\n");
+  REQUIRE(run("carl_train films.yaml --out model --preset fast --set model.dim=8 --set train.max_steps=30 "
+              "--threads 1") == 0);
+  REQUIRE(run("carl_search model --text 'shark beach' --type actor --json") == 0);
+  const Json results = Json::parse(out)["results"];
+  const auto is_of_first = [](const Json& hit) { return hit["id"].get<std::string>().starts_with("f0a"); };
+  CHECK(results.size() == 10);
+  CHECK(std::count_if(results.begin(), results.end(), is_of_first) == 5);
+}

@@ -12,11 +12,12 @@ import csv
 import gzip
 import json
 import math
-import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from pathlib import Path
+
+from measuring import run, serving
 
 
 def entropy(values: Iterable[Hashable]) -> float:
@@ -32,8 +33,7 @@ def read_rows(path: Path) -> list[dict[str, str]]:
 
 def topics_of_nodes(programs: Path, model: Path) -> dict[tuple[str, str], str]:
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(programs / "carl_export"), str(model), "--topics", folder, "--tables", folder]
-        subprocess.run(command, check=True, capture_output=True)
+        run(programs / "carl_export", model, "--topics", folder, "--tables", folder)
         members = {(row["type"], row["id"]): row["topic"] for row in read_rows(Path(folder, "members.csv"))}
         edges = read_rows(Path(folder, "edges.csv"))
     votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -63,10 +63,9 @@ def score_topics(programs: Path, model: Path, labels: Path) -> dict[str, float]:
 
 def share_flagged(programs: Path, model: Path, texts: Path) -> float:
     """A text in which the model knows no word is an error, and counts as flagged."""
-    requests = [json.dumps({"text": text, "k": 1}) for text in texts.read_text(encoding="utf-8").splitlines()]
-    command = [str(programs / "carl_search"), str(model), "--serve"]
-    served = subprocess.run(command, input="\n".join(requests), check=True, capture_output=True, text=True)
-    replies = [json.loads(line) for line in served.stdout.split("\n") if line]
+    lines = texts.read_text(encoding="utf-8").splitlines()
+    with serving(programs / "carl_search", model) as reply_to:
+        replies = [reply_to({"text": text, "k": 1}) for text in lines]
     return round(sum(not reply.get("fits") for reply in replies) / len(replies), 3)
 
 

@@ -84,6 +84,7 @@ void answer_in_groups(Searcher& searcher, Index count,
   constexpr Index kMadeTogether = 4096;
   std::optional<SearchOptions> options;
   std::vector<NodeId> unlike;
+  std::optional<Query> subject;
   Index done = 0;
   while (done < count) {
     std::vector<Query> queries = make(done, std::min(kMadeTogether, count - done));
@@ -92,9 +93,10 @@ void answer_in_groups(Searcher& searcher, Index count,
       options->k = std::clamp<Index>(search.k, 0, searcher.index().model().types.count(options->type));
       options->filters = filters_of(searcher, options->type, search, call.reporter());
       unlike = searcher.queries().find(search.unlike);
+      if (!search.about.empty()) subject = searcher.queries().of_text(search.about);
     }
     for (Query& query : queries) {
-      if (!search.about.empty()) searcher.queries().add_subject(search.about, query);
+      if (subject) QueryMaker::add_subject(*subject, query);
       searcher.queries().add_unlike(unlike, query);
       if (rank_of(searcher.index().model(), *options) == Rank::learned)
         searcher.queries().add_parts(options->k, query);

@@ -162,15 +162,14 @@ class TopicPage {
     std::string lists = "<div class=lists>\n";
     for (const LeaderList& list : topic.lists) {
       const bool is_own = &list == topic.lists.data();
-      const bool is_outside = list.is_outside;
       const std::string heading =
-          is_outside ? "classics from outside" : (is_own ? "key " : "") + plural_of(list.kind);
+          list.is_outside ? "classics from outside" : (is_own ? "key " : "") + plural_of(list.kind);
       lists += fmt::format("<div{}><table><tr><th>{}</th><th class=number>{}</th></tr>\n",
-                           is_own || is_outside ? " class=wide" : "", heading, list.counted);
+                           is_own || list.is_outside ? " class=wide" : "", heading, list.counted);
       for (const Leader& leader : list.leaders | std::views::take(most)) {
         lists += fmt::format("<tr><td>{}{}<small>{}</small></td><td class=number>{}</td></tr>\n",
                              page_text(leader.name),
-                             leader.year && !is_outside ? fmt::format(" <i>({})</i>", *leader.year) : "",
+                             leader.year && !list.is_outside ? fmt::format(" <i>({})</i>", *leader.year) : "",
                              page_text(leader.description), leader.count);
       }
       lists += "</table></div>\n";

@@ -65,12 +65,11 @@ void QueryMaker::add_unlike(std::span<const NodeId> nodes, Query& query) const {
   std::ranges::move(seeds_of(nodes, kWeight), std::back_inserter(query.seeds));
 }
 
-void QueryMaker::add_subject(const std::string& text, Query& query) {
+void QueryMaker::add_subject(const Query& subject, Query& query) {
   constexpr float kShareOfSubject = 0.5F;
-  Query subject = of_text(text);
   for (Seed& seed : query.seeds) seed.weight *= 1 - kShareOfSubject;
-  query.seeds.emplace_back(std::move(subject.seeds.front())).weight = kShareOfSubject;
-  std::ranges::move(subject.notes, std::back_inserter(query.notes));
+  query.seeds.emplace_back(subject.seeds.front()).weight = kShareOfSubject;
+  std::ranges::copy(subject.notes, std::back_inserter(query.notes));
 }
 
 void QueryMaker::add_parts(Index k, Query& query) const {

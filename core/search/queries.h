@@ -29,8 +29,8 @@ class QueryMaker {
   std::vector<Query> of_records(const Network& fresh, const FeatureFiles& features = {});
   /// Makes the results unlike these nodes.
   void add_unlike(std::span<const NodeId> nodes, Query& query) const;
-  /// Makes the results be about this too.
-  void add_subject(const std::string& text, Query& query);
+  /// Makes the results be about this too. The subject is from of_text.
+  static void add_subject(const Query& subject, Query& query);
   /// Gives each topic of the query's nodes a share of k results.
   void add_parts(Index k, Query& query) const;
 

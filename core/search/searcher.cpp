@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/io/times.h"
+#include "core/model/distinct.h"
 #include "core/model/vector_math.h"
 #include "core/search/fit_of_text.h"
 #include "core/search/linked.h"
@@ -197,10 +198,6 @@ std::vector<ScoredRow> Searcher::rank_by_features(std::span<const Weighted> seed
   const Index few = open.filtered ? 2000 : 200;
   const Index k = std::min(options.k, open.count);
   std::vector<Row> rows;
-  const auto drop_repeats = [&] {
-    std::ranges::sort(rows);
-    rows.erase(std::ranges::unique(rows).begin(), rows.end());
-  };
   for (const auto [one, weight] : seeds) {
     if (weight < 0 || open.count <= few) continue;
     const FeatureSchema& schema = ranker_.schema(one->seed(), type, arc);
@@ -208,13 +205,13 @@ std::vector<ScoredRow> Searcher::rank_by_features(std::span<const Weighted> seed
                       std::back_inserter(rows));
     for (const ScoredRow& named : one->named(schema, open, k)) rows.push_back(named.row);
   }
-  drop_repeats();
+  sort_distinct(rows);
   if (open.count <= few || std::ssize(rows) < 2 * k) {
     const FeatureExtractor& first = *seeds.front().extractor;
     for (const ScoredRow& near :
          first.nearest(ranker_.schema(first.seed(), type, arc), open, std::max(2 * k, few)))
       rows.push_back(near.row);
-    drop_repeats();
+    sort_distinct(rows);
   }
 
   std::vector<float> scores(rows.size());

@@ -24,7 +24,7 @@ from ._errors import InputError
 from ._graphs import GivenEdges, GivenNodes
 from ._inputs import Inputs
 from ._lists import Lists, padded_lists
-from ._queries import narrow, report_faults, rows_of_answers, search_options, texts_of
+from ._queries import report_faults, rows_of_answers, search_options, texts_of
 from ._reports import Assignment, Evaluation, Map, Topics
 from ._rows import Hits, HitsOfSeveral, Rows, table_of
 from ._tables import columns_of, is_frame, is_list, plain, values_of
@@ -166,11 +166,9 @@ class Model:
             raise InputError("give a text, a node or both, or else exactly one of a vector and new records")
         try:  # neither a decorator nor a context, as each would add a hundredth to a query's time
             options = search_options(
-                type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, anonymous
-            )
-            if abstracts or not (topic is venue is institution is None):
-                narrow(options, topic, venue, institution)
-                options.abstracts = bool(abstracts)
+                type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, anonymous,
+                topic, venue, institution, abstracts,
+            )  # fmt: skip
             if records:
                 inputs = self._records(papers, nodes, edges, new, settings)
                 return self._search_records(inputs, options, details)
@@ -236,10 +234,9 @@ class Model:
             raise InputError("arrays hold no reasons; give details or arrays, and not both")
         asked = (all, names_of(node), [] if texts is None else texts_of(texts, "search_each", "search"))
         options = search_options(
-            type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, False
-        )
-        narrow(options, topic, venue, institution)
-        options.abstracts = bool(abstracts)
+            type, relation, k, rank, unlike, among, min_links, since, before, exclude_linked, False,
+            topic, venue, institution, abstracts,
+        )  # fmt: skip
         with Watcher(self.progress) as watcher:
             if not arrays:
                 answers = self._engine.search_each_as_rows(asked, options, details, watcher)

@@ -22,10 +22,14 @@ def search_options(
     before: Time | None,
     exclude_linked: bool,
     anonymous: bool,
+    topic: Names | None,
+    venue: Names | None,
+    institution: Names | None,
+    abstracts: bool,
 ) -> _native.Search:
     if k < 1:
         raise InputError(f"k must be at least 1, not {k}")
-    return _native.Search(
+    options = _native.Search(
         type_,
         k,
         None if among is None else names_of(among),
@@ -38,14 +42,12 @@ def search_options(
         bool(anonymous),
         relation,
     )
-
-
-def narrow(
-    options: _native.Search, topic: Names | None, venue: Names | None, institution: Names | None
-) -> None:
-    options.topics = names_of(topic)
-    options.venues = names_of(venue)
-    options.institutions = names_of(institution)
+    if abstracts or not (topic is venue is institution is None):  # most searches have none
+        options.topics = names_of(topic)
+        options.venues = names_of(venue)
+        options.institutions = names_of(institution)
+        options.abstracts = bool(abstracts)
+    return options
 
 
 def texts_of(texts: Iterable[str], method: str, method_for_records: str) -> list[str]:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 CORE = (
-    "run io config pretrained model read network store finish topics new_nodes ranking search train "
+    "text run io config pretrained model read network store finish topics new_nodes ranking search train "
     "distributed resume assign export map api"
 )
 # A file may include from its own folder and from those before it. The benchmarks use the tests' references.

@@ -1,4 +1,5 @@
-// The C++ side of python_query.py. usage: carl_bench_query MODEL THREADS < QUERIES
+// Times searches through the library, for python_query.py and serving.py.
+// usage: carl_bench_query MODEL THREADS < QUERIES
 //
 // Each line has `text` or `node`, the type of the results and the query, between tabs. After a pass that
 // warms the indexes, it prints the seconds of each.

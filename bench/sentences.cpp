@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "bench/suite.h"
-#include "core/io/json.h"
 #include "core/model/vector_math.h"
 #include "core/network/known.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
+#include "core/text/json.h"
 #include "test/kernels/device.h"
 
 namespace carl::bench {

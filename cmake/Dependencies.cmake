@@ -1,4 +1,5 @@
 # `./run install` installs these on Debian and Ubuntu.
+find_package(Boost 1.74 CONFIG REQUIRED) # only the headers of Beast and Asio
 find_package(CLI11 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(date REQUIRED)

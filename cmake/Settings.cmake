@@ -54,3 +54,14 @@ function(carl_add_backend name)
   target_link_options(carl_backend_${name} PRIVATE
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/backend.map ${CARL_WHOLE_LINK})
 endfunction()
+
+# carl_read_files(VARIABLE FILE...) joins the files' texts, and has the build read them again when one changes.
+function(carl_read_files variable)
+  set(all "")
+  foreach(file ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    string(APPEND all "${text}")
+  endforeach()
+  set(${variable} "${all}" PARENT_SCOPE)
+endfunction()

@@ -1,6 +1,6 @@
 add_library(carl_core STATIC)
 target_link_libraries(carl_core
-  PUBLIC carl_encoder nlohmann_json::nlohmann_json
+  PUBLIC carl_encoder carl_text
   PRIVATE csv::csv CURL::libcurl date::date deflate::deflate EXPAT::EXPAT ICU::i18n ICU::uc lemon::lemon
           OpenSSL::Crypto psl::psl pugixml::pugixml simdjson::simdjson stemmer::stemmer yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
 
@@ -11,6 +11,7 @@ function(carl_add_unit CARL_UNIT)
 endfunction()
 
 # A folder may use only the folders before it. .ci/includes.py checks that.
+add_subdirectory(text)
 carl_add_unit(basics run io config pretrained model)
 carl_add_unit(reading read)
 carl_add_unit(building network)

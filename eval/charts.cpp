@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl::eval {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "core/io/output_file.h"
-#include "core/io/strings.h"
 #include "core/io/times.h"
 #include "core/read/formats/paper_json.h"
+#include "core/text/strings.h"
 
 namespace carl::eval {
 namespace {

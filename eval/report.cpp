@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "eval/report_figures.h"
 #include "eval/report_style.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "eval/charts.h"
 
 namespace carl::eval {

@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "core/io/json.h"
+#include "core/text/json.h"
 #include "eval/results.h"
 
 namespace carl::eval {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/io/json.h"
 #include "core/io/output_file.h"
 #include "core/io/permissions.h"
+#include "core/text/json.h"
 #include "eval/network_files.h"
 #include "kernels/error.h"
 

@@ -23,4 +23,5 @@ seq -f 'Author %g' 100 159 >committee.txt
 carl_assign model --papers submissions.jsonl --reviewers committee.txt --per-paper 2 --out round 2>assigning.txt
 awk -F , 'NR > 1 { if ($1 != paper) print "\n" $5; paper = $1; split($0, part, "\""); print "  " $2 ": " part[2] }' \
   round/assignment.csv
-printf '\nAll of this is in %s\n' "$1"
+printf '\nAll of this is in %s. To see the model in a browser, run:\n\n' "$1"
+printf '    %q %q --open\n' "$(command -v carl_serve)" "$PWD/model"

@@ -48,7 +48,7 @@ class Signal {
   std::condition_variable changed_;
 };
 
-thread_local bool is_in_piece = false;
+thread_local bool works_alone = false;  // as it does within a piece
 
 class Helpers {
  public:
@@ -97,7 +97,7 @@ class Helpers {
 
   /// `work_` is read only once a piece is taken, as it cannot change before that piece is reported as done.
   void take_pieces(int thread) {
-    is_in_piece = true;
+    works_alone = true;
     Index done = 0;
     for (Index offer = offer_; is_open_to(thread, offer);) {
       if (!offer_.compare_exchange_weak(offer, offer - 1)) continue;
@@ -105,7 +105,7 @@ class Helpers {
       ++done;
       offer = offer_;
     }
-    is_in_piece = false;
+    works_alone = false;
     const bool did_the_last = done > 0 && unfinished_.fetch_sub(done) == done;
     if (did_the_last) finished_.wake();
   }
@@ -128,8 +128,12 @@ void forget_helpers() {
 
 }  // namespace
 
+void do_without_helpers() {
+  works_alone = true;
+}
+
 void run_in_parallel(const ParallelWork& work) {
-  if (work.pieces <= 1 || work.threads <= 1 || is_in_piece) {
+  if (work.pieces <= 1 || work.threads <= 1 || works_alone) {
     for (Index piece = 0; piece < work.pieces; ++piece) work.do_piece(work.context, piece, 0);
     return;
   }

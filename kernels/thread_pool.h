@@ -30,4 +30,7 @@ struct ParallelWork {
 void run_in_parallel(const ParallelWork& work);
 using RunInParallel = decltype(&run_in_parallel);
 
+/// From now on, the calling thread does all of its pieces itself.
+void do_without_helpers();
+
 }  // namespace carl

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "tools/command.h"
 #include "tools/console.h"
 #include "tools/stop_signals.h"

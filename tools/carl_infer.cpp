@@ -3,10 +3,11 @@
 
 #include <span>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "tools/console.h"
+#include "tools/json_lines.h"
 #include "tools/records.h"
-#include "tools/serve.h"
+#include "tools/requests/answers.h"
 
 namespace carl {
 namespace {
@@ -20,33 +21,11 @@ struct Arguments {
   Hardware hardware;
 };
 
-template <class Visit>
-void each_row(const std::vector<Engine::Vectors>& results, const Visit& visit) {
-  for (const auto& [type, ids, values] : results) {
-    for (std::size_t row = 0; row < ids.size(); ++row) {
-      const std::size_t dim = values.size() / ids.size();
-      visit(type, ids[row], std::span(values).subspan(row * dim, dim));
-    }
+void print_rows(const Engine::Vectors& vectors, std::size_t dimensions) {
+  for (std::size_t row = 0; row < vectors.ids.size(); ++row) {
+    const auto vector = std::span(vectors.values).subspan(row * dimensions, dimensions);
+    fmt::print("{}\t{}\t{}\n", vectors.type, tsv_cell(vectors.ids[row]), fmt::join(vector, "\t"));
   }
-}
-
-Json answer_request(const Arguments& arguments, const Engine& engine, Request& request, Notes& notes) {
-  const Inference inference{request.text("method").value_or(arguments.inference.method)};
-  const auto text = request.text("text");
-  const std::string type = text ? request.text("type").value_or(arguments.type) : "";
-  const auto nodes = request.new_nodes();
-  const auto papers = request.papers();
-  request.check_rest();
-  if (text.has_value() + (papers != nullptr) + nodes.has_value() != 1)
-    throw InputError(R"(give exactly one of "text", "paper", "papers" and "new")");
-
-  Json rows = Json::array();
-  each_row(text ? std::vector{engine.embed_text(*text, type, inference, &notes)}
-                : engine.embed(records_of(nodes, papers, arguments.records.data), inference, &notes),
-           [&](const std::string& name, const std::string& id, std::span<const float> vector) {
-             rows.push_back({{"type", name}, {"id", id}, {"vector", json_array(vector, json_float)}});
-           });
-  return {{"vectors", std::move(rows)}};
 }
 
 void run(const Arguments& arguments) {
@@ -64,17 +43,16 @@ void run(const Arguments& arguments) {
   const Engine engine(arguments.model, arguments.hardware);
   if (arguments.serve) {
     engine.prepare_to_embed(records.data, inference, &console);
-    Notes notes;
-    return serve(notes, [&](Request& request) { return answer_request(arguments, engine, request, notes); });
+    const EmbeddingDefaults defaults{inference.method, arguments.type, records.data};
+    return answer_json_lines(
+        [&](Request& request, Notes& notes) { return answer_embedding(engine, defaults, request, notes); });
   }
   const auto results =
       arguments.records.given()
           ? engine.embed(records, inference, &console)
           : std::vector{engine.embed_text(arguments.text, arguments.type, inference, &console)};
   if (!inference.out.empty()) return;
-  each_row(results, [](const std::string& type, const std::string& id, std::span<const float> vector) {
-    fmt::print("{}\t{}\t{}\n", type, tsv_cell(id), fmt::join(vector, "\t"));
-  });
+  for (const Engine::Vectors& vectors : results) print_rows(vectors, engine.dimensions());
 }
 
 }  // namespace

@@ -1,13 +1,15 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "encoder/word_breaks.h"
 #include "tools/console.h"
 #include "tools/hits.h"
+#include "tools/json_lines.h"
 #include "tools/node_lists.h"
 #include "tools/records.h"
-#include "tools/serve.h"
+#include "tools/requests/answers.h"
+#include "tools/requests/hit_json.h"
 #include "tools/terminal_table.h"
 
 namespace carl {
@@ -37,70 +39,6 @@ struct Arguments {
   }
 };
 
-void set_time(std::string_view name, const std::optional<std::string>& text, std::optional<double>& time) {
-  if (text) time = text->empty() ? std::nullopt : std::optional(time_given(name, *text));
-}
-
-Json reply_to(const Engine::Results& results) {
-  if (!results.fault.empty()) return {{"query", results.query}, {"error", results.fault}};
-  return {{"query", results.query}, {"results", json_array(results.hits, json_of)}, {"fits", results.fits}};
-}
-
-Json json_of_pair(const Engine::Hit& hit) {
-  Json json{{"query", hit.query}};
-  json.update(json_of(hit));
-  return json;
-}
-
-Json answer_request(const Engine& engine, const Dataset& settings, Engine::Search search, Request& request,
-                    Reporter& notes) try {
-  search.rank = request.text("rank").value_or(search.rank);
-  if (const auto pairs = request.pairs("pairs")) {
-    request.check_rest();
-    return {
-        {"results", json_array(engine.score_pairs(*pairs, search.rank, true, &notes).hits, json_of_pair)}};
-  }
-  search.type = request.text("type").value_or(search.type);
-  search.relation = request.text("relation").value_or(search.relation);
-  search.k = request.whole("k", 1).value_or(search.k);
-  search.min_links = request.whole("min_links", 0).value_or(search.min_links);
-  set_time("since", request.scalar("since"), search.since);
-  set_time("before", request.scalar("before"), search.before);
-  search.exclude_linked = request.flag("exclude_linked").value_or(search.exclude_linked);
-  search.anonymous = request.flag("anonymous").value_or(search.anonymous);
-  search.unlike = request.texts("unlike").value_or(search.unlike);
-  search.topics = request.texts("in_topic").value_or(search.topics);
-  search.venues = request.texts("in_venue").value_or(search.venues);
-  search.institutions = request.texts("in_institution").value_or(search.institutions);
-  search.abstracts = request.flag("abstracts").value_or(search.abstracts);
-  if (auto among = request.list("among")) search.among = std::move(among);
-  const auto nodes = request.texts("node");
-  const auto text = request.text("text");
-  const auto given = request.new_nodes();
-  const auto papers = request.papers();
-  request.check_rest();
-  if (nodes && text) search.about = *text;
-  if ((nodes || text) + (papers != nullptr) + given.has_value() != 1 ||
-      (papers && papers->rows.size() != 1) || (given && given->size() != 1))
-    throw InputError(R"(give a "node", a "text" or both, or else exactly one "paper" or "new", or "pairs")");
-
-  Engine::Results results;
-  if (nodes) {
-    results = engine.search_nodes(*nodes, search, &notes);
-  } else if (text) {
-    results = engine.search_text(*text, search, &notes);
-  } else {
-    engine.search_records(
-        records_of(given, papers, settings), search,
-        [&](Engine::Results found) { results = std::move(found); }, &notes);
-  }
-  if (!results.fault.empty()) throw InputError(results.fault);
-  for (const std::string& line : results.notes) notes.note(line);
-  return reply_to(results);
-} catch (const Engine::UnknownNode& error) {
-  return {{"error", error.what()}, {"candidates", json_array(*error.candidates, json_of_node)}};
-}
-
 /// Prints the results of queries, and counts those that have none.
 class Printer {
  public:
@@ -112,7 +50,7 @@ class Printer {
     unanswered_ += results.fault.empty() ? 0 : 1;
     if (is_terminal_) reporter_.progress("", 1, "");  // clears any bar
     if (arguments_.json) {
-      Json reply = reply_to(results);
+      Json reply = json_of_results(results);
       reply["notes"] = results.notes;
       return fmt::print("{}\n", json_text(reply));
     }
@@ -136,7 +74,7 @@ class Printer {
       if (!std::exchange(has_printed_, true)) fmt::print("{}", csv_header(abstracts));
       for (const Engine::Hit& hit : hits) fmt::print("{}", csv_of(hit, abstracts));
     } else if (!arguments_.format.empty()) {
-      for (const Engine::Hit& hit : hits) cited_.push_back(hit.type + ':' + hit.id);
+      for (const Engine::Hit& hit : hits) cited_.push_back(hit.node());
     } else if (!is_for_a_person_) {
       for (const Engine::Hit& hit : hits)
         fmt::print("{}{}\n", is_labelled ? printable(hit.query) + '\t' : "", text_of(hit, detail_));
@@ -176,7 +114,8 @@ void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& rep
     throw InputError("--pairs scores every pair of its file, and takes no filter");
   const auto pairs = read_pairs(arguments.pairs, engine, reporter);
   Printer printer(arguments, engine, reporter);
-  for (const Engine::Hit& hit : engine.score_pairs(pairs, search.rank, search.details, &reporter).hits) {
+  for (Engine::Hit& hit : engine.score_pairs(pairs, search.rank, search.details, &reporter).hits) {
+    if (search.abstracts) hit.abstract = engine.describe(hit.node()).abstract;
     if (arguments.json) {
       fmt::print("{}\n", json_text(json_of_pair(hit)));
     } else {
@@ -206,16 +145,16 @@ void run(Arguments arguments) {
                    arguments.format == "csv";
   const bool has_nodes = !arguments.nodes.empty() || !arguments.nodes_file.empty();
   if (has_nodes) search.about = arguments.text;
-  set_time("since", arguments.since, search.since);
-  set_time("before", arguments.before, search.before);
+  search.since = time_if_given("since", arguments.since);
+  search.before = time_if_given("before", arguments.before);
   if (!arguments.among.empty()) search.among = read_candidates(arguments.among);
   const Engine engine(arguments.model, arguments.hardware);
   Console console(stderr);
   if (arguments.serve) {
     engine.prepare_to_search(records, search.rank, &console);
-    Notes notes;
-    return serve(notes,
-                 [&](Request& request) { return answer_request(engine, records, search, request, notes); });
+    const SearchDefaults defaults{search, records};
+    return answer_json_lines(
+        [&](Request& request, Notes& notes) { return answer_search(engine, defaults, request, notes); });
   }
   if (!arguments.pairs.empty()) return print_pairs(arguments, engine, console);
   Printer print(arguments, engine, console);

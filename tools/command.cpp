@@ -8,8 +8,8 @@
 #include <cmath>
 #include <csignal>
 
-#include "core/io/home.h"
-#include "core/io/strings.h"
+#include "core/text/home.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

@@ -1,53 +1,15 @@
 #include "tools/hits.h"
 
 #include <fmt/format.h>
-
-#include <cmath>
-
 #include <fmt/ranges.h>
-#include "core/io/frame_text.h"
-#include "core/io/strings.h"
+
+#include "core/text/frame_text.h"
+#include "core/text/strings.h"
 
 namespace carl {
-namespace {
-
-Json rounded(float value) {
-  return std::nearbyint(value * 1e6) / 1e6;
-}
-
-std::string key_of(const Engine::Hit& hit) {
-  return hit.type + ':' + hit.id;
-}
-
-}  // namespace
-
-Json json_of_node(const Engine::Hit& hit) {
-  return {{"node", key_of(hit)}, {"type", hit.type},   {"id", hit.id},
-          {"name", hit.name},    {"links", hit.links}, {"last_year", or_null(hit.last_year)}};
-}
-
-Json json_of(const Engine::Hit& hit) {
-  const auto named = [](const Engine::Named& one) { return Json{{"node", one.node}, {"name", one.name}}; };
-  Json json = json_of_node(hit);
-  json["cosine"] = rounded(hit.cosine);
-  json["score"] = rounded(hit.score);
-  json["reason"] = {{"words", hit.reason.words},
-                    {"closest", json_array(hit.reason.closest, named)},
-                    {"shared", json_array(hit.reason.shared, named)}};
-  if (hit.year) json["year"] = *hit.year;
-  if (!hit.doi.empty()) json["doi"] = hit.doi;
-  if (hit.citations) json["citations"] = *hit.citations;
-  if (!hit.topic.empty()) json["topic"] = hit.topic;
-  if (hit.abstract) json["abstract"] = *hit.abstract;
-  for (const auto& [label, names] : hit.linked) {
-    const bool single = std::ranges::count(hit.single, label) > 0;
-    json.emplace(label, !single ? Json(names) : names.empty() ? Json() : Json(names.front()));
-  }
-  return json;
-}
 
 std::string text_of(const Engine::Hit& hit, Detail detail) {
-  std::string text = fmt::format("{:.4f}\t{}\t{}", hit.score, printable(key_of(hit)), tsv_cell(hit.name));
+  std::string text = fmt::format("{:.4f}\t{}\t{}", hit.score, printable(hit.node()), tsv_cell(hit.name));
   if (detail >= Detail::history)
     text += fmt::format("\t{}\t{}", counted(hit.links, hit.linked_to),
                         hit.last_year ? std::to_string(*hit.last_year) : "");
@@ -72,7 +34,7 @@ std::string csv_of(const Engine::Hit& hit, bool abstracts) {
   };
   Value::List row{text_value(hit.query),
                   real_value(hit.score),
-                  text_value(key_of(hit)),
+                  text_value(hit.node()),
                   text_value(hit.name),
                   names_of("author"),
                   names_of("venue"),

@@ -1,14 +1,9 @@
-// How carl_search shows a result.
+// How carl_search prints a result as a line of text.
 #pragma once
 
 #include "core/api/carl.h"
-#include "core/io/json.h"
 
 namespace carl {
-
-/// What is known of a node apart from any query.
-Json json_of_node(const Engine::Hit& hit);
-Json json_of(const Engine::Hit& hit);
 
 enum class Detail {
   none,     ///< the score, the node and its name

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
 #include "core/io/table.h"
+#include "core/text/strings.h"
 #include "sampler/schema.h"
 
 namespace carl {

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/io/strings.h"
-#include "core/io/text_width.h"
+#include "core/text/strings.h"
+#include "core/text/text_width.h"
 
 namespace carl {
 namespace {
@@ -57,6 +57,16 @@ std::vector<std::string> lines_of_links(const Engine::Hit& hit) {
   return lines;
 }
 
+std::vector<std::string> lines_of_reason(const Engine::Reason& reason) {
+  if (reason.lines.empty()) return {reason.text()};
+  std::vector<std::string> lines;
+  for (const auto& [heading, nodes] : reason.lines) {
+    std::string& line = lines.emplace_back(heading);
+    for (std::size_t i = 0; i < nodes.size(); ++i) line.append(i == 0 ? ": " : "; ").append(nodes[i].name);
+  }
+  return lines;
+}
+
 }  // namespace
 
 int terminal_width() {
@@ -96,8 +106,7 @@ std::string terminal_table(std::span<const Engine::Hit> hits, int width, bool in
                            hit.topic.empty() ? "" : ", in topic " + hit.topic);
     for (const std::string& line : lines_of_links(hit)) add_lines(line, rest_at, "", in_full);
     if (in_full && !hit.doi.empty() && hit.doi != hit.id) add_lines("doi:" + hit.doi, rest_at, "", true);
-    const std::vector<std::string> reasons =
-        hit.reason.lines.empty() ? std::vector{hit.reason.text()} : hit.reason.lines;
+    const std::vector<std::string> reasons = lines_of_reason(hit.reason);
     for (std::size_t i = 0; i < reasons.size() && (in_full || i < kBriefReasons); ++i)
       add_lines(reasons[i], rest_at, "", in_full);
     if (hit.abstract && !hit.abstract->empty()) add_lines("Abstract: " + *hit.abstract, rest_at, "", true);

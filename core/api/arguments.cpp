@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/io/json.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
+#include "core/text/json.h"
+#include "kernels/thread_pool.h"
 
 namespace carl {
 
@@ -23,6 +24,14 @@ Processors::Processors(const Hardware& hardware)
     : device(device_named(hardware.device)),
       threads(within("--threads", hardware.threads, 0, kMostThreads) > 0 ? hardware.threads
                                                                          : available_threads()) {}
+
+int thread_count(const Hardware& hardware) {
+  return Processors(hardware).threads;
+}
+
+void work_alone_on_this_thread() {
+  do_without_helpers();
+}
 
 Call::Call(Reporter* reporter)
     : reporter_(reporter != nullptr ? reporter : &notes_), interruptible_([this] { reporter_->poll(); }) {}

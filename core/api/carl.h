@@ -19,8 +19,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/io/frame.h"
 #include "core/run/reporter.h"
+#include "core/text/frame.h"
 #include "kernels/error.h"
 
 #pragma GCC visibility push(default)
@@ -37,6 +37,12 @@ struct Hardware {
   std::string device = "auto";  ///< or cpu or cuda; of searches, only search_each by cosine uses a GPU
   int threads = 0;              ///< 0 for every core
 };
+
+/// The number of threads that this hardware gives.
+int thread_count(const Hardware& hardware);
+/// From now on, the calling thread gets no help from others. That is quickest where each core has a caller of
+/// its own, as in a server.
+void work_alone_on_this_thread();
 
 using Frames = std::map<std::string, std::shared_ptr<const Frame>>;
 
@@ -119,6 +125,7 @@ struct MapPage {
   };
 
   std::string html;
+  std::string json;  ///< the data that the page's scripts draw, in a format that may change
   std::vector<std::string> summary;
   std::vector<Point> points;
   /// The label of each topic, in the order of their ids, and then one for any points that have no topic.
@@ -127,7 +134,7 @@ struct MapPage {
 
 /// What a model's field holds. docs/topics.md describes the tables.
 struct TopicReport {
-  Frame topics, years, leaders, members;
+  Frame topics, years, leaders;
   std::string html;
 };
 
@@ -223,16 +230,25 @@ class Engine {
   };
 
   struct Reason {
-    std::vector<std::string> words;    ///< of the query, which the result has, or its closest nodes have
-    std::vector<Named> closest;        ///< its neighbours that are most like the query: an author's papers
-    std::vector<Named> shared;         ///< what both it and the query are linked to: co-authors, references
-    std::vector<std::string> lines{};  ///< all of it in words, if Search::reason_lines asks for that
+    /// Such as "Both cite", and those papers. It may have no nodes.
+    struct Line {
+      std::string heading;
+      std::vector<Named> nodes;
+    };
+
+    std::vector<std::string> words;  ///< of the query, which the result has, or its closest nodes have
+    std::vector<Named> closest;      ///< its neighbours that are most like the query: an author's papers
+    std::vector<Named> shared;       ///< what both it and the query are linked to: co-authors, references
+    std::vector<Line> lines{};       ///< all of it in words, if Search::reason_lines asks for that
 
     /// All three on one line.
     [[nodiscard]] std::string text() const;
   };
 
   struct Hit {
+    /// TYPE:ID
+    [[nodiscard]] std::string node() const { return type + ':' + id; }
+
     std::string type;
     std::string id;
     std::string name;
@@ -296,6 +312,47 @@ class Engine {
     std::string query{};
     std::string fault{};  ///< from search_records and search_each: why this query has no answer
     bool fits = true;     ///< false for a text that is off the model's subjects; the first note then says so
+    bool named = false;   ///< whether the hits are what a text names, as a DOI or a person's name does
+  };
+
+  /// What kinds of thing a model holds.
+  struct Outline {
+    struct Type {
+      std::string name, plural;
+      std::int64_t count = 0;
+      bool is_document = false;  ///< whether its nodes have texts or dates of their own, as papers do
+      bool has_text = false;
+      bool is_hub = false;      ///< whether it has few nodes, each with very many links, as venues do
+      bool is_outside = false;  ///< whether it holds the works that are cited and have no record
+    };
+
+    std::string title;  ///< the name of its folder, or "model"
+    std::vector<Type> types;
+    std::string main_type;  ///< whose nodes have topics
+    bool has_institutions = false;
+  };
+
+  /// A node, and all that it is linked to.
+  struct Profile {
+    /// Its neighbours in one relation, or its partners: those of its own type that share a neighbour with it.
+    struct List {
+      std::string heading;   ///< such as "Cited by" or "Co-authors"
+      std::string relation;  ///< after a ~ if it leads to the node; empty for partners
+      std::string type;
+      std::int64_t count = 0;              ///< of the whole list
+      std::vector<Hit> nodes{};            ///< those that were asked for, with no score
+      std::vector<std::int64_t> shared{};  ///< for each partner, the number of neighbours that it shares
+    };
+    /// How many of its neighbours are of a year and a topic.
+    struct Activity {
+      std::optional<int> year;
+      std::string topic;
+      std::int64_t count = 0;
+    };
+
+    Hit node;                        ///< with its abstract
+    std::vector<List> lists;         ///< none has a count of zero
+    std::vector<Activity> activity;  ///< by year; empty for a node of the main type
   };
 
   struct [[gnu::visibility("hidden")]] State;
@@ -304,6 +361,8 @@ class Engine {
   /// and checked as they are used, so any later call may throw InputError for a damaged one.
   explicit Engine(const std::string& folder, int threads = 0);
   Engine(const std::string& folder, const Hardware& hardware);
+  /// Reads and checks the whole folder now, so that nothing which later happens to its files matters.
+  static Engine copy_of(const std::string& folder, const Hardware& hardware = {});
   explicit Engine(std::unique_ptr<State> state);
   Engine(Engine&& other) noexcept;
   Engine& operator=(Engine&& other) noexcept;
@@ -315,6 +374,7 @@ class Engine {
 
   [[nodiscard]] std::int64_t dimensions() const;
   [[nodiscard]] std::vector<std::string> types() const;
+  [[nodiscard]] Outline outline() const;
   /// As in TYPE.ids, and so with the alias rows that updates have left.
   [[nodiscard]] const std::vector<std::string>& ids(const std::string& type) const;
   /// A node with no name of its own has its id.
@@ -330,6 +390,12 @@ class Engine {
   /// UnknownNode.
   [[nodiscard]] Named find(const std::string& node, Reporter* reporter = nullptr) const;
   [[nodiscard]] std::vector<float> vector_of(const std::string& node, Reporter* reporter = nullptr) const;
+  /// The node as a hit with its description and abstract, and no score.
+  [[nodiscard]] Hit describe(const std::string& node, Reporter* reporter = nullptr) const;
+  /// Each list has at most `k` nodes, after its first `skip`. Authors come as in the byline, documents newest
+  /// first, partners by how much they share, and others by their links.
+  [[nodiscard]] Profile profile(const std::string& node, std::int64_t k = 10, std::int64_t skip = 0,
+                                Reporter* reporter = nullptr) const;
 
   /// These do now what the first search, or the first embedding, would wait for, and check the options that
   /// will come with it. They also check all of the model's files.
@@ -385,11 +451,14 @@ class Engine {
                                     const std::string& rank = "", bool details = true,
                                     Reporter* reporter = nullptr) const;
 
-  /// The records of documents, for a reference manager. The format is "ris" or "bibtex".
+  /// The records of documents, for a reference manager. The format is "ris" or "bibtex", or "csv" for any
+  /// nodes.
   [[nodiscard]] std::string bibliography(const std::vector<std::string>& nodes,
                                          const std::string& format) const;
 
   [[nodiscard]] TopicReport topics(Reporter* reporter = nullptr) const;
+  /// The table members.csv, with a row for each node of the main type.
+  [[nodiscard]] Frame topic_members(Reporter* reporter = nullptr) const;
   [[nodiscard]] Reviewing assign(const Conference& conference, Reporter* reporter = nullptr) const;
   [[nodiscard]] MapPage map(const MapOptions& options = {}, Reporter* reporter = nullptr) const;
   /// Writes every file or none.

@@ -14,6 +14,11 @@ Engine::Engine(const std::string& folder, int threads)
     : Engine(folder, Hardware{"cpu", std::max(threads, 0)}) {}
 Engine::Engine(const std::string& folder, const Hardware& hardware)
     : state_(State::map(folder, Processors(hardware))) {}
+Engine Engine::copy_of(const std::string& folder, const Hardware& hardware) {
+  Engine engine(State::map(folder, Processors(hardware), Mapping::copy));
+  engine.state_->check_files();
+  return engine;
+}
 Engine::Engine(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;

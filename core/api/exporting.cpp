@@ -8,7 +8,7 @@
 #include "core/export/topic_report.h"
 #include "core/export/topic_tables.h"
 #include "core/export/vector_files.h"
-#include "core/io/frame_text.h"
+#include "core/io/frame_files.h"
 #include "core/map/map_page.h"
 
 namespace carl {
@@ -16,11 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kTopicTables =
-    std::to_array<std::pair<const char*, Frame TopicReport::*>>({{"topics.csv", &TopicReport::topics},
-                                                                 {"years.csv", &TopicReport::years},
-                                                                 {"leaders.csv", &TopicReport::leaders},
-                                                                 {"members.csv", &TopicReport::members}});
+constexpr std::array kTopicTables{"topics.csv", "years.csv", "leaders.csv", "members.csv"};
 
 /// In the model's order, and each once.
 std::vector<TypeId> find_types(const Model& model, const std::vector<std::string>& names) {
@@ -45,8 +41,13 @@ TopicReport Engine::topics(Reporter* reporter) const {
   const Call call(reporter);
   const ModelIndex& index = *state_->index;
   const FieldSummary field = summarise_field(index, state_->processors.threads);
-  return {table_of_topics(field), table_of_years(field), table_of_leaders(field), table_of_members(index),
+  return {table_of_topics(field), table_of_years(field), table_of_leaders(field),
           topic_page(field, state_->lineage.title)};
+}
+
+Frame Engine::topic_members(Reporter* reporter) const {
+  const Call call(reporter);
+  return table_of_members(*state_->index);
 }
 
 std::string Engine::bibliography(const std::vector<std::string>& nodes, const std::string& format) const {
@@ -69,7 +70,8 @@ MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
   const Map map = make_map({*backend, threads, call.reporter()}, model, state_->index->topics(),
                            find_types(model, options.types), settings);
 
-  MapPage page{map_page(model, map, state_->lineage.title), remarks_on(model, map)};
+  MapPage page{.json = map_data(model, map, state_->lineage.title), .summary = remarks_on(model, map)};
+  page.html = map_page(page.json);
   const TopicId topics = map.topics.broad_count();
   page.clusters.assign(map.labels.begin(), map.labels.begin() + topics);
   if (std::ranges::count(map.subtopics, kNoTopic) > 0) page.clusters.push_back({"no topic"});
@@ -104,10 +106,8 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
     if (!exports.tables.empty())
       tables.emplace_back(name, stage(exports.tables, fmt::format("{}.csv", name)));
   }
-  std::vector<std::pair<Frame TopicReport::*, fs::path>> topic_tables;
-  for (const auto& [name, table] : kTopicTables) {
-    if (!exports.topics.empty()) topic_tables.emplace_back(table, stage(exports.topics, name));
-  }
+  std::vector<fs::path> topic_files;
+  for (const char* name : kTopicTables) topic_files.push_back(stage(exports.topics, name));
   const fs::path report_page = stage(exports.topics, "report.html");
 
   const Model& model = state_->model;
@@ -137,10 +137,12 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
     write_file(report_page, {report.html});
     summary.push_back(fmt::format("Wrote {}: {}", (exports.topics / report_page.filename()).string(),
                                   counted(state_->index->topics().broad_count(), "topic")));
-    for (const auto& [table, path] : topic_tables) {
-      write_csv(report.*table, path);
-      summary.push_back(fmt::format("Wrote {}: {}", (exports.topics / path.filename()).string(),
-                                    counted(std::ssize((report.*table).rows), "row")));
+    const Frame members = topic_members(reporter);
+    const std::array frames{&report.topics, &report.years, &report.leaders, &members};
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      write_csv(*frames[i], topic_files[i]);
+      summary.push_back(fmt::format("Wrote {}: {}", (fs::path(exports.topics) / kTopicTables[i]).string(),
+                                    counted(std::ssize(frames[i]->rows), "row")));
     }
   }
   if (!html.empty()) {

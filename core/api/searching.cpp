@@ -11,21 +11,7 @@
 namespace carl {
 namespace {
 
-Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const Hit& match,
-                       const Engine::Search& search) {
-  Engine::Hit hit = hit_of(index, match.node);
-  hit.query = query;
-  hit.score = match.score;
-  hit.cosine = match.cosine;
-  const Model& model = index.model();
-  const TypeId type = model.types.type_of(match.node);
-  if (search.abstracts && model.has_text(type)) hit.abstract = abstract_of(model, match.node);
-  if (!search.details) return hit;
-
-  if (model.topics && model.topics->type == type) {
-    const TopicId subtopic = model.topics->subtopic_of[model.types.row_of(match.node)];
-    if (subtopic != kNoTopic) hit.topic = model.topics->id(subtopic);
-  }
+Engine::Reason public_reason(const ModelIndex& index, const Reason& reason) {
   const auto named = [&](const std::vector<NodeId>& nodes) {
     std::vector<Engine::Named> all;
     all.reserve(nodes.size());
@@ -33,16 +19,21 @@ Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const 
       all.push_back({NodeView(index, node).key(), name_of(index.model(), node)});
     return all;
   };
-  hit.reason = {match.reason.words, named(match.reason.closest), named(match.reason.shared),
-                match.reason.lines};
-  Description description = index.describe(match.node);
-  hit.description = description.text();
-  hit.year = description.year;
-  hit.doi = std::move(description.doi);
-  hit.citations = description.citations;
-  for (Description::Group& group : description.groups) {
-    if (group.single) hit.single.push_back(group.label);
-    hit.linked.emplace(std::move(group.label), std::move(group.names));
+  Engine::Reason shown{reason.words, named(reason.closest), named(reason.shared)};
+  for (const ReasonLine& line : reason.lines) shown.lines.push_back({line.heading, named(line.nodes)});
+  return shown;
+}
+
+Engine::Hit scored_hit(const ModelIndex& index, const std::string& query, const Hit& match,
+                       const Engine::Search& search) {
+  Engine::Hit hit = hit_of(index, match.node);
+  hit.query = query;
+  hit.score = match.score;
+  hit.cosine = match.cosine;
+  if (search.abstracts) add_abstract(index, match.node, hit);
+  if (search.details) {
+    hit.reason = public_reason(index, match.reason);
+    add_description(index, match.node, hit);
   }
   return hit;
 }
@@ -194,12 +185,13 @@ Engine::Results named_results(Searcher& searcher, std::span<const NodeId> nodes,
   const TypeId type = types.type_of(nodes.front());
   const CandidateMask passing = searcher.passing(type, filters_of(searcher, type, search, call.reporter()));
   Engine::Results results{{}, call.take_notes(), "text"};
+  results.named = true;
   for (const NodeId node : nodes) {
     if (types.type_of(node) != type || !passing(types.row_of(node)) || std::ssize(results.hits) >= search.k)
       continue;
     Hit hit{node, 1, 1};
     hit.reason.words = {name_of(searcher.index().model(), node)};
-    if (search.reason_lines) hit.reason.lines = {"The query names it"};
+    if (search.reason_lines) hit.reason.lines.push_back({"The query names it"});
     results.hits.push_back(scored_hit(searcher.index(), results.query, hit, search));
   }
   const std::string key = NodeView(searcher.index(), nodes.front()).key();

@@ -82,9 +82,11 @@ std::unique_ptr<Engine::State> Engine::State::load(const std::string& folder, co
                                  processors);
 }
 
-std::unique_ptr<Engine::State> Engine::State::map(const std::string& folder, const Processors& processors) {
+std::unique_ptr<Engine::State> Engine::State::map(const std::string& folder, const Processors& processors,
+                                                  Mapping mapping) {
   Lineage lineage = Lineage::of_folder(folder);
-  return std::make_unique<State>(map_model(folder, processors.threads), std::move(lineage), processors);
+  return std::make_unique<State>(map_model(folder, processors.threads, mapping), std::move(lineage),
+                                 processors);
 }
 
 void Engine::State::side_by_side(const Call& call, const std::function<void(Session&)>& work) {
@@ -164,6 +166,25 @@ Engine::Hit hit_of(const ModelIndex& index, NodeId node) {
           .last_year = view.last_year,
           .linked_to = std::string(view.linked_to),
           .row = public_row(model.nodes[model.types.type_of(node)], model.types.row_of(node))};
+}
+
+void add_description(const ModelIndex& index, NodeId node, Engine::Hit& hit) {
+  const TopicId subtopic = index.subtopic_of(node);
+  if (subtopic != kNoTopic) hit.topic = index.topics().id(subtopic);
+  Description description = index.describe(node);
+  hit.description = description.text();
+  hit.year = description.year;
+  hit.doi = std::move(description.doi);
+  hit.citations = description.citations;
+  for (Description::Group& group : description.groups) {
+    if (group.single) hit.single.push_back(group.label);
+    hit.linked.emplace(std::move(group.label), std::move(group.names));
+  }
+}
+
+void add_abstract(const ModelIndex& index, NodeId node, Engine::Hit& hit) {
+  const Model& model = index.model();
+  if (model.has_text(model.types.type_of(node))) hit.abstract = abstract_of(model, node);
 }
 
 Engine::Records records_of_text(const std::string& papers) {

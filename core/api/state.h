@@ -60,7 +60,8 @@ struct Engine::State {
   State(MappedModel stored, Lineage from, const Processors& hardware);
   /// For a model that is about to be changed.
   static std::unique_ptr<State> load(const std::string& folder, const Processors& processors);
-  static std::unique_ptr<State> map(const std::string& folder, const Processors& processors);
+  static std::unique_ptr<State> map(const std::string& folder, const Processors& processors,
+                                    Mapping mapping = Mapping::shared);
 
   /// Calls `work` with a session that no other thread is using. Searches thus run side by side.
   void side_by_side(const Call& call, const std::function<void(Session&)>& work);
@@ -98,6 +99,11 @@ struct Engine::State {
 
 /// A node as a result, with no score, reason or description yet.
 Engine::Hit hit_of(const ModelIndex& index, NodeId node);
+
+/// Adds its topic and, for a document, its description.
+void add_description(const ModelIndex& index, NodeId node, Engine::Hit& hit);
+/// Adds its abstract, if its type has text.
+void add_abstract(const ModelIndex& index, NodeId node, Engine::Hit& hit);
 
 /// The records of a text in any format of papers, which must outlive them.
 Engine::Records records_of_text(const std::string& papers);

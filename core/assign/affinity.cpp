@@ -7,11 +7,11 @@
 #include <cmath>
 
 #include "core/assign/boilerplate.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/model/vector_math.h"
 #include "core/network/lookup.h"
 #include "core/new_nodes/infer.h"
+#include "core/text/strings.h"
 #include "sampler/parallel.h"
 #include "sampler/renumbering.h"
 

@@ -4,8 +4,8 @@
 
 #include "core/assign/lift.h"
 #include "core/assign/roles.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "sampler/hash_map.h"
 
 namespace carl {

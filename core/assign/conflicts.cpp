@@ -6,8 +6,8 @@
 
 #include "core/assign/roster.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

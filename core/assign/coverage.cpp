@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "core/assign/lift.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

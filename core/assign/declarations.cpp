@@ -4,9 +4,9 @@
 
 #include "core/assign/entry_items.h"
 #include "core/assign/round_index.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/read/formats/fields.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

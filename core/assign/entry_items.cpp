@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/io/word_list.h"
 #include "core/read/affiliations/affiliation_terms.h"
 #include "core/read/formats/author_notes.h"
@@ -12,6 +10,8 @@
 #include "core/read/names/cjk.h"
 #include "core/read/names/list_parts.h"
 #include "core/read/names/name_shapes.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {

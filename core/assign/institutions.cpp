@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <span>
 
-#include "core/io/strings.h"
 #include "core/io/word_list.h"
 #include "core/model/distinct.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {

@@ -7,9 +7,9 @@
 #include "core/assign/columns.h"
 #include "core/io/other_formats.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/read/formats/dialects.h"
 #include "core/read/formats/fields.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
 #include "core/ranking/top_k.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

@@ -6,7 +6,7 @@
 
 #include "core/assign/report.h"
 #include "core/assign/result_files.h"
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

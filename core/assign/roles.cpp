@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/io/word_list.h"
 #include "core/read/formats/lists.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 #include "sampler/hash_map.h"
 

@@ -1,12 +1,12 @@
 #include "core/assign/roster.h"
 
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/read/affiliations/affiliation_terms.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/cjk.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {

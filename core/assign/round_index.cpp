@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/fields.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "core/assign/lift.h"
-#include "core/io/strings.h"
 #include "core/read/formats/fields.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

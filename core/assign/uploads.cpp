@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "core/assign/result_files.h"
-#include "core/io/json.h"
-#include "core/io/strings.h"
 #include "core/read/formats/dialects.h"
+#include "core/text/json.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

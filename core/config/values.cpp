@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/io/home.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
+#include "core/text/home.h"
 
 namespace carl::config {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/config/backend_options.h"
 #include "core/distributed/split_table.h"
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ranges>
 #include <set>
 
-#include "core/io/strings.h"
+#include "core/text/frame_text.h"
+#include "core/text/strings.h"
 #include "encoder/word_breaks.h"
 #include "kernels/error.h"
 
@@ -28,13 +28,9 @@ struct CitedDocument {
     abstract = printable(abstract_of(model, node));
     doi = printable(description.doi);
     if (description.year) year = std::to_string(*description.year);
-    // A description has only the first of very many authors.
-    const std::string_view byline = entry_of(model.nodes[type].bylines, model.types.row_of(node));
-    for (const auto name : std::views::split(byline, '\t'))
-      authors.push_back(printable({name.begin(), name.end()}));
     for (const Description::Group& group : description.groups) {
       if (group.label.starts_with(kVenueType) && !group.names.empty()) venue = printable(group.names.front());
-      if (group.label.starts_with(kAuthorType) && byline.empty())
+      if (group.label.starts_with(kAuthorType))
         for (const std::string& name : group.names) authors.push_back(printable(name));
     }
   }
@@ -109,18 +105,53 @@ std::string bibtex_entry(const CitedDocument& document) {
   return entry + "\n}\n\n";
 }
 
+/// It has a column for each kind of neighbour that any of the nodes has, such as authors or genres.
+std::string table_of_records(const ModelIndex& index, std::span<const NodeId> nodes) {
+  const Model& model = index.model();
+  std::vector<Description> descriptions;
+  std::vector<std::string> labels;
+  for (const NodeId node : nodes) {
+    descriptions.push_back(index.describe(node));
+    for (const Description::Group& group : descriptions.back().groups) {
+      if (std::ranges::count(labels, group.label) == 0) labels.push_back(group.label);
+    }
+  }
+  Value::List header = header_of({"node", "name", "year", "doi"});
+  std::ranges::transform(labels, std::back_inserter(header), text_value);
+  header.push_back(text_value("abstract"));
+  std::string table = csv_line(header);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Description& description = descriptions[i];
+    const std::string key = model.types.name(model.types.type_of(nodes[i])) + ':' + id_of(model, nodes[i]);
+    Value::List row{text_value(key), text_value(name_of(model, nodes[i])),
+                    description.year ? whole_value(*description.year) : Value(), text_value(description.doi)};
+    for (const std::string& label : labels) {
+      const auto group = std::ranges::find(description.groups, label, &Description::Group::label);
+      const bool has_group = group != description.groups.end();
+      row.push_back(has_group ? text_value(group->text(group->names.size())) : Value());
+    }
+    row.push_back(text_value(abstract_of(model, nodes[i])));
+    table += csv_line(row);
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string bibliography_of(const ModelIndex& index, std::span<const NodeId> nodes,
                             const std::string& format) {
-  const bool is_ris = same_name(format, "ris");
-  if (!is_ris && !same_name(format, "bibtex"))
-    throw InputError(fmt::format("the format must be ris or bibtex, not '{:.40}'", format));
-  std::string text;
+  std::vector<NodeId> distinct;
   std::set<NodeId> seen;
   for (const NodeId node : nodes) {
-    if (seen.insert(node).second) text += (is_ris ? ris_record : bibtex_entry)(CitedDocument(index, node));
+    if (seen.insert(node).second) distinct.push_back(node);
   }
+  if (same_name(format, "csv")) return table_of_records(index, distinct);
+  const bool is_ris = same_name(format, "ris");
+  if (!is_ris && !same_name(format, "bibtex"))
+    throw InputError(fmt::format("the format must be ris, bibtex or csv, not '{:.40}'", format));
+  const auto write = is_ris ? ris_record : bibtex_entry;
+  std::string text;
+  for (const NodeId node : distinct) text += write(CitedDocument(index, node));
   return text;
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/io/frame_text.h"
 #include "core/io/output_file.h"
-#include "core/io/strings.h"
 #include "core/model/public_rows.h"
 #include "core/network/node_records.h"
+#include "core/text/frame_text.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 #include "sampler/interruption.h"
 

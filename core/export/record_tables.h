@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <functional>
 
-#include "core/io/frame.h"
 #include "core/model/model.h"
 #include "core/model/records.h"
+#include "core/text/frame.h"
 
 namespace carl {
 

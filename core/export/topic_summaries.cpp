@@ -2,10 +2,9 @@
 
 #include <numeric>
 
-#include "core/io/strings.h"
-#include "core/model/distinct.h"
 #include "core/network/node_records.h"
 #include "core/ranking/top_k.h"
+#include "core/text/strings.h"
 #include "core/topics/labels.h"
 #include "sampler/parallel.h"
 
@@ -26,7 +25,7 @@ class Summariser {
         type_(index.topics().type),
         addresses_(index.addresses()) {
     for (const ArcId arc : arcs_.leaving(type_)) {
-      if (is_reversed(arc) && arcs_[arc].to == type_ && model_.relations[arc / 2].name == "cites" &&
+      if (is_reversed(arc) && arcs_[arc].to == type_ && model_.is_citation(relation_of(arc)) &&
           arcs_[arc].most_links > 0)
         cited_by_ = arc;
     }
@@ -77,15 +76,8 @@ class Summariser {
   /// statistics would lead every topic.
   [[nodiscard]] LeaderList neighbours(std::span<const Row> members, TypeId type) const {
     Tallies tallies;
-    std::vector<Row> linked;
     for (const Row row : members) {
-      linked.clear();
-      for (const ArcId arc : arcs_.leaving(type_)) {
-        if (arcs_[arc].to == type)
-          std::ranges::transform(arcs_[arc].links[row], std::back_inserter(linked), &Link::to);
-      }
-      sort_distinct(linked);
-      for (const Row other : linked) ++tallies[other];
+      for (const Row other : arcs_.neighbours(type_, row, type)) ++tallies[other];
     }
     const bool is_outside = type == model_.outside;
     TopK best(kLeaders);

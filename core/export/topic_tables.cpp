@@ -1,6 +1,6 @@
 #include "core/export/topic_tables.h"
 
-#include "core/io/frame_text.h"
+#include "core/text/frame_text.h"
 
 namespace carl {
 namespace {

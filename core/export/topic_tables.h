@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/export/topic_summaries.h"
-#include "core/io/frame.h"
+#include "core/text/frame.h"
 
 namespace carl {
 

@@ -5,10 +5,10 @@
 
 #include <utility>
 
-#include "core/io/characters.h"
 #include "core/io/output_file.h"
-#include "core/io/strings.h"
 #include "core/model/node_facts.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -1,4 +1,4 @@
-carl_sources(carl_core bad_records.cpp binary_workbook.cpp compound_file.cpp frame_text.cpp home.cpp input_file.cpp
-  json.cpp mapped_file.cpp npy.cpp numbers.cpp other_formats.cpp output_file.cpp permissions.cpp plain_words.cpp
-  row_splitting.cpp sheet.cpp stop_words.cpp stored_indexes.cpp strings.cpp table.cpp text_file.cpp text_width.cpp
-  times.cpp whole_file.cpp word_vectors.cpp workbook.cpp xml_records.cpp)
+carl_sources(carl_core bad_records.cpp binary_workbook.cpp compound_file.cpp frame_files.cpp input_file.cpp
+  mapped_file.cpp npy.cpp numbers.cpp other_formats.cpp output_file.cpp permissions.cpp plain_words.cpp
+  row_splitting.cpp sheet.cpp stop_words.cpp stored_indexes.cpp table.cpp text_file.cpp times.cpp whole_file.cpp
+  word_vectors.cpp workbook.cpp xml_records.cpp)

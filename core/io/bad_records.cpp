@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
 #include "core/io/text_file.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

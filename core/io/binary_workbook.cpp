@@ -10,7 +10,7 @@
 
 #include "core/io/byte_reader.h"
 #include "core/io/compound_file.h"
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

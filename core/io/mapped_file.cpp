@@ -13,19 +13,43 @@
 #include "kernels/error.h"
 
 namespace carl {
+namespace {
+
+/// Like mmap, it gives MAP_FAILED and sets errno. Bytes that the file has lost meanwhile are zero.
+void* copy_into_memory(int file, off_t size) {
+  void* const start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return start;
+  for (off_t done = 0; done < size;) {
+    const ssize_t count = pread(file, static_cast<std::byte*>(start) + done, size - done, done);
+    if (count == 0) break;
+    if (count < 0) {
+      munmap(start, size);
+      return MAP_FAILED;
+    }
+    done += count;
+  }
+  return start;
+}
+
+void* map_open_file(int file, off_t size, Mapping mapping) {
+  if (mapping == Mapping::copy) return copy_into_memory(file, size);
+  return mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0);
+}
+
+}  // namespace
 
 std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t before) {
   if (bytes.empty()) return before;  // to libdeflate, a null pointer means "start again"
   return libdeflate_crc32(before, bytes.data(), bytes.size());
 }
 
-MappedFile::MappedFile(const std::filesystem::path& path) : path_(path) {
+MappedFile::MappedFile(const std::filesystem::path& path, Mapping mapping) : path_(path) {
   std::error_code error;
   if (std::filesystem::file_size(path, error) == 0) return;  // which cannot be mapped
   if (error) throw InputError(fmt::format("{}: {}", path.string(), error.message()));
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const off_t size = file < 0 ? -1 : lseek(file, 0, SEEK_END);
-  const void* const start = size < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0);
+  const void* const start = size < 0 ? MAP_FAILED : map_open_file(file, size, mapping);
   const int cause = errno;
   if (file >= 0) close(file);
   if (start == MAP_FAILED && cause == ENOMEM) throw std::bad_alloc();

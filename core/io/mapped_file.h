@@ -21,13 +21,17 @@ struct DamagedBlock : InputError {
   using InputError::InputError;
 };
 
-/// Threads may share one. It outlasts the file's name, but the file must not be changed in place.
+/// A shared mapping reads only what is used, and the file must not be changed in place while it lasts.
+/// A copy is read at once, and no later change reaches it.
+enum class Mapping { shared, copy };
+
+/// Threads may share one. It outlasts the file's name.
 class MappedFile {
  public:
   static constexpr Index kBlockBytes = 1 << 14;
 
   /// Throws InputError if it cannot be read.
-  explicit MappedFile(const std::filesystem::path& path);
+  explicit MappedFile(const std::filesystem::path& path, Mapping mapping = Mapping::shared);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();
@@ -48,7 +52,7 @@ class MappedFile {
   }
   void check_all() const { check(bytes_.data(), size()); }
 
-  /// Takes its pages out of the process's resident memory. They stay in the system's cache.
+  /// Takes a shared mapping's pages out of the process's resident memory. They stay in the system's cache.
   void release_pages() const;
 
  private:

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 #include "kernels/error.h"
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "core/io/json.h"
+#include "core/text/json.h"
 #include "sampler/schema.h"
 
 namespace carl {

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -1,7 +1,7 @@
 // What the pages of reports share.
 #pragma once
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "core/io/frame_text.h"
+#include "core/io/frame_files.h"
 #include "encoder/tokeniser.h"
 #include "sampler/interruption.h"
 

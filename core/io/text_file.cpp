@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "core/io/input_file.h"
-#include "core/io/strings.h"
 #include "core/io/workbook.h"
 #include "core/run/reporter.h"
+#include "core/text/strings.h"
 #include "sampler/interruption.h"
 
 namespace carl {

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 #include "kernels/view.h"
 

@@ -5,18 +5,17 @@
 
 #include <cmath>
 
-#include "core/io/json.h"
 #include "core/map/groups.h"
 #include "core/map/layout.h"
 #include "core/model/description.h"
 #include "core/model/node_facts.h"
+#include "core/text/json.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {
 
 constexpr char kPage[] =
-
-#include "core/io/strings.h"
 #include "map_page.inc"
     ;
 constexpr std::string_view kDataMark = "{{data}}";
@@ -80,6 +79,7 @@ Json json_map(const Model& model, const Map& map, std::string_view title) {
           {"remarks", remarks_on(model, map)},
           {"unsampled", map.unsampled},
           {"types", model.types.names()},
+          {"plurals", json_array(model.types.names(), plural_of)},
           {"lead", map.lead},
           {"type", by_point([&](NodeId node) { return model.types.type_of(node); })},
           {"id", by_point([&](NodeId node) { return id_of(model, node); })},
@@ -133,9 +133,13 @@ std::vector<std::string> remarks_on(const Model& model, const Map& map) {
   return remarks;
 }
 
-std::string map_page(const Model& model, const Map& map, std::string_view title) {
+std::string map_data(const Model& model, const Map& map, std::string_view title) {
+  return json_text(json_map(model, map, title));
+}
+
+std::string map_page(std::string_view data) {
   std::string page = kPage;
-  return page.replace(page.find(kDataMark), kDataMark.size(), json_text(json_map(model, map, title)));
+  return page.replace(page.find(kDataMark), kDataMark.size(), data);
 }
 
 }  // namespace carl

@@ -10,7 +10,10 @@ std::string describe_points(const Model& model, const Map& map);
 /// Sentences on what the map leaves out, and on how true it is.
 std::vector<std::string> remarks_on(const Model& model, const Map& map);
 
-/// One HTML page that loads nothing else: the files of page/, around the map as JSON.
-std::string map_page(const Model& model, const Map& map, std::string_view title);
+/// The JSON that the scripts of page/ draw.
+std::string map_data(const Model& model, const Map& map, std::string_view title);
+
+/// One HTML page that loads nothing else: the files of page/, around that data.
+std::string map_page(std::string_view data);
 
 }  // namespace carl

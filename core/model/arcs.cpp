@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/model/ages.h"
+#include "core/model/distinct.h"
 #include "sampler/csr.h"
 
 namespace carl {
@@ -74,6 +75,20 @@ Arcs::Arcs(const Topology& network) {
     leaving_.emplace_back(std::move(leaving));
     freshness_.emplace_back(std::move(freshness));
   }
+}
+
+bool Arcs::joins(TypeId from, TypeId to) const {
+  return std::ranges::any_of(leaving(from), [&](ArcId arc) { return arcs_[arc].to == to; });
+}
+
+std::vector<Row> Arcs::neighbours(TypeId from, Row row, TypeId to) const {
+  std::vector<Row> rows;
+  for (const ArcId arc : leaving(from)) {
+    if (arcs_[arc].to == to)
+      std::ranges::transform(arcs_[arc].links[row], std::back_inserter(rows), &Link::to);
+  }
+  sort_distinct(rows);
+  return rows;
 }
 
 }  // namespace carl

@@ -32,6 +32,9 @@ using ArcId = int;
 constexpr ArcId arc_of(int relation, bool reversed) {
   return 2 * relation + (reversed ? 1 : 0);
 }
+constexpr int relation_of(ArcId arc) {
+  return arc / 2;
+}
 constexpr ArcId inverse_of(ArcId arc) {
   return arc ^ 1;
 }
@@ -60,6 +63,10 @@ class Arcs {
 
   const Arc& operator[](ArcId arc) const { return arcs_[arc]; }
   [[nodiscard]] std::span<const ArcId> leaving(TypeId type) const { return leaving_[type].all(); }
+  /// Whether any relation links the two types.
+  [[nodiscard]] bool joins(TypeId from, TypeId to) const;
+  /// The rows of the type `to` that a node is linked to, in any relation. They are distinct, and rising.
+  [[nodiscard]] std::vector<Row> neighbours(TypeId from, Row row, TypeId to) const;
   [[nodiscard]] bool has_times() const { return has_times_ != 0; }
   /// That of a node's own time or, where it has none, of its first edge.
   [[nodiscard]] float freshness(TypeId type, Row row) const { return freshness_[type][row]; }

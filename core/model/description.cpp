@@ -5,20 +5,22 @@
 
 #include <ranges>
 
-#include "core/io/strings.h"
 #include "core/model/node_facts.h"
+#include "core/text/strings.h"
 
 namespace carl {
+
+std::string Description::Group::text(std::size_t most) const {
+  const auto shown = std::span(names).first(std::min(names.size(), most));
+  const Index rest = count - std::ssize(shown);
+  return fmt::format("{}{}", fmt::join(shown, "; "), rest > 0 ? fmt::format(" and {} more", rest) : "");
+}
 
 std::string Description::text() const {
   constexpr std::size_t kShown = 5;
   std::vector<std::string> parts;
   for (const Group& group : groups) {
-    if (group.names.empty()) continue;
-    const auto shown = std::span(group.names).first(std::min(group.names.size(), kShown));
-    parts.push_back(fmt::format(
-        "{}: {}{}", group.label, fmt::join(shown, "; "),
-        group.count > std::ssize(shown) ? fmt::format(" and {} more", group.count - std::ssize(shown)) : ""));
+    if (!group.names.empty()) parts.push_back(fmt::format("{}: {}", group.label, group.text(kShown)));
   }
   if (year) parts.push_back(fmt::format("year: {}", *year));
   if (!doi.empty()) parts.push_back("doi: " + doi);
@@ -39,15 +41,18 @@ Description::Group Describer::group(ArcId id, Row row) const {
   } else if (!group.single) {
     group.label = plural_of(group.label);
   }
-  const auto add = [&](std::string_view name) {
-    if (group.count++ < Description::kMostNames) group.names.emplace_back(name);
-  };
   // A byline is that of the record's makers, whose edges lead to it and have no order.
-  std::string_view byline = is_reversed(id) ? entry_of(model_->nodes[arc.from].bylines, row) : "";
+  const std::string_view byline = is_reversed(id) ? entry_of(model_->nodes[arc.from].bylines, row) : "";
   if (byline.empty()) {
-    for (const Link& link : arc.links[row]) add(name_of(*model_, model_->types.node(arc.to, link.to)));
+    const std::span<const Link> links = arc.links[row];
+    group.count = std::ssize(links);
+    for (const Link& link : links.first(std::min(group.count, Description::kMostNames)))
+      group.names.push_back(name_of(*model_, model_->types.node(arc.to, link.to)));
+  } else {
+    for (const auto name : std::views::split(byline, '\t'))
+      group.names.emplace_back(name.begin(), name.end());
+    group.count = std::ssize(group.names);
   }
-  for (const auto name : std::views::split(byline, '\t')) add({name.begin(), name.end()});
   return group;
 }
 

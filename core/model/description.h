@@ -11,9 +11,12 @@ namespace carl {
 struct Description {
   /// Its neighbours in one relation with another type.
   struct Group {
+    /// At most so many of its names, and then how many more it has.
+    [[nodiscard]] std::string text(std::size_t most) const;
+
     std::string label;  ///< "authors", or "venue" where no document has more than one
     bool single = false;
-    std::vector<std::string> names;  ///< the first kMostNames
+    std::vector<std::string> names;  ///< a whole byline, or else the first kMostNames
     Index count = 0;
   };
   static constexpr Index kMostNames = 100;

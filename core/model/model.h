@@ -72,6 +72,9 @@ struct Model : Topology {
     return has_text(type) || type == outside ||
            std::ranges::any_of(nodes[type].times, [](float time) { return !std::isnan(time); });
   }
+  [[nodiscard]] bool is_citation(int relation) const {
+    return relations[relation].name == "cites" || relations[relation].to == outside;
+  }
   [[nodiscard]] double half_life() const { return config.walks.half_life.value_or(0); }
   [[nodiscard]] double activity_prior() const { return config.finish.activity; }
   [[nodiscard]] bool has_prior() const { return config.finish.activity > 0 || config.finish.popularity > 0; }

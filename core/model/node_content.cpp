@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/io/npy.h"
-#include "core/io/strings.h"
 #include "core/model/vector_math.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -1,8 +1,8 @@
 #include "core/model/node_facts.h"
 
 #include <cmath>
-#include "core/io/strings.h"
 #include "core/model/mention.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

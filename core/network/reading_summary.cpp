@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "core/io/strings.h"
 #include "core/network/schema.h"
 #include "core/read/formats/fields.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

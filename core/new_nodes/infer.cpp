@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "core/finish/finish.h"
-#include "core/io/strings.h"
 #include "core/model/node_content.h"
 #include "core/model/vector_math.h"
 #include "core/new_nodes/summary.h"
 #include "core/pretrained/sentence_model.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

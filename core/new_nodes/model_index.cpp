@@ -59,4 +59,9 @@ float ModelIndex::rank_at(TypeId type, float time) const {
   return std::ranges::min_element(by_year, {}, distance)->second;
 }
 
+TopicId ModelIndex::subtopic_of(NodeId node) const {
+  const NodeTypes& types = model().types;
+  return types.type_of(node) == topics().type ? topics().subtopic_of[types.row_of(node)] : kNoTopic;
+}
+
 }  // namespace carl

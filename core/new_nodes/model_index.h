@@ -23,6 +23,8 @@ class ModelIndex : public SearchIndex {
 
   /// The model's own or, where it has none, those that its first change will give it.
   [[nodiscard]] const Topics& topics() const;
+  /// kNoTopic for a node that is not of the topics' type.
+  [[nodiscard]] TopicId subtopic_of(NodeId node) const;
   [[nodiscard]] const Addresses& addresses() const { return *addresses_; }
 
   [[nodiscard]] const Ages& ages() const { return *ages_; }

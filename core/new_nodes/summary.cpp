@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
 #include "core/model/vector_math.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

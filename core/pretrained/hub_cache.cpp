@@ -10,10 +10,10 @@
 #include <utility>
 
 #include "core/io/output_file.h"
-#include "core/io/strings.h"
 #include "core/io/whole_file.h"
 #include "core/pretrained/hub_client.h"
 #include "core/pretrained/sentence_model.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -9,9 +9,9 @@
 #include <exception>
 #include <thread>
 
-#include "core/io/home.h"
-#include "core/io/strings.h"
 #include "core/io/whole_file.h"
+#include "core/text/home.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 #include "sampler/interruption.h"
 

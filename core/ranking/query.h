@@ -66,12 +66,18 @@ struct SearchOptions {
   bool reason_lines = false;
 };
 
+/// Such as "Both cite", and those papers. It may have no nodes.
+struct ReasonLine {
+  std::string heading;
+  std::vector<NodeId> nodes{};
+};
+
 /// Why a node is among the results. Each list has the most telling entries first, and may be cut short.
 struct Reason {
   std::vector<std::string> words;  ///< of the query, which it has, or its closest nodes have
   std::vector<NodeId> closest;     ///< its neighbours that are most like the query: an author's papers
   std::vector<NodeId> shared;      ///< those that both it and the query are linked to: co-authors, references
-  std::vector<std::string> lines;  ///< all of it in words, if SearchOptions::reason_lines asks for that
+  std::vector<ReasonLine> lines;   ///< all of it in words, if SearchOptions::reason_lines asks for that
 };
 
 struct Hit {

@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "core/io/strings.h"
 #include "core/model/arcs.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/config/keys.h"
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "sampler/hash_map.h"
 
 namespace carl {

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "core/io/strings.h"
 #include "core/network/name_index.h"
 #include "core/new_nodes/model_index.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

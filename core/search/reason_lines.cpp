@@ -34,9 +34,8 @@ class CitationTests {
 
  private:
   [[nodiscard]] bool leads_to_cited(ArcId arc, NodeId cited) const {
-    const Relation& relation = model_.relations[arc / 2];
-    return !is_reversed(arc) && relation.to == model_.types.type_of(cited) &&
-           (relation.name == "cites" || relation.to == model_.outside);
+    return !is_reversed(arc) && arcs_[arc].to == model_.types.type_of(cited) &&
+           model_.is_citation(relation_of(arc));
   }
 
   const Arcs& arcs_;
@@ -44,38 +43,35 @@ class CitationTests {
   const Seed& seed_;
 };
 
-/// Adds a line for each heading, with the names of its nodes.
-void add_by_heading(const Model& model, std::span<const NodeId> nodes,
-                    const std::function<std::string(NodeId)>& heading_of, std::vector<std::string>& lines) {
+/// Adds a line for each heading, with its nodes.
+void add_by_heading(std::span<const NodeId> nodes, const std::function<std::string(NodeId)>& heading_of,
+                    std::vector<ReasonLine>& lines) {
   for (const NodeId node : nodes) {
-    const std::string heading = heading_of(node) + ": ";
-    const auto line =
-        std::ranges::find_if(lines, [&](const std::string& one) { return one.starts_with(heading); });
-    if (line == lines.end()) {
-      lines.push_back(heading + name_of(model, node));
-    } else {
-      *line += "; " + name_of(model, node);
-    }
+    const std::string heading = heading_of(node);
+    auto line = std::ranges::find(lines, heading, &ReasonLine::heading);
+    if (line == lines.end()) line = lines.insert(line, {heading});
+    line->nodes.push_back(node);
   }
 }
 
 }  // namespace
 
-std::vector<std::string> reason_lines(const ModelIndex& index, const Seed& seed, const Hit& hit) {
+std::vector<ReasonLine> reason_lines(const ModelIndex& index, const Seed& seed, const Hit& hit) {
   const Model& model = index.model();
   const CitationTests tests(index, seed);
   const auto noun_of = [&](NodeId node) { return model.types.name(model.types.type_of(node)); };
-  std::vector<std::string> lines;
-  if (tests.cites_query(hit.node)) lines.emplace_back("It cites the query");
-  if (tests.query_cites(hit.node)) lines.emplace_back("The query cites it");
-  if (!hit.reason.words.empty()) lines.push_back(fmt::format("Words: {}", fmt::join(hit.reason.words, ", ")));
+  std::vector<ReasonLine> lines;
+  if (tests.cites_query(hit.node)) lines.push_back({"It cites the query"});
+  if (tests.query_cites(hit.node)) lines.push_back({"The query cites it"});
+  if (!hit.reason.words.empty())
+    lines.push_back({fmt::format("Words: {}", fmt::join(hit.reason.words, ", "))});
 
   const auto heading_of_close = [&](NodeId node) -> std::string {
     if (tests.cites(hit.node, node)) return "It cites a close match";
     if (tests.cites(node, hit.node)) return "A close match cites it";
     return "Closest " + noun_of(node);
   };
-  add_by_heading(model, hit.reason.closest, heading_of_close, lines);
+  add_by_heading(hit.reason.closest, heading_of_close, lines);
   const auto heading_of_shared = [&](NodeId node) -> std::string {
     if (tests.cites(hit.node, node) && tests.query_cites(node)) return "Both cite";
     if (tests.cites(node, hit.node) && tests.cites_query(node)) return "Both are cited by";
@@ -84,8 +80,8 @@ std::vector<std::string> reason_lines(const ModelIndex& index, const Seed& seed,
     const bool is_coauthor = noun_of(node) == kAuthorType && noun_of(hit.node) == kAuthorType;
     return is_coauthor ? "Shared co-author" : "Shared " + noun_of(node);
   };
-  add_by_heading(model, hit.reason.shared, heading_of_shared, lines);
-  if (lines.empty()) lines.emplace_back("Only the vectors are near");
+  add_by_heading(hit.reason.shared, heading_of_shared, lines);
+  if (lines.empty()) lines.push_back({"Only the vectors are near"});
   return lines;
 }
 

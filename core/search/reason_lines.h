@@ -6,6 +6,6 @@
 namespace carl {
 
 /// A result's reason in words, which say who cites whom.
-std::vector<std::string> reason_lines(const ModelIndex& index, const Seed& seed, const Hit& hit);
+std::vector<ReasonLine> reason_lines(const ModelIndex& index, const Seed& seed, const Hit& hit);
 
 }  // namespace carl

@@ -38,7 +38,7 @@ class RowsWithin {
     const NodeId venue = Finder(index_).find(typed.starts_with(prefix) ? typed : prefix + typed);
     if (const NodeView view(index_, venue); !same_name(view.id, typed) && view.key() != typed)
       reporter_.note(fmt::format("Taking '{}' for {}", typed, view.key()));
-    add_linked(*papers, linked_rows(*venues, std::array{model_.types.row_of(venue)}, *papers));
+    add_linked(*papers, index_.arcs().neighbours(*venues, model_.types.row_of(venue), *papers));
   }
 
   void add_institution(const std::string& typed) {
@@ -50,26 +50,19 @@ class RowsWithin {
   }
 
  private:
-  [[nodiscard]] std::vector<Row> linked_rows(TypeId from, std::span<const Row> rows, TypeId to) const {
-    if (from == to) return {rows.begin(), rows.end()};
-    std::vector<Row> linked;
-    bool are_related = false;
-    for (const ArcId id : index_.arcs().leaving(from)) {
-      const Arc& arc = index_.arcs()[id];
-      if (arc.to != to) continue;
-      are_related = true;
-      for (const Row row : rows)
-        std::ranges::transform(arc.links[row], std::back_inserter(linked), &Link::to);
+  /// Marks these rows or, if they are of another type, their neighbours.
+  void add_linked(TypeId from, std::span<const Row> rows) {
+    if (from == type_) {
+      for (const Row row : rows) marked_[row] = true;
+      return;
     }
-    if (!are_related)
+    if (!index_.arcs().joins(from, type_))
       throw InputError(
           fmt::format("no relation joins the types {} and {}, so this filter cannot choose among the latter",
-                      model_.types.name(from), model_.types.name(to)));
-    return linked;
-  }
-
-  void add_linked(TypeId from, std::span<const Row> rows) {
-    for (const Row row : linked_rows(from, rows, type_)) marked_[row] = true;
+                      model_.types.name(from), model_.types.name(type_)));
+    for (const Row row : rows) {
+      for (const Row neighbour : index_.arcs().neighbours(from, row, type_)) marked_[neighbour] = true;
+    }
   }
 
   const ModelIndex& index_;

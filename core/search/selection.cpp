@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "core/io/strings.h"
 #include "core/model/node_facts.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -97,13 +97,14 @@ void write_checksums(const fs::path& folder, int threads) {
   write_file(folder / kChecksumList, {list, last_line(list)});
 }
 
-MappedFiles map_listed_files(const fs::path& folder, const std::string& verdict, int threads) {
+MappedFiles map_listed_files(const fs::path& folder, const std::string& verdict, int threads,
+                             Mapping mapping) {
   constexpr Index kSmallFile = 4 * MappedFile::kBlockBytes;
   const std::vector<ListedFile> listed = read_checksum_list(folder);
   const bool has_block_sums = !listed.empty() && listed.back().name == kBlockChecksums;
   std::vector<std::shared_ptr<MappedFile>> mapped;
   for (const auto& [sum, size, name] : listed) {
-    const MappedFile& file = *mapped.emplace_back(std::make_shared<MappedFile>(folder / name));
+    const MappedFile& file = *mapped.emplace_back(std::make_shared<MappedFile>(folder / name, mapping));
     if (file.size() != size)
       throw InputError(
           fmt::format("{} has {} bytes, and was written with {}", file.path().string(), file.size(), size));

@@ -48,7 +48,7 @@ void write_checksums(const std::filesystem::path& folder, int threads = 1);
 /// `verdict`. The others are checked now. This and the next two throw InputError, with the name of the first
 /// file that is missing or not as it was written.
 MappedFiles map_listed_files(const std::filesystem::path& folder, const std::string& verdict = "",
-                             int threads = 1);
+                             int threads = 1, Mapping mapping = Mapping::shared);
 void check_every_block(const MappedFiles& files, int threads);
 void verify_checksums(const std::filesystem::path& folder);
 

@@ -4,12 +4,12 @@
 
 #include <set>
 
-#include "core/io/strings.h"
 #include "core/model/packed_records.h"
 #include "core/network/known.h"
 #include "core/network/node_records.h"
 #include "core/network/revision/edges.h"
 #include "core/store/model_store.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/io/output_file.h"
-#include "core/io/strings.h"
 #include "core/network/known.h"
+#include "core/text/strings.h"
 
 namespace carl {
 std::string id_cell(const std::string& id) {

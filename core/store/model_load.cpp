@@ -275,7 +275,7 @@ void read_into_memory(Model& model, int threads) {
     model.records = std::vector<char>(model.records->all().begin(), model.records->all().end());
 }
 
-enum class Extent { network, mapped, loaded };
+enum class Extent { network, mapped, copied, loaded };
 
 MappedModel load_once(const fs::path& folder, Extent extent, int threads) {
   const bool listed = fs::is_regular_file(folder / kChecksumList);
@@ -299,14 +299,15 @@ MappedModel load_once(const fs::path& folder, Extent extent, int threads) {
       read_into_memory(network, threads);
       return {std::move(network), {}};
     }
-    if (listed || !is_unchecked_format(format)) files = map_listed_files(folder, damage, threads);
+    const Mapping mapping = extent == Extent::copied ? Mapping::copy : Mapping::shared;
+    if (listed || !is_unchecked_format(format)) files = map_listed_files(folder, damage, threads, mapping);
     if (extent == Extent::loaded) {
       check_every_block(files, threads);
       for (const auto& [name, file] : files) file->release_pages();
     }
     if (listed) verdict = "may need a newer CARL";  // as damage is told apart by its own error
     Model model = Loader(folder, format, files).whole(manifest, config_of(manifest));
-    if (extent == Extent::mapped && listed) return {std::move(model), std::move(files)};
+    if (extent != Extent::loaded && listed) return {std::move(model), std::move(files)};
     files.clear();
     read_into_memory(model, threads);
     return {std::move(model), {}};
@@ -357,8 +358,8 @@ Model load_model(const fs::path& folder, int threads) {
   return load_one_model(folder, Extent::loaded, threads).model;
 }
 
-MappedModel map_model(const fs::path& folder, int threads) {
-  return load_one_model(folder, Extent::mapped, threads);
+MappedModel map_model(const fs::path& folder, int threads, Mapping mapping) {
+  return load_one_model(folder, mapping == Mapping::copy ? Extent::copied : Extent::mapped, threads);
 }
 
 std::string model_origin(const fs::path& folder) try {

@@ -34,7 +34,8 @@ struct MappedModel {
 };
 /// The same, but it reads and checks the large files only as far as they are used. So any use of the model
 /// may throw DamagedBlock. It stays whole if the folder is replaced.
-MappedModel map_model(const std::filesystem::path& folder, int threads = 1);
+MappedModel map_model(const std::filesystem::path& folder, int threads = 1,
+                      Mapping mapping = Mapping::shared);
 /// Like load_model, but only with its settings, nodes, edges and records, and with no check of
 /// the files' checksums.
 Model load_network(const std::filesystem::path& folder);

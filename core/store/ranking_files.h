@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
-#include "core/io/json.h"
 #include "core/model/keywords.h"
 #include "core/model/model.h"
+#include "core/text/json.h"
 
 namespace carl {
 

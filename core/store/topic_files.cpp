@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/io/json.h"
 #include "core/io/npy.h"
 #include "core/io/output_file.h"
+#include "core/text/json.h"
 
 namespace carl {
 namespace {

@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "core/io/stop_words.h"
-#include "core/io/strings.h"
 #include "core/model/node_facts.h"
 #include "core/model/vector_math.h"
+#include "core/text/strings.h"
 #include "core/topics/title_terms.h"
 #include "kernels/error.h"
 #include "sampler/parallel.h"

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
 #include "core/model/news.h"
 #include "core/model/node_content.h"
 #include "core/new_nodes/new_content.h"
 #include "core/store/ranking_files.h"
+#include "core/text/strings.h"
 #include "core/train/movement.h"
 #include "core/train/sizing.h"
 #include "kernels/error.h"

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/io/strings.h"
 #include "core/io/word_vectors.h"
 #include "core/model/node_content.h"
 #include "core/network/read_network.h"
 #include "core/pretrained/hub.h"
 #include "core/pretrained/sentence_model.h"
+#include "core/text/strings.h"
 #include "core/train/sizing.h"
 #include "core/train/walk_plan.h"
 #include "kernels/error.h"

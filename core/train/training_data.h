@@ -1,9 +1,9 @@
 // All that is known before training starts. Every fault in the input is found while making it.
 #pragma once
 
-#include "core/io/json.h"
 #include "core/model/model.h"
 #include "core/run/context.h"
+#include "core/text/json.h"
 
 namespace carl {
 

@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "core/io/json.h"
-#include "core/io/strings.h"
-#include "core/io/text_width.h"
+#include "core/text/json.h"
+#include "core/text/strings.h"
+#include "core/text/text_width.h"
 #include "test/support/catch.h"
 #include "test/support/shell.h"
 #include "test/support/types.h"
@@ -184,7 +184,7 @@ TEST_CASE_METHOD(Field, "a terminal's table fits its width, and says who cites w
   std::vector<Engine::Hit> hits = engine.search_node("paper:p7", search).hits;
   REQUIRE(hits.size() == 2);
   for (const Engine::Hit& hit : hits)
-    CHECK(hit.reason.lines.at(0) == (hit.id == "p4" ? "The query cites it" : "It cites the query"));
+    CHECK(hit.reason.lines.at(0).heading == (hit.id == "p4" ? "The query cites it" : "It cites the query"));
   hits[0].name = "\x1b[2J宇宙の歴史と構造についての非常に長い題名がここに続いていて終わりません";
   for (const int width : {50, 80}) {
     const std::string table = terminal_table(hits, width, width == 80);

@@ -5,9 +5,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(carl_python NB_SUPPRESS_WARNINGS NOMINSIZE)
-carl_sources(carl_python calls.cpp module.cpp rows.cpp values.cpp)
+carl_sources(carl_python calls.cpp module.cpp rows.cpp serving.cpp values.cpp)
 target_compile_options(carl_python PRIVATE -O2)
-target_link_libraries(carl_python PRIVATE carl)
+target_link_libraries(carl_python PRIVATE carl_server carl)
 set_target_properties(carl_python PROPERTIES OUTPUT_NAME _native INSTALL_RPATH $ORIGIN/lib)
 # Debian's robin-map, which the engine uses, is too old for nanobind.
 target_include_directories(nanobind-static SYSTEM BEFORE PRIVATE ${NB_DIR}/ext/robin_map/include)

@@ -10,6 +10,7 @@
 
 #include "tools/python/calls.h"
 #include "tools/python/rows.h"
+#include "tools/python/serving.h"
 
 namespace carl::python {
 namespace {
@@ -256,8 +257,10 @@ void bind_reports(nb::class_<Engine>& type) {
       .def("topics",
            [](const Engine& engine, nb::handle watcher) {
              const TopicReport report = watched(watcher, [&](Reporter* told) { return engine.topics(told); });
+             const Frame members =
+                 watched(watcher, [&](Reporter* told) { return engine.topic_members(told); });
              return nb::make_tuple(table_of(report.topics), table_of(report.years), table_of(report.leaders),
-                                   table_of(report.members), text_of(report.html));
+                                   table_of(members), text_of(report.html));
            })
       .def("bibliography",
            [](const Engine& engine, Texts nodes, Text format) {
@@ -337,4 +340,5 @@ NB_MODULE(_native, module) {
   bind_searches(engine);
   bind_reports(engine);
   bind_functions(module);
+  bind_server(module);
 }

@@ -1,5 +1,10 @@
 // The map's data (map_page.cpp writes it), and questions about it. Lists are indexed by point.
-const data = JSON.parse(document.getElementById("data").textContent);
+//
+// A script before this one defines `data` and `source`:
+//   source.placeholder    says what can be searched for
+//   source.start          has the `query` and the `point` to show first, if there are any
+//   source.search(query, show)   calls show({found, summary}), now or later, with the points in their order
+//   source.linkTo(point)  gives the URL of a point's own page, or null
 const points = data.id.map((_, point) => point);
 const byLinks = points.slice().sort((a, b) => data.links[b] - data.links[a]);
 const newPoints = points.filter((point) => data.isNew[point]);
@@ -31,40 +36,4 @@ function topicsOf(point) {
 function nearestOf(point) {
   const pairs = data.nearest[point];
   return pairs.flatMap((other, i) => (i % 2 ? [] : [{point: other, cosine: pairs[i + 1] / 100}]));
-}
-
-/** Letters that Unicode does not split into a plain letter and a mark. */
-const PLAIN_LETTERS = {
-  ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ł: "l", þ: "th", ς: "σ",
-};
-
-/** Words in small letters, without accents (as letters or as TeX, like \"o), and with a space before each. */
-function plain(text) {
-  const letters = text.normalize("NFKD").toLowerCase().replace(/\p{Diacritic}(?<=\p{M})|\\["'`^~]|[{}]/gu, "");
-  return ` ${letters.replace(/[^\0-\x7f]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)}`
-    .replace(/[\s\p{P}]+/gu, " ")
-    .trimEnd();
-}
-
-let searchable;
-
-/** Lower is better: the whole name or id, most of a name (a surname), whole words, and parts of words. */
-function rankOf(phrase, name, id) {
-  if (name === phrase || id === phrase) return 0;
-  if (!`${name} `.includes(`${phrase} `)) return 3;
-  return name.length < 3 * phrase.length ? 1 : 2;
-}
-
-/** The points that hold every word of the query, by rank and then by their links. */
-function search(query) {
-  const phrase = plain(query);
-  if (!phrase) return [];
-  searchable ??= points.map((point) => [plain(data.name[point]), plain(data.id[point])]);
-  const words = phrase.trim().split(" ");
-  const ranks = [[], [], [], []];
-  for (const point of byLinks) {
-    const [name, id] = searchable[point];
-    if (words.every((word) => name.includes(word) || id.includes(word))) ranks[rankOf(phrase, name, id)].push(point);
-  }
-  return ranks.flat();
 }

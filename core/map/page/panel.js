@@ -64,12 +64,14 @@ function select(point) {
     lists[data.type[other]].push(row(colourOf(other), data.name[other], cosine.toFixed(2), () => visit(other)));
   }
   const ownFirst = new Set([data.type[point], data.lead, ...lists.keys()]);
+  const link = source.linkTo(point);
   part("details").replaceChildren(
     element("h2", data.name[point]),
     element("p", factsOf(point)),
     ...data.description[point].split(" | ").filter(Boolean).map((line) => element("p", line)),
     element("p", `${data.types[data.type[point]]}:${data.id[point]}`),
     ...topicsOf(point).map((topic) => element("p", `Topic ${topicText(topic)}`)),
+    ...(link ? [element("a", "Open its page", {href: link, target: "_top"})] : []),
     ...[...ownFirst].filter((type) => lists[type].length).flatMap((type) => [
       element("h3", `Nearest by cosine: ${data.types[type]}`),
       element("div", lists[type], {className: "rows"}),
@@ -86,14 +88,24 @@ function visit(point) {
   select(point);
 }
 
-function showSearch() {
-  const query = part("search").value.trim();
-  const found = search(query);
-  light(query ? found : null);
-  part("found").hidden = !query;
-  part("found-count").textContent = `${number(found.length)} found`;
-  part("results").replaceChildren(...found.slice(0, MAX_RESULTS).map((point) =>
+let lastFound = null;
+
+function showFound() {
+  light(lastFound?.found ?? null);
+  part("found").hidden = !lastFound;
+  part("found-count").textContent = lastFound?.summary ?? "";
+  part("results").replaceChildren(...(lastFound?.found ?? []).slice(0, MAX_RESULTS).map((point) =>
     row(colourOf(point), data.name[point], data.types[data.type[point]], () => visit(point))));
+}
+
+function showSearch() {
+  const typed = () => part("search").value.trim();
+  const query = typed();
+  source.search(query, (answer) => {
+    if (query !== typed()) return;
+    lastFound = query ? answer : null;
+    showFound();
+  });
 }
 
 function showColourings() {
@@ -102,7 +114,7 @@ function showColourings() {
       scene.colouring = choice;
       press(button, part("colourings"));
       showLegend();
-      showSearch();
+      showFound();
       part("found").hidden = true;
       select(scene.selected);
     },

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/homonyms.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {

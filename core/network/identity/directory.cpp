@@ -5,8 +5,8 @@
 #include <map>
 #include <numeric>
 
-#include "core/io/strings.h"
 #include "core/network/identity/identities.h"
+#include "core/text/strings.h"
 #include "sampler/parallel.h"
 
 namespace carl {

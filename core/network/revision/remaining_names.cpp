@@ -5,11 +5,11 @@
 #include <ranges>
 
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/network/node_records.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/spelling.h"
+#include "core/text/strings.h"
 #include "sampler/parallel.h"
 
 namespace carl {

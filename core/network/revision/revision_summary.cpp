@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

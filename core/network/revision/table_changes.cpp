@@ -5,10 +5,10 @@
 #include <cmath>
 #include <map>
 
-#include "core/io/strings.h"
 #include "core/network/identity/same_paper.h"
 #include "core/network/node_records.h"
 #include "core/network/revision/edges.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/io/word_list.h"
 #include "core/model/distinct.h"
 #include "core/read/affiliations/affiliation_terms.h"
@@ -12,6 +10,8 @@
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/cjk.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <array>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/io/word_list.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/cjk.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

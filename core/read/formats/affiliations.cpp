@@ -1,9 +1,9 @@
 #include "core/read/formats/affiliations.h"
 
-#include "core/io/strings.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/author_name.h"
 #include "core/read/names/spelling.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/read/formats/lists.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

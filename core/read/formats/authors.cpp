@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <map>
 
-#include "core/io/characters.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/lists.h"
 #include "core/read/formats/markup.h"
 #include "core/read/formats/plain_rows.h"
 #include "core/read/names/spelling.h"
+#include "core/text/characters.h"
 
 namespace carl {
 namespace {

@@ -6,10 +6,10 @@
 #include <array>
 #include <utility>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
 #include "core/io/text_file.h"
 #include "core/io/times.h"
+#include "core/text/characters.h"
 #include "encoder/tokeniser.h"
 #include "sampler/schema.h"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/strings.h"
 #include "core/read/formats/paper.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

@@ -1,8 +1,8 @@
 #include "core/read/formats/formats.h"
 
-#include "core/io/frame.h"
 #include "core/io/other_formats.h"
 #include "core/read/formats/json_text.h"
+#include "core/text/frame.h"
 
 namespace carl {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "core/io/frame_files.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/json_text.h"
 #include "core/read/formats/lists.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "kernels/error.h"
 
 namespace carl {

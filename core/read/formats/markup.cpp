@@ -7,7 +7,7 @@
 #include <charconv>
 #include <span>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "sampler/schema.h"
 
 namespace carl {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/io/frame_text.h"
+#include "core/text/frame_text.h"
 
 namespace carl {
 

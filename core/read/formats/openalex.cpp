@@ -1,6 +1,6 @@
 #include "core/read/formats/openalex.h"
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/read/formats/paper_json.h"
 
-#include "core/io/json.h"
+#include "core/text/json.h"
 
 namespace carl {
 

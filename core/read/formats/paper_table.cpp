@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "core/io/frame.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/reading.h"
+#include "core/text/frame.h"
 
 namespace carl {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "core/io/characters.h"
 #include "core/read/formats/fields.h"
 #include "core/read/formats/json_text.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/list_parts.h"
+#include "core/text/characters.h"
 
 namespace carl {
 namespace {

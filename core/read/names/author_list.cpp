@@ -4,13 +4,13 @@
 #include <set>
 #include <span>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/cjk.h"
 #include "core/read/names/list_parts.h"
 #include "core/read/names/name_shapes.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

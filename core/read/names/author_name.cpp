@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/io/strings.h"
 #include "core/read/formats/affiliations.h"
 #include "core/read/formats/author_notes.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

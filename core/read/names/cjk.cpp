@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/io/characters.h"
-#include "core/io/strings.h"
 #include "core/read/formats/lists.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

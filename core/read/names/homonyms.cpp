@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/model/distinct.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/author_list.h"
 #include "core/read/names/name_shapes.h"
 #include "core/read/names/name_within.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

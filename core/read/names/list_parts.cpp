@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "core/io/characters.h"
-#include "core/io/strings.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
 #include "core/read/names/author_name.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 #include <ranges>
 
-#include "core/io/characters.h"
-#include "core/io/strings.h"
 #include "core/read/names/cjk.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 #include "sampler/schema.h"
 
 namespace carl {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/io/characters.h"
+#include "core/text/characters.h"
 
 namespace carl {
 namespace {

@@ -4,11 +4,11 @@
 #include <array>
 #include <utility>
 
-#include "core/io/characters.h"
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/read/formats/markup.h"
 #include "core/read/names/cjk.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 #include "encoder/tokeniser.h"
 
 namespace carl {

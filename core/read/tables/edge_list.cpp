@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "core/io/frame.h"
+#include "core/text/frame.h"
 #include "sampler/schema.h"
 
 namespace carl::tables {

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl::tables {
 namespace {

@@ -7,10 +7,10 @@
 #include <ranges>
 
 #include "core/io/other_formats.h"
-#include "core/io/strings.h"
 #include "core/read/tables/columns.h"
 #include "core/read/tables/edge_list.h"
 #include "core/read/tables/spellings.h"
+#include "core/text/strings.h"
 
 namespace carl::tables {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "core/io/strings.h"
 #include "core/read/tables/edge_table.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

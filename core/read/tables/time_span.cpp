@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 #include "sampler/schema.h"
 
 namespace carl::tables {

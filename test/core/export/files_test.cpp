@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include "core/export/vector_files.h"
-#include "core/io/strings.h"
 #include "core/store/model_store.h"
+#include "core/text/strings.h"
 #include "test/core/map/planted.h"
 #include "test/support/catch.h"
 #include "test/support/shell.h"

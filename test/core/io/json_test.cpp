@@ -1,4 +1,4 @@
-#include "core/io/json.h"
+#include "core/text/json.h"
 
 #include <bit>
 #include <cmath>

@@ -119,7 +119,7 @@ TEST_CASE("planted subjects become the topics, whatever a node's type and activi
 TEST_CASE("a map depends on the seed, and not on the threads") {
   const Model model = planted_model(800);
   const auto page = [&](Index seed, int threads) {
-    return map_page(model, map_of(model, {kAuthor, kPaper}, {1100, seed}, threads), "");
+    return map_data(model, map_of(model, {kAuthor, kPaper}, {1100, seed}, threads), "");
   };
   const std::string first = page(0, 1);
   CHECK((page(0, 3) == first));
@@ -184,7 +184,7 @@ TEST_CASE("a few points, equal vectors and zero vectors all give a map") {
   }
   CHECK(std::ssize(places) == kept);
   CHECK(std::ranges::count(map.labels, Label{}) == 0);
-  CHECK((map_page(model, map, "").find("their vector is zero") != std::string::npos) == (kept < 304));
+  CHECK((map_data(model, map, "").find("their vector is zero") != std::string::npos) == (kept < 304));
 }
 
 TEST_CASE("labels come from neighbours' titles, then from word vectors, then from a node") {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "core/io/plain_words.h"
-#include "core/io/strings.h"
 #include "core/network/read_network.h"
 #include "core/read/formats/author_notes.h"
 #include "core/read/formats/lists.h"
+#include "core/text/strings.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
 #include "test/support/types.h"

@@ -1,10 +1,7 @@
 import html
-import json
 import re
-import signal
 import subprocess
 import sys
-from http.client import HTTPConnection
 from pathlib import Path
 
 import nbclient
@@ -38,38 +35,6 @@ def test_the_readme_and_the_manual(papers, later):
         assert blocks
         for block in blocks:
             exec(block.replace("graph layout", "galaxy redshift").replace("jane roe", "author 3"), names)
-
-
-def test_the_service(model, folder):
-    command = [sys.executable, "-B", EXAMPLES / "service.py", folder, "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as service:
-        try:
-            port = int(re.search(r"127\.0\.0\.1:(\d+)", service.stdout.readline())[1])
-
-            def get(path, **headers):
-                connection = HTTPConnection("127.0.0.1", port, timeout=60)
-                connection.request("GET", path, headers=headers)
-                reply = connection.getresponse()
-                return reply.status, json.load(reply)
-
-            expected = list(model.search("galaxy redshift", type="author", k=3))
-            assert get("/search?text=galaxy+redshift&type=author&k=3") == (
-                200,
-                {"results": expected, "notes": []},
-            )
-            assert get("/embed?text=galaxy") == (200, {"vector": model.embed("galaxy").tolist()})
-            assert get("/search?node=author:author")[1]["candidates"]
-            bad = (
-                "/search?text=xyzzy",
-                "/search?text=galaxy&k=many",
-                "/search?papers=papers.csv",
-                "/embed",
-                "/",
-            )
-            assert [get(path)[0] for path in bad] == [400, 400, 400, 400, 404]
-            assert get("/search?text=galaxy", Host="other.invalid")[0] == 403
-        finally:
-            service.send_signal(signal.SIGTERM)
 
 
 def test_numpy_alone_gives_the_same_neighbours(model, folder):

@@ -16,6 +16,7 @@ from ._model import Model, Vectors
 from ._network import Edges, Nodes
 from ._reports import Assignment, Evaluation, Map, Topics
 from ._rows import Rows
+from ._server import Server
 
 __version__ = _native.version()
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Model",
     "Nodes",
     "Rows",
+    "Server",
     "Topics",
     "UnknownNode",
     "Vectors",

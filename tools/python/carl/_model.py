@@ -1,3 +1,4 @@
+import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from ._lists import Lists, padded_lists
 from ._queries import report_faults, rows_of_answers, search_options, texts_of
 from ._reports import Assignment, Evaluation, Map, Topics
 from ._rows import Hits, HitsOfSeveral, Rows, table_of
+from ._server import Server
 from ._tables import columns_of, is_frame, is_list, plain, values_of
 from ._watcher import Progress, Watcher
 
@@ -404,7 +406,7 @@ class Model:
 
     @explained
     def bibliography(self, results: Rows | Names, format: str = "ris") -> str:
-        """The records of a search's results, or of some nodes, as the text of a "ris" or "bibtex" file."""
+        """The records of a search's results, or of some nodes, as a "ris", "bibtex" or "csv" file's text."""
         nodes = [row["node"] for row in results] if isinstance(results, Rows) else names_of(results)
         return self._engine.bibliography(nodes, format)
 
@@ -418,6 +420,39 @@ class Model:
         """A map of the nodes, coloured by topic. With more than `max_points`, it shows a sample."""
         with Watcher(self.progress) as watcher:
             return Map(self._engine.map(names_of(types), max_points, seed, watcher))
+
+    @explained
+    def serve(
+        self,
+        *,
+        port: int = 8765,
+        host: str = "127.0.0.1",
+        open: bool = False,
+        background: bool = False,
+        allow_host: Names | None = None,
+        token: str | None = None,
+        no_token: bool = False,
+        time_limit: float = 10,
+        threads: int = 0,
+    ) -> Server:
+        """Serves the model as it is now, with the pages and the JSON interface of `carl_serve`.
+
+        It runs until Ctrl-C. With `background` it returns at once, and runs until `Server.stop` or the end of
+        the program. A `port` of 0 takes any that is free, and `open` shows the first page in your browser.
+        Any other `host` than loopback, and any name in `allow_host`, needs a `token` or `no_token`. The token
+        comes from CARL_TOKEN unless you give one.
+        """
+        secret = os.environ.get("CARL_TOKEN", "") if token is None else token
+        with Watcher(self.progress) as watcher:
+            native = _native.Server(
+                self._engine, host, names_of(allow_host), secret, no_token, port, threads, time_limit, watcher
+            )
+        server = Server(native)
+        if open:
+            server.open()
+        if not background:
+            server.wait()
+        return server
 
     @explained
     def export(

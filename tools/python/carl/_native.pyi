@@ -179,3 +179,20 @@ def run_experiment(
     /,
 ) -> ScoreSheet: ...
 def synthetic_papers(papers: int, seed: int, /) -> list[str]: ...
+
+class Server:
+    def __init__(
+        self,
+        engine: Engine,
+        host: str,
+        public_names: list[str],
+        token: str,
+        no_token: bool,
+        port: int,
+        threads: int,
+        time_limit: float,
+        watcher: object,
+        /,
+    ) -> None: ...
+    def url(self) -> str: ...
+    def stop(self) -> None: ...

@@ -1,18 +1,20 @@
-// Answers JSON lines on standard input. docs/serving.md describes the requests.
+// A request in JSON, from a line of standard input or over HTTP. docs/serving.md describes them.
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/api/carl.h"
-#include "core/io/json.h"
-#include "kernels/view.h"
+#include "core/text/json.h"
 
 namespace carl {
 
-/// One line's object. A field that is absent or null gives nothing, and one of the wrong kind an InputError.
+inline constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max();
+
+/// A request's object. A field that is absent or null gives nothing, and one of the wrong kind an InputError.
 class Request {
  public:
   struct Fields;
@@ -22,7 +24,7 @@ class Request {
   std::optional<std::string> text(const std::string& name);
   /// A string, or a number as one.
   std::optional<std::string> scalar(const std::string& name);
-  std::optional<Index> whole(const std::string& name, Index min);
+  std::optional<std::int64_t> whole(const std::string& name, std::int64_t min, std::int64_t max = kNoLimit);
   std::optional<bool> flag(const std::string& name);
   std::optional<std::vector<std::string>> list(const std::string& name);
   /// A list of strings, or one string as such a list.
@@ -44,8 +46,15 @@ class Request {
 Engine::Records records_of(std::optional<std::vector<Engine::NewNode>> nodes,
                            const std::shared_ptr<const Frame>& papers, const Dataset& settings);
 
-/// Writes and flushes one line for each that it reads, until the input ends. `answer` gives the reply's
-/// object. The request's "id" and the notes are added, and an exception becomes an "error".
-void serve(Notes& notes, const std::function<Json(Request&)>& answer);
+struct Reply {
+  enum class Outcome { answered, bad_request, failed };
+
+  Json body = Json::object();
+  Outcome outcome = Outcome::answered;
+};
+
+/// `answer` gives the reply's object. The request's "id" and the notes are added to it, and a std::exception
+/// becomes its "error".
+Reply reply_to(std::string_view request, const Notes& notes, const std::function<Json(Request&)>& answer);
 
 }  // namespace carl

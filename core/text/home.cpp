@@ -1,4 +1,4 @@
-#include "core/io/home.h"
+#include "core/text/home.h"
 
 #include <cstdlib>
 

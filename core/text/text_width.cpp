@@ -1,7 +1,7 @@
-#include "core/io/text_width.h"
+#include "core/text/text_width.h"
 
-#include "core/io/characters.h"
-#include "core/io/strings.h"
+#include "core/text/characters.h"
+#include "core/text/strings.h"
 
 namespace carl {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/io/characters.h"
+#include "core/text/characters.h"
 
 namespace carl {
 

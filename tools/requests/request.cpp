@@ -1,11 +1,9 @@
-#include "tools/serve.h"
+#include "tools/requests/request.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstdio>
-
-#include "core/io/text_file.h"
+#include "tools/requests/hit_json.h"
 
 namespace carl {
 
@@ -70,28 +68,15 @@ Value value_of(const Parsed& parsed) {
   return {std::move(members)};
 }
 
-/// False at the end of the input. A line past the limit keeps one byte more than that, and no further.
-bool read_line(std::string& line) {
-  line.clear();
-  for (int c = 0; (c = getchar_unlocked()) != '\n';) {
-    if (c == EOF) return !line.empty();
-    if (line.size() <= kMaxLineBytes) line += static_cast<char>(c);
-  }
-  return true;
-}
-
-Parsed parse(const std::string& line) {
-  if (line.size() > kMaxLineBytes)
-    throw InputError(fmt::format("the line is longer than the limit of {} MB", kMaxLineBytes >> 20));
+Parsed parse(std::string_view request) {
   const auto limit_depth = [](int depth, Parsed::parse_event_t, Parsed&) {
     if (depth > kMaxDepth)
-      throw InputError(fmt::format("the line nests deeper than the limit of {}", kMaxDepth));
+      throw InputError(fmt::format("the request nests deeper than the limit of {}", kMaxDepth));
     return true;
   };
-  Parsed object = Parsed::parse(line, limit_depth, false);
-  if (!object.is_object())
-    throw InputError(object.is_discarded() ? "the line is not valid JSON"
-                                           : "each line must hold a JSON object");
+  Parsed object = Parsed::parse(request, limit_depth, false);
+  if (object.is_discarded()) throw InputError("the request is not valid JSON");
+  if (!object.is_object()) throw InputError("a request must be a JSON object");
   return object;
 }
 
@@ -106,10 +91,11 @@ std::optional<std::string> Request::scalar(const std::string& name) {
   return value ? std::optional(scalar_text(*value)) : std::nullopt;
 }
 
-std::optional<Index> Request::whole(const std::string& name, Index min) {
-  const auto value =
-      fields_->take<Index>(name, "a whole number", [](const Parsed& it) { return it.is_number_integer(); });
+std::optional<std::int64_t> Request::whole(const std::string& name, std::int64_t min, std::int64_t max) {
+  const auto value = fields_->take<std::int64_t>(name, "a whole number",
+                                                 [](const Parsed& it) { return it.is_number_integer(); });
   if (value && *value < min) throw InputError(fmt::format("\"{}\" must be at least {}", name, min));
+  if (value && *value > max) throw InputError(fmt::format("\"{}\" must be at most {}", name, max));
   return value;
 }
 
@@ -211,22 +197,30 @@ Engine::Records records_of(std::optional<std::vector<Engine::NewNode>> nodes,
   return {.nodes = std::move(*nodes)};
 }
 
-void serve(Notes& notes, const std::function<Json(Request&)>& answer) {
-  for (std::string line; read_line(line);) {
-    Json reply = Json::object();
-    notes.lines.clear();
-    try {
-      Request::Fields fields{parse(line)};
-      if (fields.object.contains("id")) reply["id"] = fields.object["id"];
-      Request request(fields);
-      reply.update(answer(request));
-    } catch (const std::exception& error) {
-      reply["error"] = error.what();
-    }
-    reply["notes"] = notes.lines;
-    fmt::print("{}\n", json_text(reply));
-    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+Reply reply_to(std::string_view request, const Notes& notes, const std::function<Json(Request&)>& answer) {
+  constexpr std::size_t kMostMembers = 8;
+  Reply reply;
+  reply.body.get_ref<Json::object_t&>().reserve(kMostMembers);  // to grow would copy the results
+  const auto fail = [&](const std::exception& error, Reply::Outcome outcome) {
+    reply.body["error"] = error.what();
+    reply.outcome = outcome;
+  };
+  try {
+    Request::Fields fields{parse(request)};
+    if (fields.object.contains("id")) reply.body["id"] = fields.object["id"];
+    Request parsed(fields);
+    Json members = answer(parsed);
+    for (const auto& member : members.items()) reply.body[member.key()] = std::move(member.value());
+  } catch (const Engine::UnknownNode& error) {
+    fail(error, Reply::Outcome::bad_request);
+    reply.body["candidates"] = json_array(*error.candidates, json_of_node);
+  } catch (const InputError& error) {
+    fail(error, Reply::Outcome::bad_request);
+  } catch (const std::exception& error) {
+    fail(error, Reply::Outcome::failed);
   }
+  reply.body["notes"] = notes.lines;
+  return reply;
 }
 
 }  // namespace carl

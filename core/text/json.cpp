@@ -1,16 +1,15 @@
-#include "core/io/json.h"
+#include "core/text/json.h"
 
 #include <fmt/format.h>
 
 #include <charconv>
 
+#include "core/text/strings.h"
+
 namespace carl {
 
 std::string json_text(const Json& json) {
-  std::string text;
-  for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace))
-    text += c == '<' ? "\\u003c" : std::string_view(&c, 1);
-  return text;
+  return replaced(json.dump(-1, ' ', false, Json::error_handler_t::replace), "<", "\\u003c");
 }
 
 Json json_float(float value) {

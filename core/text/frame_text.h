@@ -1,10 +1,9 @@
 // The values of a frame, to and from text.
 #pragma once
 
-#include <filesystem>
-
 #include <string_view>
-#include "core/io/frame.h"
+
+#include "core/text/frame.h"
 #include "kernels/view.h"
 
 namespace carl {
@@ -21,10 +20,5 @@ Value::List header_of(std::initializer_list<std::string_view> names);
 
 /// With its line feed. No text in it can be taken for a formula.
 std::string csv_line(const Value::List& row);
-void write_csv(const Frame& table, const std::filesystem::path& path);
-
-/// Throws InputError, with the frame's name and the row's line, for text that is not UTF-8 or is past the
-/// limit of a line.
-void check_row(const Value& row, const std::filesystem::path& name, Index line);
 
 }  // namespace carl

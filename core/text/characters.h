@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/io/strings.h"
+#include "core/text/strings.h"
 
 namespace carl {
 

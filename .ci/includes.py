@@ -1,4 +1,4 @@
-"""Checks that includes point one way, as docs/design.md draws them. usage: includes.py FILE..."""
+"""Checks that includes point one way, as docs/contributing/design.md draws them. usage: includes.py FILE..."""
 
 import re
 import sys

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Everything that needs a GPU, in two calls of at most 570 seconds each, with the most valuable checks first. It runs
-# from a checkout or a bundle, and docs/bench.md lists the checks.
+# from a checkout or a bundle, and docs/contributing/bench.md lists the checks.
 #
 #   bench/gpu_check.sh [--out FOLDER] [--only STAGE,...] [--papers FILE --split YEAR] [--set KEY=VALUE]...
 #                      [--python PATH] [--rehearse]

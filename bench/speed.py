@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times this build from the file to the last answer, beside an earlier build and its peers, as one table.
 
-docs/bench.md gives the method, and the packages that it needs.
+docs/contributing/bench.md gives the method, and the packages that it needs.
 """
 
 import argparse

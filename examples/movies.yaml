@@ -4,7 +4,7 @@
 #   cast.tsv.gz     film, actor
 #   genres.tsv.gz   film, genre
 #
-# Actors and genres have no table of their own: the edges name them. See docs/tables.md.
+# Actors and genres have no table of their own: the edges name them. See docs/reference/tables.md.
 data:
   nodes:
     film: {file: films.tsv.gz, id: id, name: title, text: [text], time: year}

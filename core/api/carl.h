@@ -1,5 +1,5 @@
 // CARL as a library: train, load or edit a model, embed new nodes, search, assign reviewers, map and
-// evaluate. The commands and the Python package are written on it, and docs/library.md introduces it.
+// evaluate. The commands and the Python package are written on it, and docs/reference/library.md introduces it.
 //
 //   find_package(carl REQUIRED)
 //   target_link_libraries(app PRIVATE carl::carl)
@@ -132,7 +132,7 @@ struct MapPage {
   std::vector<std::vector<std::string>> clusters;
 };
 
-/// What a model's field holds. docs/topics.md describes the tables.
+/// What a model's field holds. docs/reference/topics.md describes the tables.
 struct TopicReport {
   Frame topics, years, leaders;
   std::string html;

@@ -1,4 +1,4 @@
-// How well each member knows each submission's subject, on one scale for all. docs/assign.md gives the
+// How well each member knows each submission's subject, on one scale for all. docs/reference/assign.md gives the
 // formula.
 #pragma once
 

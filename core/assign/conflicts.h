@@ -1,4 +1,4 @@
-// Who may not review what. docs/assign.md gives the rules.
+// Who may not review what. docs/reference/assign.md gives the rules.
 #pragma once
 
 #include <array>

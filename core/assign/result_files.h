@@ -1,4 +1,4 @@
-// The tables that carl_assign writes. docs/assign.md gives their columns.
+// The tables that carl_assign writes. docs/reference/assign.md gives their columns.
 #pragma once
 
 #include "core/assign/assign.h"

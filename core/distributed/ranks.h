@@ -1,5 +1,5 @@
 // The processes of a job under a launcher such as mpirun. The first rank leads: it gives commands, and the
-// others, its workers, wait for them. docs/ranks.md describes such a job.
+// others, its workers, wait for them. docs/reference/ranks.md describes such a job.
 #pragma once
 
 #include <sched.h>

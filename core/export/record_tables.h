@@ -1,4 +1,4 @@
-// A model's nodes, edges and records as tables, for a database or a vector store. docs/export.md has their
+// A model's nodes, edges and records as tables, for a database or a vector store. docs/reference/export.md has their
 // columns.
 #pragma once
 

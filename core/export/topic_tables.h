@@ -1,4 +1,4 @@
-// The topics as tables. docs/topics.md has their columns.
+// The topics as tables. docs/reference/topics.md has their columns.
 #pragma once
 
 #include "core/export/topic_summaries.h"

@@ -1,5 +1,5 @@
 // From trained vectors to final ones: propagation over the edges, centring, the spectral embedding, the pull
-// of hubs, and the priors, which favour active or popular nodes. docs/method.md gives the formulas.
+// of hubs, and the priors, which favour active or popular nodes. docs/method/method.md gives the formulas.
 #pragma once
 
 #include "core/model/ages.h"

@@ -1,5 +1,5 @@
 // Walks avoid hubs, so their edges are held out of all that comes before this step. It measures how much a
-// type of hub says of its members, and moves them towards each other by that much. docs/method.md gives the
+// type of hub says of its members, and moves them towards each other by that much. docs/method/method.md gives the
 // formulas.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Smoothing vectors over the edges of a network. docs/method.md gives the formulas.
+// Smoothing vectors over the edges of a network. docs/method/method.md gives the formulas.
 #pragma once
 
 #include "core/model/model.h"

@@ -1,4 +1,4 @@
-// Vectors for new nodes that have no content, from their edges. docs/method.md gives the formulas.
+// Vectors for new nodes that have no content, from their edges. docs/method/method.md gives the formulas.
 #pragma once
 
 #include <array>

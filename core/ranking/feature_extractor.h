@@ -1,4 +1,4 @@
-// What the vectors, the words and the graph say about one seed. docs/ranking.md gives the formulas.
+// What the vectors, the words and the graph say about one seed. docs/method/ranking.md gives the formulas.
 #pragma once
 
 #include "core/model/keywords.h"

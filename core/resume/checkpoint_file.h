@@ -1,4 +1,4 @@
-// The checkpoint of a run, MODEL.checkpoint, from its start until its model is in place. docs/faults.md has
+// The checkpoint of a run, MODEL.checkpoint, from its start until its model is in place. docs/reference/faults.md has
 // the rules.
 #pragma once
 

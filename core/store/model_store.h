@@ -1,4 +1,4 @@
-// The model folder. docs/model-folder.md describes its files.
+// The model folder. docs/reference/model-folder.md describes its files.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Finds a model's topics, and keeps them through its updates. docs/topics.md gives the method.
+// Finds a model's topics, and keeps them through its updates. docs/reference/topics.md gives the method.
 #pragma once
 
 #include "core/model/model.h"

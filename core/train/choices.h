@@ -1,4 +1,4 @@
-// What validation chooses among, for each key that is `auto`. docs/validation.md gives the reasons.
+// What validation chooses among, for each key that is `auto`. docs/method/validation.md gives the reasons.
 #pragma once
 
 #include "core/model/model.h"

@@ -1,4 +1,4 @@
-// A request in JSON, from a line of standard input or over HTTP. docs/serving.md describes them.
+// A request in JSON, from a line of standard input or over HTTP. docs/reference/serving.md describes them.
 #pragma once
 
 #include <functional>

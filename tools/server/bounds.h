@@ -1,4 +1,4 @@
-// What the server refuses to go past. docs/serving.md states the same figures.
+// What the server refuses to go past. docs/reference/serving.md states the same figures.
 #pragma once
 
 #include <chrono>

@@ -1,4 +1,4 @@
-// The pages and the JSON interface of one model, for carl_serve and for Python. See docs/serving.md.
+// The pages and the JSON interface of one model, for carl_serve and for Python. See docs/reference/serving.md.
 #pragma once
 
 #include <mutex>

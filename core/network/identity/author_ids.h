@@ -7,7 +7,7 @@
 namespace carl {
 
 /// Notices an id that is given to a second person, as when two files both number their authors from 1.
-/// docs/identity.md describes the rule.
+/// docs/reference/identity.md describes the rule.
 class AuthorIds {
  public:
   /// The mentions that the table has now count as a model's. It must outlive this.

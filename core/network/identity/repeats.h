@@ -1,4 +1,4 @@
-// Tells which records are of one paper. docs/identity.md describes the rule.
+// Tells which records are of one paper. docs/reference/identity.md describes the rule.
 #pragma once
 
 #include "core/network/identity/record_view.h"

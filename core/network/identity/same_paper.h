@@ -1,4 +1,4 @@
-// Whether two descriptions may be of one paper. docs/identity.md describes the rule.
+// Whether two descriptions may be of one paper. docs/reference/identity.md describes the rule.
 #pragma once
 
 #include <map>

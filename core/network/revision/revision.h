@@ -1,4 +1,4 @@
-// A model's network once its records have changed. docs/updates.md gives the rules.
+// A model's network once its records have changed. docs/reference/updates.md gives the rules.
 #pragma once
 
 #include "core/model/model.h"

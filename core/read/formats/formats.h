@@ -1,4 +1,4 @@
-// The formats of bibliographies. docs/input.md describes them.
+// The formats of bibliographies. docs/reference/input.md describes them.
 #pragma once
 
 #include "core/read/formats/reading.h"

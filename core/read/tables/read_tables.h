@@ -1,4 +1,4 @@
-// Node and edge tables to a network. docs/tables.md has the rules.
+// Node and edge tables to a network. docs/reference/tables.md has the rules.
 #pragma once
 
 #include "core/config/config.h"

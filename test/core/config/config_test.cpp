@@ -189,6 +189,6 @@ TEST_CASE("one meta-path needs no inner brackets") {
 }
 
 TEST_CASE("the reference page is the one that the keys give") {
-  INFO("Paste the output of carl_train --list-keys into docs/config.md");
-  CHECK_THAT(read_file(CARL_SOURCE_DIR "/docs/config.md"), Contains(config_reference()));
+  INFO("Paste the output of carl_train --list-keys into docs/reference/config.md");
+  CHECK_THAT(read_file(CARL_SOURCE_DIR "/docs/reference/config.md"), Contains(config_reference()));
 }

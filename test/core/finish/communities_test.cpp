@@ -83,7 +83,7 @@ HostMatrix pulled(Model model) {
 
 using Wide = std::valarray<double>;
 
-/// The matrix F of docs/method.md.
+/// The matrix F of docs/method/method.md.
 Eigen::MatrixXd plain_projection(const std::vector<Wide>& venues, const Wide& sizes) {
   const auto dim = static_cast<Index>(venues[0].size());
   Eigen::MatrixXd scatter = Eigen::MatrixXd::Zero(dim, dim);
@@ -96,7 +96,7 @@ Eigen::MatrixXd plain_projection(const std::vector<Wide>& venues, const Wide& si
   return square * (square + 0.15 * 0.15 * Eigen::MatrixXd::Identity(dim, dim)).inverse();
 }
 
-/// docs/method.md's formulas in double precision, with every pair of peers in place of a sample.
+/// docs/method/method.md's formulas in double precision, with every pair of peers in place of a sample.
 std::vector<double> plain_pull(const Model& model, double paper_gain, double author_gain) {
   const Wide zero(model.vectors.cols());
   std::vector<Wide> own(model.types.nodes(), zero), venues(kVenues, zero), hubs(kPapers, zero);

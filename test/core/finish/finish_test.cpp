@@ -1,4 +1,4 @@
-// The finish against the formulas of docs/method.md, written plainly in double precision.
+// The finish against the formulas of docs/method/method.md, written plainly in double precision.
 #include "core/finish/finish.h"
 
 #include <cmath>

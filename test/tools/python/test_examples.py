@@ -28,7 +28,7 @@ def test_the_readme_and_the_manual(papers, later):
     """Their Python runs, in the order in which it stands, given the names that it leaves to the reader."""
     pd.DataFrame(papers).to_csv("scopus.csv", index=False)
     films = pd.DataFrame(papers).rename(columns={"abstract": "plot", "authors": "cast", "venue": "genre"})
-    for page in ("README.md", "docs/python.md"):
+    for page in ("README.md", "docs/reference/python.md"):
         names = {"new_frame": pd.DataFrame(later), "submissions": pd.DataFrame(later), "films": films}
         names["committee"] = [f"Author {number}" for number in range(30)]
         blocks = re.findall(r"```python\n(.*?)```", (SOURCE / page).read_text(), re.DOTALL)

@@ -10,6 +10,12 @@ option(CARL_WERROR "Treat compiler warnings as errors" OFF)
 set(CARL_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real data for the tests and the benchmarks")
 set(CARL_SANITIZE "" CACHE STRING "address (with undefined behaviour) or thread")
 
+# pip shows nothing of a build unless it fails, so this goes straight to the terminal, if there is one.
+if(SKBUILD)
+  execute_process(ERROR_QUIET COMMAND sh -c
+    "printf '\\nCompiling CARL, which takes up to ten minutes on two cores. pip -v shows its progress.\\n' >/dev/tty")
+endif()
+
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 

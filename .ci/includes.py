@@ -1,4 +1,6 @@
-"""Checks that includes point one way, as docs/contributing/design.md draws them. usage: includes.py FILE..."""
+"""Checks that includes point one way, as docs/contributing/design.md draws them.
+
+usage: includes.py FILE..."""
 
 import re
 import sys
@@ -24,6 +26,8 @@ def folder_of(path: str) -> str | None:
 def may_include(folder: str, header: str) -> bool:
     if folder == "core/io" and header.startswith("encoder/"):
         return header == "encoder/tokeniser.h"
+    if folder == "tools":
+        return header == "core/api/carl.h" or folder_of(header) in ("core/text", "tools")
     return folder_of(header) in ORDER[: ORDER.index(folder) + 1]
 
 

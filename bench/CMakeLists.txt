@@ -9,7 +9,7 @@ add_library(carl_bench_timing STATIC timing.cpp)
 add_executable(carl_bench)
 carl_sources(carl_bench carl_bench.cpp check.cpp gru.cpp losses.cpp peers.cpp report.cpp roofs.cpp rows.cpp
   second_thread.cpp sentences.cpp skip_gram.cpp step.cpp suite.cpp)
-target_link_libraries(carl_bench PRIVATE carl_bench_references carl_bench_timing carl_command)
+target_link_libraries(carl_bench PRIVATE carl_bench_references carl_bench_timing carl_command carl_api)
 add_custom_target(carl_product) # what `./run build` builds
 add_dependencies(carl_product carl_installed carl_bench)
 # What is timed lies in the libraries and the back ends, so these are built for a quick compile.

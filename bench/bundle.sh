@@ -24,6 +24,7 @@ mkdir -p "$bundle"/{bench,bin,lib/carl,libexec,share/carl}
 cp "$root"/bench/{checks,common,gpu_check,main_job,scale}.sh "$bundle/bench"
 cp "$build"/share/carl/*.py "$bundle/share/carl"
 cp "$build"/lib/carl/{cpu,cuda}*.so "$bundle/lib/carl"
+cp "$build/lib/$(readlink "$build/lib/libcarl.so")" "$bundle/lib"
 cp "$root/LICENSE" "$bundle"
 commit >"$bundle/COMMIT"
 
@@ -42,7 +43,7 @@ for program in "${programs[@]}"; do
 done
 
 ldd "$bundle"/libexec/* "$bundle"/lib/carl/*.so |
-  awk '$2 == "=>" && $1 !~ /^lib((c|m|dl|rt|mvec|pthread)\.so|cu(da|blas|dnn|rand)|nv)/ { print $1, $3 }' |
+  awk '$2 == "=>" && $1 !~ /^lib((c|m|dl|rt|mvec|pthread|carl)\.so|cu(da|blas|dnn|rand)|nv)/ { print $1, $3 }' |
   sort -u |
   while read -r name path; do
     [[ -f $path ]] || fail "$name is not on this machine"
@@ -65,7 +66,7 @@ trim_icu_data() (
 )
 
 trim_icu_data "$bundle"/lib/libicudata.so.*
-strip --strip-unneeded "$bundle"/libexec/* "$bundle"/lib/carl/*.so
+strip --strip-unneeded "$bundle"/libexec/* "$bundle"/lib/libcarl.so.* "$bundle"/lib/carl/*.so
 tar --create --use-compress-program "gzip --best" --owner=0 --group=0 --file "$archive" --directory "$work" carl-bundle
 bytes=$(stat --format %s "$archive")
 ((bytes < most_bytes)) || fail "$archive has $bytes bytes, which is over $most_bytes; is this a debug build?"

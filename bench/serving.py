@@ -3,16 +3,16 @@
 usage: serving.py BUILD MODEL [--seconds N] [--connections N]
 
 The searches are 1,000 titles of the model's papers, for papers and for authors in turn. The library runs them
-in one process on each core. In the second load, carl_edit replaces a copy of the model every five seconds.
+in one process on each core. In the second load, two models take turns at the served path, five seconds each.
 """
 
 import argparse
 import csv
+import itertools
 import json
 import os
 import random
 import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -70,26 +70,37 @@ def resident_megabytes(process: int) -> float:
     return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) * 1024 / 1e6
 
 
-def load(
-    programs: Path, model: Path, wrk: list[str], replacing: bool
-) -> tuple[list[float], list[float], int]:
-    """wrk's figures, the server's memory in each second, and how many times it moved to a new model."""
+def two_models(programs: Path, model: Path, work: Path) -> list[Path]:
+    """They are made beforehand, so that no other program takes the cores during a load."""
+    models = [work / "first", work / "second"]
+    for folder in models:
+        run(programs / "carl_edit", model, "--name-topic", f"1={folder.name}", "--out", folder)
+    return models
+
+
+def point_at(link: Path, model: Path) -> None:
+    fresh = link.with_name("next")
+    fresh.symlink_to(model)
+    fresh.replace(link)
+
+
+def load(programs: Path, models: list[Path], wrk: list[str]) -> tuple[list[float], list[float], int]:
+    """wrk's figures, the server's memory in each second, and how many times it moved to another model."""
+    link = models[0].with_name("served")
+    turns = itertools.cycle(models)
+    point_at(link, next(turns))
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [programs / "carl_serve", model, "--port", "0"], stdout=pipe, stderr=pipe, text=True
-    ) as server:
+    command = [str(programs / "carl_serve"), str(link), "--port", "0"]
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as server:
         assert server.stdout
         url = server.stdout.readline().split()[-1]
         memory: list[float] = []
-        with (
-            subprocess.Popen([wrk[0], url, *wrk[1:]], stdout=pipe, text=True) as client,
-            ThreadPoolExecutor(1) as editor,
-        ):
+        with subprocess.Popen([wrk[0], url, *wrk[1:]], stdout=pipe, text=True) as client:
             while client.poll() is None:
                 time.sleep(1)
                 memory.append(resident_megabytes(server.pid))
-                if replacing and len(memory) % SECONDS_BETWEEN_MODELS == 1:
-                    editor.submit(run, programs / "carl_edit", model, "--name-topic", f"1=name {len(memory)}")
+                if len(memory) % SECONDS_BETWEEN_MODELS == 1:
+                    point_at(link, next(turns))
             figures = [float(cell) for cell in client.communicate()[0].splitlines()[-1].split()]
         server.terminate()
         return figures, memory, server.communicate()[1].count("Moved to the new model")
@@ -105,7 +116,8 @@ def main() -> None:
     programs = arguments.build / "bin"
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        model = shutil.copytree(arguments.model, work / "model")
+        models = two_models(programs, arguments.model, work)
+        model = models[0]
         searches = searches_of(programs, model, work)
         (work / "requests").write_text("".join(json.dumps(search) + "\n" for search in searches))
         (work / "load.lua").write_text(WRK_SCRIPT)
@@ -117,7 +129,9 @@ def main() -> None:
         print("|---|---|---|---|---|---|---|")
         for replacing in (False, True):
             before = library_rate(programs, model, searches)
-            (rate, median, tail, errors), memory, moves = load(programs, model, wrk, replacing)
+            (rate, median, tail, errors), memory, moves = load(
+                programs, models if replacing else [model], wrk
+            )
             library = (before + library_rate(programs, model, searches)) / 2
             peaks = [max(memory[len(memory) * i // 4 : len(memory) * (i + 1) // 4]) for i in range(4)]
             print(

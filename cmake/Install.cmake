@@ -16,9 +16,17 @@ if(CARL_PYTHON AND TARGET carl_backend_cuda)
   find_package(CUDAToolkit REQUIRED)
   set_target_properties(carl_backend_cuda PROPERTIES INSTALL_RPATH $ORIGIN/../../../nvidia/cu${CUDAToolkit_VERSION_MAJOR}/lib)
 endif()
+if(TARGET carl_backend_cuda)
+  find_package(CUDAToolkit REQUIRED)
+  get_target_property(cuda_runtime CUDA::cudart_static IMPORTED_LOCATION)
+  find_file(CARL_CCCL_HEADER cub/cub.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+  list(APPEND CARL_COMPILED_IN ${cuda_runtime} ${CARL_CCCL_HEADER})
+endif()
 add_custom_target(carl_installed)
 add_dependencies(carl_installed carl ${CARL_COMMANDS} ${modules})
 
+# An installation that bundles nothing must find libraries such as conda's where they are.
+set_target_properties(carl ${CARL_COMMANDS} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${CARL_COMMANDS} DESTINATION bin)
 install(TARGETS ${modules} DESTINATION lib/carl)
 install(TARGETS carl EXPORT carl LIBRARY DESTINATION lib INCLUDES DESTINATION include)
@@ -33,7 +41,11 @@ install(FILES ${PROJECT_BINARY_DIR}/carlConfigVersion.cmake DESTINATION lib/cmak
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/carl)
 install(DIRECTORY docs examples DESTINATION share/doc/carl USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
+# Where the libraries that we link lie, which may be outside the system's folders.
+get_filename_component(CARL_LIBRARY_FOLDER ${zip_LIBRARY} DIRECTORY)
+
 if(CARL_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
   set(only_python COMPONENT python EXCLUDE_FROM_ALL)
   install(DIRECTORY tools/python/carl DESTINATION . ${only_python} PATTERN __pycache__ EXCLUDE)
   install(FILES tools/python/carl_commands.py DESTINATION . ${only_python})
@@ -41,8 +53,10 @@ if(CARL_PYTHON)
   install(TARGETS ${CARL_COMMANDS} DESTINATION carl/bin ${only_python})
   install(TARGETS ${modules} DESTINATION carl/lib/carl ${only_python})
   install(TARGETS carl LIBRARY DESTINATION carl/lib ${only_python} NAMELINK_SKIP)
-  install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_CURRENT_LIST_DIR}/self_contain.sh\"
-    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/carl\")" ${only_python})
+  install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY
+    COMMAND \"${Python_EXECUTABLE}\" -B \"${CMAKE_CURRENT_LIST_DIR}/package.py\"
+      --prefix \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/carl\" --licences licences --bundle
+      --compiled-in \"${CARL_COMPILED_IN}\" --search \"${CARL_LIBRARY_FOLDER}\")" ${only_python})
 endif()
 
 set(CPACK_GENERATOR DEB TGZ)
@@ -55,5 +69,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_CARL_COMPILED_IN "${CARL_COMPILED_IN}")
+set(CPACK_CARL_LIBRARY_FOLDER ${CARL_LIBRARY_FOLDER})
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/FinishPackage.cmake)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/Package.cmake)
 include(CPack)

@@ -1,8 +1,8 @@
 add_library(carl_core STATIC)
 target_link_libraries(carl_core
   PUBLIC carl_encoder carl_text
-  PRIVATE csv::csv CURL::libcurl date::date deflate::deflate EXPAT::EXPAT ICU::i18n ICU::uc lemon::lemon
-          OpenSSL::Crypto psl::psl pugixml::pugixml simdjson::simdjson stemmer::stemmer yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
+  PRIVATE CURL::libcurl date::date deflate::deflate EXPAT::EXPAT ICU::i18n ICU::uc lemon::lemon
+          OpenSSL::Crypto psl::psl pugixml::pugixml simdjson::simdjson yaml-cpp::yaml-cpp zip::zip ZLIB::ZLIB)
 
 function(carl_add_unit CARL_UNIT)
   foreach(part ${ARGN})

@@ -95,7 +95,9 @@ std::string cleaned(const SubwordCleaning& rules, std::string_view bytes) {
   Unicode text = Unicode::fromUTF8(bytes);
   if (!rules.character_map.empty()) text = mapped(rules.character_map, text);
   const auto add = [](UChar32 character, bool apart, Unicode& out) {
-    apart ? out.append(u' ').append(character).append(u' ') : out.append(character);
+    if (apart) out.append(u' ');
+    out.append(character);
+    if (apart) out.append(u' ');
   };
   text = rewritten(text, [&](UChar32 c, Unicode& out) {
     const bool control = c == 0xFFFD || (in_category(c, U_GC_CC_MASK | U_GC_CF_MASK | U_GC_CO_MASK) &&

@@ -2,21 +2,58 @@
 
 #include <unicode/brkiter.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
-#include <array>
 #include "encoder/normalise.h"
 
 namespace carl {
 namespace {
 
-icu::UnicodeString fold_to_utf16(std::string_view text) {
+icu::UnicodeString folded_by_icu(const icu::UnicodeString& text) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
   require_icu(status);
-  return normalised(*folding, icu::UnicodeString::fromUTF8(text));
+  return normalised(*folding, text);
+}
+
+// A model stores its words, so every ICU must find the same ones. The next two functions make a later one
+// act as ICU 72 does.
+
+/// A character from after Unicode 15.0 is no part of a word.
+icu::UnicodeString without_new_characters(icu::UnicodeString text) {
+  constexpr UChar32 kBelowAnyNew = 0x800;
+  constexpr std::array<std::uint8_t, U_MAX_VERSION_LENGTH> kLastVersion{15};
+  for (int at = 0; at < text.length(); at = text.moveIndex32(at, 1)) {
+    const UChar32 character = text.char32At(at);
+    std::array<std::uint8_t, U_MAX_VERSION_LENGTH> version{};
+    if (character >= kBelowAnyNew) u_charAge(character, version.data());
+    if (version <= kLastVersion) continue;
+    for (int unit = 0; unit < U16_LENGTH(character); ++unit) text.setCharAt(at + unit, u'\uFFFD');
+  }
+  return text;
+}
+
+/// Each character whose role has changed between versions gives way to one that has its old role in all of
+/// them. So `ndcg@10` is one word, and `a:b` is two. The length stays the same.
+icu::UnicodeString with_lasting_roles(icu::UnicodeString text) {
+  const auto is_number_sign = [](UChar32 character) {
+    return character >= 0x600 && u_hasBinaryProperty(character, UCHAR_PREPENDED_CONCATENATION_MARK) != 0;
+  };
+  for (int at = 0; at < text.length(); ++at) {
+    if (text[at] == u'@') {
+      text.setCharAt(at, u'a');
+    } else if (text[at] == u':') {
+      text.setCharAt(at, u'-');
+    } else if (const UChar32 character = text.char32At(at); is_number_sign(character)) {
+      for (int unit = 0; unit < U16_LENGTH(character); ++unit)
+        text.setCharAt(at + unit, u'\u2060');  // a word joiner
+    }
+  }
+  return text;
 }
 
 std::string to_utf8(const icu::UnicodeString& text) {
@@ -53,15 +90,15 @@ ByteRole role_at(std::string_view text, std::size_t at) {
 }
 
 /// Adds the words from `at` on for as long as they are plain. Returns the end of the text, or else the start
-/// of the first stretch between blanks that needs ICU, of which it adds nothing.
+/// of the first chunk between blanks that needs ICU, of which it adds nothing.
 std::size_t add_plain_words(std::string_view text, std::size_t at, Ragged<char>& words) {
   constexpr char kLowerCaseBit = 0x20;  // which digits have too
   const std::size_t first_letter = words.values.size();
   words.values.resize(first_letter + text.size() - at);
   char* const letters = words.values.data();
   auto end = static_cast<Index>(first_letter);
-  std::size_t stretch = at;
-  std::size_t words_before_stretch = words.offsets.size();
+  std::size_t chunk = at;
+  std::size_t words_before_chunk = words.offsets.size();
   for (; at < text.size(); ++at) {
     const Index begin = end;
     for (; role_at(text, at) == ByteRole::letter; ++at)
@@ -70,20 +107,20 @@ std::size_t add_plain_words(std::string_view text, std::size_t at, Ragged<char>&
     if (has_word) words.offsets.push_back(end);
     const ByteRole role = role_at(text, at);
     if (role == ByteRole::blank) {
-      stretch = at + 1;
-      words_before_stretch = words.offsets.size();
+      chunk = at + 1;
+      words_before_chunk = words.offsets.size();
     } else if (role == ByteRole::other ||
                (role == ByteRole::joiner && has_word && role_at(text, at + 1) == ByteRole::letter)) {
-      words.offsets.resize(words_before_stretch);
+      words.offsets.resize(words_before_chunk);
       words.values.resize(words.offsets.back());
-      return stretch;
+      return chunk;
     }
   }
   words.values.resize(end);
   return text.size();
 }
 
-/// From a stretch that needs ICU to a blank with ASCII after it, so that a text in another script goes in one
+/// From a chunk that needs ICU to a blank with ASCII after it, so that a text in another script goes in one
 /// piece.
 std::size_t end_of_hard_part(std::string_view text, std::size_t at) {
   while (at < text.size() &&
@@ -107,16 +144,17 @@ icu::BreakIterator& word_breaks_of_this_thread() {
 
 std::string fold(std::string_view text) {
   if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; }))
-    return to_utf8(fold_to_utf16(text));
+    return to_utf8(folded_by_icu(icu::UnicodeString::fromUTF8(text)));
   std::string folded(text);
   for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return folded;
 }
 
 void find_words_by_icu(std::string_view text, Ragged<char>& words) {
-  const icu::UnicodeString folded = fold_to_utf16(text);
+  const icu::UnicodeString folded = folded_by_icu(without_new_characters(icu::UnicodeString::fromUTF8(text)));
+  const icu::UnicodeString roles = with_lasting_roles(folded);
   icu::BreakIterator& breaks = word_breaks_of_this_thread();
-  breaks.setText(folded);
+  breaks.setText(roles);
   for (int begin = 0, end = breaks.next(); end != icu::BreakIterator::DONE;
        begin = end, end = breaks.next()) {
     if (breaks.getRuleStatus() >= UBRK_WORD_NONE_LIMIT)

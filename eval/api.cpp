@@ -54,11 +54,11 @@ ScoreSheet score_labels(std::span<const eval::ClassedVectors> sources, const Lab
 ScoreSheet Engine::evaluate(const EdgeTest& test, Reporter* reporter) const {
   const Call call(reporter);
   return sheet_of(
-      score_model(machine_of(state_->processors, call), setup_of(test), state_->model, state_->lineage.name));
+      score_model(machine_of(state_->processors, call), setup_of(test), state_->model, state_->source.name));
 }
 
 ScoreSheet Engine::evaluate(const LabelTest& test, Reporter* reporter) const {
-  const eval::ClassedVectors own{state_->lineage.name, &state_->model};
+  const eval::ClassedVectors own{state_->source.name, &state_->model};
   return score_labels({&own, 1}, test, state_->processors.threads, Call(reporter));
 }
 
@@ -88,6 +88,10 @@ void write_split(const EdgeTest& test, const std::string& out, const Hardware& h
   const Call call(reporter);
   write_test_set(read_test_set(setup_of(test), Processors(hardware).threads, call.reporter()), out,
                  call.reporter());
+}
+
+std::vector<std::string> method_names() {
+  return eval::method_names();
 }
 
 ScoreSheet run_experiment(const Experiment& experiment, const EdgeTest& test, const Hardware& hardware,

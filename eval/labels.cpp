@@ -116,6 +116,21 @@ Labels numbered(const LabelFile& source, const std::string& type, const RowsById
   return labels;
 }
 
+/// False if the node has that label already. Throws InputError if it has another.
+bool add_label(const std::string& id, const LabelRow& row, RowsById& rows) {
+  const auto [entry, added] = rows.try_emplace(id, row);
+  const LabelRow& first = entry->second;
+  if (first.name == row.name && first.part == row.part) return added;
+  throw InputError(fmt::format("'{:.80}' has another {} on line {}, and a node can have only one", id,
+                               first.name != row.name ? "class" : "part", first.line));
+}
+
+[[noreturn]] void refuse_no_labels(const LabelFile& source, bool has_other_types) {
+  const std::string which =
+      has_other_types ? fmt::format(" that has {} in the column 'type'", source.type) : "";
+  throw InputError(fmt::format("{}: no row gives a class to a node{}", source.path.string(), which));
+}
+
 }  // namespace
 
 std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
@@ -130,8 +145,8 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
     const std::string type = fold(table.cell(columns.type).empty() ? source.type : table.cell(columns.type));
     const std::string id = one_line(table.cell(columns.id));
     const std::string_view name = table.cell(columns.label);
-    if (id.empty() || type.empty())
-      throw InputError(id.empty() ? "the row has no id" : "the row has no type");
+    if (id.empty()) throw InputError("the row has no id");
+    if (type.empty()) throw InputError("the row has no type");
     if (!source.type.empty() && type != fold(source.type)) {
       ++of_other_types;
     } else if (is_missing(name)) {
@@ -139,11 +154,7 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
     } else {
       LabelRow row{class_named(name), {}, table.line()};
       if (columns.part) row.part = part_named(table.cell(columns.part));
-      const auto [entry, added] = types[type].try_emplace(id, row);
-      repeats += added ? 0 : 1;
-      if (entry->second.name == row.name && entry->second.part == row.part) return;
-      throw InputError(fmt::format("'{:.80}' has another {} on line {}, and a node can have only one", id,
-                                   entry->second.name != row.name ? "class" : "part", entry->second.line));
+      if (!add_label(id, row, types[type])) ++repeats;
     }
   };
   BadRecords bad(false);
@@ -163,11 +174,7 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
     reporter.note_count(count, "row", "rows", fmt::format("left out: '{}' stands for no class", cell));
   reporter.note_count(repeats, "row", "rows", "left out: an earlier one is the same");
   reporter.note_count(of_other_types, "row", "rows", "left out: of another type");
-  if (all.empty()) {
-    throw InputError(
-        fmt::format("{}: no row gives a class to a node{}", source.path.string(),
-                    of_other_types > 0 ? fmt::format(" that has {} in the column 'type'", source.type) : ""));
-  }
+  if (all.empty()) refuse_no_labels(source, of_other_types > 0);
   return all;
 }
 

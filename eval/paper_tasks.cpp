@@ -76,7 +76,7 @@ class PaperTasks {
           "link is left out, as it needs co-authors before the split, new pairs of them after it, and "
           "strangers.");
     }
-    ask_against(Rivals::matched, task, right_pairs(test_, task), test_);
+    ask_against(Negatives::matched, task, right_pairs(test_, task), test_);
   }
 
   void cocited() {

@@ -40,7 +40,7 @@ class Linked {
   Linked(const TestSet& test, const Task& task)
       : task_(&task), set_(test.split.past.types.count(task.answer_type)) {}
 
-  /// Returns the query's right answers.
+  /// Returns the query's relevant nodes.
   std::span<const Row> look_at(Row query) {
     if (query != query_) {
       query_ = query;
@@ -74,23 +74,23 @@ std::vector<Row> old_rows(const TestSet& test, const Task& task) {
 }
 
 /// Draws with replacement from the pool's nodes that are not linked. Gives none if all are.
-std::vector<Row> draw_rivals(const std::vector<Row>& pool, const Linked& linked, Random& random) {
+std::vector<Row> draw_negatives(const std::vector<Row>& pool, const Linked& linked, Random& random) {
   const auto draw = [&](const std::vector<Row>& rows) {
     return rows[random.below(static_cast<std::uint32_t>(rows.size()))];
   };
-  std::vector<Row> rivals;
-  rivals.reserve(kRivals);
-  for (Index tries = 0; tries < kTries * kRivals && std::ssize(rivals) < kRivals; ++tries) {
-    if (const Row row = draw(pool); !linked.has(row)) rivals.push_back(row);
+  std::vector<Row> negatives;
+  negatives.reserve(kNegatives);
+  for (Index tries = 0; tries < kTries * kNegatives && std::ssize(negatives) < kNegatives; ++tries) {
+    if (const Row row = draw(pool); !linked.has(row)) negatives.push_back(row);
   }
-  if (std::ssize(rivals) == kRivals) return rivals;
+  if (std::ssize(negatives) == kNegatives) return negatives;
   const std::vector<Row> others = linked.others_among(pool);
-  while (!others.empty() && std::ssize(rivals) < kRivals) rivals.push_back(draw(others));
-  return rivals;
+  while (!others.empty() && std::ssize(negatives) < kNegatives) negatives.push_back(draw(others));
+  return negatives;
 }
 
-Ranking start_ranking(const Task& task, std::string name, std::string measure, std::string_view rivals) {
-  return {std::move(name), std::move(measure), fmt::format("{}, against {}.", task.about, rivals),
+Ranking start_ranking(const Task& task, std::string name, std::string measure, std::string_view negatives) {
+  return {std::move(name), std::move(measure), fmt::format("{}, against {}.", task.about, negatives),
           task.cutoffs,    task.asking,        task.answer_type,
           task.popularity};
 }
@@ -119,24 +119,24 @@ std::vector<Pair> right_pairs(const TestSet& test, const Task& task, bool once) 
   return pairs;
 }
 
-void ask_against(Rivals rivals, const Task& task, const std::vector<Pair>& pairs, TestSet& test) {
-  const bool matched = rivals == Rivals::matched;
+void ask_against(Negatives negatives, const Task& task, const std::vector<Pair>& pairs, TestSet& test) {
+  const bool matched = negatives == Negatives::matched;
   Ranking ranking = start_ranking(task, task.name + (matched ? "_matched" : ""), "hit",
-                                  fmt::format("{} {} rivals", kRivals, matched ? "matched" : "random"));
+                                  fmt::format("{} {} rivals", kNegatives, matched ? "matched" : "random"));
   if (pairs.empty()) return note_no_pairs(ranking.name, task, test);
   std::vector<Row> pool = matched ? std::vector<Row>(pairs.size()) : old_rows(test, task);
   if (matched) std::ranges::transform(pairs, pool.begin(), &Pair::second);
 
   Random random = random_for(test.seed, ranking.name + " rivals");
   Linked linked(test, task);
-  ranking.rivals.values.reserve(pairs.size() * kRivals);
+  ranking.negatives.values.reserve(pairs.size() * kNegatives);
   for (const auto& [query, answer] : pairs) {
     linked.look_at(query);
-    const std::vector<Row> drawn = draw_rivals(pool, linked, random);
+    const std::vector<Row> drawn = draw_negatives(pool, linked, random);
     if (drawn.empty()) continue;
     ranking.queries.push_back(query);
     ranking.right.add({&answer, 1});
-    ranking.rivals.add(drawn);
+    ranking.negatives.add(drawn);
   }
   if (const std::size_t lost = pairs.size() - ranking.queries.size(); lost > 0) {
     test.notes.push_back(fmt::format(
@@ -147,8 +147,8 @@ void ask_against(Rivals rivals, const Task& task, const std::vector<Pair>& pairs
 }
 
 void ask_against_both(const Task& task, const std::vector<Pair>& pairs, TestSet& test) {
-  ask_against(Rivals::random, task, pairs, test);
-  if (!pairs.empty()) ask_against(Rivals::matched, task, pairs, test);
+  ask_against(Negatives::random, task, pairs, test);
+  if (!pairs.empty()) ask_against(Negatives::matched, task, pairs, test);
 }
 
 void ask_against_all(const Task& task, TestSet& test) {
@@ -170,7 +170,7 @@ void ask_against_all(const Task& task, TestSet& test) {
   if (ranking.queries.empty()) return note_no_pairs(task.name, task, test);
   for (const Row query : ranking.queries) {
     ranking.right.add(linked.look_at(query));
-    ranking.rivals.add(linked.others_among(pool));
+    ranking.negatives.add(linked.others_among(pool));
   }
   test.rankings.push_back(std::move(ranking));
 }

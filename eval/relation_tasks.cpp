@@ -15,7 +15,7 @@ struct Direction {
 };
 
 bool has_few(const TestSet& test, TypeId type) {
-  return test.split.past.types.count(type) <= kRivals;
+  return test.split.past.types.count(type) <= kNegatives;
 }
 
 void ask(std::string name, std::string about, Source source, const Direction& way, TestSet& test) {

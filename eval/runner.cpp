@@ -46,8 +46,8 @@ RunKey test_key(const TestSet& test, Placement placement) {
   if (test.link) parts.push_back(checksum_of(test.link->train.pairs, test.link->test.pairs));
   for (const Ranking& ranking : test.rankings) {
     parts.push_back(ranking.name + checksum_of(ranking.cutoffs, ranking.queries, ranking.right.offsets,
-                                               ranking.right.values, ranking.rivals.offsets,
-                                               ranking.rivals.values));
+                                               ranking.right.values, ranking.negatives.offsets,
+                                               ranking.negatives.values));
   }
   return {{"the test", checksum_of(parts)},
           {"the placement", std::string(kPlacementNames[static_cast<int>(placement)])}};

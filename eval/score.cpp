@@ -19,7 +19,7 @@ std::string score_name(const Ranking& ranking, int cutoff) {
   return fmt::format("{}_{}@{}", ranking.name, ranking.measure, cutoff);
 }
 
-/// The place of each right answer of a question, from 0.
+/// The place of each relevant node of a question, from 0.
 template <class Liking>
 std::vector<Index> places(const Ranking& ranking, Index question, const Liking& liking) {
   const Row query = ranking.queries[question];
@@ -28,8 +28,8 @@ std::vector<Index> places(const Ranking& ranking, Index question, const Liking& 
   std::ranges::sort(right, std::greater());
   std::vector<Index> ahead(right.size());
   std::iota(ahead.begin(), ahead.end(), 0);
-  for (const Row rival : ranking.rivals[question]) {
-    const float theirs = liking(query, rival);
+  for (const Row negative : ranking.negatives[question]) {
+    const float theirs = liking(query, negative);
     for (std::size_t i = 0; i < right.size(); ++i) ahead[i] += right[i] > theirs ? 0 : 1;
     if (ahead.front() >= ranking.cutoffs.back()) break;
   }

@@ -9,7 +9,7 @@ namespace carl::eval {
 /// The scores that the test gives, in the order in which they are shown.
 std::vector<Measure> measures_of(const TestSet& test);
 
-/// Ranks by cosine. A tie counts against the right answer. The notes say why a score does not apply.
+/// Ranks by cosine. A tie counts against the relevant node. The notes say why a score does not apply.
 Run score_vectors(const Vectors& vectors, const TestSet& test, int threads);
 
 /// Ranks by the count of past edges, whoever asks, and breaks ties at random.

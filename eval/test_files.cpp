@@ -20,7 +20,7 @@ void write_ranking(const Ranking& ranking, const std::vector<NodeSet>& nodes, co
   for (Index i = 0; i < std::ssize(lines); ++i) {
     lines[i] = json_text({{"query", nodes[ranking.asking.type].ids[ranking.queries[i]]},
                           {"right", json_array(ranking.right[i], answer)},
-                          {"rivals", json_array(ranking.rivals[i], answer)}});
+                          {"rivals", json_array(ranking.negatives[i], answer)}});
   }
   write_lines(folder / (ranking.name + ".jsonl"), lines);
 }

@@ -15,10 +15,10 @@ struct Group {
   auto operator<=>(const Group&) const = default;
 };
 
-/// Each question asks a query to rank its right answers above its rivals. All of these are old nodes.
+/// Each question asks a query to rank its relevant nodes above its negatives. All of these are old nodes.
 struct Ranking {
   std::string name;
-  std::string measure;  ///< "hit" where every question has one right answer, or else "recall"
+  std::string measure;  ///< "hit" where every question has one relevant node, or else "recall"
   std::string about;    ///< a sentence for the reader of a report
   std::vector<int> cutoffs;
   Group asking;
@@ -27,7 +27,7 @@ struct Ranking {
 
   std::vector<Row> queries;
   Ragged<Row> right;
-  Ragged<Row> rivals;
+  Ragged<Row> negatives;
 };
 
 using Pair = std::pair<Row, Row>;

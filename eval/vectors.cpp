@@ -106,9 +106,8 @@ Vectors read_vectors(const Machine& machine, const VectorFolders& folders, const
   }
   Collector collector(test, placement);
   for (const Group group : test.groups()) {
-    const fs::path& folder = group.source == Source::past   ? folders.past
-                             : group.source == Source::text ? folders.new_texts
-                                                            : folders.new_authors;
+    const fs::path& of_new_nodes = group.source == Source::text ? folders.new_texts : folders.new_authors;
+    const fs::path& folder = group.source == Source::past ? folders.past : of_new_nodes;
     if (model && folder.empty()) {
       collector.from_model(group, machine, *model, folders.past.string());
     } else {

@@ -40,6 +40,24 @@ void sort_by_node(Index nodes, std::vector<std::uint64_t>& visits) {
   }
 }
 
+/// Closes the gaps between the centres' lists. Each lies after its entry of `starts`, and ends with that of
+/// `last`.
+void pack_contexts(std::span<const std::int32_t> starts, std::span<const std::int32_t> last, Batch& batch) {
+  std::vector<std::int32_t>& columns = batch.context_columns;
+  std::vector<float>& weights = batch.context_weights;
+  const std::size_t centres = starts.size() - 1;
+  batch.context_offsets.assign(1, 0);
+  for (std::size_t centre = 0; centre < centres; ++centre) {
+    const std::int32_t to = batch.context_offsets.back();
+    const std::int32_t count = last[centre] - starts[centre];
+    std::copy_n(columns.begin() + starts[centre] + 1, count, columns.begin() + to);
+    std::copy_n(weights.begin() + starts[centre] + 1, count, weights.begin() + to);
+    batch.context_offsets.push_back(to + count);
+  }
+  columns.resize(batch.context_offsets.back());
+  weights.resize(batch.context_offsets.back());
+}
+
 }  // namespace
 
 BatchSampler::BatchSampler(const Walks& walks, const Visits& visits, BatchSettings settings, RandomKey key)
@@ -190,16 +208,7 @@ void BatchSampler::list_contexts(Batch& batch) const {
     }
   }
 
-  batch.context_offsets.assign(1, 0);
-  for (std::size_t centre = 0; centre < centres; ++centre) {
-    const std::int32_t to = batch.context_offsets.back();
-    const std::int32_t count = last[centre] - starts[centre];
-    std::copy_n(columns.begin() + starts[centre] + 1, count, columns.begin() + to);
-    std::copy_n(weights.begin() + starts[centre] + 1, count, weights.begin() + to);
-    batch.context_offsets.push_back(to + count);
-  }
-  columns.resize(batch.context_offsets.back());
-  weights.resize(batch.context_offsets.back());
+  pack_contexts(starts, last, batch);
 }
 
 }  // namespace carl

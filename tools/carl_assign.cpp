@@ -46,7 +46,7 @@ void run(Arguments arguments) {
 }  // namespace carl
 
 int main(int argc, char** argv) {
-  constexpr carl::Index kMany = 1'000'000;
+  constexpr std::int64_t kMany = 1'000'000;
   carl::Arguments arguments;
   carl::Conference& conference = arguments.conference;
   carl::Command command(

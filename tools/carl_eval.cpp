@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "eval/plans.h"
 #include "tools/command.h"
 #include "tools/console.h"
 
-namespace carl::eval {
+namespace carl {
 namespace {
 
 /// A verb's flags, with those that choose the data and the test.
@@ -81,7 +80,7 @@ int edges(Verb& verb, int argc, char** argv) {
   verb.add("--json", json, "Prints JSON rather than a table");
   verb.add_threads_flag(verb.hardware);
   return verb.run(argc, argv, [&] {
-    const ScoreSheet sheet = Engine(model, verb.hardware.threads).evaluate(test, &verb.console);
+    const ScoreSheet sheet = Engine(model, {"cpu", verb.hardware.threads}).evaluate(test, &verb.console);
     fmt::print("{}", json ? sheet.json : sheet.table);
   });
 }
@@ -182,8 +181,8 @@ int dispatch(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace carl::eval
+}  // namespace carl
 
 int main(int argc, char** argv) {
-  return carl::eval::dispatch(argc, argv);
+  return carl::dispatch(argc, argv);
 }

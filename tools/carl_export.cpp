@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
                        "Only nodes of this type; may be repeated. By default, all but outside references");
   command.add("--max-points", exports.options.max_points, 1, carl::MapOptions::kMostPoints,
               "A map of more nodes shows a sample of this many; 50000 by default");
-  command.add("--seed", exports.options.seed, 0, std::numeric_limits<carl::Index>::max(),
+  command.add("--seed", exports.options.seed, 0, std::numeric_limits<std::int64_t>::max(),
               "For the map's sample and layout; 0 by default");
   command.add_device_flags(hardware);
   return command.run(argc, argv, [&] {

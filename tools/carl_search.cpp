@@ -2,11 +2,9 @@
 #include <unistd.h>
 
 #include "core/text/strings.h"
-#include "encoder/word_breaks.h"
 #include "tools/console.h"
 #include "tools/hits.h"
 #include "tools/json_lines.h"
-#include "tools/node_lists.h"
 #include "tools/records.h"
 #include "tools/requests/answers.h"
 #include "tools/requests/hit_json.h"
@@ -102,8 +100,8 @@ class Printer {
   std::vector<std::string> cited_;
   bool is_terminal_ = isatty(STDOUT_FILENO) != 0;
   Detail detail_ = arguments_.detail();
-  Index queries_ = 0;
-  Index unanswered_ = 0;
+  std::int64_t queries_ = 0;
+  std::int64_t unanswered_ = 0;
 };
 
 void print_pairs(const Arguments& arguments, const Engine& engine, Reporter& reporter) {
@@ -136,7 +134,7 @@ void check_flags(const Arguments& arguments) {
 }
 
 void run(Arguments arguments) {
-  arguments.format = fold(arguments.format);
+  arguments.format = in_small_letters(arguments.format);
   check_flags(arguments);
   const Dataset records = arguments.records.dataset();
   Engine::Search& search = arguments.search;
@@ -158,8 +156,11 @@ void run(Arguments arguments) {
   }
   if (!arguments.pairs.empty()) return print_pairs(arguments, engine, console);
   Printer print(arguments, engine, console);
-  if (!arguments.nodes_file.empty())
-    read_seeds(arguments.nodes_file, engine, console, arguments.nodes, search.unlike);
+  if (!arguments.nodes_file.empty()) {
+    const Seeds seeds = read_seeds(arguments.nodes_file, engine, console);
+    arguments.nodes.insert(arguments.nodes.end(), seeds.like.begin(), seeds.like.end());
+    search.unlike.insert(search.unlike.end(), seeds.unlike.begin(), seeds.unlike.end());
+  }
   if (!arguments.all.empty()) {
     engine.search_each({.all = arguments.all}, search, std::ref(print), &console);
   } else if (arguments.records.given()) {
@@ -180,7 +181,7 @@ void run(Arguments arguments) {
 }  // namespace carl
 
 int main(int argc, char** argv) {
-  constexpr carl::Index kMany = 1'000'000'000;
+  constexpr std::int64_t kMany = 1'000'000'000;
   carl::Arguments arguments;
   carl::Engine::Search& search = arguments.search;
   carl::Command command("carl_search", "Prints the nodes that best answer a node, a text or new papers.");

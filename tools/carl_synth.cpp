@@ -3,7 +3,7 @@
 #include "tools/command.h"
 
 int main(int argc, char** argv) {
-  constexpr carl::Index kMost = 1'000'000'000;
+  constexpr std::int64_t kMost = 1'000'000'000;
   carl::Synthesis synthesis;
   carl::Command command("carl_synth", "Prints a synthetic bibliography as JSON lines.");
   command.add("--preset", "NAME", synthesis.preset,

@@ -30,7 +30,7 @@ void train_or_stop(Trainer& trainer, const Console& console) {
     if (trainer.request_stop()) stop(self);
   });
   try {
-    if (trainer.is_helper()) return trainer.help();
+    if (trainer.is_worker()) return trainer.work();
     trainer.run();
   } catch (const Stopped&) {
     stop(signals);
@@ -43,7 +43,7 @@ void run(Arguments arguments) {
   Console console(stdout);
   arguments.training.together = !arguments.alone;
   Trainer trainer(arguments.training, arguments.hardware, &console);
-  if (trainer.is_helper()) return train_or_stop(trainer, console);
+  if (trainer.is_worker()) return train_or_stop(trainer, console);
   if (arguments.dry_run) return trainer.dry_run();
   if (trainer.out().empty())
     throw InputError("there is nowhere to write the model; give --out FOLDER, or `output` in a config");

@@ -46,14 +46,15 @@ void Command::add(const std::string& name, const std::string& value_name, std::v
   described(app_->add_option(name, values, help), value_name);
 }
 
-void Command::add(const std::string& name, Index& value, Index min, Index max, const std::string& help) {
+void Command::add(const std::string& name, std::int64_t& value, std::int64_t min, std::int64_t max,
+                  const std::string& help) {
   app_->add_option(name, value, help)->check(CLI::Range(min, max).description(""))->type_name("N");
 }
 
-void Command::add(const std::string& name, std::optional<Index>& value, Index min, Index max,
-                  const std::string& help) {
-  app_->add_option_function<Index>(
-          name, [&value](Index given) { value = given; }, help)
+void Command::add(const std::string& name, std::optional<std::int64_t>& value, std::int64_t min,
+                  std::int64_t max, const std::string& help) {
+  app_->add_option_function<std::int64_t>(
+          name, [&value](std::int64_t given) { value = given; }, help)
       ->check(CLI::Range(min, max).description(""))
       ->type_name("N");
 }
@@ -72,10 +73,10 @@ void Command::add_repeated(const std::string& name, const std::string& value_nam
 }
 
 void Command::add_threads_flag(Hardware& hardware) {
-  app_->add_option_function<Index>(
-          "--threads", [&hardware](Index threads) { hardware.threads = static_cast<int>(threads); },
+  app_->add_option_function<std::int64_t>(
+          "--threads", [&hardware](std::int64_t threads) { hardware.threads = static_cast<int>(threads); },
           "Threads on the CPU; every core by default. Results do not depend on it")
-      ->check(CLI::Range(Index{1}, Index{1024}).description(""))
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1024}).description(""))
       ->type_name("N");
 }
 

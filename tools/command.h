@@ -3,14 +3,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "core/api/carl.h"
-#include "kernels/view.h"
 
 namespace CLI {
 class App;
@@ -32,8 +31,9 @@ class Command {
   /// Takes every value up to the next flag.
   void add(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
            const std::string& help);
-  void add(const std::string& name, Index& value, Index min, Index max, const std::string& help);
-  void add(const std::string& name, std::optional<Index>& value, Index min, Index max,
+  void add(const std::string& name, std::int64_t& value, std::int64_t min, std::int64_t max,
+           const std::string& help);
+  void add(const std::string& name, std::optional<std::int64_t>& value, std::int64_t min, std::int64_t max,
            const std::string& help);
   void add_seconds(const std::string& name, std::optional<double>& seconds, const std::string& help);
   /// Takes one value each time that it is given.

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "core/run/reporter.h"
+#include "core/api/carl.h"
 
 namespace carl {
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/io/output_file.h"
+#include "core/api/carl.h"
 
 namespace carl {
 namespace {
@@ -62,7 +62,7 @@ void StopSignals::watch() {
 }
 
 void clean_up_and_stop(const StopSignals& signals) {
-  ScratchFolder::remove_all();
+  remove_unfinished_files();
   signals.end_process();
 }
 

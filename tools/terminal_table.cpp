@@ -67,6 +67,21 @@ std::vector<std::string> lines_of_reason(const Engine::Reason& reason) {
   return lines;
 }
 
+std::string line_of_id(const Engine::Hit& hit) {
+  return printable(hit.node()) + (hit.topic.empty() ? "" : ", in topic " + hit.topic);
+}
+
+/// Its authors, its DOI and its reasons.
+std::vector<std::string> lines_below(const Engine::Hit& hit, bool in_full) {
+  constexpr std::size_t kBriefReasons = 3;
+  std::vector<std::string> lines = lines_of_links(hit);
+  if (in_full && !hit.doi.empty() && hit.doi != hit.id) lines.push_back("doi:" + hit.doi);
+  std::vector<std::string> reasons = lines_of_reason(hit.reason);
+  if (!in_full) reasons.resize(std::min(reasons.size(), kBriefReasons));
+  lines.insert(lines.end(), reasons.begin(), reasons.end());
+  return lines;
+}
+
 }  // namespace
 
 int terminal_width() {
@@ -80,7 +95,6 @@ int terminal_width() {
 
 std::string terminal_table(std::span<const Engine::Hit> hits, int width, bool in_full) {
   constexpr int kLeastRoom = 20;
-  constexpr std::size_t kBriefReasons = 3;
   if (hits.empty()) return "";
   const std::vector<NumberColumn> columns = number_columns(hits);
   const auto numbers_of = [&](std::size_t row) {
@@ -102,13 +116,8 @@ std::string terminal_table(std::span<const Engine::Hit> hits, int width, bool in
   for (std::size_t row = 0; const Engine::Hit& hit : hits) {
     add_lines(hit.name.empty() ? hit.id : hit.name, name_at, numbers_of(++row), true);
     if (hit.id != hit.name && !hit.name.empty())
-      table += fmt::format("{:{}}{}:{}{}\n", "", rest_at, hit.type, printable(hit.id),
-                           hit.topic.empty() ? "" : ", in topic " + hit.topic);
-    for (const std::string& line : lines_of_links(hit)) add_lines(line, rest_at, "", in_full);
-    if (in_full && !hit.doi.empty() && hit.doi != hit.id) add_lines("doi:" + hit.doi, rest_at, "", true);
-    const std::vector<std::string> reasons = lines_of_reason(hit.reason);
-    for (std::size_t i = 0; i < reasons.size() && (in_full || i < kBriefReasons); ++i)
-      add_lines(reasons[i], rest_at, "", in_full);
+      table += fmt::format("{:{}}{}\n", "", rest_at, line_of_id(hit));
+    for (const std::string& line : lines_below(hit, in_full)) add_lines(line, rest_at, "", in_full);
     if (hit.abstract && !hit.abstract->empty()) add_lines("Abstract: " + *hit.abstract, rest_at, "", true);
     if (row < hits.size()) table += '\n';
   }

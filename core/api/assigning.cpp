@@ -71,7 +71,7 @@ const UploadFormat* choose_upload(const Conference& conference, const Round& rou
   return nullptr;
 }
 
-void list_pairs(const Round& round, Outcome outcome, Reviewing& result) {
+void list_pairs(const Round& round, Outcome outcome, ReviewAssignment& result) {
   for (Index place = 0; place < std::ssize(round.papers); ++place) {
     const Paper& paper = round.papers[place];
     result.papers.push_back(paper.id);
@@ -98,7 +98,7 @@ void list_pairs(const Round& round, Outcome outcome, Reviewing& result) {
 
 }  // namespace
 
-Reviewing Engine::assign(const Conference& conference, Reporter* reporter) const {
+ReviewAssignment Engine::assign(const Conference& conference, Reporter* reporter) const {
   const Call call(reporter);
   if (!conference.format.empty() && upload_format(conference.format) == nullptr)
     throw InputError(
@@ -117,7 +117,7 @@ Reviewing Engine::assign(const Conference& conference, Reporter* reporter) const
   const auto backend = open_cpu(backend_options(state_->model.config, threads));
   Outcome outcome = carl::assign({*backend, threads, call.reporter()}, index, round, options);
 
-  Reviewing result{.summary = assignment_summary(round, outcome)};
+  ReviewAssignment result{.summary = assignment_summary(round, outcome)};
   result.report = assignment_report(round, outcome, result.summary);
   if (folder) result.summary.push_back(folder->write(round, outcome, result.report, upload, call.reporter()));
   list_pairs(round, std::move(outcome), result);

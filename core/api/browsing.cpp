@@ -36,12 +36,14 @@ Engine::Profile::List part_of_list(const ModelIndex& index, const NeighbourList&
 Engine::Outline Engine::outline() const {
   const ModelIndex& index = *state_->index;
   const Model& model = state_->model;
-  Outline outline{.title = state_->lineage.title,
+  Outline outline{.title = state_->source.title,
                   .main_type = model.types.name(index.topics().type),
                   .has_institutions = !index.addresses().institutions().empty()};
   for (TypeId type = 0; type < model.types.size(); ++type) {
     const std::string& name = model.types.name(type);
-    outline.types.push_back({name, plural_of(name), model.types.count(type), index.is_document(type),
+    const Index count = model.types.count(type);
+    const std::string linked_to(count > 0 ? NodeView(index, model.types.first(type)).linked_to : "link");
+    outline.types.push_back({name, plural_of(name), count, linked_to, index.is_document(type),
                              model.has_text(type), index.is_hub(type), type == model.outside});
   }
   return outline;

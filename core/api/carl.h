@@ -1,5 +1,6 @@
 // CARL as a library: train, load or edit a model, embed new nodes, search, assign reviewers, map and
-// evaluate. The commands and the Python package are written on it, and docs/reference/library.md introduces it.
+// evaluate. The commands and the Python package are written on it, and docs/reference/library.md introduces
+// it.
 //
 //   find_package(carl REQUIRED)
 //   target_link_libraries(app PRIVATE carl::carl)
@@ -79,13 +80,13 @@ struct Conference {
   std::vector<std::string> roles{};  ///< of the members who review; by default, the ordinary members do
 };
 
-struct Reviewing {
+struct ReviewAssignment {
   struct Review {
     std::string paper, title, reviewer, email;
     float score = 0;
     std::string reason;
   };
-  struct Barred {
+  struct Conflict {
     std::string paper, reviewer, cause, detail;
   };
 
@@ -98,8 +99,8 @@ struct Reviewing {
     std::string entry, cause;
   };
 
-  std::vector<Review> reviews;    ///< by submission, and each one's best reviewer first
-  std::vector<Barred> conflicts;  ///< one for each cause
+  std::vector<Review> reviews;      ///< by submission, and each one's best reviewer first
+  std::vector<Conflict> conflicts;  ///< one for each cause
   std::vector<std::string> papers, reviewers;
   std::vector<float> scores;  ///< a row for each paper and a column for each reviewer; -inf for a conflict
   std::vector<std::string> summary;
@@ -183,12 +184,6 @@ struct ScoreSheet {
 /// embeddings take turns.
 class Engine {
  public:
-  struct Node {
-    std::string type;
-    std::string id;
-    std::vector<float> vector;  ///< zero if the model knows nothing of it
-  };
-
   /// A node of any type that the model lacks, such as a film with its cast.
   struct NewNode {
     std::string type;
@@ -320,6 +315,7 @@ class Engine {
     struct Type {
       std::string name, plural;
       std::int64_t count = 0;
+      std::string linked_to;     ///< what its nodes' links count: a type, or "link"
       bool is_document = false;  ///< whether its nodes have texts or dates of their own, as papers do
       bool has_text = false;
       bool is_hub = false;      ///< whether it has few nodes, each with very many links, as venues do
@@ -357,10 +353,9 @@ class Engine {
 
   struct [[gnu::visibility("hidden")]] State;
 
-  /// Opens a model folder, to run on the CPU. With `threads` at 0, it uses every core. Large files are read
+  /// Opens a model folder. Large files are read
   /// and checked as they are used, so any later call may throw InputError for a damaged one.
-  explicit Engine(const std::string& folder, int threads = 0);
-  Engine(const std::string& folder, const Hardware& hardware);
+  explicit Engine(const std::string& folder, const Hardware& hardware = {"cpu"});
   /// Reads and checks the whole folder now, so that nothing which later happens to its files matters.
   static Engine copy_of(const std::string& folder, const Hardware& hardware = {});
   explicit Engine(std::unique_ptr<State> state);
@@ -404,19 +399,14 @@ class Engine {
   void prepare_to_embed(const Dataset& records = {}, const Inference& inference = {},
                         Reporter* reporter = nullptr) const;
 
-  /// The vector of a new node with this text.
-  [[nodiscard]] std::vector<float> embed_text(const std::string& text) const;
-  /// The same for a type, which may be empty, and with the files of Inference::out. The id is "text".
-  [[nodiscard]] Vectors embed_text(const std::string& text, const std::string& type,
-                                   const Inference& inference, Reporter* reporter = nullptr) const;
+  /// The vector of a new node with this text, under the id "text". The type may be empty, if only one has
+  /// text.
+  [[nodiscard]] Vectors embed_text(const std::string& text, const std::string& type = "",
+                                   const Inference& inference = {}, Reporter* reporter = nullptr) const;
   /// A row for each text. One in which the model knows no word gets zeros, and a warning.
   [[nodiscard]] std::vector<float> embed_texts(const std::vector<std::string>& texts,
                                                const std::string& type = "",
                                                Reporter* reporter = nullptr) const;
-  /// The new papers, authors and venues of these records, which are in any format that carl_train reads.
-  [[nodiscard]] std::vector<Node> embed_papers(const std::string& records) const;
-  /// These nodes, and any other new ones that their edges name.
-  [[nodiscard]] std::vector<Node> embed_new(const std::vector<NewNode>& nodes) const;
   /// For each type of the records, and first for those with text or features.
   [[nodiscard]] std::vector<Vectors> embed(const Records& records, const Inference& inference = {},
                                            Reporter* reporter = nullptr) const;
@@ -427,16 +417,12 @@ class Engine {
   /// A copy of the model, with those records replaced and those nodes removed.
   [[nodiscard]] Engine edited(const Edit& edit, Reporter* reporter = nullptr) const;
 
-  [[nodiscard]] Results search_node(const std::string& node, const Search& search) const;
   /// For what is like all of these nodes.
   [[nodiscard]] Results search_nodes(const std::vector<std::string>& nodes, const Search& search,
                                      Reporter* reporter = nullptr) const;
   /// A text that is a DOI or a person's name gives that node or, for results of another type, stands for it.
   [[nodiscard]] Results search_text(const std::string& text, const Search& search,
                                     Reporter* reporter = nullptr) const;
-  /// For the record of one new paper, such as a JSON object.
-  [[nodiscard]] Results search_paper(const std::string& record, const Search& search) const;
-  [[nodiscard]] Results search_new(const NewNode& node, const Search& search) const;
   /// Calls `visit` with the results of each record in turn.
   void search_records(const Records& records, const Search& search, const std::function<void(Results)>& visit,
                       Reporter* reporter = nullptr) const;
@@ -459,7 +445,7 @@ class Engine {
   [[nodiscard]] TopicReport topics(Reporter* reporter = nullptr) const;
   /// The table members.csv, with a row for each node of the main type.
   [[nodiscard]] Frame topic_members(Reporter* reporter = nullptr) const;
-  [[nodiscard]] Reviewing assign(const Conference& conference, Reporter* reporter = nullptr) const;
+  [[nodiscard]] ReviewAssignment assign(const Conference& conference, Reporter* reporter = nullptr) const;
   [[nodiscard]] MapPage map(const MapOptions& options = {}, Reporter* reporter = nullptr) const;
   /// Writes every file or none.
   void write(const Exports& exports, Reporter* reporter = nullptr) const;
@@ -473,6 +459,23 @@ class Engine {
 
   std::unique_ptr<State> state_;
 };
+
+/// The ids or names of a file that has one on each line, as for Search::among.
+std::vector<std::string> read_candidates(const std::string& path);
+
+// These two give each node as TYPE:ID.
+
+struct Seeds {
+  std::vector<std::string> like, unlike;
+};
+/// One TYPE:ID or TYPE:NAME a line, after a minus sign for a node that results are to be unlike.
+Seeds read_seeds(const std::string& path, const Engine& engine, Reporter& reporter);
+/// A table whose first two columns hold TYPE:ID or TYPE:NAME or, under a header of two types, ids or names.
+std::vector<std::pair<std::string, std::string>> read_pairs(const std::string& path, const Engine& engine,
+                                                            Reporter& reporter);
+
+/// For a process that a signal is about to end: removes the files that its calls have half written.
+void remove_unfinished_files();
 
 /// carl_infer --extend. It holds the lock of `to` from before it loads `from`, so two runs on one model lose
 /// neither's nodes.
@@ -510,10 +513,10 @@ class Trainer {
   Trainer& operator=(const Trainer&) = delete;
   ~Trainer();
 
-  /// Whether this is a rank other than the first. It then calls `help` in place of `run`.
-  [[nodiscard]] bool is_helper() const;
+  /// Whether this is a rank other than the first. It then calls `work` in place of `run`.
+  [[nodiscard]] bool is_worker() const;
   /// Works for the first rank, until that rank's Trainer is destroyed.
-  void help();
+  void work();
 
   /// The model's folder, or an empty string.
   [[nodiscard]] std::string out() const;
@@ -549,6 +552,9 @@ struct Experiment {
   std::string preset{};                ///< that is varied
   std::int64_t seeds = 3;
 };
+
+/// What Experiment::methods may name.
+std::vector<std::string> method_names();
 
 // The verbs of carl_eval.
 ScoreSheet evaluate_folders(const ScoredFolders& folders, const EdgeTest& test, const Hardware& hardware = {},

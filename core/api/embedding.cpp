@@ -15,18 +15,6 @@ TypeId type_with_text(const Model& model, const std::string& requested) {
   return type;
 }
 
-std::vector<Engine::Node> one_by_one(const std::vector<Engine::Vectors>& types, Index dim) {
-  std::vector<Engine::Node> nodes;
-  for (const auto& [type, ids, values] : types) {
-    for (auto row = values.begin(); const std::string& id : ids) {
-      nodes.push_back({type, id, {row, row + dim}});
-      row += dim;
-    }
-  }
-  std::ranges::stable_sort(nodes, {}, &Engine::Node::type);
-  return nodes;
-}
-
 }  // namespace
 
 void Engine::prepare_to_embed(const Dataset& records, const Inference& inference, Reporter* reporter) const {
@@ -35,10 +23,6 @@ void Engine::prepare_to_embed(const Dataset& records, const Inference& inference
   state_->check_files();
   state_->in_turn(call, [](Session& session) { session.embedder().prepare(); });
   data_of_records(records, state_->model, call.reporter());
-}
-
-std::vector<float> Engine::embed_text(const std::string& text) const {
-  return embed_text(text, "", {}).values;
 }
 
 Engine::Vectors Engine::embed_text(const std::string& text, const std::string& type,
@@ -72,15 +56,6 @@ std::vector<float> Engine::embed_texts(const std::vector<std::string>& texts, co
                     blank.size(), texts.size(), some_of(blank)));
   }
   return std::move(vectors.values);
-}
-
-std::vector<Engine::Node> Engine::embed_papers(const std::string& records) const {
-  return one_by_one(embed(records_of_text(records)), dimensions());
-}
-
-std::vector<Engine::Node> Engine::embed_new(const std::vector<NewNode>& nodes) const {
-  if (nodes.empty()) throw InputError("give at least one new node");
-  return one_by_one(embed({.nodes = nodes}), dimensions());
 }
 
 std::vector<Engine::Vectors> Engine::embed(const Records& records, const Inference& inference,

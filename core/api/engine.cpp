@@ -10,8 +10,6 @@ std::string version() {
   return CARL_VERSION;
 }
 
-Engine::Engine(const std::string& folder, int threads)
-    : Engine(folder, Hardware{"cpu", std::max(threads, 0)}) {}
 Engine::Engine(const std::string& folder, const Hardware& hardware)
     : state_(State::map(folder, Processors(hardware))) {}
 Engine Engine::copy_of(const std::string& folder, const Hardware& hardware) {

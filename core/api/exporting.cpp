@@ -37,12 +37,16 @@ std::string spreadsheet_cell(std::string_view text) {
   return safe_csv_cell(text);
 }
 
+void remove_unfinished_files() {
+  ScratchFolder::remove_all();
+}
+
 TopicReport Engine::topics(Reporter* reporter) const {
   const Call call(reporter);
   const ModelIndex& index = *state_->index;
   const FieldSummary field = summarise_field(index, state_->processors.threads);
   return {table_of_topics(field), table_of_years(field), table_of_leaders(field),
-          topic_page(field, state_->lineage.title)};
+          topic_page(field, state_->source.title)};
 }
 
 Frame Engine::topic_members(Reporter* reporter) const {
@@ -70,7 +74,7 @@ MapPage Engine::map(const MapOptions& options, Reporter* reporter) const {
   const Map map = make_map({*backend, threads, call.reporter()}, model, state_->index->topics(),
                            find_types(model, options.types), settings);
 
-  MapPage page{.json = map_data(model, map, state_->lineage.title), .summary = remarks_on(model, map)};
+  MapPage page{.json = map_data(model, map, state_->source.title), .summary = remarks_on(model, map)};
   page.html = map_page(page.json);
   const TopicId topics = map.topics.broad_count();
   page.clusters.assign(map.labels.begin(), map.labels.begin() + topics);

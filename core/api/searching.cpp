@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
-
 #include <numeric>
+
 #include "core/api/state.h"
 #include "core/assign/submissions.h"
 #include "core/search/named_nodes.h"
@@ -230,13 +230,6 @@ void require_authors(Searcher& searcher, std::span<const Query> queries, const E
   refuse_unread_authors(bare, queries.size());
 }
 
-Query only_record(Session& session, const Engine::Records& records, const Engine::Search& search) {
-  std::vector<Query> queries = session.searcher().queries().of_records(session.read(records, true).network);
-  if (queries.size() != 1) throw InputError(fmt::format("give one paper, not {}", queries.size()));
-  require_authors(session.searcher(), queries, search);
-  return std::move(queries.front());
-}
-
 }  // namespace
 
 std::string Engine::Reason::text() const {
@@ -266,10 +259,6 @@ void Engine::prepare_to_search(const Dataset& records, const std::string& rank, 
   state_->side_by_side(call, [](Session& session) { session.searcher().prepare(); });
 }
 
-Engine::Results Engine::search_node(const std::string& node, const Search& search) const {
-  return search_nodes({node}, search);
-}
-
 Engine::Results Engine::search_nodes(const std::vector<std::string>& nodes, const Search& search,
                                      Reporter* reporter) const {
   return answer_one(*state_, search, reporter, [&](Session& session) {
@@ -284,16 +273,6 @@ Engine::Results Engine::search_text(const std::string& text, const Search& searc
   state_->side_by_side(
       call, [&](Session& session) { results = results_of_text(session.searcher(), text, search, call); });
   return results;
-}
-
-Engine::Results Engine::search_paper(const std::string& record, const Search& search) const {
-  return answer_one(*state_, search, nullptr,
-                    [&](Session& session) { return only_record(session, records_of_text(record), search); });
-}
-
-Engine::Results Engine::search_new(const NewNode& node, const Search& search) const {
-  return answer_one(*state_, search, nullptr,
-                    [&](Session& session) { return only_record(session, {.nodes = {node}}, search); });
 }
 
 void Engine::search_records(const Records& records, const Search& search,

@@ -61,7 +61,7 @@ Session::Fresh Session::read(const Engine::Records& records, bool submissions) {
   return {look_up(index.known(), data, submissions, processors_.threads, reporter), data.features};
 }
 
-Lineage Lineage::of_folder(const std::string& folder) {
+ModelSource ModelSource::of_folder(const std::string& folder) {
   std::error_code absent;  // loading says so
   Provenance provenance;
   provenance.remember(folder);
@@ -69,23 +69,23 @@ Lineage Lineage::of_folder(const std::string& folder) {
           std::move(provenance)};
 }
 
-Engine::State::State(MappedModel stored, Lineage from, const Processors& hardware)
+Engine::State::State(MappedModel stored, ModelSource from, const Processors& hardware)
     : model(std::move(stored.model)),
-      lineage(std::move(from)),
+      source(std::move(from)),
       processors(hardware),
       index(std::in_place, model, hardware.threads, std::move(stored.files)) {}
 
-// Each takes the lineage first, so that a model which replaces this one meanwhile is guarded.
+// Each takes the source first, so that a model which replaces this one meanwhile is guarded.
 std::unique_ptr<Engine::State> Engine::State::load(const std::string& folder, const Processors& processors) {
-  Lineage lineage = Lineage::of_folder(folder);
-  return std::make_unique<State>(MappedModel{load_model(folder, processors.threads)}, std::move(lineage),
+  ModelSource source = ModelSource::of_folder(folder);
+  return std::make_unique<State>(MappedModel{load_model(folder, processors.threads)}, std::move(source),
                                  processors);
 }
 
 std::unique_ptr<Engine::State> Engine::State::map(const std::string& folder, const Processors& processors,
                                                   Mapping mapping) {
-  Lineage lineage = Lineage::of_folder(folder);
-  return std::make_unique<State>(map_model(folder, processors.threads, mapping), std::move(lineage),
+  ModelSource source = ModelSource::of_folder(folder);
+  return std::make_unique<State>(map_model(folder, processors.threads, mapping), std::move(source),
                                  processors);
 }
 
@@ -125,7 +125,7 @@ void Engine::State::forget_indexes() {
 
 void Engine::State::guard(const std::string& folder) {
   const std::scoped_lock lock(stamping);
-  lineage.provenance.refuse_losses(folder, model);
+  source.provenance.refuse_losses(folder, model);
 }
 
 const NamedVectors& Engine::State::copy_of_public_rows(TypeId type) {
@@ -151,9 +151,9 @@ const float* Engine::State::public_vectors_of(TypeId type) {
 void Engine::State::write(const std::string& folder) {
   check_files();
   // With its origin, so that a --resume of the training run leaves any added nodes alone.
-  save_model(model, folder, lineage.origin, processors.threads);
+  save_model(model, folder, source.origin, processors.threads);
   const std::scoped_lock lock(stamping);
-  lineage.provenance.remember(folder);
+  source.provenance.remember(folder);
 }
 
 Engine::Hit hit_of(const ModelIndex& index, NodeId node) {
@@ -185,10 +185,6 @@ void add_description(const ModelIndex& index, NodeId node, Engine::Hit& hit) {
 void add_abstract(const ModelIndex& index, NodeId node, Engine::Hit& hit) {
   const Model& model = index.model();
   if (model.has_text(model.types.type_of(node))) hit.abstract = abstract_of(model, node);
-}
-
-Engine::Records records_of_text(const std::string& papers) {
-  return {.data = {.papers = {"records"}, .in_memory = {{"records", papers}}}, .quiet = true};
 }
 
 }  // namespace carl

@@ -47,8 +47,8 @@ class Session : Reporter {
 };
 
 /// Where a model comes from, which decides what saving it may replace.
-struct Lineage {
-  static Lineage of_folder(const std::string& folder);
+struct ModelSource {
+  static ModelSource of_folder(const std::string& folder);
 
   std::string name = "the model";  ///< for messages
   std::string title = "model";     ///< of its map
@@ -57,7 +57,7 @@ struct Lineage {
 };
 
 struct Engine::State {
-  State(MappedModel stored, Lineage from, const Processors& hardware);
+  State(MappedModel stored, ModelSource from, const Processors& hardware);
   /// For a model that is about to be changed.
   static std::unique_ptr<State> load(const std::string& folder, const Processors& processors);
   static std::unique_ptr<State> map(const std::string& folder, const Processors& processors,
@@ -81,7 +81,7 @@ struct Engine::State {
   const float* public_vectors_of(TypeId type);
 
   Model model;
-  Lineage lineage;  ///< only its provenance changes, under `stamping`
+  ModelSource source;  ///< only its provenance changes, under `stamping`
   Processors processors;
   std::mutex stamping;
   std::optional<ModelIndex> index;
@@ -104,8 +104,5 @@ Engine::Hit hit_of(const ModelIndex& index, NodeId node);
 void add_description(const ModelIndex& index, NodeId node, Engine::Hit& hit);
 /// Adds its abstract, if its type has text.
 void add_abstract(const ModelIndex& index, NodeId node, Engine::Hit& hit);
-
-/// The records of a text in any format of papers, which must outlive them.
-Engine::Records records_of_text(const std::string& papers);
 
 }  // namespace carl

@@ -1,63 +1,21 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <cmath>
-
-#include "core/api/updating.h"
+#include "core/api/earlier_model.h"
+#include "core/api/training_settings.h"
 #include "core/config/backend_options.h"
 #include "core/distributed/ranks.h"
+#include "core/distributed/root_learner.h"
 #include "core/distributed/spill.h"
-#include "core/distributed/split_learner.h"
+#include "core/distributed/worker.h"
 #include "core/io/output_file.h"
-#include "core/model/news.h"
 #include "core/resume/checkpoint_file.h"
 #include "core/store/folder_lock.h"
 #include "core/store/model_store.h"
-#include "core/text/json.h"
 #include "core/train/further.h"
 #include "core/train/memory_need.h"
 #include "core/train/train.h"
 
 namespace carl {
-namespace {
-
-/// With a model, the settings are over its own.
-Config config_of(const Training& training, const Model* earlier = nullptr) {
-  ConfigSources sources = sources_of(training.data);
-  sources.preset = training.preset;
-  if (!training.encoder.empty())
-    sources.assignments.push_back("text.pretrained=" + json_text(training.encoder));
-  Config config = earlier != nullptr ? load_config_over(earlier->config, sources) : load_config(sources);
-  const std::vector<std::string>& papers = training.data.papers;
-  if (!papers.empty()) config.data.papers.assign(papers.begin(), papers.end());
-  if (!training.out.empty()) config.output = training.out;
-  return config;
-}
-
-/// A worker reads no settings, so a rank that was started to train something else would silently not do so.
-void require_one_command(const Training& training, Ranks& ranks) {
-  const Dataset& data = training.data;
-  const std::vector<std::size_t> commands = ranks.gather(std::hash<std::string>()(fmt::format(
-      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}{}", data.config, fmt::join(sources_of(data).assignments, "\t"),
-      fmt::join(data.papers, "\t"), training.preset, training.encoder, training.from, training.out,
-      training.resume, training.force)));
-  if (ranks.is_root() && std::ranges::count(commands, commands.front()) != ranks.size())
-    throw InputError(
-        "the ranks train one model together, and were given different arguments; for a model from each, give "
-        "--alone");
-}
-
-/// Extends the model as carl_infer would, which gives the new nodes a place to start from.
-void add_records(Dataset data, Engine::State& earlier, Reporter& reporter) {
-  std::erase_if(data.settings, [](const std::string& setting) { return !fold(setting).starts_with("data"); });
-  Reporter quiet;  // what the model lacks, it is about to learn
-  with_update(
-      earlier, Call(&reporter), [&](Session&) { return addition_of({data}, earlier.model, reporter); }, {},
-      quiet, [&](Update& update) { earlier.model = update.apply(std::move(earlier.model)); });
-  earlier.forget_indexes();
-}
-
-}  // namespace
 
 struct Trainer::State {
   State(const Training& asked, const Hardware& hardware, Reporter* given)
@@ -65,29 +23,24 @@ struct Trainer::State {
         training(asked),
         processors(hardware),
         reporter(given != nullptr ? *given : quiet) {
-    if (ranks) require_one_command(training, *ranks);
-    if (ranks && hardware.threads == 0) processors.threads = ranks->threads();
-    if (ranks && !ranks->is_root()) return;
-    own_threads = processors.threads;
-    if (ranks)
-      processors.threads =
-          std::max(own_threads, std::min(own_threads * ranks->neighbours(), ranks->borrow_cores()));
+    if (ranks) {
+      require_one_command(training, *ranks);
+      if (hardware.threads == 0) processors.threads = ranks->threads();
+      if (!ranks->is_root()) return;
+      borrow_idle_cores();
+    }
     config = config_of(training);
-    if (ranks && config.uses_skip_gram())
-      throw InputError(
-          fmt::format("the preset {} trains by skip-gram, which runs in one process; start it without a "
-                      "launcher, or with --alone",
-                      config.preset));
-    if (ranks && config.output.empty())
-      throw InputError("several ranks need --out, in a folder that all of them see");
-    if (!training.from.empty() && training.from_engine != nullptr)
-      throw InputError("give one model to go on from, not two");
-    const std::optional<double> every = training.checkpoint_every;
-    if (every && !(std::isfinite(*every) && *every >= 0))
-      throw InputError("--checkpoint-every must be 0 or more");
+    check_training(training, config, ranks != nullptr);
     if (config.output.empty()) return;
     check_destination(config.output, model_kind());
-    checkpoints.emplace(config.output, every, reporter);
+    checkpoints.emplace(config.output, training.checkpoint_every, reporter);
+  }
+
+  /// While rank 0 reads and finishes, the workers on its machine only wait.
+  void borrow_idle_cores() {
+    own_threads = processors.threads;
+    const int of_the_machine = std::min(own_threads * ranks->neighbours(), ranks->borrow_cores());
+    processors.threads = std::max(own_threads, of_the_machine);
   }
 
   /// With several ranks, a folder beside the model for what they share, and for rank 0's large arrays.
@@ -113,55 +66,22 @@ struct Trainer::State {
   /// Loads and extends the model to go on from, if there is one, and takes its settings.
   void open_earlier() {
     if (const Engine* engine = training.from_engine) {
-      Engine::State& given = *engine->state_;
-      given.check_files();
-      const std::scoped_lock one_thread(given.stamping);
-      earlier = std::make_unique<Engine::State>(
-          MappedModel{given.model},
-          Lineage{.origin = given.lineage.origin, .provenance = given.lineage.provenance}, processors);
+      earlier = copy_for_training(*engine->state_, processors);
     } else if (!training.from.empty()) {
       reporter.stage("loading");
       earlier = Engine::State::load(training.from, processors);
     } else {
       return;
     }
-    provenance = earlier->lineage.provenance;
+    provenance = earlier->source.provenance;
     check_trainable(earlier->model);
     config = config_of(training, &earlier->model);
-    if (config.data.papers.empty() && config.data.nodes.empty() && config.data.edges.empty()) {
-      Config plain = config;
-      plain.data = load_config({}).data;
-      if (to_yaml(plain) == to_yaml(config)) return;
-      throw InputError(
-          "with --from, the keys of `data` apply to new records, and none are given; to filter the model's "
-          "own, train from the start, and to merge them, use carl_edit --aliases");
-    }
-    reporter.stage("reading");
-    add_records(training.data, *earlier, reporter);
+    add_new_records(training, config, *earlier, reporter);
   }
 
-  /// Reports it too.
-  bool has_nothing_to_learn() {
-    if (!earlier) return false;
-    if (const News news(earlier->model); news.nodes + news.edges > 0) return false;
-    const bool resumes = training.resume && checkpoints && std::filesystem::exists(checkpoints->path());
-    if (const std::optional<Index> steps = config.train.max_steps) {
-      // A run that wrote over its own start leaves only its key to tell that it has finished.
-      const bool in_place = checkpoints && provenance.has_model_of(config.output);
-      if (!training.resume || resumes || !in_place ||
-          parse_key(earlier->lineage.origin)[kFurtherSteps] != std::to_string(*steps))
-        return false;
-      reporter.note("This run has finished already");
-      return true;
-    }
-    if (resumes)
-      throw InputError(fmt::format(
-          "{} is of another run, as this one has nothing new to learn; give the records that it was given",
-          checkpoints->path().string()));
-    reporter.note(
-        "Training has seen all of these nodes and edges, so the vectors stay as they are. For more steps all "
-        "the same, give --set train.max_steps=N");
-    return true;
+  bool has_no_steps() {
+    const CheckpointFile* const file = checkpoints ? &*checkpoints : nullptr;
+    return earlier && has_nothing_to_learn(training, config, *earlier, file, reporter);
   }
 
   [[nodiscard]] std::unique_ptr<Backend> open_backend() const {
@@ -173,19 +93,19 @@ struct Trainer::State {
     if (!earlier) return read_training_data(config, processors.threads, reporter);
     const auto taken = std::exchange(earlier, nullptr);
     TrainingData data = further_training_data(std::move(taken->model), config, processors.threads, reporter);
-    data.earlier.value().origin = taken->lineage.origin;
+    data.earlier.value().origin = taken->source.origin;
     return data;
   }
 
   std::unique_ptr<Engine::State> train_in_memory() {
     if (training.resume) throw InputError("--resume needs --out, beside which the checkpoint lies");
     open_earlier();
-    if (has_nothing_to_learn()) return std::move(earlier);
+    if (has_no_steps()) return std::move(earlier);
     const auto backend = open_backend();
     TrainingData data = read_data();
-    Lineage lineage{.origin = key_text(run_key(data, *backend)), .provenance = provenance};
+    ModelSource source{.origin = key_text(run_key(data, *backend)), .provenance = provenance};
     Model model = train({*backend, processors.threads, reporter}, std::move(data));
-    return std::make_unique<Engine::State>(MappedModel{std::move(model)}, std::move(lineage), processors);
+    return std::make_unique<Engine::State>(MappedModel{std::move(model)}, std::move(source), processors);
   }
 
   std::unique_ptr<Engine::State> train_into_folder(CheckpointFile& file) {
@@ -193,7 +113,7 @@ struct Trainer::State {
     const SharedFolder shared(*this);
     open_earlier();
     if (earlier) file.remove_if_finished();
-    if (has_nothing_to_learn()) {
+    if (has_no_steps()) {
       if (!training.force) provenance.refuse_losses(config.output, earlier->model);
       earlier->write(config.output);
       reporter.note(fmt::format("Wrote the model to {}", config.output.string()));
@@ -217,10 +137,10 @@ struct Trainer::State {
     file.end(model, threads);
     reporter.stage("");
     reporter.note(fmt::format("Wrote the model to {}", config.output.string()));
-    Lineage lineage = Lineage::of_folder(config.output);
+    ModelSource source = ModelSource::of_folder(config.output);
     provenance.remember(config.output);
-    lineage.provenance = provenance;
-    return std::make_unique<Engine::State>(MappedModel{std::move(model)}, std::move(lineage), processors);
+    source.provenance = provenance;
+    return std::make_unique<Engine::State>(MappedModel{std::move(model)}, std::move(source), processors);
   }
 
   void unlock() {
@@ -246,11 +166,11 @@ Trainer::Trainer(const Training& training, const Hardware& hardware, Reporter* r
     : state_(std::make_unique<State>(training, hardware, reporter)) {}
 Trainer::~Trainer() = default;
 
-bool Trainer::is_helper() const {
+bool Trainer::is_worker() const {
   return state_->ranks && !state_->ranks->is_root();
 }
 
-void Trainer::help() {
+void Trainer::work() {
   try {
     serve_as_worker(*state_->ranks, state_->processors.device, state_->processors.threads, state_->reporter);
   } catch (const std::runtime_error& error) {
@@ -266,7 +186,7 @@ void Trainer::dry_run() {
   const Call call(&state_->reporter);
   const State::SharedFolder shared(*state_);
   state_->open_earlier();
-  if (state_->has_nothing_to_learn()) return;
+  if (state_->has_no_steps()) return;
   const auto backend = state_->open_backend();
   report_memory({*backend, state_->processors.threads, call.reporter(), no_checkpoints(), shared.job()},
                 state_->read_data());
@@ -305,7 +225,7 @@ Engine Trainer::run() {
 }
 
 bool Trainer::request_stop() {
-  if (is_helper()) {
+  if (is_worker()) {
     state_->ranks->wants_to_stop = true;
     return false;
   }

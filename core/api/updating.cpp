@@ -111,7 +111,7 @@ void edit_topics(const Engine::Edit& edit, int threads, Model& model, Reporter& 
 Engine successor_of(Engine::State& state, Model model) {
   const std::scoped_lock lock(state.stamping);
   return Engine(
-      std::make_unique<Engine::State>(MappedModel{std::move(model)}, state.lineage, state.processors));
+      std::make_unique<Engine::State>(MappedModel{std::move(model)}, state.source, state.processors));
 }
 
 /// It holds the lock of `to` from before it loads `from`. `change` leaves the new model in the state.

@@ -47,7 +47,10 @@ bool is_notice(std::string_view sentence) {
 }
 
 void append_without_links(std::string_view sentence, std::string& text) {
-  if (!has_link(sentence)) return void(text += sentence);
+  if (!has_link(sentence)) {
+    text += sentence;
+    return;
+  }
   for (std::size_t begin = 0, end = 0; begin < sentence.size(); begin = end) {
     end = std::min(sentence.find_first_of(" \n", begin), sentence.size() - 1) + 1;
     if (const std::string_view word = sentence.substr(begin, end - begin); !has_link(word)) text += word;

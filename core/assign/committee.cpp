@@ -128,11 +128,16 @@ std::vector<Member> read_committee_table(TextFile& file, const TableHeader& head
   return members;
 }
 
+char separator_in_member(std::string_view line) {
+  for (const char separator : {'\t', ';'}) {
+    if (line.find(separator) != std::string_view::npos) return separator;
+  }
+  return ',';
+}
+
 /// A name or an id, perhaps with an address. EasyChair puts its id before those, and a role after them.
 Member listed_member(std::string_view line) {
-  const char separator = line.find('\t') != std::string_view::npos  ? '\t'
-                         : line.find(';') != std::string_view::npos ? ';'
-                                                                    : ',';
+  const char separator = separator_in_member(line);
   std::vector<std::string> cells = split_line(line, separator);
   std::erase(cells, "");
   Member member;
@@ -170,15 +175,18 @@ std::vector<Member> read_committee_list(TextFile& file) {
   return members;
 }
 
+const std::string& address_or_id(const Member& member) {
+  if (!member.email.empty()) return member.email;
+  return member.id.empty() && !member.authors.empty() ? member.authors.front() : member.id;
+}
+
 /// Homonyms are told apart by their addresses or ids.
 void give_labels(const std::filesystem::path& file, std::vector<Member>& members) {
   TextMap<int> bearers;
   for (const Member& member : members) ++bearers[member.label];
   TextMap<Index> lines;
   for (Member& member : members) {
-    const std::string& other = !member.email.empty()                          ? member.email
-                               : !member.id.empty() || member.authors.empty() ? member.id
-                                                                              : member.authors.front();
+    const std::string& other = address_or_id(member);
     if (member.label.empty() && other.empty())
       throw error_at(file, member.line, "the row has no name, id or address");
     if (!other.empty() && (member.label.empty() || bearers.at(member.label) > 1)) member.label = other;

@@ -73,8 +73,23 @@ class Lifter {
     return other < 0 || (!is_settled(other, exchange.member) && !is_settled(other, *exchange.place));
   }
 
+  static constexpr double kLeastMerit = 1e-4;
+
+  /// Offers to swap the paper's reviewer at `place` with each reviewer of a paper that would stay better off.
+  template <class Offer>
+  void offer_swaps(int paper, int& place, const Offer& offer) {
+    for (const int other : open_papers_) {
+      for (const int member : assignment_[other]) {
+        const double gain = score(paper, member) - score(paper, place);
+        if (!(gain > kLeastMerit) || has(other, place)) continue;
+        const double loss = score(other, member) - score(other, place);
+        if (means_[other] - loss / places(other) > means_[paper] + (kLeastMerit + gain / 2) / places(paper))
+          offer({&place, member, other, gain, loss});
+      }
+    }
+  }
+
   std::optional<Exchange> best_exchange(int paper) {
-    constexpr double kLeastMerit = 1e-4;
     std::optional<Exchange> best;
     const auto offer = [&](const Exchange& exchange) {
       if (exchange.merit() > (best ? best->merit() : kLeastMerit) && is_allowed(paper, exchange))
@@ -82,20 +97,11 @@ class Lifter {
     };
     for (int& place : assignment_[paper]) {
       if (is_settled(paper, place)) continue;
-      const auto gain_from = [&](int member) { return score(paper, member) - score(paper, place); };
       for (int member = 0; member < std::ssize(loads_); ++member) {
         if (loads_[member] < problem_.limits[member] && (!problem_.even || loads_[member] < loads_[place]))
-          offer({&place, member, -1, gain_from(member), 0});
+          offer({&place, member, -1, score(paper, member) - score(paper, place), 0});
       }
-      for (const int other : open_papers_) {
-        for (const int member : assignment_[other]) {
-          const double gain = gain_from(member);
-          if (!(gain > kLeastMerit) || has(other, place)) continue;
-          const double loss = score(other, member) - score(other, place);
-          if (means_[other] - loss / places(other) > means_[paper] + (kLeastMerit + gain / 2) / places(paper))
-            offer({&place, member, other, gain, loss});
-        }
-      }
+      offer_swaps(paper, place, offer);
     }
     return best;
   }

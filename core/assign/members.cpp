@@ -76,7 +76,7 @@ std::vector<Row> authors_of_member(const ModelIndex& index, const Member& member
     return {row};
   const NodeSet& people = known.nodes(kAuthorType);
   const auto is_spelt_so = [&](Row row) { return people.names[row] == name || people.ids[row] == name; };
-  // A number such as that of Wei Wang 0001 already tells one from the namesakes. A lone word is no candidate.
+  // A number such as that of Wei Wang 0001 already tells one from the homonyms. A lone word is no candidate.
   const bool has_number = name.find_first_of("0123456789") != std::string::npos;
   const bool is_told_apart = has_number && std::ranges::any_of(fitting, is_spelt_so);
   std::erase_if(fitting, [&](Row row) {

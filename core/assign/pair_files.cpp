@@ -57,7 +57,10 @@ class PairReader {
   void add(const PairRow& row) {
     index_.require_paper(row.paper);
     const int paper = index_.paper(row.paper);
-    if (paper == kNotInRound) return void(++counts_.unreviewed);
+    if (paper == kNotInRound) {
+      ++counts_.unreviewed;
+      return;
+    }
     const std::vector<std::string> keys = row.member.all();
     if (keys.empty()) throw InputError("the row names no reviewer");
     if (std::ranges::any_of(keys, [&](const std::string& key) { return index_.has_departed(key); }))

@@ -63,7 +63,7 @@ int RoundIndex::member(const MemberKeys& keys, Likeness least) {
   }
   for (const std::string& key : found.empty() ? keys.all() : std::vector<std::string>()) {
     for (const int member : members_named(key, least)) {
-      // A namesake with another address is someone else.
+      // A homonym with another address is someone else.
       if (!has_address || round_.members[member].email.empty()) found.push_back(member);
     }
   }

@@ -82,7 +82,11 @@ class Applier {
     } else if (name == "output" || name.starts_with(kFeatures)) {
       const auto path = File::read(value, file_.parent_path());
       check(path.has_value(), name, File::wanted(), value);
-      (name == "output" ? config_->output : config_->data.features[name.substr(kFeatures.size())]) = *path;
+      if (name == "output") {
+        config_->output = *path;
+      } else {
+        config_->data.features[name.substr(kFeatures.size())] = *path;
+      }
     } else if (name.starts_with(kColumns)) {
       const auto column = Text::read(value, {});
       check(column.has_value(), name, Text::wanted(), value);

@@ -29,7 +29,8 @@ void show_one_gpu(int place) {
     std::vector<std::string> cards;
     for (const auto name : std::views::split(std::string_view(visible), ','))
       cards.emplace_back(name.begin(), name.end());
-    card = cards.size() == 1 ? cards.front() : place < std::ssize(cards) ? cards[place] : "";
+    const int own = cards.size() == 1 ? 0 : place;
+    card = own < std::ssize(cards) ? cards[own] : "";
   }
   setenv("CUDA_VISIBLE_DEVICES", card.c_str(), 1);
 }

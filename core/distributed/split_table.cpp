@@ -117,9 +117,8 @@ std::vector<Index> SplitTable::with_root(Index count) const {
 }
 
 Span<float> SplitTable::own_part(Part part, Index first, Index count) {
-  const Output matrix = part == Part::values ? own_.values()
-                        : part == Part::mean ? own_.state().mean
-                                             : own_.state().variance;
+  Output matrix = own_.values();
+  if (part != Part::values) matrix = part == Part::mean ? own_.state().mean : own_.state().variance;
   return matrix.slice(first / ranks_->size(), rows_of_rank(count, ranks_->rank(), ranks_->size())).flat();
 }
 

@@ -145,7 +145,8 @@ void set_trend(const TopicSummary& whole, int first_recent, TopicSummary& topic)
   const double error = std::sqrt(share * (1 - share) * (1 / all_earlier + 1 / all_recent));
   const double change = topic.recent_share - topic.earlier_share;
   const bool is_steady = std::abs(change) <= std::max(2 * error, share / 5);
-  topic.trend = is_steady ? Trend::steady : change > 0 ? Trend::rising : Trend::falling;
+  const Trend direction = change > 0 ? Trend::rising : Trend::falling;
+  topic.trend = is_steady ? Trend::steady : direction;
 }
 
 }  // namespace

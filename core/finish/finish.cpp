@@ -61,9 +61,8 @@ void combine(const Config& config, int threads, TrainedVectors& parts) {
     const std::span<float> encoded = parts.encoded.row(node);
     const std::span<float> free = parts.free.row(node);
     const bool has_content = inverse_length(encoded) > 0;
-    const float weight = !has_content        ? 1
-                         : adds_id_embedding ? static_cast<float>(config.finish.free_weight)
-                                             : 0;
+    const float weight_beside_content = adds_id_embedding ? static_cast<float>(config.finish.free_weight) : 0;
+    const float weight = has_content ? weight_beside_content : 1;
     for (Index i = 0; i < parts.free.cols; ++i) {
       const float whole = encoded[i] + (adds_id_embedding || !has_content ? free[i] : 0);
       encoded[i] += weight * free[i];

@@ -84,17 +84,8 @@ HostMatrix fit(Backend& backend, const HubVisits& visits, const HostMatrix& visi
   return to_host(backend, moving);
 }
 
-}  // namespace
-
-bool visits_through(const Model& model, TypeId near, TypeId far) {
-  return model.has_content(near) && !model.has_content(far) && !model.is_hub(far);
-}
-
-HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub, int threads) {
-  const Graph graph(
-      model.types, model.relations,
-      [&](int r, Index i) { return ages.weigh(model.relations[r].edges[i], kHalfLife * model.half_life()); },
-      threads);
+/// By the neighbours of each hub's neighbours or, where those have none, by the latter themselves.
+std::vector<HubVisit> visits_to(const Model& model, const Graph& graph, TypeId hub) {
   std::vector<HubVisit> visits;
   for (const Adjacency& spokes : graph.leaving(hub)) {
     for (Row row{}; row < model.types.count(hub); ++row) {
@@ -110,6 +101,21 @@ HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub, int thre
       }
     }
   }
+  return visits;
+}
+
+}  // namespace
+
+bool visits_through(const Model& model, TypeId near, TypeId far) {
+  return model.has_content(near) && !model.has_content(far) && !model.is_hub(far);
+}
+
+HubVisits list_visits(const Model& model, const Ages& ages, TypeId hub, int threads) {
+  const Graph graph(
+      model.types, model.relations,
+      [&](int r, Index i) { return ages.weigh(model.relations[r].edges[i], kHalfLife * model.half_life()); },
+      threads);
+  std::vector<HubVisit> visits = visits_to(model, graph, hub);
   HubVisits by_visitor = grouped(model.types.nodes(), visits, &HubVisit::visitor, std::identity());
   parallel_each(by_visitor.size(), threads, [&](Index node) {
     std::sort(by_visitor.values.begin() + by_visitor.offsets[node],

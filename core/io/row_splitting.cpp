@@ -1,7 +1,5 @@
 #include "core/io/row_splitting.h"
 
-#include <csv.h>
-
 #include <algorithm>
 
 #include "core/io/workbook.h"
@@ -28,8 +26,9 @@ void split_at_blanks(std::string_view line, Cells& cells) {
   for (line = trim(line); !line.empty() && cells.size() <= kMaxColumns;) {
     const std::size_t closing = line.starts_with('"') ? line.find('"', 1) : std::string_view::npos;
     const bool quoted = closing != std::string_view::npos;
-    const std::size_t end =
-        quoted ? closing + 1 : std::min(line.find_first_of(line.starts_with('{') ? "" : " \t"), line.size());
+    const std::size_t blank =
+        line.starts_with('{') ? line.size() : std::min(line.find_first_of(" \t"), line.size());
+    const std::size_t end = quoted ? closing + 1 : blank;
     add_cell(cells, quoted ? line.substr(1, closing - 1) : line.substr(0, end));
     line = trim(line.substr(end));
   }
@@ -51,38 +50,79 @@ void split_at_balanced_quotes(std::string_view line, char separator, Cells& cell
   if (open) cells.clear();
 }
 
-/// One row with quoted cells, read by libcsv a line at a time.
+/// One row with quoted cells, as in RFC 4180, which is read a line at a time. Blanks around a cell do not
+/// count.
 class QuotedRow {
  public:
   enum class State { open, whole, broken };
 
   /// Unless `strict`, a quote that neither opens nor closes a cell is an ordinary character.
-  QuotedRow(char separator, bool strict, Cells& cells) : cells_(cells) {
-    csv_init(&parser_, strict ? CSV_STRICT : 0);
-    csv_set_delim(&parser_, separator);
-    csv_set_blk_size(&parser_, std::size_t{1} << 16);
+  QuotedRow(char separator, bool strict, Cells& cells)
+      : separator_(separator), strict_(strict), cells_(cells) {
     cells.clear();
   }
-  QuotedRow(const QuotedRow&) = delete;
-  QuotedRow& operator=(const QuotedRow&) = delete;
-  ~QuotedRow() { csv_free(&parser_); }
 
   State add_line(std::string_view line) {
-    const auto on_cell = [](void* text, std::size_t size, void* row) {
-      add_cell(static_cast<QuotedRow*>(row)->cells_, {static_cast<const char*>(text), size});
-    };
-    const auto on_end = [](int /*byte*/, void* row) { static_cast<QuotedRow*>(row)->whole_ = true; };
-    for (const std::string_view bytes : {line, std::string_view("\n")}) {
-      csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_end, this);
-      if (csv_error(&parser_) != CSV_SUCCESS) return State::broken;
+    if (!is_in_quotes_) begin_cell(line);
+    while (true) {
+      const State state = is_in_quotes_ ? read_quoted_cell(line) : read_plain_cell(line);
+      if (state != State::whole) return state;
+      if (line.empty()) return State::whole;
+      line.remove_prefix(1);  // the separator
+      begin_cell(line);
     }
-    return whole_ ? State::whole : State::open;
   }
 
  private:
-  csv_parser parser_{};
+  [[nodiscard]] std::size_t blanks_at_start(std::string_view line) const {
+    const auto is_blank = [&](char c) { return (c == ' ' || c == '\t') && c != separator_; };
+    return std::ranges::find_if_not(line, is_blank) - line.begin();
+  }
+
+  // These take what they read off the line. After a whole cell, it is empty or starts with the separator.
+
+  void begin_cell(std::string_view& line) {
+    line.remove_prefix(blanks_at_start(line));
+    is_in_quotes_ = line.starts_with('"');
+    if (is_in_quotes_) line.remove_prefix(1);
+    text_.clear();
+  }
+
+  State read_plain_cell(std::string_view& line) {
+    const std::string_view cell = line.substr(0, line.find(separator_));
+    if (strict_ && cell.find('"') != std::string_view::npos) return State::broken;
+    add_cell(cells_, cell);
+    line.remove_prefix(cell.size());
+    return State::whole;
+  }
+
+  State read_quoted_cell(std::string_view& line) {
+    for (std::size_t quote = line.find('"'); quote != std::string_view::npos; quote = line.find('"')) {
+      text_ += line.substr(0, quote);
+      line.remove_prefix(quote + 1);
+      if (line.starts_with('"')) {  // two quotes stand for one
+        text_ += '"';
+        line.remove_prefix(1);
+        continue;
+      }
+      const std::string_view rest = line.substr(blanks_at_start(line));
+      if (rest.empty() || rest.starts_with(separator_)) {
+        add_cell(cells_, text_);
+        line = rest;
+        return State::whole;
+      }
+      if (strict_) return State::broken;
+      text_ += '"';
+    }
+    text_.append(line) += '\n';
+    return State::open;
+  }
+
+  char separator_;
+  bool strict_;
   Cells& cells_;
-  bool whole_ = false;
+  std::string text_;  ///< of a quoted cell, so far
+  bool is_in_quotes_ = false;
 };
 
 /// False if the line leaves a quote open.
@@ -103,8 +143,11 @@ void add_cell(Cells& cells, std::string_view text) {
 }
 
 void split_plain_line(std::string_view line, char separator, Cells& cells) {
-  if (separator == ' ') return split_at_blanks(line, cells);
-  split_plainly(line, separator, cells);
+  if (separator == ' ') {
+    split_at_blanks(line, cells);
+  } else {
+    split_plainly(line, separator, cells);
+  }
 }
 
 Cells split_line(std::string_view line, char separator) {

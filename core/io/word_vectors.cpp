@@ -89,6 +89,25 @@ void read_binary(const std::filesystem::path& path, const Visit& visit) {
   }
 }
 
+/// Fills `values` from the end of the line, and leaves its word.
+void take_numbers(std::string_view& line, bool unnamed, std::vector<float>& values) {
+  // From the right, as a word may hold spaces.
+  const auto malformed = [&](std::string_view what) {
+    return InputError(fmt::format("expected a word and {} numbers, but found {}", values.size(), what));
+  };
+  for (Index i = std::ssize(values) - 1; i >= 0; --i) {
+    const std::string_view field = pop_field(line);
+    double number_read = 0;  // wider, so that values too small for a float become zero
+    if (!parse(field, number_read) || !(std::abs(number_read) <= std::numeric_limits<float>::max())) {
+      throw malformed(fmt::format("'{:.40}' in a number's place", field));
+    }
+    values[i] = static_cast<float>(number_read);
+  }
+  std::string_view rest = line;
+  if (double extra = 0; parse(pop_field(rest), extra) && !rest.empty()) throw malformed("more numbers");
+  if (line.empty() && !unnamed) throw malformed("no word");
+}
+
 void read_text(const std::filesystem::path& path, const Visit& visit) {
   std::optional<Header> header;
   std::vector<float> values;
@@ -107,21 +126,7 @@ void read_text(const std::filesystem::path& path, const Visit& visit) {
       values.resize(dim);
       if (header) return;
     }
-    // From the right, as a word may hold spaces.
-    const auto malformed = [&](std::string_view what) {
-      return InputError(fmt::format("expected a word and {} numbers, but found {}", values.size(), what));
-    };
-    for (Index i = std::ssize(values) - 1; i >= 0; --i) {
-      const std::string_view field = pop_field(line);
-      double number_read = 0;  // wider, so that values too small for a float become zero
-      if (!parse(field, number_read) || !(std::abs(number_read) <= std::numeric_limits<float>::max())) {
-        throw malformed(fmt::format("'{:.40}' in a number's place", field));
-      }
-      values[i] = static_cast<float>(number_read);
-    }
-    std::string_view rest = line;
-    if (double extra = 0; parse(pop_field(rest), extra) && !rest.empty()) throw malformed("more numbers");
-    if (line.empty() && !unnamed) throw malformed("no word");
+    take_numbers(line, unnamed, values);
     visit(line, values);
     ++words;
   };

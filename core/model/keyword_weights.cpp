@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/model/keywords.h"
+#include "encoder/stemmer.h"
 
 namespace carl {
 namespace {

@@ -1,13 +1,12 @@
 #include "core/model/keywords.h"
 
-#include <libstemmer.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
 #include <utility>
 #include "core/io/stop_words.h"
+#include "encoder/stemmer.h"
 
 namespace carl {
 namespace {
@@ -58,16 +57,6 @@ bool is_stop_term(const Keywords& keywords, const Keywords::Term& term) {
 
 float idf_of(Index having, Index rows) {
   return static_cast<float>(std::log1p((rows - having + 0.5) / (having + 0.5)));
-}
-
-std::string stem_of(std::string_view word) {
-  thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
-      sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-  if (!stemmer) throw std::bad_alloc();
-  const sb_symbol* const stem = sb_stemmer_stem(
-      stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()), static_cast<int>(word.size()));
-  if (stem == nullptr) throw std::bad_alloc();
-  return {stem, stem + sb_stemmer_length(stemmer.get())};
 }
 
 std::span<const Row> Keywords::in_texts(const Spelling& spelling) const {

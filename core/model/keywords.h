@@ -117,7 +117,4 @@ bool is_stop_term(const Keywords& keywords, const Keywords::Term& term);
 /// BM25's, for a term that so many of the rows have.
 float idf_of(Index having, Index rows);
 
-/// By Snowball's English stemmer.
-std::string stem_of(std::string_view word);
-
 }  // namespace carl

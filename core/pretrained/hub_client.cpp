@@ -47,6 +47,22 @@ std::string hub_token() {
                            fs::is_regular_file(file) ? read_whole_file(file) : ""));
 }
 
+/// Empty to leave the choice to libcurl. A package's own copy of that looks where its builder kept them.
+std::string certificates_file(CURL* curl) {
+  std::string named = variable({"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"});
+  if (!named.empty()) return named;
+  const char* built_in = nullptr;
+  curl_easy_getinfo(curl, CURLINFO_CAINFO, &built_in);
+  std::error_code unreadable;
+  if (built_in == nullptr || fs::exists(built_in, unreadable)) return "";
+  // Those of Debian, Red Hat and SUSE.
+  for (const char* file :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+    if (fs::exists(file, unreadable)) return file;
+  }
+  return "";
+}
+
 /// One request, through any redirections.
 class Download {
  public:
@@ -69,8 +85,7 @@ class Download {
     set(CURLOPT_WRITEDATA, this);
     set(CURLOPT_HEADERFUNCTION, &Download::receive_header);
     set(CURLOPT_HEADERDATA, this);
-    if (const std::string authorities = variable({"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"});
-        !authorities.empty())
+    if (const std::string authorities = certificates_file(curl_.get()); !authorities.empty())
       set(CURLOPT_CAINFO, authorities.c_str());
     if (const std::string token = hub_token();
         !token.empty()) {  // the library sends it to the first host alone

@@ -66,9 +66,10 @@ void Safetensors::append(const std::string& name, const std::vector<Index>& shap
   if (begin > end || end - begin != size) fail(name + " does not have the size of its shape");
 
   const auto first = std::ssize(values);
-  (type == "F32"   ? append_as_floats<float>
-   : type == "F16" ? append_as_floats<Eigen::half>
-                   : append_as_floats<Eigen::bfloat16>)(data_.substr(begin, size), values);
+  const std::string_view bytes = data_.substr(begin, size);
+  if (type == "F32") append_as_floats<float>(bytes, values);
+  if (type == "F16") append_as_floats<Eigen::half>(bytes, values);
+  if (type == "BF16") append_as_floats<Eigen::bfloat16>(bytes, values);
   // Trained weights are a few hundred at most, and random bytes are mostly far larger or not numbers.
   constexpr float kLargest = 1e5F;
   if (!std::all_of(values.begin() + first, values.end(),

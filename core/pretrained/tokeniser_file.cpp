@@ -81,9 +81,8 @@ Subwords::Token token_of(const Subwords& subwords, const std::string& piece) {
 void read_pieces(const Settings& model, Subwords& subwords) {
   const Settings& pieces = model.at("vocab");
   // Early files name no type.
-  const std::string type = model.value("type", model.contains("merges") ? "BPE"
-                                               : pieces.is_array()      ? "Unigram"
-                                                                        : "WordPiece");
+  const char* const kind_of_pieces = pieces.is_array() ? "Unigram" : "WordPiece";
+  const std::string type = model.value("type", model.contains("merges") ? "BPE" : kind_of_pieces);
   if (type == "WordPiece") {
     for (const auto& [piece, token] : pieces.items()) subwords.pieces[piece] = token;
     subwords.unknown = token_of(subwords, model.at("unk_token"));

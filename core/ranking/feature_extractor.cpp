@@ -49,6 +49,23 @@ CARL_WIDEST_SIMD void find_hybrid_scores(std::span<const float> cosines, float c
     scores[row] = cosine_weight * cosines[row] + keyword_weight * keywords[row];
 }
 
+/// The rows that stand high in the most lists.
+std::vector<Row> best_supported(const std::vector<std::vector<ScoredRow>>& lists, Index count) {
+  SparseIndex places;
+  std::vector<float> support;
+  for (const std::vector<ScoredRow>& list : lists) {
+    for (Index rank = 0; const ScoredRow& entry : list) {
+      const std::int32_t place = places.enter(entry.row);
+      support.resize(places.rows().size());
+      support[place] += vote_at(rank++);
+    }
+  }
+  std::vector<Row> rows;
+  for (const ScoredRow& entry : top_rows(support, count, 0, [](Row) { return true; }))
+    rows.push_back(places.rows()[entry.row]);
+  return rows;
+}
+
 }  // namespace
 
 FeatureExtractor::FeatureExtractor(const Sources& sources, const Seed& seed, const Cosines& cosines)
@@ -225,19 +242,7 @@ std::vector<Row> FeatureExtractor::candidates(const FeatureSchema& schema, const
     }
   }
 
-  SparseIndex places;
-  std::vector<float> support;
-  for (const std::vector<ScoredRow>& list : lists) {
-    for (Index rank = 0; const ScoredRow& entry : list) {
-      const std::int32_t place = places.enter(entry.row);
-      support.resize(places.rows().size());
-      support[place] += vote_at(rank++);
-    }
-  }
-  std::vector<Row> rows;
-  for (const ScoredRow& entry : top_rows(support, 10 * each, 0, [](Row) { return true; }))
-    rows.push_back(places.rows()[entry.row]);
-  return rows;
+  return best_supported(lists, 10 * each);
 }
 
 std::vector<ScoredRow> FeatureExtractor::named(const FeatureSchema& schema, const CandidateMask& open,
@@ -358,6 +363,21 @@ void FeatureExtractor::fill_history(const FeatureSchema& schema, Row row, Candid
   candidate.idleness = age_of(newest);
 }
 
+void FeatureExtractor::fill_paths(const FeatureSchema& schema, std::span<const Row> rows, HostMatrix& all) {
+  Index column = schema.first_path;
+  for (const auto& [propagation, paths] :
+       {std::pair(&from_documents_, &schema.document_paths), std::pair(&from_query_, &schema.query_paths)}) {
+    for (const Path& path : *paths) {
+      std::vector<Mass> masses = propagation->at(path, rows);
+      squash(masses);
+      for (Index i = 0; i < all.rows; ++i) {
+        for (int c = 0; c < kChannels; ++c) all.row(i)[column + c] = masses[i][c];
+      }
+      column += kChannels;
+    }
+  }
+}
+
 HostMatrix FeatureExtractor::features(const FeatureSchema& schema, std::span<const Row> rows) {
   const Arcs& arcs = *sources_.arcs;
   HostMatrix all = HostMatrix::zeros(std::ssize(rows), std::ssize(schema.features));
@@ -386,18 +406,7 @@ HostMatrix FeatureExtractor::features(const FeatureSchema& schema, std::span<con
       for (const float links : {totals.all, totals.recent, totals.latest}) *value++ = std::log(1 + links);
     }
   }
-  Index column = schema.first_path;
-  for (const auto& [propagation, paths] :
-       {std::pair(&from_documents_, &schema.document_paths), std::pair(&from_query_, &schema.query_paths)}) {
-    for (const Path& path : *paths) {
-      std::vector<Mass> masses = propagation->at(path, rows);
-      squash(masses);
-      for (Index i = 0; i < all.rows; ++i) {
-        for (int c = 0; c < kChannels; ++c) all.row(i)[column + c] = masses[i][c];
-      }
-      column += kChannels;
-    }
-  }
+  fill_paths(schema, rows, all);
   return all;
 }
 
@@ -424,21 +433,25 @@ std::vector<float> FeatureExtractor::scores(const FeatureSchema& schema, std::sp
   return all;
 }
 
-std::vector<float> FeatureExtractor::baseline(const FeatureSchema& schema, Rank rank) {
+std::vector<float> FeatureExtractor::votes_of_best_texts(const FeatureSchema& schema) const {
   const Arcs& arcs = *sources_.arcs;
   std::vector<float> scores(sources_.model->types.count(schema.kind.to));
-  if (rank == Rank::bm25) {
-    // The best texts vote, the more the newer they are: for themselves, and for what one link leads to.
-    for (Index place = 0; const ScoredRow& document : retrieved_[1]) {
-      const float vote = vote_at(place++) * arcs.freshness(documents_, document.row);
-      for (const Path& path : schema.document_paths) {
-        if (path.empty()) scores[document.row] += vote;
-        if (path.size() != 1 || (schema.kind.to == documents_ && is_reversed(path.front()))) continue;
-        for (const Link& link : arcs[path.front()].links[document.row]) scores[link.to] += vote;
-      }
+  // The best texts vote, the more the newer they are: for themselves, and for what one link leads to.
+  for (Index place = 0; const ScoredRow& document : retrieved_[1]) {
+    const float vote = vote_at(place++) * arcs.freshness(documents_, document.row);
+    for (const Path& path : schema.document_paths) {
+      if (path.empty()) scores[document.row] += vote;
+      if (path.size() != 1 || (schema.kind.to == documents_ && is_reversed(path.front()))) continue;
+      for (const Link& link : arcs[path.front()].links[document.row]) scores[link.to] += vote;
     }
-    return scores;
   }
+  return scores;
+}
+
+std::vector<float> FeatureExtractor::baseline(const FeatureSchema& schema, Rank rank) {
+  if (rank == Rank::bm25) return votes_of_best_texts(schema);
+  const Arcs& arcs = *sources_.arcs;
+  std::vector<float> scores(sources_.model->types.count(schema.kind.to));
   // Counting: the recent paths from the query to a node or, where there are none, the node's recent links.
   // For `counts_of_peers`, the paths that the built-in weights trust count for far more.
   const float* trust = schema.built_in.data() + schema.first_path + kChannels * schema.document_paths.size();

@@ -79,6 +79,10 @@ class FeatureExtractor {
                        std::span<Candidate> candidates) const;
   void fill_sentences(const FeatureSchema& schema, Row row, Candidate& candidate) const;
   void fill_history(const FeatureSchema& schema, Row row, Candidate& candidate) const;
+  /// The last columns of `all`, which has a row for each of `rows`.
+  void fill_paths(const FeatureSchema& schema, std::span<const Row> rows, HostMatrix& all);
+  /// The baseline of BM25.
+  [[nodiscard]] std::vector<float> votes_of_best_texts(const FeatureSchema& schema) const;
   /// What stands for the scores where a baseline has beaten the fitted weights.
   std::vector<float> baseline_scores(const FeatureSchema& schema, std::span<const Row> rows);
 

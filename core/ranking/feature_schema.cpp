@@ -152,7 +152,8 @@ const Scorer* nearest_scorer(const Scorers& scorers, ListKind kind) {
 TypeId document_type(const Model& model, TypeId type) {
   if (model.has_text(type)) return type;
   for (const Relation& relation : model.relations) {
-    const TypeId other = relation.from == type ? relation.to : relation.to == type ? relation.from : type;
+    if (relation.from != type && relation.to != type) continue;
+    const TypeId other = relation.from == type ? relation.to : relation.from;
     if (model.has_text(other) && !relation.edges.empty()) return other;
   }
   return type;

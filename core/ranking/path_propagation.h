@@ -10,10 +10,10 @@ namespace carl {
 
 using Path = std::vector<ArcId>;
 
-/// Four flows travel together, which costs little more than one. The first two ignore age, the third favours
-/// recent links and the fourth does so sharply. A node splits the third among its links, and divides the
-/// fourth by the root of their number. In a network with no times, a query's third channel instead favours
-/// the few nodes that are most like it, from a path's third step on.
+/// Four kinds of score are propagated together, which costs little more than one. The first two ignore age,
+/// the third favours recent links and the fourth does so sharply. A node splits the third among its links,
+/// and divides the fourth by the root of their number. In a network with no times, a query's third channel
+/// instead favours the few nodes that are most like it, from a path's third step on.
 inline constexpr int kChannels = 4;
 using Mass = float __attribute__((vector_size(kChannels * sizeof(float))));
 
@@ -29,12 +29,13 @@ void for_some_links(std::span<const Link> links, Index most, const Visit& visit)
   for (Index i = std::ssize(links) - 1; i >= 0; i -= stride) visit(links[i], static_cast<float>(stride));
 }
 
-/// The flows from one start. Each costs a bounded time, whatever the degrees of the nodes on its way.
+/// The propagation from one start. Each meta-path costs a bounded time, whatever the degrees of the nodes on
+/// its way.
 class PathPropagation {
  public:
   /// From retrieved documents, which have a mass in each channel.
   PathPropagation(const Arcs& arcs, std::vector<Load> documents);
-  /// From a seed's own nodes, or along a record's ties. These flows never return to the seed, and their
+  /// From a seed's own nodes, or along a record's ties. These scores never return to the seed, and their
   /// second channel is split.
   PathPropagation(const Arcs& arcs, const Seed& seed);
 

@@ -72,7 +72,11 @@ class TopK {
       }
       std::swap(*middle, end[-1]);
       if (middle == cut) break;
-      (middle < cut ? begin : end) = middle < cut ? middle + 1 : middle;
+      if (middle < cut) {
+        begin = middle + 1;
+      } else {
+        end = middle;
+      }
     }
     bar_ = entry_at(*cut).score;
     kept_.resize(count_);

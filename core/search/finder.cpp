@@ -5,6 +5,7 @@
 #include <set>
 #include "core/read/formats/fields.h"
 #include "encoder/word_breaks.h"
+#include "sampler/interruption.h"
 
 namespace carl {
 namespace {
@@ -43,6 +44,7 @@ std::optional<NodeId> Finder::with_doi(std::string_view typed) const {
 
 std::vector<NodeId> Finder::matches(TypeId type, std::string_view typed) {
   if (const auto node = index_->find(type, typed)) return {*node};
+  allow_interruption();  // what follows may scan all names, for each entry of a long list
   const Model& model = index_->model();
   if (const auto node = with_doi(typed); node && model.types.type_of(*node) == type) return {*node};
   const std::string& noun = model.types.name(type);

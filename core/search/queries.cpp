@@ -82,7 +82,8 @@ void QueryMaker::add_words(std::vector<std::string> words, Query& query) const {
   constexpr std::size_t kNamed = 20;
   const Model& model = index_->model();
   Seed& seed = query.seeds.front();
-  seed.form = !seed.ties.empty() ? Form::record : words.size() > kFewWords ? Form::text : Form::words;
+  const Form form_of_text = words.size() > kFewWords ? Form::text : Form::words;
+  seed.form = seed.ties.empty() ? form_of_text : Form::record;
   if (!model.has_text(seed.type)) return;
   const auto has_its_stem = [&](const std::string& word) {
     Keywords::Counts counts;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/topics/labels.h"
+#include "sampler/interruption.h"
 
 namespace carl {
 namespace {
@@ -80,7 +81,10 @@ std::vector<NodeId> nodes_within(const ModelIndex& index, const Scope& scope, Ty
   const auto add_filter = [&](std::span<const std::string> entries,
                               void (RowsWithin::*add)(const std::string&)) {
     if (!entries.empty()) filters.emplace_back(index, type, reporter);
-    for (const std::string& entry : entries) (filters.back().*add)(entry);
+    for (const std::string& entry : entries) {
+      allow_interruption();
+      (filters.back().*add)(entry);
+    }
   };
   add_filter(scope.topics, &RowsWithin::add_topic);
   add_filter(scope.venues, &RowsWithin::add_venue);

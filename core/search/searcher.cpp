@@ -264,6 +264,7 @@ void Searcher::rank_by_cosine(std::span<const Query> queries, std::span<const Ca
 
 void Searcher::explain(const Reasons& lead, const Reasons* subject, const SearchOptions& options,
                        Hit& hit) const {
+  allow_interruption();
   const Row row = index_.model().types.row_of(hit.node);
   hit.reason = lead.of(row);
   if (subject != nullptr) {

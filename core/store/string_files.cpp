@@ -37,7 +37,8 @@ void append_escaped(std::string_view text, std::string& lines) {
   std::size_t begin = 0;
   for (std::size_t at = 0; (at = std::min(backslash, line_feed)) != std::string_view::npos; begin = at + 1) {
     lines.append(text.substr(begin, at - begin)).append(at == backslash ? "\\\\" : "\\n");
-    (at == backslash ? backslash : line_feed) = text.find(text[at], at + 1);
+    auto& next_of_its_kind = at == backslash ? backslash : line_feed;
+    next_of_its_kind = text.find(text[at], at + 1);
   }
   lines.append(text.substr(begin));
 }

@@ -68,6 +68,13 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
   return out += text;
 }
 
+std::string in_small_letters(std::string text) {
+  for (char& c : text) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return text;
+}
+
 std::string some_of(std::span<const std::string> items, std::string_view separator, std::size_t most) {
   std::string text;
   for (std::size_t i = 0; i < std::min(items.size(), most); ++i)

@@ -18,6 +18,9 @@ std::string one_line(std::string_view text);
 /// With `to` for every `from`, which is not empty.
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
+/// Only the letters of ASCII change.
+std::string in_small_letters(std::string text);
+
 bool is_ascii(std::string_view text);
 
 /// Whether the text is one or more ASCII digits.

@@ -184,7 +184,9 @@ MemoryNeed memory_need(const RunContext& context, const TrainingData& data) {
   add_other_stages(context, data, need);
   need.result = table + 2 * words;
   // The trained and the final vectors, and a copy of the first; propagation writes to one table more.
-  need.finish = words + table * (config.finish.textless_rounds > 0 ? 4 : config.finish.rounds > 0 ? 3 : 2);
+  int finish_tables = config.finish.rounds > 0 ? 3 : 2;
+  if (config.finish.textless_rounds > 0) finish_tables = 4;
+  need.finish = words + table * finish_tables;
   if (config.ranking.weights == RankingWeights::fitted) {
     // Measured: the queries' features, and the proxy model's own tables. Both stop growing with the network.
     const double nodes = data.model.types.nodes();

@@ -143,13 +143,11 @@ void compare_with_baselines(const Model& model, ListKind kind, const FeatureSche
   if (std::ssize(learned) >= kFewestTests && gain.mean > gain.error)
     fit.scorer.rank = prefers_words ? Rank::bm25 : Rank::cosine;
   const Rank rank = fit.scorer.rank;
+  const char* const fallback = rank == Rank::bm25 ? "  so it uses BM25" : "  so it uses cosine";
   fit.line = fmt::format("  {:<32}{:>8}{:>9.3f}{:>8.3f}{:>8}{:>10.3f}{}", list_name(model, kind),
                          learned.size(), mean_of(learned), mean_of(cosine),
                          model.has_text(schema.documents) ? fmt::format("{:.3f}", mean_of(bm25)) : "",
-                         mean_of(counting),
-                         rank == Rank::learned ? ""
-                         : rank == Rank::bm25  ? "  so it uses BM25"
-                                               : "  so it uses cosine");
+                         mean_of(counting), rank == Rank::learned ? "" : fallback);
 }
 
 void run_fit(const Model& model, ListKind kind, FeatureSchema schema, Fit& fit) {

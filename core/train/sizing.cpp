@@ -43,7 +43,8 @@ Index resolve_sizes(Index walkers, const TokenLists& texts, Model& model) {
 
   resolve(train.encoder_rate, train.learning_rate);
   // A softmax costs the square of its batch, so the batch grows slowly.
-  resolve(train.walks_per_step, walkers >= 200'000 ? 128 : model.has_any_content() ? 64 : 32);
+  const int usual_walks = model.has_any_content() ? 64 : 32;
+  resolve(train.walks_per_step, walkers >= 200'000 ? 128 : usual_walks);
 
   if (train.epochs > 0) {
     const Index rounds =

@@ -237,10 +237,12 @@ Validation validate(const RunContext& context, const TrainingData& data) {
   std::unique_ptr<Proxy> proxy = Proxy::of(context, data);
   if (proxy) chooser.choose(*proxy, chooses_steps);
   result.choices.assign(chooser.values().begin(), chooser.values().end());
-  const std::string held_out = !model.has_edges() ? "names that were held out"
-                               : proxy && proxy->start()
-                                   ? fmt::format("the data from {} on", time_text(*proxy->start()))
-                                   : "edges that were held out at random";
+  std::string held_out = "edges that were held out at random";
+  if (!model.has_edges()) {
+    held_out = "names that were held out";
+  } else if (proxy && proxy->start()) {
+    held_out = fmt::format("the data from {} on", time_text(*proxy->start()));
+  }
   list_settings(chooser.measured() ? fmt::format("Chosen by validation on {}:", held_out)
                                    : "Chosen by rule, as there are too few edges to validate on:",
                 chooser, result.report);

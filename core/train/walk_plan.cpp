@@ -141,10 +141,10 @@ Index choose_walks(const std::vector<MetaPath>& defaults, Model& model, int thre
     if (settings.metapaths && !settings.metapaths->empty())
       reporter.warn("walks.metapaths is not used, as walks.kind is random");
     settings.metapaths.emplace();
+  } else if (!settings.metapaths && settings.kind == WalkKind::mixed) {
+    settings.metapaths = alternating_paths(model);
   } else if (!settings.metapaths) {
-    settings.metapaths = settings.kind == WalkKind::mixed ? alternating_paths(model)
-                         : defaults.empty()               ? derive_metapaths(graph)
-                                                          : followable(graph, defaults, reporter);
+    settings.metapaths = defaults.empty() ? derive_metapaths(graph) : followable(graph, defaults, reporter);
   }
 
   const Index walkers = make_walks(graph, model).round_size();

@@ -10,7 +10,7 @@ int main(int argc, char** argv) try {
     return 2;
   }
   const carl::Engine engine(argv[1]);
-  const std::vector<float> vector = engine.embed_text(argv[2]);
+  const std::vector<float> vector = engine.embed_text(argv[2]).values;
   std::cout << vector.size() << " dimensions\n";
 
   carl::Engine::Search search;
@@ -25,11 +25,15 @@ int main(int argc, char** argv) try {
   const carl::Engine::NewNode draft{
       "paper", "", "", argv[2], {}, {{"writes", {engine.search_text(argv[2], search).hits.at(0).id}}}};
   search.exclude_linked = true;
-  for (const carl::Engine::Hit& hit : engine.search_new(draft, search).hits) {
-    std::cout << "reviewer: " << hit.name;
-    for (const carl::Engine::Named& paper : hit.reason.closest) std::cout << '\t' << paper.name;
-    std::cout << '\n';
-  }
+  carl::Engine::Records records;
+  records.nodes = {draft};
+  engine.search_records(records, search, [](const carl::Engine::Results& results) {
+    for (const carl::Engine::Hit& hit : results.hits) {
+      std::cout << "reviewer: " << hit.name;
+      for (const carl::Engine::Named& paper : hit.reason.closest) std::cout << '\t' << paper.name;
+      std::cout << '\n';
+    }
+  });
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -109,6 +109,7 @@ __global__ void __launch_bounds__(kMaxThreads<Texts>)
 
 template <int Texts>
 __global__ void __launch_bounds__(kMaxThreads<Texts>)
+    // NOLINTNEXTLINE(readability-function-cognitive-complexity): its unrolled loops share its registers
     float_backward(GruBatch batch, Output saved_tokens, Input out_gradient) {
   const int dim = static_cast<int>(blockDim.x);
   const int unit = thread_index();

@@ -67,6 +67,7 @@ struct TextPair {
 
 template <int Texts>
 __global__ void __launch_bounds__(kThreads, 1)
+    // NOLINTNEXTLINE(readability-function-cognitive-complexity): its unrolled loops share its registers
     half_forward(GruBatch batch, HalfWorkspace workspace, Output out) {
   constexpr int kGroups = Texts / kGroup;
   constexpr int kStages = Shared<Texts>::kStages;
@@ -213,6 +214,7 @@ __device__ float gradient_scale(std::uint32_t largest_bits) {
 
 template <int Texts>
 __global__ void __launch_bounds__(kThreads, 1)
+    // NOLINTNEXTLINE(readability-function-cognitive-complexity): its unrolled loops share its registers
     half_backward(Indices offsets, HalfWorkspace workspace, Input out_gradient) {
   constexpr int kGroups = Texts / kGroup;
   constexpr int kStages = Shared<Texts>::kStages;

@@ -29,6 +29,7 @@ struct Attention {
 /// sums in registers, padded with zeros to `Width`, and all threads read the same key at once. The softmax
 /// takes one pass: whenever a score is the largest so far, the sums are scaled down to suit it.
 template <int Width>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): its unrolled loops share its registers
 __global__ void __launch_bounds__(kQueries, 1) attend(Attention task) {
   constexpr int kQuads = Width / 4;
   float* const keys = shared_memory<float>();
@@ -145,8 +146,9 @@ void CudaBackend::transformer_layer(const TransformerLayer& layer, const TokenBa
                        shape.dim / shape.heads,
                        attended};
   constexpr int kWidest = TransformerShape::kWidestHead;
-  (task.width <= kWidest / 2 ? launch_attention<kWidest / 2> : launch_attention<kWidest>)(context_.queue,
-                                                                                          task, shape.heads);
+  const auto launch_for_width =
+      task.width <= kWidest / 2 ? launch_attention<kWidest / 2> : launch_attention<kWidest>;
+  launch_for_width(context_.queue, task, shape.heads);
   add_to_states(layer.attention_out, attended, layer.after_attention);
   apply(layer.widen, states, hidden, Write::overwrite);
   launch(context_.queue, warp_each("activate", hidden.rows), activate, hidden, layer.widen.bias);

@@ -12,7 +12,8 @@ inline float half_to_float(std::uint16_t half) {
   // smallest normal exponent instead, and loses the leading 1 that this gave it.
   const std::uint32_t shifted = (half & 0x7FFFU) << 13;
   const std::uint32_t exponent = half & 0x7C00U;
-  const std::uint32_t bias = exponent == 0x7C00 ? 224 : exponent == 0 ? 113 : 112;
+  const std::uint32_t finite_bias = exponent == 0 ? 113 : 112;
+  const std::uint32_t bias = exponent == 0x7C00 ? 224 : finite_bias;
   const float magnitude = std::bit_cast<float>(shifted + (bias << 23)) - (exponent == 0 ? 0x1p-14F : 0);
   return std::bit_cast<float>(std::bit_cast<std::uint32_t>(magnitude) | (half & 0x8000U) << 16);
 }

@@ -45,8 +45,8 @@ void multiply_for_warp(Lanes lanes) {
     const int member = lane % 4;
 #pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
-      const int row = i < 2 || (4 <= i && i < 6) ? group : group + 8;
-      a[2 * member + i % 2 + (i < 4 ? 0 : 8)][row] = element(operands.a, i);
+      const int row = group + 8 * (i / 2 % 2);
+      a[2 * member + i % 2 + 8 * (i / 4)][row] = element(operands.a, i);
     }
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) b[2 * member + i % 2 + (i < 2 ? 0 : 8)][group] = element(operands.b, i);

@@ -3,8 +3,10 @@
 #include <set>
 #include <tuple>
 
+#include <sstream>
 #include "encoder/encoder_batch.h"
 #include "encoder/spectral.h"
+#include "encoder/stemmer.h"
 #include "test/support/catch.h"
 #include "test/support/support.h"
 #include "test/support/types.h"
@@ -43,6 +45,37 @@ TEST_CASE("the tokeniser folds case and width, and splits any script") {
   CHECK(tokens("我们研究网络") == Words{"我们", "研究", "网络"});
   CHECK(tokens(" \t…—").empty());
   CHECK(tokens("a\xFF z") == Words{"a", "z"});
+}
+
+TEST_CASE("every version of ICU finds the same words") {
+  const auto found_in = [](std::string_view text) {
+    Ragged<char> words;
+    find_words(text, words);
+    std::string all;
+    for (Index i = 0; i < words.size(); ++i) all.append(words[i].begin(), words[i].end()) += '|';
+    return all;
+  };
+  CHECK(found_in("nDCG@10, recall\uFF2020 @ a:b 3:4") == "ndcg@10|recall@20|@|a|b|3|4|");
+  CHECK(found_in("\u0600 a\u0600b \U000110BD") == "a\u0600b|");
+  // A letter of Unicode 16, and an outlined A that it folds.
+  CHECK(found_in("a\U00010D50b \U0001CCD6") == "a|b|");
+  CHECK(found_in("机器学习的方法 東京大学の研究 การเรียนรู้ของเครื่อง") ==
+        "机器|学习|的|方法|東京|大学|の|研究|การ|เรียน|รู้|ของ|เครื่อง|");
+}
+
+TEST_CASE("stems are those of Snowball 2") {
+  // Snowball 3 differs on the last three.
+  const std::string words =
+      "skies news by caresses ties cries gas gaps dog's agreed feed hoping hopping conflated inning saying "
+      "happy "
+      "relational analogies lovely generously communication formative adoption rate cease controlled cafés "
+      "added university biologist";
+  std::istringstream stream(words);
+  std::string stems;
+  for (std::string word; stream >> word;) stems += stem_of(word) + ' ';
+  CHECK(stems ==
+        "sky news by caress tie cri gas gap dog agre feed hope hop conflat inning say happi relat analog "
+        "love generous communic format adopt rate ceas control café ad univers biologist ");
 }
 
 TEST_CASE("a corpus is the same for any number of threads") {

@@ -36,8 +36,10 @@ struct Shops : Shell {
   /// `row` is a format for the shop's number, class and part.
   static std::string table(const std::string& header, const std::string& row) {
     std::string text = header;
-    for (int i = 0; i < 90; ++i)
-      text += fmt::format(fmt::runtime(row), i, i % 3, i < 12 ? "train" : i < 30 ? "val" : "test");
+    for (int i = 0; i < 90; ++i) {
+      const char* const held_out = i < 30 ? "val" : "test";
+      text += fmt::format(fmt::runtime(row), i, i % 3, i < 12 ? "train" : held_out);
+    }
     return text;
   }
 

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Experiment, "the written split gives the same model and the sam
   CHECK(std::ranges::count(questions, '\n') == std::ssize(first.queries));
   CHECK(questions.starts_with(R"({"query":")" + authors[first.queries[0]] + R"(","right":[")" +
                               authors[first.right[0][0]] + R"("],"rivals":[")" +
-                              authors[first.rivals[0][0]]));
+                              authors[first.negatives[0][0]]));
 
   const Model model = trained(config("fast", {"data.before=2007"}));
   Config written = config("fast", {});
@@ -239,7 +239,8 @@ TEST_CASE_METHOD(Experiment,
   use_synthetic_papers();
   const fs::path build = fs::path(CARL_BIN_DIR).parent_path();
   const std::string module = "lib/carl/" + cpu_modules().front() + ".so";
-  for (const std::string& file : {module, "lib/carl/cuda_emulated.so"s, "bin/carl_eval"s}) {
+  const std::string library = "lib" / fs::read_symlink(build / "lib/libcarl.so");
+  for (const std::string& file : {module, library, "lib/carl/cuda_emulated.so"s, "bin/carl_eval"s}) {
     fs::create_directories((*this / file).parent_path());
     fs::copy(build / file, *this / file);
   }
@@ -255,7 +256,7 @@ TEST_CASE_METHOD(Experiment,
   };
   CHECK_THAT(compare("--device cpu --threads 1"), Contains("fast-0: training"));
   CHECK_THAT(compare("--device cpu --threads 2"), Contains("fast-0: finished earlier"));
-  for (const std::string& file : {module, "bin/carl_eval"s}) {
+  for (const std::string& file : {module, library}) {
     std::ofstream(*this / file, std::ios::app) << "other code";
     CHECK_THAT(compare("--device cpu"), Contains("the code was") && Contains("fast-0: training"));
   }

@@ -42,7 +42,7 @@ const Ranking& ranking_of(const TestSet& test, const std::string& name) {
   return *found;
 }
 
-/// "query>answer" for each right answer, or each rival.
+/// "query>answer" for each relevant node, or each negative.
 Names asked(const TestSet& test, const std::string& name, Ragged<Row> Ranking::* lists = &Ranking::right) {
   const Ranking& ranking = ranking_of(test, name);
   const std::vector<NodeSet>& nodes = test.split.later.nodes;
@@ -84,9 +84,9 @@ TEST_CASE_METHOD(Evaluation, "the questions of a small bibliography") {
   CHECK(edges_of(test.split.past) == Names{"a>p1", "b>p1", "c>p2", "d>p3", "e>p3", "f>p4", "p3>p1", "p3>p2",
                                            "p1>V", "p2>V", "p3>V", "p4>W"});
 
-  // Of the matched rivals a, b, c and d, only d is a stranger to b and c, and none is to a.
+  // Of the matched negatives a, b, c and d, only d is a stranger to b and c, and none is to a.
   CHECK(asked(test, "link_matched") == Names{"b>c", "c>a", "c>b", "d>a"});
-  CHECK(asked(test, "link_matched", &Ranking::rivals) == Names{"b>d", "c>d", "d>b", "d>c"});
+  CHECK(asked(test, "link_matched", &Ranking::negatives) == Names{"b>d", "c>d", "d>b", "d>c"});
   CHECK(test.link->train.linked == 2);
   CHECK(test.link->test.linked == 3);
   CHECK(test.link->test.pairs.size() == 6);
@@ -94,12 +94,12 @@ TEST_CASE_METHOD(Evaluation, "the questions of a small bibliography") {
   CHECK(asked(test, "cocited").size() == 2);
   CHECK(without(asked(test, "cocited"), {"p1>p3", "p3>p1", "p2>p3", "p3>p2"}).empty());
   CHECK(asked(test, "cold") == Names{"q1>p1", "q1>p2", "q1>p3", "q3>p4"});
-  CHECK(asked(test, "cold", &Ranking::rivals) == Names{"q1>p4", "q3>p1", "q3>p2", "q3>p3"});
+  CHECK(asked(test, "cold", &Ranking::negatives) == Names{"q1>p4", "q3>p1", "q3>p2", "q3>p3"});
   CHECK(edges_of(test.new_texts).empty());
   CHECK(test.new_texts.types.nodes() == 6);
 
   CHECK(asked(test, "new_author") == Names{"n>d", "m>a", "m>d"});
-  CHECK(asked(test, "new_author", &Ranking::rivals) ==
+  CHECK(asked(test, "new_author", &Ranking::negatives) ==
         Names{"n>b", "n>c", "n>e", "n>f", "m>b", "m>c", "m>e", "m>f"});
   CHECK(edges_of(test.first_year) ==
         Names{"n>q1", "a>q1", "m>q2", "q1>p1", "q1>p2", "q1>p3", "q1>q2", "q1>W", "q2>X"});
@@ -153,6 +153,16 @@ TEST_CASE_METHOD(Evaluation, "splits that cannot be made") {
   CHECK_THAT(error(), Contains("no relation 'reads'; the data has writes, cites, appears_in"));
 }
 
+/// Adds "a>b" for each two of the ids that pass.
+void add_pairs(const std::vector<std::string>& ids, const std::function<bool(const std::string&)>& passes,
+               Names& pairs) {
+  for (const std::string& a : ids) {
+    for (const std::string& b : ids) {
+      if (passes(a) && passes(b) && a != b) pairs.insert(fmt::format("{}>{}", a, b));
+    }
+  }
+}
+
 TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of the records") {
   setup.test.seed = GENERATE(0, 1);
   std::array<Names, 2> coauthors, cocited, visits;  // before the split, and after
@@ -160,7 +170,8 @@ TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of 
   use_synthetic_papers([&](const Paper& paper) {
     const bool later = *paper.year >= 2007;
     const auto is_old = [&](const std::string& id) {
-      return (later ? old.count(id) : (old.insert(id), 1)) > 0;
+      if (!later) old.insert(id);
+      return old.contains(id);
     };
     is_old(paper.id);
     for (const Mention& a : paper.authors) {
@@ -169,11 +180,7 @@ TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of 
         if (is_old(a.id) && is_old(b.id) && a.id != b.id) coauthors[later].insert(a.id + '>' + b.id);
       }
     }
-    for (const std::string& a : paper.references) {
-      for (const std::string& b : paper.references) {
-        if (is_old(a) && is_old(b) && a != b) cocited[later].insert(fmt::format("{}>{}", a, b));
-      }
-    }
+    add_pairs(paper.references, is_old, cocited[later]);
   });
   const TestSet test = test_set();
   CHECK(asked(test, "link_matched") == without(coauthors[1], coauthors[0]));
@@ -184,8 +191,8 @@ TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of 
                                     {"cocited", &cocited},
                                     {"cocited_matched", &cocited},
                                     {"venue", &visits}}) {
-    const Names rivals = asked(test, name, &Ranking::rivals);
-    CHECK(without(without(rivals, (*links)[0]), (*links)[1]) == rivals);
+    const Names negatives = asked(test, name, &Ranking::negatives);
+    CHECK(without(without(negatives, (*links)[0]), (*links)[1]) == negatives);
   }
   const std::vector<std::string>& ids = test.split.past.nodes[0].ids;
   Index linked = 0;
@@ -195,9 +202,9 @@ TEST_CASE_METHOD(Evaluation, "answers and rivals match a brute-force reading of 
   CHECK(linked == test.link->test.linked);
 
   setup.test.tasks = {"cocited"};
-  CHECK(ranking_of(test_set(), "cocited").rivals.values == ranking_of(test, "cocited").rivals.values);
+  CHECK(ranking_of(test_set(), "cocited").negatives.values == ranking_of(test, "cocited").negatives.values);
   ++setup.test.seed;
-  CHECK(ranking_of(test_set(), "cocited").rivals.values != ranking_of(test, "cocited").rivals.values);
+  CHECK(ranking_of(test_set(), "cocited").negatives.values != ranking_of(test, "cocited").negatives.values);
 }
 
 TEST_CASE_METHOD(Evaluation, "later and held-out edges of tables") {
@@ -209,7 +216,7 @@ TEST_CASE_METHOD(Evaluation, "later and held-out edges of tables") {
     CHECK(asked(test, "sells_new_shop").size() == 120);
     CHECK(asked(test, "sells_new_shop_matched").contains("s160>g10"));
     CHECK(asked(test, "kind_new_shop").contains("s161>k1"));
-    CHECK(asked(test, "kind_new_shop", &Ranking::rivals).size() == 40 * 3);
+    CHECK(asked(test, "kind_new_shop", &Ranking::negatives).size() == 40 * 3);
     CHECK(ranking_of(test, "kind_new_shop").cutoffs == std::vector{1});
     CHECK_THAT(test.notes.front(), Contains("kind is left out"));
   }
@@ -264,8 +271,8 @@ TEST_CASE("ranks are by cosine, and a tie counts against the answer") {
   ranking.queries = numbered<Row>({0, 0, 5});
   for (const auto& right : {numbered<Row>({1, 4}), numbered<Row>({3}), numbered<Row>({1})})
     ranking.right.add(right);
-  for (const auto& rivals : {numbered<Row>({3}), numbered<Row>({2}), numbered<Row>({2, 3})})
-    ranking.rivals.add(rivals);
+  for (const auto& negatives : {numbered<Row>({3}), numbered<Row>({2}), numbered<Row>({2, 3})})
+    ranking.negatives.add(negatives);
   // To node 0: node 1 is nearest though short, 2 and 3 tie, and 4 is farthest. Node 5 is zero, so all tie.
   const Vectors vectors{{{Group{}, {6, 2, {1, 0, 0.01F, 0, 1, 1, 4, 4, -1, 0, 0, 0}}}}};
   const Scores scores = score_vectors(vectors, test, 2).scores;

@@ -26,5 +26,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a crash
   // Catch2 returns the number of failures, which could equal the skip code.
   const bool passed = session.run(argc, argv) == 0;
   for (const std::string& reason : reasons_to_skip) std::printf("SKIPPED: %s\n", reason.c_str());
-  return !passed ? EXIT_FAILURE : reasons_to_skip.empty() ? EXIT_SUCCESS : CARL_SKIP_CODE;
+  if (!passed) return EXIT_FAILURE;
+  return reasons_to_skip.empty() ? EXIT_SUCCESS : CARL_SKIP_CODE;
 }

@@ -1,7 +1,7 @@
 carl_add_tests(tools answers_test.cpp assign_keep_test.cpp assign_declared_test.cpp assign_test.cpp
   commands_test.cpp edges_test.cpp further_test.cpp losses_test.cpp
   process_test.cpp reading_test.cpp)
-target_link_libraries(carl_test_tools PRIVATE carl_command)
+target_link_libraries(carl_test_tools PRIVATE carl_command carl_api)
 
 foreach(part OneMachine Namespaces)
   string(TOLOWER ${part} name)

@@ -11,6 +11,8 @@ def install_with_card(build, folder):
     shutil.copy(build / "lib/carl/cuda_emulated.so", modules / "cuda.so")
     # The driver is only looked for, so any library serves.
     shutil.copy(modules / "cpu.so", modules.parent / "libcuda.so.1")
+    for library in build.glob("lib/libcarl.so.*"):
+        shutil.copy(library, modules.parent)
     Path(folder, "bin").mkdir()
     for command in ("carl_train", "carl_infer", "carl_export"):
         shutil.copy(build / "bin" / command, Path(folder, "bin"))

@@ -26,13 +26,13 @@ class Process {
  public:
   Process(const Folder& folder, Words arguments, const std::string& log = "log")
       : out_(folder / (log + ".out")), err_(folder / (log + ".err")) {
-    arguments.insert(arguments.begin(), {CARL_BIN_DIR "/carl_train", "run.yaml", "--device", "cpu"});
+    arguments.insert(arguments.begin(), {"/usr/bin/env", "--chdir", (folder / "").string(),
+                                         CARL_BIN_DIR "/carl_train", "run.yaml", "--device", "cpu"});
     std::vector<char*> pointers;
     for (std::string& argument : arguments) pointers.push_back(argument.data());
     pointers.push_back(nullptr);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, (folder / "").c_str());
     posix_spawn_file_actions_addopen(&actions, 1, out_.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_addopen(&actions, 2, err_.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     const int error = posix_spawn(&id_, pointers[0], &actions, nullptr, pointers.data(), environ);

@@ -179,9 +179,9 @@ TEST_CASE_METHOD(Field, "queries are taken as people type them") {
 }
 
 TEST_CASE_METHOD(Field, "a terminal's table fits its width, and says who cites whom") {
-  const Engine engine((*this / "model").string(), 1);
+  const Engine engine((*this / "model").string(), {"cpu", 1});
   Engine::Search search{.among = Strings{"p4", "p10"}, .abstracts = true, .reason_lines = true};
-  std::vector<Engine::Hit> hits = engine.search_node("paper:p7", search).hits;
+  std::vector<Engine::Hit> hits = engine.search_nodes({"paper:p7"}, search).hits;
   REQUIRE(hits.size() == 2);
   for (const Engine::Hit& hit : hits)
     CHECK(hit.reason.lines.at(0).heading == (hit.id == "p4" ? "The query cites it" : "It cites the query"));
@@ -204,10 +204,8 @@ TEST_CASE_METHOD(Shell, "no one film supplies more than half of a cast") {
   std::string films = "id,text\n";
   std::string cast = "film,actor\n";
   for (int film = 0; film < 60; ++film) {
-    films += fmt::format("f{},{}\n", film,
-                         film == 0   ? "shark shark beach"
-                         : film < 10 ? "shark boat storm island crew"
-                                     : "desert horse gold town sheriff");
+    const char* const plot = film < 10 ? "shark boat storm island crew" : "desert horse gold town sheriff";
+    films += fmt::format("f{},{}\n", film, film == 0 ? "shark shark beach" : plot);
     for (int actor = 0; actor < 10; ++actor) cast += fmt::format("f{0},f{0}a{1}\n", film, actor);
   }
   write("films.csv", films);

@@ -19,6 +19,7 @@ using namespace nb::literals;
 using Text = const std::string&;
 using Texts = const std::vector<std::string>&;
 using Time = std::optional<double>;
+using Count = std::optional<std::int64_t>;
 using Search = Engine::Search;
 
 nb::tuple rows_of(const Engine::Results& results, Reasons reasons) {
@@ -220,20 +221,20 @@ nb::tuple assign(const Engine& engine, nb::handle inputs, Text reviewers, Texts 
                  Text out, Text keep, Texts roles, nb::handle watcher) {
   const Conference conference{dataset_of(inputs), reviewers, conflicts, bids, per_paper, max_load, since,
                               anonymous,          format,    out,       keep, roles};
-  Reviewing round = watched(watcher, [&](Reporter* told) { return engine.assign(conference, told); });
-  const auto review = [](const Reviewing::Review& one) {
+  ReviewAssignment round = watched(watcher, [&](Reporter* told) { return engine.assign(conference, told); });
+  const auto review = [](const ReviewAssignment::Review& one) {
     return nb::make_tuple(one.paper, one.reviewer, one.score, one.email, one.title, text_of(one.reason));
   };
-  const auto barred = [](const Reviewing::Barred& one) {
+  const auto conflict = [](const ReviewAssignment::Conflict& one) {
     return nb::make_tuple(one.paper, one.reviewer, one.cause, text_of(one.detail));
   };
-  const auto change = [](const Reviewing::Change& one) {
+  const auto change = [](const ReviewAssignment::Change& one) {
     return nb::make_tuple(one.paper, one.reviewer, one.email, one.change, text_of(one.cause));
   };
-  const auto unmatched = [](const Reviewing::Unmatched& one) {
+  const auto unmatched = [](const ReviewAssignment::Unmatched& one) {
     return nb::make_tuple(text_of(one.file), one.line, text_of(one.entry), one.cause);
   };
-  return nb::make_tuple(list_of(round.reviews, review), list_of(round.conflicts, barred), round.papers,
+  return nb::make_tuple(list_of(round.reviews, review), list_of(round.conflicts, conflict), round.papers,
                         round.reviewers, matrix_of(std::move(round.scores), round.reviewers.size()),
                         texts_of(round.summary), text_of(round.report), list_of(round.changes, change),
                         list_of(round.unmatched, unmatched));
@@ -303,13 +304,38 @@ void bind_functions(nb::module_& module) {
       .def(
           "train",
           [](nb::handle inputs, Text preset, Text encoder, Text out, bool resume, bool force,
-             nb::handle start, const Hardware& hardware, nb::handle watcher) {
-            Training training{dataset_of(inputs), preset, encoder, out, resume, force};
-            if (!start.is_none()) training.from_engine = &nb::cast<const Engine&>(start);
+             Time checkpoint_every, const Engine* start, const Hardware& hardware, nb::handle watcher) {
+            Training training{dataset_of(inputs), preset, encoder, out, resume, force, checkpoint_every};
+            training.from_engine = start;
             return watched(watcher, [&](Reporter* told) { return Trainer(training, hardware, told).run(); });
           },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-          nb::arg())
+          nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+          nb::arg().none(), nb::arg(), nb::arg())
+      .def(
+          "dry_run",
+          [](nb::handle inputs, Text preset, Text encoder, const Engine* start, const Hardware& hardware,
+             nb::handle watcher) {
+            Training training{dataset_of(inputs), preset, encoder};
+            training.from_engine = start;
+            watched(watcher, [&](Reporter* told) {
+              Trainer(training, hardware, told).dry_run();
+              return nullptr;
+            });
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
+      .def("list_keys", list_keys)
+      .def(
+          "synthetic_papers",
+          [](Text preset, Count papers, Count authors, Count venues, std::int64_t seed) {
+            nb::list lines;
+            synthetic_papers({preset, papers, authors, venues, seed}, [&](Text line) { lines.append(line); });
+            return lines;
+          },
+          nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg());
+}
+
+void bind_evaluations(nb::module_& module) {
+  module
       .def("run_experiment",
            [](nb::handle inputs, const EdgeTest& options, Text out, Texts methods, Texts vary, Text preset,
               std::int64_t seeds, const Hardware& hardware, nb::handle watcher) {
@@ -318,11 +344,30 @@ void bind_functions(nb::module_& module) {
                return run_experiment({out, methods, vary, preset, seeds}, test, hardware, told);
              }));
            })
-      .def("synthetic_papers", [](std::int64_t papers, std::int64_t seed) {
-        nb::list lines;
-        synthetic_papers({.papers = papers, .seed = seed}, [&](Text line) { lines.append(line); });
-        return lines;
-      });
+      .def("write_split",
+           [](nb::handle inputs, const EdgeTest& options, Text out, const Hardware& hardware,
+              nb::handle watcher) {
+             const EdgeTest test = with_data(options, inputs);
+             watched(watcher, [&](Reporter* told) {
+               write_split(test, out, hardware, told);
+               return nullptr;
+             });
+           })
+      .def("evaluate_folders",
+           [](nb::handle inputs, const EdgeTest& options, Text vectors, Text new_nodes, Text new_authors,
+              const Hardware& hardware, nb::handle watcher) {
+             const EdgeTest test = with_data(options, inputs);
+             return sheet_of(watched(watcher, [&](Reporter* told) {
+               return evaluate_folders({vectors, new_nodes, new_authors}, test, hardware, told);
+             }));
+           })
+      .def("evaluate_labels",
+           [](nb::handle inputs, Texts folders, Text labels, Text of, Text column, std::int64_t train,
+              std::int64_t seed, const Hardware& hardware, nb::handle watcher) {
+             const LabelTest test{labels, of, column, train, seed, {}, dataset_of(inputs).frames};
+             return sheet_of(watched(
+                 watcher, [&](Reporter* told) { return evaluate_folders(folders, test, hardware, told); }));
+           });
 }
 
 }  // namespace
@@ -340,5 +385,6 @@ NB_MODULE(_native, module) {
   bind_searches(engine);
   bind_reports(engine);
   bind_functions(module);
+  bind_evaluations(module);
   bind_server(module);
 }

@@ -68,10 +68,11 @@ void fill_row(const Engine::Hit& hit, Reasons reasons, SharedTexts& shared, cons
   // First, so that a type with the name of one of our keys gives way to it.
   for (const auto& [label, names] : hit.linked) {
     const bool single = std::ranges::count(hit.single, label) > 0;
-    put(row, shared(label),
-        !single         ? texts_of(names)
-        : names.empty() ? nb::none()
-                        : nb::object(shared(names.front())));
+    if (single) {
+      put(row, shared(label), names.empty() ? nb::none() : nb::object(shared(names.front())));
+    } else {
+      put(row, shared(label), texts_of(names));
+    }
   }
   put(row, keys.query, shared(hit.query));
   put(row, keys.score, nb::float_(hit.score));

@@ -1,4 +1,3 @@
-# Whatever links this also links the public interface.
 add_library(carl_requests STATIC)
 carl_sources(carl_requests answers.cpp hit_json.cpp request.cpp)
 target_compile_options(carl_requests PRIVATE -O2)

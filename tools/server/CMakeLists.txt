@@ -1,10 +1,9 @@
-# Whatever links this also links the public interface.
 add_library(carl_server STATIC http.cpp) # a unit of its own, as it alone needs Boost
 carl_sources(carl_server access.cpp folder_watch.cpp messages.cpp pages.cpp routes.cpp served_model.cpp server.cpp)
-target_compile_options(carl_server PRIVATE -O1)
+target_compile_options(carl_server PRIVATE -O2)
 target_compile_definitions(carl_server PRIVATE BOOST_BEAST_USE_STD_STRING_VIEW BOOST_ASIO_DISABLE_BOOST_DATE_TIME
   BOOST_ASIO_DISABLE_CO_AWAIT)
-target_link_libraries(carl_server PUBLIC carl_requests PRIVATE Boost::headers Threads::Threads)
+target_link_libraries(carl_server PUBLIC carl_requests PRIVATE beast::beast Threads::Threads)
 
 # The pages become strings in the binary, each under its path.
 set(pages "")

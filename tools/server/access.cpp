@@ -8,17 +8,13 @@
 #include <climits>
 
 #include "core/api/carl.h"
+#include "core/text/strings.h"
 #include "tools/server/http.h"
 
 namespace carl::server {
 namespace {
 
 constexpr std::size_t kLeastTokenLength = 16;
-
-std::string in_small_letters(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 /// Without its port, and without the brackets around an IPv6 address.
 std::string host_name(const std::string& authority) {

@@ -26,13 +26,9 @@ Json json_of_table(const Frame& table) {
 }
 
 Json json_of_type(const Engine::Outline::Type& type) {
-  return {{"name", type.name},
-          {"plural", type.plural},
-          {"count", type.count},
-          {"is_document", type.is_document},
-          {"has_text", type.has_text},
-          {"is_hub", type.is_hub},
-          {"is_outside", type.is_outside}};
+  return {{"name", type.name},           {"plural", type.plural},           {"count", type.count},
+          {"linked_to", type.linked_to}, {"is_document", type.is_document}, {"has_text", type.has_text},
+          {"is_hub", type.is_hub},       {"is_outside", type.is_outside}};
 }
 
 }  // namespace

@@ -163,9 +163,22 @@ class Gathering {
                       !named.source.empty(), !named.orcid.empty());
   }
 
+  /// Which of the paper's `spellings` a name is, that stands at `place` in another list of `count` names.
+  [[nodiscard]] std::optional<std::size_t> place_for(const Spelling& name, std::size_t place,
+                                                     std::size_t count,
+                                                     const std::vector<Spelling>& spellings) const {
+    constexpr std::size_t kMostPairs = 1'000'000;
+    const bool in_step = count == spellings.size();
+    if (in_step && name.compare(spellings[place]) != Likeness::differs) return place;
+    if (count * spellings.size() <= kMostPairs) {
+      if (const std::optional<std::size_t> closest = closest_spelling(name, spellings)) return closest;
+    }
+    if (in_step && (of_venues_ || are_near(name, spellings[place]))) return place;
+    return {};
+  }
+
   /// Pairs another record's list with the paper's, which takes the firmer mention of each pair.
   void align(int record, std::vector<int>& list) {
-    constexpr std::size_t kMostPairs = 1'000'000;
     const std::vector<int> other = places_of(list_of(record));
     if (other == list) {
       for (std::size_t i = 0; i < list.size(); ++i) pair_with(record, i, i, false);
@@ -175,13 +188,9 @@ class Gathering {
     spellings.reserve(list.size());
     for (const int mention : list) spellings.push_back(evidence_.spelling_of(at(mention).name));
     std::vector<bool> taken(list.size());
-    const bool in_step = other.size() == list.size();
     for (std::size_t i = 0; i < other.size(); ++i) {
       const Spelling name = evidence_.spelling_of(at(other[i]).name);
-      const bool fits = in_step && name.compare(spellings[i]) != Likeness::differs;
-      std::optional<std::size_t> place = fits ? std::optional(i) : std::nullopt;
-      if (!place && other.size() * list.size() <= kMostPairs) place = closest_spelling(name, spellings);
-      if (!place && in_step && (of_venues_ || are_near(name, spellings[i]))) place = i;
+      const std::optional<std::size_t> place = place_for(name, i, other.size(), spellings);
       if (!place || taken[*place]) continue;
       taken[*place] = true;
       int& ours = list[*place];

@@ -126,6 +126,31 @@ bool embeds_alike(const Record& record, const Record& earlier) {
          same_list(&Record::authors);
 }
 
+/// Moves the records of the papers in `replaced` there, and drops the held records with these ids.
+void take_out_replaced(const std::set<std::string>& replaced_held, Records& records,
+                       std::map<Row, std::vector<Record>>& replaced) {
+  std::vector<Record> kept;
+  for (Record& record : records.papers) {
+    if (const auto found = replaced.find(record.paper); found != replaced.end()) {
+      found->second.push_back(std::move(record));
+    } else if (record.paper != kNoRow || !replaced_held.contains(record.id)) {
+      kept.push_back(std::move(record));
+    }
+  }
+  records.papers = std::move(kept);
+}
+
+/// A correction keeps the ids by which the records that it replaces were found, and their loosest filter.
+void inherit_from(std::span<const Record> earlier, Record& record) {
+  for (const Record& gone : earlier) {
+    record.min_venue_papers = std::min(record.min_venue_papers, gone.min_venue_papers);
+    if (is_firm(gone.source) && gone.id != record.id) record.other_ids.push_back({gone.id, "", gone.source});
+    std::ranges::copy_if(gone.other_ids, std::back_inserter(record.other_ids),
+                         [](const Mention& other) { return other.source != kDois; });
+  }
+  sort_distinct(record.other_ids);
+}
+
 }  // namespace
 
 bool is_waiting(const Model& model, const WaitingId& wanted) {
@@ -235,15 +260,7 @@ void PaperChanges::replace(const KnownNodes& known, const Change& change, Aliase
     }
     corrections.push_back({std::move(paper), origin, row});
   });
-  std::vector<Record> kept;
-  for (Record& record : records.papers) {
-    if (const auto found = replaced.find(record.paper); found != replaced.end()) {
-      found->second.push_back(std::move(record));
-    } else if (record.paper != kNoRow || !replaced_held.contains(record.id)) {
-      kept.push_back(std::move(record));
-    }
-  }
-  records.papers = std::move(kept);
+  take_out_replaced(replaced_held, records, replaced);
 
   Intake& intake = intake_.emplace(records, data, aliases, bad_);
   for (auto& [paper, origin, row] : corrections) {
@@ -262,14 +279,7 @@ void PaperChanges::replace(const KnownNodes& known, const Change& change, Aliase
     Record& record = records.papers[*number];
     record.paper = row;
     const std::vector<Record>& earlier = replaced.at(row);
-    for (const Record& gone : earlier) {
-      record.min_venue_papers = std::min(record.min_venue_papers, gone.min_venue_papers);
-      if (is_firm(gone.source) && gone.id != record.id)
-        record.other_ids.push_back({gone.id, "", gone.source});
-      std::ranges::copy_if(gone.other_ids, std::back_inserter(record.other_ids),
-                           [](const Mention& other) { return other.source != kDois; });
-    }
-    sort_distinct(record.other_ids);
+    inherit_from(earlier, record);
     if (earlier.size() != 1 || !embeds_alike(record, earlier.front())) given_.replacing.push_back(*number);
   }
 }

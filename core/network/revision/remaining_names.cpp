@@ -88,10 +88,8 @@ bool RemovedNames::show_in(std::string_view text) const {
                              [&](auto word) { return is_key_or_address({word.begin(), word.end()}); });
 }
 
-void RemovedNames::report(const Topology& network, const Records& records, int threads,
-                          Reporter& reporter) const {
-  if (names_.empty()) return;
-  std::vector<std::string> lines;
+void RemovedNames::find_in_nodes(const Topology& network, int threads,
+                                 std::vector<std::string>& lines) const {
   for (TypeId type = 0; type < network.types.size(); ++type) {
     const NodeSet& nodes = network.nodes[type];
     const auto has_name = [&](Index i) {
@@ -104,6 +102,10 @@ void RemovedNames::report(const Topology& network, const Records& records, int t
     for (const Index row : places_where(std::ssize(nodes.ids), threads, has_text))
       lines.push_back(fmt::format("the text of {}:{}", network.types.name(type), nodes.ids[row]));
   }
+}
+
+void RemovedNames::find_in_records(const Records& records, int threads,
+                                   std::vector<std::string>& lines) const {
   const auto numbers_in = [&](const Dictionary<std::string>& texts) {
     return places_where(texts.size(), threads, [&](Index i) { return show_in(texts[static_cast<int>(i)]); });
   };
@@ -131,6 +133,14 @@ void RemovedNames::report(const Topology& network, const Records& records, int t
     if (show_in(record.title) || show_in(record.abstract))
       lines.push_back("the text of the record " + record.id);
   }
+}
+
+void RemovedNames::report(const Topology& network, const Records& records, int threads,
+                          Reporter& reporter) const {
+  if (names_.empty()) return;
+  std::vector<std::string> lines;
+  find_in_nodes(network, threads, lines);
+  find_in_records(records, threads, lines);
   if (lines.empty()) return reporter.note("No text or reference of the model has a removed name");
   reporter.note(
       fmt::format("A removed name, or a homonym, is still in {}:", counted(std::ssize(lines), "place")));

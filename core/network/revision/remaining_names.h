@@ -29,6 +29,9 @@ class RemovedNames {
 
   /// Also finds a surname within a key such as roe2008, or within an address.
   [[nodiscard]] bool show_in(std::string_view text) const;
+  // These add a line for each place that has one of the names.
+  void find_in_nodes(const Topology& network, int threads, std::vector<std::string>& lines) const;
+  void find_in_records(const Records& records, int threads, std::vector<std::string>& lines) const;
 
   std::vector<Name> names_;
 };

@@ -37,6 +37,11 @@ void report_outside_works(const Revision& revision, std::span<const RetiredRow> 
                       "were joined with others, or are", "now cited too seldom");
 }
 
+std::string text_of_dropped(const std::string& key, const RetiredRow& row) {
+  const bool has_name = !row.name.empty() && row.name != row.id;
+  return fmt::format("{}{}, row {}", key, has_name ? fmt::format(" ({:.80})", row.name) : "", row.row);
+}
+
 }  // namespace
 
 void report_revision(const Model& model, const Revision& revision, std::span<const RowMap> maps,
@@ -46,9 +51,7 @@ void report_revision(const Model& model, const Revision& revision, std::span<con
   for (const RetiredRow& row : retired) {
     const std::string key = network.types.name(row.type) + ':' + row.id;
     if (row.is_dropped) {
-      const bool has_name = !row.name.empty() && row.name != row.id;
-      dropped.push_back(
-          fmt::format("{}{}, row {}", key, has_name ? fmt::format(" ({:.80})", row.name) : "", row.row));
+      dropped.push_back(text_of_dropped(key, row));
     } else if (row.type != revision.outside && row.successor.row == kNoRow) {
       orphaned.push_back(key);
     } else if (row.type != revision.outside) {

@@ -136,6 +136,49 @@ void add_alias_id(const AliasRow& alias, NodeSet& nodes) {
   set_mentions(nodes, alias.successor, std::move(mentions));
 }
 
+void retire_rows_of_type(const Model& model, TypeId type, std::span<const RowMap> maps, bool is_edit,
+                         Revision& revision, std::vector<RetiredRow>& retired) {
+  const NodeSet& old = model.nodes[type];
+  NodeSet& nodes = revision.network.nodes[type];
+  std::vector<bool> is_revived(old.alias_rows.size());
+  for (const NodeOrigin& origin : revision.origins[type]) {
+    if (origin.revived != nullptr) is_revived[origin.revived - old.alias_rows.data()] = true;
+  }
+  Index old_place = 0;
+  Index place = 0;
+  const auto retire = [&](AliasRow alias, Place successor, bool is_news) {
+    const bool is_dropped = is_edit && successor.row == kNoRow;
+    if (is_news || is_dropped)
+      retired.push_back({type, old_place, alias.id, alias.name, successor, is_dropped});
+    if (is_dropped) return;
+    alias.row = place++;
+    alias.type = successor.type;
+    alias.successor = successor.row;
+    if (successor.type == type && successor.row != kNoRow) add_alias_id(alias, nodes);
+    nodes.alias_rows.push_back(std::move(alias));
+  };
+  const auto visit_node = [&](Row row) {
+    if (maps[type].of_old[row] != kNoRow) {
+      ++place;
+    } else {
+      const auto vector = model.vectors.row(model.types.node(type, row));
+      retire({0, old.ids[row], old.names[row], {vector.begin(), vector.end()}}, maps[type].successors[row],
+             true);
+    }
+    ++old_place;
+  };
+  const auto visit_alias = [&](const AliasRow& alias) {
+    if (is_revived[&alias - old.alias_rows.data()]) {
+      ++place;
+    } else {
+      retire(alias, alias.successor == kNoRow ? Place() : maps[alias.type].successors[alias.successor],
+             false);
+    }
+    ++old_place;
+  };
+  each_public_row(old, visit_node, visit_alias);
+}
+
 }  // namespace
 
 RowMap arrange_rows(const NodeSet& old, RowPlan plan, Revision& revision) {
@@ -150,45 +193,7 @@ std::vector<RetiredRow> retire_rows(const Model& model, std::span<const RowMap> 
                                     Revision& revision) {
   std::vector<RetiredRow> retired;
   for (TypeId type = 0; type < model.types.size(); ++type) {
-    const NodeSet& old = model.nodes[type];
-    NodeSet& nodes = revision.network.nodes[type];
-    std::vector<bool> is_revived(old.alias_rows.size());
-    for (const NodeOrigin& origin : revision.origins[type]) {
-      if (origin.revived != nullptr) is_revived[origin.revived - old.alias_rows.data()] = true;
-    }
-    Index old_place = 0;
-    Index place = 0;
-    const auto retire = [&](AliasRow alias, Place successor, bool is_news) {
-      const bool is_dropped = is_edit && successor.row == kNoRow;
-      if (is_news || is_dropped)
-        retired.push_back({type, old_place, alias.id, alias.name, successor, is_dropped});
-      if (is_dropped) return;
-      alias.row = place++;
-      alias.type = successor.type;
-      alias.successor = successor.row;
-      if (successor.type == type && successor.row != kNoRow) add_alias_id(alias, nodes);
-      nodes.alias_rows.push_back(std::move(alias));
-    };
-    const auto visit_node = [&](Row row) {
-      if (maps[type].of_old[row] != kNoRow) {
-        ++place;
-      } else {
-        const auto vector = model.vectors.row(model.types.node(type, row));
-        retire({0, old.ids[row], old.names[row], {vector.begin(), vector.end()}}, maps[type].successors[row],
-               true);
-      }
-      ++old_place;
-    };
-    const auto visit_alias = [&](const AliasRow& alias) {
-      if (is_revived[&alias - old.alias_rows.data()]) {
-        ++place;
-      } else {
-        retire(alias, alias.successor == kNoRow ? Place() : maps[alias.type].successors[alias.successor],
-               false);
-      }
-      ++old_place;
-    };
-    each_public_row(old, visit_node, visit_alias);
+    retire_rows_of_type(model, type, maps, is_edit, revision, retired);
   }
   return retired;
 }

@@ -42,6 +42,14 @@ std::string without_marks(std::string_view text) {
   return kept;
 }
 
+bool opens_a_note(char c) {
+  return c == '(' || c == '<' || c == '[';
+}
+
+bool closes_a_note(char c) {
+  return c == ')' || c == '>' || c == ']';
+}
+
 }  // namespace
 
 bool is_footnote_mark(UChar32 character) {
@@ -84,19 +92,21 @@ NotedNames part_notes(std::string_view typed) {
     if (affiliation.size() > 1) parts.affiliations.push_back(std::move(affiliation));
     note.clear();
   };
-  std::size_t closings = std::ranges::count_if(text, [](char c) { return c == ')' || c == '>' || c == ']'; });
+  std::size_t closings = std::ranges::count_if(text, closes_a_note);
   std::size_t depth = 0;
   for (const char& c : text) {
-    const bool closes = c == ')' || c == '>' || c == ']';
-    closings -= closes ? 1 : 0;
-    if ((c == '(' || c == '<' || c == '[') && depth < closings) {
+    const bool closes = closes_a_note(c);
+    if (closes) --closings;
+    if (opens_a_note(c) && depth < closings) {
       if (depth++ > 0) note += ',';
     } else if (closes && depth > 0) {
       if (--depth > 0) continue;
       end_note();
       if (stands_between_names(parts.names, text.substr(&c - text.data() + 1))) parts.names += " and";
+    } else if (depth > 0) {
+      note += c;
     } else {
-      (depth > 0 ? note : parts.names) += c;
+      parts.names += c;
     }
   }
   take_emails(parts.names, parts.emails);

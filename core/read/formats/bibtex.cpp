@@ -111,7 +111,8 @@ class BibtexParser {
       }
       // BibTeX counts even an escaped brace, and takes an umlaut for a closing quote, but files have both.
       if (c == '\\' && rest_.substr(at + 1, 2) != "},") ++at;
-      depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+      if (c == '{') ++depth;
+      if (c == '}') --depth;
     }
     rest_ = {};
     throw InputError("a brace or a quote that opens a value is not closed");
@@ -137,19 +138,8 @@ class BibtexParser {
     return text;
   }
 
-  void entry(Index line) {
-    constexpr std::size_t kLongestMacro = 4096;
-    const bool is_opened = opens_bibtex_entry(rest_);
-    const std::string_view type = trim(until(is_opened ? "{(" : " \n").substr(1));
-    if (same_name(type, "comment") && !is_opened) return;
-    if (!is_opened)
-      throw InputError(fmt::format("an entry needs a brace after its type, @{}", excerpt(type)));
-    const char closing = rest_[0] == '{' ? '}' : ')';
-    rest_.remove_prefix(1);
-    if (same_name(type, "comment") || same_name(type, "preamble")) return;
-    expanded_ = 0;
-    std::vector<std::string_view> keys;
-    std::vector<std::string> values;
+  /// Up to the bracket that closes the entry.
+  void read_fields(char closing, std::vector<std::string_view>& keys, std::vector<std::string>& values) {
     if (const std::size_t end = rest_.find_first_of(",=}");
         end != std::string_view::npos && rest_[end] != '=') {
       keys.emplace_back("entry key");
@@ -164,14 +154,31 @@ class BibtexParser {
       if (keys.size() > kMaxColumns)
         throw InputError(fmt::format("an entry may have {} fields at most", kMaxColumns));
     }
-    if (same_name(type, "string")) {
-      for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (values[i].size() > kLongestMacro)
-          throw InputError(fmt::format("a macro may have {} bytes at most", kLongestMacro));
-        macros_[std::string(keys[i])] = std::move(values[i]);
-      }
-      return;
+  }
+
+  void define_macros(std::span<const std::string_view> names, std::span<const std::string> values) {
+    constexpr std::size_t kLongestMacro = 4096;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (values[i].size() > kLongestMacro)
+        throw InputError(fmt::format("a macro may have {} bytes at most", kLongestMacro));
+      macros_[std::string(names[i])] = values[i];
     }
+  }
+
+  void entry(Index line) {
+    const bool is_opened = opens_bibtex_entry(rest_);
+    const std::string_view type = trim(until(is_opened ? "{(" : " \n").substr(1));
+    if (same_name(type, "comment") && !is_opened) return;
+    if (!is_opened)
+      throw InputError(fmt::format("an entry needs a brace after its type, @{}", excerpt(type)));
+    const char closing = rest_[0] == '{' ? '}' : ')';
+    rest_.remove_prefix(1);
+    if (same_name(type, "comment") || same_name(type, "preamble")) return;
+    expanded_ = 0;
+    std::vector<std::string_view> keys;
+    std::vector<std::string> values;
+    read_fields(closing, keys, values);
+    if (same_name(type, "string")) return define_macros(keys, values);
     if (same_name(type, "set") || same_name(type, "IEEEtranBSTCTL"))
       return reading_.keys().pass_over("the entries @" + fold(type));
     const Layout& layout = reading_.keys().layout_of(bibtex_dialects(), keys);

@@ -301,6 +301,16 @@ bool is_in_book(Element record) {
                   type->text() == "proceedings-article");
 }
 
+/// Whether a value that does not suit its field is an error.
+bool must_fit(const Slot& slot, const Dialect& dialect) {
+  return slot.sure && (slot.field != Field::year || !dialect.has_free_dates);
+}
+
+void refuse_repeated_key(const Slot& one, const Slot& next, std::span<const std::string_view> keys) {
+  if (one.field == next.field && one.key != next.key && same_name(keys[one.key], keys[next.key]))
+    throw InputError(fmt::format("\"{}\" is given twice", keys[one.key]));
+}
+
 Cells json_cells(KeysMet& met, Element record) {
   if (!record.is_object()) reject("results", "a list of objects", record);
   std::vector<std::string_view> keys;
@@ -316,9 +326,7 @@ Cells json_cells(KeysMet& met, Element record) {
   const Slot* last = nullptr;
   for (const Slot& slot : layout.slots) {
     const std::string_view key = keys[slot.key];
-    if (last != nullptr && last->field == slot.field && last->key != slot.key &&
-        same_name(keys[last->key], key))
-      throw InputError(fmt::format("\"{}\" is given twice", keys[last->key]));
+    if (last != nullptr) refuse_repeated_key(*last, slot, keys);
     last = &slot;
     if (slot.field >= Field::affiliations) {
       gather(values[slot.key], slot.path, cells[slot.field]);
@@ -328,10 +336,14 @@ Cells json_cells(KeysMet& met, Element record) {
     if (value && slot.field == Field::venue && value->size() > 1 && value->is_list() && is_in_book(record))
       value = value->item(value->size() - 1);
     if (!value || (value->is_null() && !slot.sure)) continue;
+    if (value->is_null()) {
+      cells.offer(slot, "");
+      continue;
+    }
     try {
-      value->is_null() ? void(cells.offer(slot, "")) : take_value(slot, key, *value, lenient, cells);
+      take_value(slot, key, *value, lenient, cells);
     } catch (const InputError&) {
-      if (slot.sure && (slot.field != Field::year || !layout.dialect->has_free_dates)) throw;
+      if (must_fit(slot, *layout.dialect)) throw;
       met.note_unused(key);
     }
   }

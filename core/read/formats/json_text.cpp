@@ -53,11 +53,28 @@ void mend_string(std::string_view& text, std::string& json) {
     } else if (const int half = surrogate_half(text); half != 0) {
       const bool paired = half == 1 && surrogate_half(text.substr(6)) == 2;
       replace(paired ? 12 : 6, paired ? text.substr(0, 12) : "\uFFFD");
+    } else if (text.starts_with("\\'")) {
+      replace(2, "'");
     } else {
-      replace(2, text.starts_with("\\'") ? "'" : text.starts_with("\\x") ? "\\u00" : text.substr(0, 2));
+      replace(2, text.starts_with("\\x") ? "\\u00" : text.substr(0, 2));
     }
   }
   if (!text.empty()) replace(1, "\"");
+}
+
+/// Python's constants become JSON's, and a comma before a closing bracket goes.
+void add_mended_word(std::string_view word, std::string& json) {
+  if (word == "NaN" || word == "nan" || word == "None" || word == "Infinity") {
+    if (json.ends_with('-')) json.pop_back();
+    json += "null";
+  } else if (word == "True" || word == "False") {
+    json += in_small_letters(std::string(word));
+  } else if (!json.ends_with(',')) {
+    json += word;
+  } else if (!trim(word).empty()) {
+    if (word == "}" || word == "]") json.pop_back();
+    json += word;
+  }
 }
 
 }  // namespace
@@ -95,6 +112,19 @@ std::size_t JsonRecords::string_end(std::size_t offset, bool spans_lines) {
   }
 }
 
+bool JsonRecords::is_cut_at(std::size_t offset, int last, bool is_in_list) {
+  const int next = at(skip_any(offset, " \t\r\n,"));
+  if (next == kEnd) return true;
+  const bool list_goes_on =
+      last == '[' || (is_in_list && (last == ',' || at(skip_any(offset, " \t\r\n")) == ','));
+  return !list_goes_on && (next == '{' || (in_array_ && next == ']'));
+}
+
+std::size_t JsonRecords::with_rest_of_line(std::size_t offset) {
+  const int next = at(skip_any(offset, " \t,"));
+  return next == '{' || next == kEnd || ends_line(next) ? offset : line_end(offset);
+}
+
 std::size_t JsonRecords::object_end() {
   bool spans_lines = false;
   bool in_list = false;  // whether a list is open just inside the record, as in the page of an API
@@ -112,10 +142,7 @@ std::size_t JsonRecords::object_end() {
                      "not valid JSON: the file is cut short inside the record that starts here");
     }
     if (ends_line(c) && !spans_lines) {
-      const int next = at(skip_any(offset, " \t\r\n,"));
-      const bool goes_on =
-          last == '[' || (in_list && depth == 2 && (last == ',' || at(skip_any(offset, " \t\r\n")) == ','));
-      if (next == kEnd || (!goes_on && (next == '{' || (in_array_ && next == ']')))) return offset;
+      if (is_cut_at(offset, last, in_list && depth == 2)) return offset;
       spans_lines = true;
     }
     if (depth == 1) in_list = c == '[';
@@ -126,10 +153,7 @@ std::size_t JsonRecords::object_end() {
     }
     if (c > ' ') last = c;
   }
-  if (in_array_) return offset;
-  // Anything else on its line shows that the record only seemed to end here.
-  const int next = at(skip_any(offset, " \t,"));
-  return next == '{' || next == kEnd || ends_line(next) ? offset : line_end(offset);
+  return in_array_ ? offset : with_rest_of_line(offset);
 }
 
 std::optional<std::string_view> JsonRecords::next() {
@@ -176,14 +200,8 @@ std::string mend_json(std::string_view text) {
       ++calls;
     } else if (word == ")" && calls > 0) {
       --calls;
-    } else if (word == "NaN" || word == "nan" || word == "None" || word == "Infinity") {
-      if (json.ends_with('-')) json.pop_back();
-      json += "null";
-    } else if (word == "True" || word == "False") {
-      json += word == "True" ? "true" : "false";
-    } else if (!(trim(word).empty() && json.ends_with(','))) {
-      if ((word == "}" || word == "]") && json.ends_with(',')) json.pop_back();
-      json += word;
+    } else {
+      add_mended_word(word, json);
     }
   }
   return json;

@@ -38,6 +38,11 @@ class JsonRecords {
   /// The offset of the end of the line, or of one of `stops` before that.
   std::size_t line_end(std::size_t offset, std::string_view stops = "");
   std::size_t string_end(std::size_t offset, bool spans_lines);
+  /// Whether a record that is still open at its first line break was cut short there, as another starts next.
+  /// `last` is the last byte before the break that is no blank.
+  bool is_cut_at(std::size_t offset, int last, bool is_in_list);
+  /// Anything else on its line shows that a record only seemed to end here.
+  std::size_t with_rest_of_line(std::size_t offset);
   std::size_t object_end();
 
   const Reading& reading_;

@@ -81,6 +81,71 @@ class RecordKeys {
   std::multimap<std::string, std::size_t> places_;
 };
 
+/// Adds a slot for each key of a record that goes by a given name. Names that are given earlier rank first.
+class SlotFinder {
+ public:
+  SlotFinder(const RecordKeys& record, std::span<const std::string_view> keys, const Dialect& dialect,
+             std::vector<Slot>& slots)
+      : record_(record), keys_(keys), dialect_(dialect), slots_(slots) {}
+
+  void add(std::string_view name, Slot slot) {
+    rank_ += 2;
+    const auto enter = [&](std::size_t key, bool exact) {
+      slot.key = key;
+      slot.rank = rank_ + (exact ? 0 : 1);
+      slots_.push_back(slot);
+    };
+    record_.each(name, enter);
+    if (const std::size_t stop = name.find('.'); stop != std::string_view::npos) {
+      slot.path = name.substr(stop + 1);
+      record_.each(name.substr(0, stop), enter);
+    }
+  }
+
+  /// `names` is written as in Dialect::keys.
+  void add_each(Field field, std::string_view names) {
+    bool is_first = true;
+    each_part(names, '|', [&](std::string_view name) {
+      if (name == "*") {
+        add_by_their_words(field, names.substr(0, names.find('|')));
+      } else if (name.starts_with('~')) {
+        add_holding(field, name.substr(1));
+      } else {
+        add_named(field, name, std::exchange(is_first, false));
+      }
+    });
+  }
+
+ private:
+  void add_by_their_words(Field field, std::string_view usual_name) {
+    for (const std::string_view found : record_.named_for(field)) {
+      if (found != key_name(usual_name)) add(found, {.field = field});
+    }
+  }
+
+  void add_holding(Field field, std::string_view part) {
+    for (const std::size_t key : record_.holding(part)) {
+      if (std::ranges::count(slots_, key, &Slot::key) == 0) add(keys_[key], {.field = field});
+    }
+  }
+
+  void add_named(Field field, std::string_view name, bool is_usual_name) {
+    const std::size_t end = std::min(name.find_first_of("<>@"), name.size());
+    const std::string_view rest = name.substr(end);
+    const bool names_source = rest.starts_with('@');
+    add(name.substr(0, end), {.field = field,
+                              .mark = names_source ? "" : rest,
+                              .source = names_source ? rest.substr(1) : dialect_.paper_ids,
+                              .sure = is_usual_name && field < Field::subtitle});
+  }
+
+  const RecordKeys& record_;
+  std::span<const std::string_view> keys_;
+  const Dialect& dialect_;
+  std::vector<Slot>& slots_;
+  int rank_ = 0;
+};
+
 }  // namespace
 
 void check_field_names(const ColumnNames& columns) {
@@ -97,24 +162,12 @@ Layout::Layout(std::span<const Dialect> dialects, std::span<const std::string_vi
   const RecordKeys record(keys);
   dialect = &*std::ranges::find_if(dialects.begin(), dialects.end() - 1,
                                    [&](const Dialect& each) { return record.show(each.signs); });
-  int rank = 0;
-  const auto add = [&](std::string_view name, Slot slot) {
-    rank += 2;
-    const auto enter = [&](std::size_t key, bool exact) {
-      slot.key = key;
-      slot.rank = rank + (exact ? 0 : 1);
-      slots.push_back(slot);
-    };
-    record.each(name, enter);
-    if (const std::size_t stop = name.find('.'); stop != std::string_view::npos) {
-      slot.path = name.substr(stop + 1);
-      record.each(name.substr(0, stop), enter);
-    }
-  };
+  SlotFinder finder(record, keys, *dialect, slots);
   for (const auto& [field, name] : wanted.columns) {
-    add(name, {.field = static_cast<Field>(std::ranges::find(kFieldNames, field) - kFieldNames.begin()),
-               .source = dialect->paper_ids,
-               .sure = true});
+    finder.add(name,
+               {.field = static_cast<Field>(std::ranges::find(kFieldNames, field) - kFieldNames.begin()),
+                .source = dialect->paper_ids,
+                .sure = true});
   }
   std::vector owners{dialect};
   if (dialect->has_plain_keys) owners.push_back(&plain_dialect());
@@ -123,28 +176,7 @@ Layout::Layout(std::span<const Dialect> dialects, std::span<const std::string_vi
     for (const auto& [field, names] : owner->keys) {
       if (owner != dialect && field == Field::citation) continue;  // a database's Source is its own name
       if (wanted.submissions && field >= Field::affiliations && owner != &submission_keys()) continue;
-      each_part(names, '|', [&, field = field, names = names, first = true](std::string_view name) mutable {
-        if (name == "*") {
-          const std::string_view listed = names.substr(0, names.find('|'));
-          for (const std::string_view found : record.named_for(field)) {
-            if (found != key_name(listed)) add(found, {.field = field});
-          }
-          return;
-        }
-        if (name.starts_with('~')) {
-          for (const std::size_t key : record.holding(name.substr(1))) {
-            if (std::ranges::count(slots, key, &Slot::key) == 0) add(keys[key], {.field = field});
-          }
-          return;
-        }
-        const std::size_t end = std::min(name.find_first_of("<>@"), name.size());
-        const std::string_view rest = name.substr(end);
-        const bool usual = std::exchange(first, false) && field < Field::subtitle;
-        add(name.substr(0, end), {.field = field,
-                                  .mark = rest.starts_with('@') ? "" : rest,
-                                  .source = rest.starts_with('@') ? rest.substr(1) : dialect->paper_ids,
-                                  .sure = usual});
-      });
+      finder.add_each(field, names);
     }
   }
   std::ranges::stable_sort(slots, {}, [](const Slot& slot) { return std::pair(slot.field, slot.rank); });

@@ -60,9 +60,10 @@ std::string unwrapped(std::string_view cell) {
   for (const std::string& line : split(cell, "\n")) {
     if (line.empty()) continue;
     const bool wraps = last.ends_with(',') || line.starts_with(',') || is_stump(last) || is_stump(line);
-    text += text.empty() || last.ends_with('-') ? "" : wraps ? " " : "\n";
+    if (!text.empty() && !last.ends_with('-')) text += wraps ? ' ' : '\n';
     text += line;
-    last.assign(wraps && !last.empty() ? 1 : 0, ' ') += line;  // no longer a lone word
+    const bool continues_a_name = wraps && !last.empty();
+    last = continues_a_name ? ' ' + line : line;  // with the space, it is no longer a lone word
   }
   return text;
 }

@@ -22,7 +22,7 @@ class Homonyms {
  private:
   struct Reading {
     Spelling spelling;
-    std::string number;       ///< tells namesakes apart, where both have one
+    std::string number;       ///< tells homonyms apart, where both have one
     bool is_a_guess = false;  ///< which counts only between names that are written in full
     bool is_swapped = false;  ///< whether the surname is taken to come first
 

@@ -297,19 +297,8 @@ bool Spelling::abbreviates(const Spelling& venue) const {
   return ours == words_.size() && (theirs == venue.words_.size() || venue.words_[theirs].opens_subtitle);
 }
 
-Likeness Spelling::compare(const Spelling& other) const {
-  if (words_.empty() || other.words_.empty() || (is_venue_ && letters_ == other.letters_))
-    return letters_ == other.letters_ && words_.empty() == other.words_.empty() ? Likeness::same
-                                                                                : Likeness::differs;
-  if (is_venue_) return abbreviates(other) || other.abbreviates(*this) ? Likeness::fits : Likeness::differs;
-  const bool same_suffix = suffix_ == other.suffix_;
-  if (!same_suffix && ((!suffix_.empty() && !other.suffix_.empty()) || block() != other.block()))
-    return Likeness::differs;
-  const Likeness best = same_suffix && !has_other_accents(other) ? Likeness::same : Likeness::fits;
-  if (!written_.empty() && written_ == other.written_) return best;
+Likeness Spelling::compare_given_names(const Spelling& other, Likeness best) const {
   const bool same_letters = letters_ == other.letters_;
-  if (!same_letters && surname() != other.surname()) return Likeness::differs;
-
   Likeness found = Likeness::differs;
   const auto readings = [](const Spelling& name) {
     return std::ranges::any_of(name.words_, &Word::capitals) ? 2 : 1;
@@ -323,6 +312,21 @@ Likeness Spelling::compare(const Spelling& other) const {
     }
   }
   return found;
+}
+
+Likeness Spelling::compare(const Spelling& other) const {
+  if (words_.empty() || other.words_.empty() || (is_venue_ && letters_ == other.letters_))
+    return letters_ == other.letters_ && words_.empty() == other.words_.empty() ? Likeness::same
+                                                                                : Likeness::differs;
+  if (is_venue_) return abbreviates(other) || other.abbreviates(*this) ? Likeness::fits : Likeness::differs;
+  const bool same_suffix = suffix_ == other.suffix_;
+  if (!same_suffix && ((!suffix_.empty() && !other.suffix_.empty()) || block() != other.block()))
+    return Likeness::differs;
+  const Likeness best = same_suffix && !has_other_accents(other) ? Likeness::same : Likeness::fits;
+  if (!written_.empty() && written_ == other.written_) return best;
+  if (letters_ != other.letters_ && surname() != other.surname()) return Likeness::differs;
+
+  return compare_given_names(other, best);
 }
 
 std::optional<std::size_t> closest_spelling(const Spelling& name, std::span<const Spelling> list) {

@@ -36,7 +36,7 @@ class Spelling {
   [[nodiscard]] std::string block() const;
   [[nodiscard]] std::string_view surname() const { return words_.empty() ? "" : word(words_.size() - 1); }
   [[nodiscard]] std::vector<std::string_view> words() const;
-  /// That tells namesakes apart, as in "Wei Wang 0001"; empty if there is none. Names that fit have the same.
+  /// That tells homonyms apart, as in "Wei Wang 0001"; empty if there is none. Names that fit have the same.
   [[nodiscard]] std::string number() const;
   /// Whether a person's first name is missing or may be initials.
   [[nodiscard]] bool is_abbreviated() const;
@@ -56,13 +56,15 @@ class Spelling {
 
   [[nodiscard]] std::string_view word(std::size_t place) const;
   [[nodiscard]] std::vector<Part> parts(bool as_initials) const;
+  /// Reads a short word in capitals both as a name and as initials. Names that are the same give `best`.
+  [[nodiscard]] Likeness compare_given_names(const Spelling& other, Likeness best) const;
   [[nodiscard]] bool has_other_accents(const Spelling& other) const;
   [[nodiscard]] bool abbreviates(const Spelling& venue) const;
   void move_to_end(std::size_t words);
 
   std::string letters_;
   std::string written_;  ///< empty for a reading that was never written so
-  std::string suffix_;   ///< Jr., or a number that tells namesakes apart
+  std::string suffix_;   ///< Jr., or a number that tells homonyms apart
   std::vector<Word> words_;
   bool order_is_sure_ = true;
   bool is_venue_ = false;

@@ -34,6 +34,16 @@ bool is_like_later_ids(const std::string& id, std::span<const RowCells> later) {
          });
 }
 
+bool is_like_later_rows(const RowCells& first, std::span<const RowCells> later) {
+  if (is_like_later_ids(first[0], later) || is_like_later_ids(first[1], later)) return true;
+  // A triple's relation or its tail comes again.
+  const auto is_in_first = [&](const std::string& cell) {
+    return !cell.empty() && std::ranges::count(first, cell) > 0;
+  };
+  const auto shares_a_cell = [&](const RowCells& row) { return std::ranges::any_of(row, is_in_first); };
+  return first.size() == 3 && std::ranges::any_of(later, shares_a_cell);
+}
+
 }  // namespace
 
 bool is_comment(std::string_view line) {
@@ -86,16 +96,7 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file, Index title_lines) {
       !later.empty() && !has_number(found.first) && std::ranges::all_of(later, has_number);
   std::erase(later, found.first);
   std::erase_if(later, [&](const RowCells& row) { return row.size() < found.first.size(); });
-  const auto recurs = [&](const RowCells& row) {
-    const auto is_in_first = [&](const std::string& cell) {
-      return !cell.empty() && std::ranges::count(found.first, cell) > 0;
-    };
-    return found.first.size() == 3 &&
-           std::ranges::any_of(row, is_in_first);  // as a triple's relation or tail does
-  };
-  found.first_is_edge =
-      as_wide && (is_like_later_ids(found.first[0], later) || is_like_later_ids(found.first[1], later) ||
-                  std::ranges::any_of(later, recurs));
+  found.first_is_edge = as_wide && is_like_later_rows(found.first, later);
   return found;
 }
 

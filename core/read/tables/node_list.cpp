@@ -75,12 +75,13 @@ void NodeList::read(TextFile& file, const NodeTable& table, Reading& reading) {
         std::string name = one_line(value_in(cells[kName]));
         std::string text =
             fmt::to_string(fmt::join(cells.subspan(kTexts) | std::views::transform(value_in), "\n"));
+        const float start = time ? time->start : kNoTime;
         if (const Row earlier = value_or(rows_, id, kNoRow); earlier != kNoRow) {
-          check_repeat(earlier, name, time ? time->start : kNoTime, text);
+          check_repeat(earlier, name, start, text);
           ++repeated_;
           return;
         }
-        add(id, std::move(name), time ? time->start : kNoTime);
+        add(id, std::move(name), start);
         texts_.add(nodes_.texts.emplace_back(std::move(text)));
       });
   nodes_.described = std::ssize(nodes_.ids);

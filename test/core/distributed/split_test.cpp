@@ -3,9 +3,10 @@
 #include <cstring>
 #include <future>
 
+#include "core/distributed/root_learner.h"
 #include "core/distributed/spill.h"
-#include "core/distributed/split_learner.h"
 #include "core/distributed/split_table.h"
+#include "core/distributed/worker.h"
 #include "core/train/initial_weights.h"
 #include "test/support/catch.h"
 #include "test/support/files.h"
@@ -78,6 +79,15 @@ struct Snapshot : Archive {
 
 }  // namespace
 
+/// Falling, and with -1 for some.
+std::vector<std::int32_t> some_rows(Index rows, Random& random) {
+  std::vector<std::int32_t> chosen;
+  for (auto row = static_cast<std::int32_t>(rows); row-- > 0;) {
+    if (const auto lot = random.below(3); lot > 0) chosen.push_back(lot == 1 ? row : -1);
+  }
+  return chosen;
+}
+
 TEST_CASE(
     "a split table gives the rows that are asked for, and takes Adam's step on the sum of the gradients") {
   const int seed = GENERATE(range(0, 12));
@@ -94,9 +104,7 @@ TEST_CASE(
   std::vector<std::vector<std::int32_t>> wanted(count), places(count);
   std::vector<HostMatrix> gradients, fetched(count);
   for (std::vector<std::int32_t>& own : wanted) {
-    for (auto row = static_cast<std::int32_t>(rows); row-- > 0;) {
-      if (const auto lot = random.below(3); lot > 0) own.push_back(lot == 1 ? row : -1);
-    }
+    own = some_rows(rows, random);
     gradients.push_back(draw(std::ssize(own)));
   }
   const AdamSettings settings{.rate = 0.1F, .epsilon = 0.05F};

@@ -96,6 +96,26 @@ Eigen::MatrixXd plain_projection(const std::vector<Wide>& venues, const Wide& si
   return square * (square + 0.15 * 0.15 * Eigen::MatrixXd::Identity(dim, dim)).inverse();
 }
 
+/// How alike the hubs of one author's papers are.
+double plain_strength(const std::vector<std::vector<Row>>& papers,
+                      const std::vector<std::vector<Row>>& members, const std::vector<Wide>& hubs,
+                      const Wide& weights) {
+  double shared = 0, whole = 0, chance = 0;
+  for (int author = 0; author < kAuthors; ++author) {
+    for (const Row a : members[author]) {
+      for (const Row b : members[author]) {
+        if (a == b) continue;
+        shared += (hubs[a] * hubs[b]).sum() / papers[author].size();
+        whole += (hubs[a] * hubs[a]).sum() / papers[author].size();
+        chance += 0.5 / papers[author].size() /
+                  std::count_if(std::begin(weights), std::end(weights), [](double sum) { return sum > 0; });
+      }
+    }
+  }
+  return std::pow(shared / whole * chance / (chance + 0.01), 2) /
+         3;  // a paper has two edges besides its venues
+}
+
 /// docs/method/method.md's formulas in double precision, with every pair of peers in place of a sample.
 std::vector<double> plain_pull(const Model& model, double paper_gain, double author_gain) {
   const Wide zero(model.vectors.cols());
@@ -123,20 +143,7 @@ std::vector<double> plain_pull(const Model& model, double paper_gain, double aut
     papers[edge.from].push_back(edge.to);
     if (weights[edge.to] > 0) members[edge.from].push_back(edge.to);
   }
-  double shared = 0, whole = 0, chance = 0;
-  for (int author = 0; author < kAuthors; ++author) {
-    for (const Row a : members[author]) {
-      for (const Row b : members[author]) {
-        if (a == b) continue;
-        shared += (hubs[a] * hubs[b]).sum() / papers[author].size();
-        whole += (hubs[a] * hubs[a]).sum() / papers[author].size();
-        chance += 0.5 / papers[author].size() /
-                  std::count_if(std::begin(weights), std::end(weights), [](double sum) { return sum > 0; });
-      }
-    }
-  }
-  const double strength =
-      std::pow(shared / whole * chance / (chance + 0.01), 2) / 3;  // a paper has two edges besides its venues
+  const double strength = plain_strength(papers, members, hubs, weights);
   const Eigen::MatrixXd projection = plain_projection(venues, sizes);
   for (int node = 0; node < kAuthors + kPapers && !model.has_any_content(); ++node) {
     if (node < kAuthors ? members[node].empty() : weights[node - kAuthors] == 0) continue;

@@ -135,8 +135,10 @@ class Reference {
       vector = unit(unit(vector) - settings_.centre * mean);
       if (model_.activity_prior() == 0) continue;
       double rank = 0;
-      for (Index other = first; other < first + count; ++other)
-        rank += (activity[other] < activity[node] ? 1 : activity[other] == activity[node] ? 0.5 : 0) / count;
+      for (Index other = first; other < first + count; ++other) {
+        if (activity[other] < activity[node]) rank += 1.0 / count;
+        if (activity[other] == activity[node]) rank += 0.5 / count;
+      }
       const double prior = model_.activity_prior() * (type == kAuthor ? 1.2 + 1.4 * rank : rank);
       vector = unit(unit(vector - vector.sum() / kDim) + prior / std::sqrt(kDim));
       if (type == kAuthor) vector *= 1 + model_.activity_prior() * rank;

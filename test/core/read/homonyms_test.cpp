@@ -63,7 +63,7 @@ TEST_CASE("umlauts, hyphens and footnotes hide nobody") {
   CHECK(may_be_one(a, b));
 }
 
-TEST_CASE("no namesake is invented") {
+TEST_CASE("no homonym is invented") {
   const auto [a, b] = GENERATE(table<std::string, std::string>({{"Daniel A. Roe", "Daniel Atkins"},
                                                                 {"Jane A. Roe", "Jane B. Roe"},
                                                                 {"Jane Roe", "John Roe"},

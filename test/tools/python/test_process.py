@@ -210,7 +210,10 @@ print(*loaded() - before)""")
     assert {"libz-carl.so.1", "libdeflate-carl.so.0"} < ours
     assert {name for name in others if name.startswith("lib")} <= {
         "libc",
+        "libdl",
         "libm",
+        "libpthread",
+        "librt",
         "libresolv",
         "libstdc++",
         "libgcc_s",

@@ -10,7 +10,8 @@ Bad input raises `InputError`. Warnings have the category `CarlWarning`, and not
 
 from . import _native
 from ._errors import CarlWarning, InputError, UnknownNode
-from ._functions import compare, load, synthetic_papers, train
+from ._evaluations import compare, evaluate, evaluate_classes, write_split
+from ._functions import dry_run, list_keys, load, synthetic_papers, train
 from ._lists import Lists
 from ._model import Model, Vectors
 from ._network import Edges, Nodes
@@ -35,7 +36,12 @@ __all__ = [
     "UnknownNode",
     "Vectors",
     "compare",
+    "dry_run",
+    "evaluate",
+    "evaluate_classes",
+    "list_keys",
     "load",
     "synthetic_papers",
     "train",
+    "write_split",
 ]

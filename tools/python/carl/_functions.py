@@ -1,16 +1,33 @@
 import json
-import tempfile
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _native
-from ._arguments import Names, Path, Settings, Table, Time, explained, names_of, path_or_empty, time_of
+from ._arguments import Path, Settings, Table, explained, path_or_empty
 from ._graphs import GivenEdges, GivenNodes
 from ._inputs import Inputs
 from ._model import Model
-from ._reports import Evaluation
-from ._tables import is_list, plain
 from ._watcher import Progress, Watcher
+
+
+def earlier_model(start: Model | Path | None, device: str, threads: int) -> Model | None:
+    return start if start is None or isinstance(start, Model) else load(start, device=device, threads=threads)
+
+
+def training_inputs(
+    papers: Table | None,
+    nodes: GivenNodes | None,
+    edges: GivenEdges | None,
+    aliases: Table | None,
+    config: Path | None,
+    settings: Settings | None,
+    earlier: Model | None,
+) -> Inputs:
+    trained = None if earlier is None else earlier._engine.table_settings()
+    known = None if earlier is None else earlier.ids
+    inputs = Inputs(papers, nodes, edges, config, settings, trained=trained, known=known)
+    if aliases is not None:
+        inputs.set("data.aliases", inputs.add_table(aliases, "<aliases>"))
+    return inputs
 
 
 @explained
@@ -29,6 +46,7 @@ def train(
     out: Path | None = None,
     resume: bool = False,
     force: bool = False,
+    checkpoint_every: float | None = None,
     device: str = "auto",
     threads: int = 0,
     progress: Progress = True,
@@ -58,18 +76,13 @@ def train(
         out: A folder to save the model in. Training then keeps checkpoints, and saves one at Ctrl-C.
         resume: Goes on from the checkpoint beside `out`, and refuses other data or settings.
         force: Replaces a model at `out` even if its records, or what was added to it, are lost.
+        checkpoint_every: The seconds between checkpoints, or 0 for no periodic ones.
         device: "auto" takes a GPU if there is one. Or "cpu", or "cuda".
         threads: 0 for every core. The result does not depend on it.
         progress: False for no bar, or a function of the stage, its finished fraction and a detail.
     """
-    if start is not None and not isinstance(start, Model):
-        start = load(start, device=device, threads=threads)
-    earlier = None if start is None else start._engine
-    trained = None if earlier is None else earlier.table_settings()
-    known = None if start is None else start.ids
-    inputs = Inputs(papers, nodes, edges, config, settings, trained=trained, known=known)
-    if aliases is not None:
-        inputs.set("data.aliases", inputs.add_table(aliases, "<aliases>"))
+    earlier = earlier_model(start, device, threads)
+    inputs = training_inputs(papers, nodes, edges, aliases, config, settings, earlier)
     if seed is not None:
         inputs.set("train.seed", seed)
     hardware = _native.Hardware(device, threads)
@@ -81,7 +94,8 @@ def train(
             path_or_empty(out),
             bool(resume),
             bool(force),
-            earlier,
+            checkpoint_every,
+            None if earlier is None else earlier._engine,
             hardware,
             watcher,
         )
@@ -95,58 +109,48 @@ def load(folder: Path, *, device: str = "auto", threads: int = 0, progress: Prog
 
 
 @explained
-def compare(
+def dry_run(
     papers: Table | None = None,
     *,
     nodes: GivenNodes | None = None,
     edges: GivenEdges | None = None,
+    aliases: Table | None = None,
+    start: Model | Path | None = None,
     config: Path | None = None,
-    settings: Settings | None = None,
-    split: Time | None = None,
-    hold_out: int = 0,
-    methods: Names | None = None,
-    vary: Mapping[str, Iterable[object]] | None = None,
     preset: str = "",
-    seeds: int = 3,
-    tasks: Names | None = None,
-    relations: Names | None = None,
-    test_seed: int = 0,
-    out: Path | None = None,
+    settings: Settings | None = None,
+    encoder: Path | None = None,
     device: str = "auto",
     threads: int = 0,
     progress: Progress = True,
-) -> Evaluation:
-    """Trains several models and scores them, as `carl_eval compare` and `carl_eval sweep` do.
-
-    The data is given as to `train`. Each model learns from what is before `split` or, with none, from all but
-    `hold_out` percent of the edges. Give `methods`, such as ["fast", "deepwalk", "popularity"], or else
-    values with which to `vary` the `preset`, such as {"model.dim": [32, 64]}. Each is trained with `seeds`
-    seeds. `out` keeps the models and an HTML report, and what is finished there is not done again.
-    """
-    inputs = Inputs(papers, nodes, edges, config, settings)
-    test = _native.EdgeTest(
-        time_of("split", split), hold_out, names_of(tasks), names_of(relations), test_seed, "peers"
-    )
-    sweeps = [
-        f"{key}={','.join(map(_value_text, values if is_list(values) else [values]))}"
-        for key, values in (vary or {}).items()
-    ]
-    hardware = _native.Hardware(device, threads)
-    with tempfile.TemporaryDirectory() as scratch, Watcher(progress, inputs) as watcher:
-        folder = path_or_empty(out) or scratch
-        return Evaluation(
-            _native.run_experiment(
-                inputs, test, folder, names_of(methods), sweeps, preset, seeds, hardware, watcher
-            )
+) -> list[str]:
+    """Reads and checks what `train` would, and returns the lines of its summary and of the memory needed."""
+    earlier = earlier_model(start, device, threads)
+    inputs = training_inputs(papers, nodes, edges, aliases, config, settings, earlier)
+    engine = None if earlier is None else earlier._engine
+    with Watcher(progress, inputs) as watcher:
+        _native.dry_run(
+            inputs, preset, path_or_empty(encoder), engine, _native.Hardware(device, threads), watcher
         )
+    return watcher.notes
 
 
-def _value_text(given: object) -> str:
-    value = plain(given)
-    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+def list_keys() -> str:
+    """Every config key and preset, as Markdown tables."""
+    return _native.list_keys()
 
 
 @explained
-def synthetic_papers(count: int = 2000, *, seed: int = 0) -> list[dict[str, Any]]:
-    """A synthetic bibliography to try things on, oldest paper first, as `carl_synth` prints it."""
-    return [json.loads(line) for line in _native.synthetic_papers(count, seed)]
+def synthetic_papers(
+    count: int | None = None,
+    *,
+    authors: int | None = None,
+    venues: int | None = None,
+    preset: str = "demo",
+    seed: int = 0,
+) -> list[dict[str, Any]]:
+    """A synthetic bibliography to try things on, oldest paper first, as `carl_synth` prints it.
+
+    A count that is not given follows from the `preset`, which is "demo" (2,000 papers) or "aminer-2".
+    """
+    return [json.loads(line) for line in _native.synthetic_papers(preset, count, authors, venues, seed)]

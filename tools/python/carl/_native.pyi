@@ -15,7 +15,7 @@ Frame: TypeAlias = tuple[list[str], list[list[Any]]]
 TopicReport: TypeAlias = tuple[Frame, Frame, Frame, Frame, str]
 Asked: TypeAlias = tuple[str, Sequence[str], Sequence[str]]  # a type, nodes, texts
 ScoreSheet: TypeAlias = tuple[str, str]  # table, JSON
-Reviewing: TypeAlias = tuple[
+ReviewAssignment: TypeAlias = tuple[
     list[tuple[str, str, float, str, str, str]],
     list[tuple[str, str, str, str]],
     list[str],
@@ -128,7 +128,7 @@ class Engine:
         keep: str,
         roles: Sequence[str],
         watcher: Watcher,
-    ) -> Reviewing: ...
+    ) -> ReviewAssignment: ...
     def map(self, types: Sequence[str], max_points: int, seed: int, watcher: Watcher, /) -> MapPage: ...
     def topics(self, watcher: Watcher, /) -> TopicReport: ...
     def bibliography(self, nodes: Sequence[str], format: str, /) -> str: ...
@@ -161,6 +161,7 @@ def train(
     out: str,
     resume: bool,
     force: bool,
+    checkpoint_every: float | None,
     start: Engine | None,
     hardware: Hardware,
     watcher: Watcher,
@@ -178,7 +179,38 @@ def run_experiment(
     watcher: Watcher,
     /,
 ) -> ScoreSheet: ...
-def synthetic_papers(papers: int, seed: int, /) -> list[str]: ...
+def dry_run(
+    inputs: Inputs, preset: str, encoder: str, start: Engine | None, hardware: Hardware, watcher: Watcher, /
+) -> None: ...
+def list_keys() -> str: ...
+def write_split(
+    inputs: Inputs, test: EdgeTest, out: str, hardware: Hardware, watcher: Watcher, /
+) -> None: ...
+def evaluate_folders(
+    inputs: Inputs,
+    test: EdgeTest,
+    vectors: str,
+    new_nodes: str,
+    new_authors: str,
+    hardware: Hardware,
+    watcher: Watcher,
+    /,
+) -> ScoreSheet: ...
+def evaluate_labels(
+    inputs: Inputs,
+    folders: Sequence[str],
+    labels: str,
+    type: str,
+    column: str,
+    train: int,
+    seed: int,
+    hardware: Hardware,
+    watcher: Watcher,
+    /,
+) -> ScoreSheet: ...
+def synthetic_papers(
+    preset: str, papers: int | None, authors: int | None, venues: int | None, seed: int, /
+) -> list[str]: ...
 
 class Server:
     def __init__(
@@ -191,7 +223,7 @@ class Server:
         port: int,
         threads: int,
         time_limit: float,
-        watcher: object,
+        watcher: Watcher,
         /,
     ) -> None: ...
     def url(self) -> str: ...

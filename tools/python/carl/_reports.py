@@ -26,7 +26,7 @@ class Assignment(Rows):
     _columns = ("paper", "reviewer", "score", "email", "title", "reason")
     _headline = ("title", "reviewer", "score", "reason")
 
-    def __init__(self, found: "_native.Reviewing", notes: Sequence[str]) -> None:
+    def __init__(self, found: "_native.ReviewAssignment", notes: Sequence[str]) -> None:
         reviews, conflicts, papers, reviewers, scores, summary, report, changes, unmatched = found
         self._fill(reviews)
         self.notes = [*notes, *summary]

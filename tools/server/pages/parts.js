@@ -55,10 +55,9 @@ function someNames(names) {
 export const linkedNames = (node) => Object.entries(node).filter(([field]) => !FIXED_FIELDS.has(field))
   .map(([, names]) => someNames(present([names])));
 
-/** In a bibliography, the links of an author or a venue are papers. */
 function linksText({type, links}) {
-  const arePapers = model.main_type === "paper" && ["author", "venue"].includes(type);
-  return counted(links, arePapers ? "paper" : "link");
+  const noun = typeNamed(type).linked_to;
+  return counted(links, noun, typeNamed(noun)?.plural);
 }
 
 export function factsOf(node) {

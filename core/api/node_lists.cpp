@@ -1,7 +1,7 @@
-#include "tools/node_lists.h"
-
+// The files in which users list nodes.
 #include <fmt/format.h>
 
+#include "core/api/carl.h"
 #include "core/io/table.h"
 #include "core/text/strings.h"
 #include "sampler/schema.h"
@@ -27,13 +27,15 @@ std::vector<std::string> read_candidates(const std::string& path) {
   return entries;
 }
 
-void read_seeds(const std::string& path, const Engine& engine, Reporter& reporter,
-                std::vector<std::string>& like, std::vector<std::string>& unlike) {
+Seeds read_seeds(const std::string& path, const Engine& engine, Reporter& reporter) {
+  Seeds seeds;
   read_entries(path, [&](std::string_view entry) {
-    const bool minus = entry.starts_with('-');
-    (minus ? unlike : like)
-        .push_back(engine.find(std::string(trim(entry.substr(minus ? 1 : 0))), &reporter).node);
+    const bool has_minus = entry.starts_with('-');
+    if (has_minus) entry = trim(entry.substr(1));
+    std::vector<std::string>& list = has_minus ? seeds.unlike : seeds.like;
+    list.push_back(engine.find(std::string(entry), &reporter).node);
   });
+  return seeds;
 }
 
 std::vector<std::pair<std::string, std::string>> read_pairs(const std::string& path, const Engine& engine,

@@ -1,0 +1,31 @@
+# What `./run --conda` and `./run wheel` build with. What this compiler makes needs only glibc 2.28.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - binutils
+  - cmake
+  - ninja
+  - patchelf
+  - python=3.12
+  - pip
+  - catch2=2
+  - cli11
+  - eigen
+  - expat
+  - fmt
+  - howardhinnant_date
+  - icu
+  - lemon
+  - libboost-headers
+  - libcurl
+  - libdeflate
+  - libpsl
+  - libzip
+  - nlohmann_json
+  - openssl
+  - pugixml
+  - simdjson
+  - tsl_robin_map
+  - yaml-cpp
+  - zlib

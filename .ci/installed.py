@@ -27,6 +27,7 @@ def main(folder: Path) -> None:
     package = Path(carl.__file__).parent
     assert package.is_relative_to(sys.prefix), f"{package} is not the installed package"
     assert list(package.glob("licences/*eigen*/*")), "the licences are absent"
+    assert not list(package.glob("lib/carl/deps/*glpk*")), "a library under the GPL is bundled"
 
     model = carl.train(carl.synthetic_papers(300), out=folder, progress=False)
     found = [row["node"] for row in model.search(QUERY)]

@@ -66,7 +66,7 @@ trim_icu_data() (
 )
 
 trim_icu_data "$bundle"/lib/libicudata.so.*
-strip --strip-unneeded "$bundle"/libexec/* "$bundle"/lib/libcarl.so.* "$bundle"/lib/carl/*.so
+strip --strip-unneeded "$bundle"/libexec/* "$bundle"/lib/lib{carl,stdc++}.so.* "$bundle"/lib/carl/*.so
 tar --create --use-compress-program "gzip --best" --owner=0 --group=0 --file "$archive" --directory "$work" carl-bundle
 bytes=$(stat --format %s "$archive")
 ((bytes < most_bytes)) || fail "$archive has $bytes bytes, which is over $most_bytes; is this a debug build?"

@@ -23,9 +23,11 @@ if(CARL_WERROR)
 endif()
 
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>) # `#pragma omp simd`, which needs no library
-# Every command links the whole interface, and keeps what it calls.
+# Each program keeps only the functions that it calls.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections>)
 add_link_options($<HOST_LINK:LINKER:--gc-sections>)
+# We use only LEMON's headers, and conda-forge's library of it would bring solvers under the GPL into a package.
+add_link_options($<HOST_LINK:LINKER:--as-needed>)
 
 set(CARL_WHOLE_LINK LINKER:--no-undefined)
 if(CARL_SANITIZE)

@@ -14,6 +14,8 @@
 namespace carl {
 namespace {
 
+constexpr std::size_t kMostFaults = 200;
+
 /// Such as "Jane Roe (12 papers, 2002 to 2019; last 'On graphs')".
 std::string described(const KnownNodes& known, Row author) {
   const NodeSet& people = known.nodes(kAuthorType);
@@ -52,9 +54,28 @@ Row author_with_id(const KnownNodes& known, std::string_view id) {
   return row != kNoRow || orcid.empty() ? row : known.find_any(kAuthorType, orcid);
 }
 
+/// What the search for the members has to tell.
+struct Findings {
+  std::vector<std::string> guesses;        ///< names that were taken for another spelling
+  std::vector<std::string> settling_rows;  ///< of CSV, one for each name that fits several authors
+  bool has_unknown = false;                ///< whether nothing describes some member
+};
+
+/// "David, B." could be David Borchers with his names swapped, but is no candidate beside "Borchers, David
+/// L.".
+void drop_swapped_initials(const NodeSet& people, const std::string& name, std::vector<Row>& fitting) {
+  const Spelling typed = Spelling::of_person(name);
+  const auto is_short = [&](Row row) { return Spelling::of_person(people.names[row]).is_abbreviated(); };
+  const auto fits_in_order = [&](Row row) {
+    return typed.compare(Spelling::of_person(people.names[row])) != Likeness::differs;
+  };
+  if (typed.is_abbreviated()) return;
+  if (std::ranges::any_of(fitting, [&](Row row) { return fits_in_order(row) && !is_short(row); }))
+    std::erase_if(fitting, [&](Row row) { return is_short(row) && !fits_in_order(row); });
+}
+
 /// The authors that a member is, or else throws InputError.
-std::vector<Row> authors_of_member(const ModelIndex& index, const Member& member,
-                                   std::vector<std::string>& guesses) {
+std::vector<Row> authors_of_member(const ModelIndex& index, const Member& member, Findings& findings) {
   const KnownNodes& known = index.known();
   std::vector<Row> rows;
   for (const std::string& id : member.authors) {
@@ -82,13 +103,18 @@ std::vector<Row> authors_of_member(const ModelIndex& index, const Member& member
   std::erase_if(fitting, [&](Row row) {
     return !is_spelt_so(row) && (is_told_apart || Spelling::of_person(people.names[row]).is_one_word());
   });
+  drop_swapped_initials(people, name, fitting);
   if (fitting.size() > 1 && member.quota == 0) return {};
-  if (fitting.size() > 1)
+  if (fitting.size() > 1) {
+    const Row likeliest = std::ranges::max(fitting, {}, [&](Row row) { return known.papers_of(row).size(); });
+    findings.settling_rows.push_back(safe_csv_cell(member.label) + ',' +
+                                     safe_csv_cell(people.ids[likeliest]));
     throw InputError(fmt::format("'{}' may be {} authors:{}", excerpt(member.label), fitting.size(),
                                  listed(known, fitting)));
+  }
   if (!fitting.empty() &&
       Spelling::of_person(name).compare(Spelling::of_person(people.names[fitting[0]])) != Likeness::same)
-    guesses.push_back(fmt::format("'{}' for {}", member.label, described(known, fitting[0])));
+    findings.guesses.push_back(fmt::format("'{}' for {}", member.label, described(known, fitting[0])));
   return fitting;
 }
 
@@ -99,24 +125,42 @@ std::string unknown_member(const ModelIndex& index, const Member& member) {
                      alike.empty() ? "" : ". These are spelt most like it:", listed(index.known(), alike));
 }
 
+std::string advice_on(const Findings& findings) {
+  std::string advice =
+      "To say who a member is, give their id in the model, as listed above. In a list, write author:ID in "
+      "place of the name. "
+      "In a table, add a column named author, which takes semicolons between several ids and may be empty";
+  if (!findings.settling_rows.empty())
+    advice += ". These rows take the author with the most papers, so check them:\nname,author\n" +
+              some_of(findings.settling_rows, "\n", kMostFaults);
+  if (findings.has_unknown)
+    advice += fmt::format(
+        "\nFor someone who is not in the model, write '{}' as their author, and also give their subjects in "
+        "a column named keywords, or their --bids",
+        kNoAuthor);
+  return advice;
+}
+
 }  // namespace
 
 void find_members(const ModelIndex& index, const std::filesystem::path& file, Reporter& reporter,
                   Round& round) {
-  constexpr std::size_t kMostListed = 200;
   std::set<int> bidders;
   for (const auto& [pairing, bid] : round.bids) {
     if (bid > 0) bidders.insert(pairing.second);
   }
-  std::vector<std::string> faults, guesses, newcomers;
+  std::vector<std::string> faults, newcomers;
+  Findings findings;
   std::map<Row, Index> lines;
   for (int place = 0; Member& member : round.members) {
     const bool is_described = bidders.contains(place++) || !member.keywords.empty() || member.quota == 0;
     try {
-      member.nodes = authors_of_member(index, member, guesses);
+      member.nodes = authors_of_member(index, member, findings);
       sort_distinct(member.nodes);
-      if (member.nodes.empty() && !is_described)
-        throw InputError(faults.size() < kMostListed ? unknown_member(index, member) : "");
+      if (member.nodes.empty() && !is_described) {
+        findings.has_unknown = true;
+        throw InputError(faults.size() < kMostFaults ? unknown_member(index, member) : "");
+      }
       if (member.nodes.empty() && member.quota != 0) newcomers.push_back(member.label);
       for (const Row row : member.nodes) {
         if (const Index first = lines.try_emplace(row, member.line).first->second; first != member.line)
@@ -128,15 +172,12 @@ void find_members(const ModelIndex& index, const std::filesystem::path& file, Re
     }
   }
   if (!faults.empty()) {
-    throw InputError(
-        fmt::format("it is not clear who {} of the committee's {} members are:\n{}\nIn a table, a column "
-                    "named author takes a member's ids in the model, with semicolons between several, or "
-                    "'{}' for someone who is not in it. A column named keywords, or --bids, "
-                    "describes such a member",
-                    faults.size(), round.members.size(), some_of(faults, "\n", kMostListed), kNoAuthor));
+    throw InputError(fmt::format("{} of the committee's {} members could not be settled:\n{}\n{}",
+                                 faults.size(), round.members.size(), some_of(faults, "\n", kMostFaults),
+                                 advice_on(findings)));
   }
   reporter.note(fmt::format("The committee has {}", counted(std::ssize(round.members), "member")));
-  for (const std::string& guess : guesses) reporter.note("  taking " + guess);
+  for (const std::string& guess : findings.guesses) reporter.note("  taking " + guess);
   reporter.note_count(std::ssize(newcomers), "has no papers in the model, and is",
                       "have no papers in the model, and are",
                       "matched by their keywords or bids: " + some_of(newcomers, "; "));

@@ -73,7 +73,8 @@ class ReportWriter {
 
   [[nodiscard]] ReportSection weakest_pairs() const {
     ReportSection section{"Weakest pairs",
-                          "These reviewers know their submissions least, and are the likeliest to decline.",
+                          "The pairs of the lowest affinity come first. An affinity runs from 0 to 1, so "
+                          "compare it with the next best.",
                           {{"Submission", 32}, {"Reviewer and affinity", 45}, {"Next best", 23}}};
     std::vector<std::tuple<double, int, std::size_t>> pairs;
     for (int paper = 0; paper < std::ssize(round_.papers); ++paper) {
@@ -223,7 +224,7 @@ class ReportWriter {
     std::string html;
     for (const ScoredRow& other :
          top_rows(outcome_.problem.scores.row(paper), kNextBest, TopK::kAnyScore, is_other)) {
-      html += fmt::format("<div>{} <i>{:.3f}, has {}</i></div>", member_link(other.row),
+      html += fmt::format("<div>{} <i>{:.3f}, load {}</i></div>", member_link(other.row),
                           fit_of(outcome_.problem, {paper, other.row}), loads_[other.row]);
     }
     return html;

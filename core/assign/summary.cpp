@@ -83,11 +83,15 @@ void add_unknowns(const Round& round, std::vector<std::string>& lines) {
     return member.quota != 0 && member.affiliations.empty() && member.domains.empty() && member.email.empty();
   });
   if (unplaced > 0)
-    lines.push_back(fmt::format("No institution is known for {}, so colleagues may review them.",
-                                counted(unplaced, "submission")));
+    lines.push_back(
+        fmt::format("No institution is known for {}, so colleagues may review them. Give them a column named "
+                    "affiliations or emails.",
+                    counted(unplaced, "submission")));
   if (homeless > 0)
-    lines.push_back(fmt::format("No institution is known for {}, so they may review colleagues.",
-                                counted(homeless, "member")));
+    lines.push_back(
+        fmt::format("No institution is known for {}, so they may review colleagues. Give the committee a "
+                    "column named affiliation or email, as those of their old papers are not used.",
+                    counted(homeless, "member")));
 }
 
 }  // namespace

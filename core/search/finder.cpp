@@ -69,6 +69,17 @@ std::vector<Row> Finder::spelt_like(TypeId type, std::string_view name, Likeness
   return index_->known().spelt_like(noun, name, least);
 }
 
+std::optional<NodeId> Finder::better_known(NodeId node, std::string_view typed) {
+  const NodeTypes& types = index_->model().types;
+  const TypeId type = types.type_of(node);
+  const Checked<NodeHistory>& histories = index_->histories();
+  NodeId best = node;
+  for (const NodeId other : nodes_of(types, type, spelt_like(type, typed, Likeness::fits))) {
+    if (histories[other].links > histories[best].links) best = other;
+  }
+  return best == node ? std::nullopt : std::optional(best);
+}
+
 void Finder::prepare(TypeId type) {
   matches(type, "");  // it finds nothing, so it looks everywhere
   if (!index_->is_document(type)) std::ignore = index_->known().may_be(index_->model().types.name(type), {});

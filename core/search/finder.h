@@ -31,6 +31,8 @@ class Finder {
 
   /// The one match of a DOI, or of TYPE:ID or TYPE:NAME, split at the first colon. Throws NoSingleMatch.
   NodeId find(const std::string& typed);
+  /// Among the others whose names fit what was typed for `node`, the one with the most links, if it has more.
+  std::optional<NodeId> better_known(NodeId node, std::string_view typed);
   /// Makes a type's indexes now.
   void prepare(TypeId type);
 

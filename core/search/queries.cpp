@@ -18,11 +18,17 @@ Embedder& QueryMaker::embedder() {
 
 NodeId QueryMaker::find(const std::string& typed) {
   const NodeId node = finder_->find(typed);
-  if (id_of(index_->model(), node) != typed.substr(typed.find(':') + 1)) {
-    const NodeView view(*index_, node);
-    context_.reporter.note(fmt::format("Taking '{}' for {}{}", typed, view.key(),
-                                       view.name == view.id ? "" : fmt::format(" ({})", view.name)));
+  const std::string name = typed.substr(typed.find(':') + 1);
+  if (id_of(index_->model(), node) == name) return node;
+  const NodeView view(*index_, node);
+  std::string note = fmt::format("Taking '{}' for {}", typed, view.key());
+  if (view.name != view.id) note += fmt::format(" ({})", view.name);
+  if (const std::optional<NodeId> other = finder_->better_known(node, name)) {
+    const NodeView likelier(*index_, *other);
+    note += fmt::format(", with {}. The name also fits {}, with {}", view.links_text(), likelier.key(),
+                        likelier.links_text());
   }
+  context_.reporter.note(note);
   return node;
 }
 
@@ -187,7 +193,8 @@ std::vector<Query> QueryMaker::of_records(const Network& fresh, const FeatureFil
       std::ranges::copy(records.sentence_vector(node), std::back_inserter(seed.sentence));
       if (records.old[node] >= 0 && !std::ranges::binary_search(records.retitled, node))
         seed.rows = {model.types.row_of(records.old[node])};
-      queries.push_back({name + ':' + records.id(node), {std::move(seed)}});
+      queries.push_back({name + ':' + records.id(node)});
+      queries.back().seeds.push_back(std::move(seed));
       nodes.push_back(node);
     }
   }

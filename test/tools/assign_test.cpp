@@ -119,6 +119,21 @@ TEST_CASE_METHOD(Chair, "a search leaves out every candidate for an author, howe
   CHECK_THAT(out, Contains("Dev A. Rao"));
 }
 
+TEST_CASE_METHOD(Chair, "the rows that an unclear committee prints can be given back") {
+  train_again(
+      "title,authors\nFaint galaxies,\"King, Ruth; Roe, Ann\"\nBright galaxies,\"King, Ruth; Wu, Bo\"\n"
+      "Small proteins,\"King, R.; Lee, Cy\"\nRare grammars,\"Borch, David L.; Tan, Di\"\n"
+      "Parasitic crabs,\"David, B.; Fox, Ed\"\n");
+  write("pc.csv", "Ruth King\nDavid Borch\n");
+  REQUIRE(assign("--per-paper 1") == 2);
+  CHECK_THAT(err, Contains("1 of the committee's 2") && !Contains("keywords"));
+  write("pc.csv", err.substr(err.find("name,author")));
+  REQUIRE(assign("--per-paper 1") == 0);
+  CHECK_THAT(read_file(*this / "pc.csv"), Contains("Ruth King,\"King, Ruth\""));
+  write("pc.csv", "author:King, Ruth\nDavid Borch\n");
+  CHECK(assign("--per-paper 1") == 0);
+}
+
 TEST_CASE_METHOD(Chair, "a committee may be a list, and unclear members are named together") {
   write(
       "pc.csv",

@@ -84,6 +84,9 @@ void report_revision(const Model& model, const Revision& revision, std::span<con
   list_under("Joined, with their rows kept as aliases", joined, kMostListed, reporter);
   list_under("With new ids, in their old rows", renamed, renamed.size(), reporter);
   list_under("Parted", parted, kMostListed, reporter);
+  if (!parted.empty())
+    reporter.note(
+        "  The records no longer show that these are one. If they are, join them with carl_edit --aliases.");
   list_under("No longer nodes, as fuller records name others; their rows are kept", orphaned, kMostListed,
              reporter);
   list_under("Removed, so that later rows move up", dropped, dropped.size(), reporter);

@@ -1,4 +1,5 @@
 // Names, filters, and the search by cosine.
+#include "sampler/interruption.h"
 #include "test/core/search/searched.h"
 #include "test/support/catch.h"
 #include "test/support/nearest.h"
@@ -79,6 +80,18 @@ TEST_CASE_METHOD(Fixture, "a name is found as people type it") {
   CHECK_THAT(input_error([&] { searcher.queries().of_text("xyzzy"); }), Contains("no word"));
 }
 
+TEST_CASE("a name that is one author's own tells of a better known one whom it also fits") {
+  Fixture fixture(kPapers + R"(
+{"id": "q1", "title": "Black stars", "authors": ["Ann Roe"]}
+{"id": "q2", "title": "Open stars", "authors": ["Ann B. Roe"]}
+{"id": "q3", "title": "Open rings", "authors": ["Ann B. Roe"]})");
+  CHECK(fixture.about("author:ann b roe").label == "author:Ann B. Roe");
+  CHECK_THAT(fixture.report.notes, !Contains("also fits"));
+  CHECK(fixture.about("author:ann roe").label == "author:Ann Roe");
+  CHECK_THAT(fixture.report.notes,
+             Contains("with 1 paper. The name also fits author:Ann B. Roe, with 2 papers"));
+}
+
 TEST_CASE_METHOD(Fixture, "filters go by links, last years and lists") {
   const Query text = searcher.queries().of_text("black strings");
   CHECK(ids(text, kAuthor, {.min_links = 2}) == Strings{"D. O'Hara", "Łukasz Søren"});
@@ -90,6 +103,14 @@ TEST_CASE_METHOD(Fixture, "filters go by links, last years and lists") {
   CHECK(ids(text, kAuthor, {.among = among}) == Strings{"Li Wei", "Zoë Müller"});
   CHECK_THAT(report.warnings, Contains("of the model: Nobody") && Contains("need an id: Li"));
   CHECK_THAT(input_error([&] { searcher.find_candidates(kAuthor, {"Nobody"}); }), Contains("none of"));
+}
+
+TEST_CASE_METHOD(Fixture, "a long list of names can be stopped at any entry, as at a server's time limit") {
+  int polls = 0;
+  const Interruptible stoppable([&] {
+    if (++polls == 50) throw std::runtime_error("stopped");
+  });
+  CHECK_THROWS_WITH(searcher.find_candidates(kAuthor, Strings(100, "muller")), "stopped");
 }
 
 TEST_CASE_METHOD(Fixture, "what a query is linked to can be left out") {

@@ -47,7 +47,8 @@ Buffer<float> orthonormal_columns(Backend& backend, Input matrix) {
 /// An eigensolver's signs follow the rounding of its input. A column's sum of cubes hardly moves with that.
 void fix_signs(HostMatrix& matrix) {
   Eigen::RowVectorXd skew = Eigen::RowVectorXd::Zero(matrix.cols);
-  for (const auto row : view(matrix).rowwise()) skew.array() += row.cast<double>().array().cube();
+  for (Index row = 0; row < matrix.rows; ++row)
+    skew.array() += view(matrix).row(row).cast<double>().array().cube();
   const Eigen::RowVectorXf signs = skew.unaryExpr([](double sum) { return sum < 0 ? -1.0F : 1.0F; });
   view(matrix).array().rowwise() *= signs.array();
 }
@@ -85,7 +86,7 @@ HostMatrix with_width(Backend& backend, HostMatrix vectors, Index dim) {
 void whiten(Backend& backend, HostMatrix& vectors) {
   // Row by row, as a column of a tall matrix would take a cache line for each value.
   Eigen::RowVectorXd sum = Eigen::RowVectorXd::Zero(vectors.cols);
-  for (const auto row : view(vectors).rowwise()) sum += row.cast<double>();
+  for (Index row = 0; row < vectors.rows; ++row) sum += view(vectors).row(row).cast<double>();
   const Eigen::RowVectorXf mean = (sum / vectors.rows).cast<float>();
   view(vectors).rowwise() -= mean;
   vectors = to_host(backend, orthonormal_columns(backend, to_device(backend, vectors).matrix()).matrix());

@@ -62,8 +62,12 @@ ClassSplit drawn_split(const Labels& labels, Index percent, Random& random) {
   for (const int number : labels.classes) ++wanted[number];
   for (Index& count : wanted) count = std::max<Index>(count * percent / 100, 1);
   ClassSplit split;
-  for (const Index i : shuffled_places(std::ssize(labels.ids), random))
-    (wanted[labels.classes[i]]-- > 0 ? split.train : split.test).push_back(i);
+  for (const Index i : shuffled_places(std::ssize(labels.ids), random)) {
+    auto& still_wanted = wanted[labels.classes[i]];
+    auto& part = still_wanted > 0 ? split.train : split.test;
+    part.push_back(i);
+    --still_wanted;
+  }
   return split;
 }
 

@@ -85,7 +85,7 @@ Results describe(std::string title, const Setup& setup, const TestSet& test) {
     results.facts.emplace_back("Settings", fmt::format("{}", fmt::join(setup.sources.assignments, ", ")));
   results.facts.insert(
       results.facts.end(),
-      {{"Split", fmt::format("{}; the questions are drawn with seed {}",
+      {{"Split", fmt::format("{}; the queries are drawn with seed {}",
                              split.start ? fmt::format("trained before {0}, tested from {0} on", *split.start)
                                          : fmt::format("{}% of the edges held out", setup.test.held_percent),
                              test.seed)},

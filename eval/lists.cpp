@@ -10,27 +10,27 @@ namespace {
 constexpr Index kMostListQuestions = 1000;
 constexpr Index kFewestListQuestions = 30;
 
-std::string what_is_asked(const NodeTypes& types, const QuerySet& questions, const Judgements& list) {
-  const std::string& from = types.name(questions.type);
+std::string what_is_asked(const NodeTypes& types, const QuerySet& set, const Judgements& list) {
+  const std::string& from = types.name(set.type);
   const std::string& to = types.name(list.type);
   if (list.peers) {
     return fmt::format("an old {0} finds every other {0} that a new node links it with by {1}{2}.", from,
                        list.relation,
-                       questions.exclude_linked ? ", apart from those that it is linked with already" : "");
+                       set.exclude_linked ? ", apart from those that it is linked with already" : "");
   }
   constexpr auto kAskers = std::to_array<std::string_view>(
       {"the name of a new", "the text of a new", "the text and the other edges of a new", "an old"});
   return fmt::format("{} {} finds every old {} that an unseen edge of {} links it with.",
-                     kAskers[static_cast<int>(questions.form)], from, to, list.relation);
+                     kAskers[static_cast<int>(set.form)], from, to, list.relation);
 }
 
-ListScores score_list(Searcher& searcher, const QuerySet& questions, const Judgements& list) {
+ListScores score_list(Searcher& searcher, const QuerySet& set, const Judgements& list) {
   const Model& model = searcher.index().model();
   std::vector<Query> queries;
   std::vector<std::span<const ScoredRow>> right;
   for (std::size_t i = 0; i < list.rows.size(); ++i) {
     if (list.rows[i].empty()) continue;
-    queries.push_back(questions.queries[i]);
+    queries.push_back(set.queries[i]);
     right.emplace_back(list.rows[i]);
   }
   const auto score = [&](std::optional<Rank> rank) {
@@ -38,10 +38,10 @@ ListScores score_list(Searcher& searcher, const QuerySet& questions, const Judge
     searcher.search(queries,
                     {list.type,
                      kListLength,
-                     {.exclude_linked = questions.exclude_linked},
+                     {.exclude_linked = set.exclude_linked},
                      rank,
                      false,
-                     questions.exclude_linked ? list.arc : std::nullopt},
+                     set.exclude_linked ? list.arc : std::nullopt},
                     [&](const Query& query, const Answer& answer) {
                       std::vector<ScoredRow> rows;
                       rows.reserve(answer.matches.size());
@@ -50,14 +50,13 @@ ListScores score_list(Searcher& searcher, const QuerySet& questions, const Judge
                     });
     return sum / queries.size();
   };
-  ListScores scores{fmt::format("{}_{}_{}_{}", model.types.name(questions.type),
-                                kFormNames[static_cast<int>(questions.form)],
-                                list.peers ? "peers" : model.types.name(list.type), list.relation),
-                    what_is_asked(model.types, questions, list), std::ssize(queries), score({}),
-                    score(Rank::cosine)};
+  ListScores scores{
+      fmt::format("{}_{}_{}_{}", model.types.name(set.type), kFormNames[static_cast<int>(set.form)],
+                  list.peers ? "peers" : model.types.name(list.type), list.relation),
+      what_is_asked(model.types, set, list), std::ssize(queries), score({}), score(Rank::cosine)};
   scores.baselines["counting"] =
-      std::max(score(Rank::counts), questions.form == Form::node ? score(Rank::counts_of_peers) : 0);
-  if (model.has_text(document_type(model, questions.type))) scores.baselines["BM25"] = score(Rank::bm25);
+      std::max(score(Rank::counts), set.form == Form::node ? score(Rank::counts_of_peers) : 0);
+  if (model.has_text(document_type(model, set.type))) scores.baselines["BM25"] = score(Rank::bm25);
   return scores;
 }
 
@@ -75,11 +74,11 @@ void score_lists(const Machine& machine, const Model& model, const TestSet& test
   QuerySettings settings{.fewest = kFewestListQuestions,
                          .key = RandomKey{static_cast<std::uint64_t>(test.seed)}};
   settings.most.fill(kMostListQuestions);
-  for (const QuerySet& questions : judged_queries(searcher, test.split.later, settings)) {
-    for (const Judgements& list : questions.lists) {
+  for (const QuerySet& set : judged_queries(searcher, test.split.later, settings)) {
+    for (const Judgements& list : set.lists) {
       if (std::ranges::count(test.list_relations,
                              list.relation.substr(list.relation.starts_with('~') ? 1 : 0)) > 0)
-        run.lists.push_back(score_list(searcher, questions, list));
+        run.lists.push_back(score_list(searcher, set, list));
     }
   }
 }

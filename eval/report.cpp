@@ -104,18 +104,14 @@ std::string tasks(const Results& results) {
                         html_text(task), fmt::group_digits(measure.questions), html_text(measure.about));
   }
   return "<a id=\"tasks\"></a>" +
-         section(
-             "The tasks",
-             "Every run gets the same questions. Apart from the lists, it ranks by cosine. <i>hit@k</i> is "
-             "the share of right "
-             "answers "
-             "that come in the top k, and <i>recall@k</i> is that share for each query, averaged; a tie "
-             "counts "
-             "against the answer. Against <i>random</i> rivals it helps to know who is popular or recent. "
-             "<i>Matched</i> rivals are the right answers to other questions, so only telling nodes apart "
-             "helps. "
-             "<i>Popularity</i> ignores the query, and ranks by the count of past edges.",
-             table("", {"task", "questions", "what is asked"}, rows));
+         section("The tasks",
+                 "Every run gets the same queries. Apart from the lists, it ranks by cosine. <i>hit@k</i> is "
+                 "the share of relevant nodes that come in the top k, and <i>recall@k</i> is that share for "
+                 "each query, averaged; a tie counts against the relevant node. Against <i>random</i> "
+                 "negatives it helps to know who is popular or recent. <i>Matched</i> negatives are the "
+                 "relevant nodes of other queries, so only telling nodes apart helps. "
+                 "<i>Popularity</i> ignores the query, and ranks by the count of past edges.",
+                 table("", {"task", "questions", "what is asked"}, rows));
 }
 
 std::string runs(const Results& results) {

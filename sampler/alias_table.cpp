@@ -19,7 +19,8 @@ void fill_alias_cells(std::span<const float> weights, std::span<AliasCell> cells
   for (std::int32_t i = 0; i < std::ssize(load); ++i) {
     load[i] /= mean;
     cells[i] = {1, i};
-    (load[i] < 1 ? light : heavy).push_back(i);
+    auto& pile = load[i] < 1 ? light : heavy;
+    pile.push_back(i);
   }
   // Cells left over when either list ends are full but for rounding, and keep their own index.
   while (!light.empty() && !heavy.empty()) {

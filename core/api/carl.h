@@ -353,8 +353,8 @@ class Engine {
 
   struct [[gnu::visibility("hidden")]] State;
 
-  /// Opens a model folder. Large files are read
-  /// and checked as they are used, so any later call may throw InputError for a damaged one.
+  /// Opens a model folder. Large files are read and checked as they are used, so any later call may throw
+  /// InputError for a damaged one.
   explicit Engine(const std::string& folder, const Hardware& hardware = {"cpu"});
   /// Reads and checks the whole folder now, so that nothing which later happens to its files matters.
   static Engine copy_of(const std::string& folder, const Hardware& hardware = {});

@@ -32,8 +32,7 @@ constexpr Shares kWithEncoder{0.4F, 0.1F, 0.5F};
 
 std::string body_of(const Paper& paper) {
   std::string text = paper.abstract;
-  for (const std::string& keyword : paper.entry.keywords)
-    (text += &keyword == paper.entry.keywords.data() ? "\n" : "; ") += keyword;
+  if (!paper.entry.keywords.empty()) text += fmt::format("\n{}", fmt::join(paper.entry.keywords, "; "));
   return text;
 }
 

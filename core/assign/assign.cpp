@@ -51,7 +51,7 @@ std::vector<Index> limits_of(const Round& round, const AssignOptions& options,
 }
 
 /// Those of other tracks, unless a pair is kept, and those with conflicts.
-std::vector<int> barred_members(const Outcome& outcome, const Tracks& tracks, int paper) {
+std::vector<int> ineligible_members(const Outcome& outcome, const Tracks& tracks, int paper) {
   std::vector<int> members = tracks.outsiders(paper);
   std::erase_if(members, [&](int member) { return outcome.problem.kept.contains({paper, member}); });
   for (const Conflict& conflict : outcome.conflicts[paper]) members.push_back(conflict.member);
@@ -65,7 +65,8 @@ void require_free_members(const Round& round, const Tracks& tracks, const Outcom
   const Index willing = std::ssize(problem.limits) - std::ranges::count(problem.limits, 0);
   std::vector<std::string> lines;
   for (int paper = 0; paper < std::ssize(round.papers); ++paper) {
-    const Index free = willing - std::ranges::count_if(barred_members(outcome, tracks, paper), is_willing);
+    const Index free =
+        willing - std::ranges::count_if(ineligible_members(outcome, tracks, paper), is_willing);
     if (free >= problem.demands[paper]) continue;
     std::string causes = counts_by_cause({&outcome.conflicts[paper], 1});
     if (const std::size_t outsiders = tracks.outsiders(paper).size(); outsiders > 0)
@@ -157,7 +158,7 @@ Outcome assign(const RunContext& context, const ModelIndex& index, const Round& 
   for (const auto& [pairing, bid] : round.bids)
     problem.scores.row(pairing.first)[pairing.second] += kBidWeight * std::min(bid, 0.0F);
   for (int paper = 0; paper < problem.scores.rows; ++paper) {
-    for (const int member : barred_members(outcome, tracks, paper))
+    for (const int member : ineligible_members(outcome, tracks, paper))
       problem.scores.row(paper)[member] = kConflict;
   }
   solve(round, outcome);

@@ -67,7 +67,11 @@ std::vector<std::string> segments_of(std::string entry) {
   std::vector<std::string> segments;
   int depth = 0;
   for (const std::string& piece : split(entry, " - ")) {
-    (depth > 0 ? segments.back() += " - " : segments.emplace_back()) += piece;
+    if (depth > 0) {
+      segments.back() += " - " + piece;
+    } else {
+      segments.push_back(piece);
+    }
     depth += static_cast<int>(std::ranges::count(piece, '(') - std::ranges::count(piece, ')'));
   }
   return segments;
@@ -86,7 +90,11 @@ std::vector<std::string> listed_texts(const std::string& list) {
     const std::string given = part_notes(text).names;
     const bool joins = awaits_given_name && part.joint == Joint::comma && is_name(given) &&
                        is_name(texts.back()) && !is_domain(texts.back()) && is_inverted(texts.back(), given);
-    (joins ? texts.back() += ", " : texts.emplace_back()) += text;
+    if (joins) {
+      texts.back().append(", ").append(text);
+    } else {
+      texts.emplace_back(text);
+    }
     awaits_given_name = !joins;
   }
   return texts;

@@ -26,7 +26,10 @@ std::vector<int> scored_members(const Outcome& outcome, Index paper, Index most)
 
 std::string csv_row(std::initializer_list<std::string_view> cells) {
   std::string row;
-  for (const std::string_view cell : cells) (row += safe_csv_cell(cell)) += ',';
+  for (const std::string_view cell : cells) {
+    row += safe_csv_cell(cell);
+    row += ',';
+  }
   row.back() = '\n';
   return row;
 }

@@ -120,7 +120,10 @@ class Summariser {
 /// The members before a year, and those from it on.
 std::pair<double, double> split_at(const std::map<int, Index>& by_year, int first_recent) {
   std::pair<double, double> counts;
-  for (const auto& [year, count] : by_year) (year < first_recent ? counts.first : counts.second) += count;
+  for (const auto& [year, count] : by_year) {
+    auto& period = year < first_recent ? counts.first : counts.second;
+    period += count;
+  }
   return counts;
 }
 

@@ -24,7 +24,7 @@ class ByteReader {
   template <class Number>
   Number next() {
     std::array<char, sizeof(Number)> bytes{};
-    std::ranges::copy(take(bytes.size()), bytes.begin());
+    std::copy_n(take(bytes.size()).begin(), bytes.size(), bytes.begin());
     return std::bit_cast<Number>(bytes);
   }
 

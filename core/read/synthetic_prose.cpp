@@ -87,8 +87,10 @@ void write_prose(int topic, int school, Random& random, Paper& paper) {
   };
   paper.title = fmt::format("{} ({})", sentence(kHeadings), paper.id);
   paper.abstract = sentence(kOpenings);
-  (paper.abstract += ' ') += sentence(kApproaches);
-  (paper.abstract += ' ') += sentence(kFindings);
+  paper.abstract += ' ';
+  paper.abstract += sentence(kApproaches);
+  paper.abstract += ' ';
+  paper.abstract += sentence(kFindings);
 }
 
 }  // namespace carl

@@ -63,7 +63,8 @@ std::string csv_line(const Value::List& row) {
   for (const Value& value : row) {
     const bool is_number =
         std::holds_alternative<double>(value.held) || std::holds_alternative<std::int64_t>(value.held);
-    (line += is_number ? cell_text(value) : safe_csv_cell(cell_text(value))) += ',';
+    line += is_number ? cell_text(value) : safe_csv_cell(cell_text(value));
+    line += ',';
   }
   if (!line.empty()) line.pop_back();
   return line + '\n';

@@ -37,9 +37,13 @@ struct Phrases {
       const auto end = static_cast<std::size_t>(
           std::find_if(text.begin() + static_cast<Index>(begin), text.end(), ends_phrase) - text.begin());
       const std::string phrase = letters_of(std::string_view(text).substr(begin, end - begin));
-      if (phrase.size() == 4 && is_number(phrase) && (phrase[0] == '1' || phrase[0] == '2'))
-        (begin > 0 && text[begin - 1] == '(' ? years : other_years).push_back(phrase);
-      if (!phrase.empty()) cuts.push_back((letters += phrase).size());
+      if (phrase.size() == 4 && is_number(phrase) && (phrase[0] == '1' || phrase[0] == '2')) {
+        const bool is_bracketed = begin > 0 && text[begin - 1] == '(';
+        auto& list = is_bracketed ? years : other_years;
+        list.push_back(phrase);
+      }
+      letters += phrase;
+      if (!phrase.empty()) cuts.push_back(letters.size());
       begin = end + 1;
     }
     if (years.empty()) years = std::move(other_years);

@@ -50,10 +50,14 @@ Index papers_with(MentionGroups& groups, int mention, const Pairs& coauthors, in
     return best;
   };
   return std::ranges::count_if(groups.group(mention).papers, [&](int paper) {
+    const auto team = groups.evidence().papers[paper];
+    if (team.size() > kLargestTeam) return false;
     int halves = 0;
-    return groups.evidence().papers[paper].size() <= kLargestTeam &&
-           std::ranges::any_of(groups.evidence().papers[paper],
-                               [&](int other) { return (halves += halves_for(other)) >= 2 * people; });
+    for (const int other : team) {
+      halves += halves_for(other);
+      if (halves >= 2 * people) return true;
+    }
+    return false;
   });
 }
 

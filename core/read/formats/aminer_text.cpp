@@ -102,7 +102,11 @@ class Reader {
     if ((after_gap_ && opens) || (!repeats && record_.*field)) end_record();
     if (record_.line == 0) record_.line = reading_.file().line();
     TaggedRecord::Value& text = record_.*field;
-    (text ? * text += '\n' : text.emplace()) += value;
+    if (text) {
+      text->append("\n").append(value);
+    } else {
+      text.emplace(value);
+    }
     last_ = field;
   }
 

@@ -150,7 +150,10 @@ std::string without_titles(std::string_view name) {
     if (word.empty() || word == "nat." || word == "med." || word == "phil.") continue;
     // In capitals, a short one may be initials, as in "Roe DR".
     const bool may_be_initials = word.size() <= 3 && word != "PHD" && !has_any(word, u_islower);
-    if (may_be_initials || std::ranges::count(kTitles, plain_words(word)) == 0) (kept += word) += ' ';
+    if (may_be_initials || std::ranges::count(kTitles, plain_words(word)) == 0) {
+      kept += word;
+      kept += ' ';
+    }
   }
   return kept.substr(0, kept.find_last_not_of(" ,") + 1);
 }

@@ -241,7 +241,8 @@ std::string_view read_bibtex(Reading& reading) {
       parser.parse(std::exchange(text, {}), start, false);
       start = reading.file().line();
     }
-    (text += *line) += '\n';
+    text += *line;
+    text += '\n';
     reading.check_size(start, text.size());
   }
   parser.parse(text, start, true);

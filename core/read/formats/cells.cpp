@@ -38,7 +38,11 @@ std::vector<std::string> scopus_references(std::string_view cell) {
   std::vector<std::string> references;
   bool open = false;
   for (const std::string& part : split(one_line(cell), "; ")) {
-    (open ? references.back() += "; " : references.emplace_back()) += part;
+    if (open) {
+      references.back() += "; " + part;
+    } else {
+      references.push_back(part);
+    }
     open = !has_bracketed_year(part);
   }
   return references;
@@ -83,14 +87,16 @@ bool Cells::offer(const Slot& slot, std::string text) {
   if (text.empty() && dialect != &plain_dialect()) return false;
   const Field field = slot.field;
   if (field >= Field::affiliations) {
-    ((*this)[field] += text) += '\n';
+    (*this)[field] += text;
+    (*this)[field] += '\n';
     return true;
   }
   int& rank = ranks[static_cast<int>(field)];
   if (rank == slot.rank && !is_table_row &&
       (field == Field::authors || field == Field::groups || field == Field::orcids ||
        field == Field::abstract)) {
-    ((*this)[field] += '\n') += text;
+    (*this)[field] += '\n';
+    (*this)[field] += text;
     return true;
   }
   if (rank > 0 && rank <= slot.rank) return false;

@@ -117,7 +117,8 @@ std::string first_text(std::string_view field, const Found& parent,
 std::string joined(std::initializer_list<std::string> parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) {
-    if (!part.empty()) (text += text.empty() ? "" : separator) += part;
+    if (!part.empty() && !text.empty()) text += separator;
+    text += part;
   }
   return text;
 }
@@ -228,7 +229,10 @@ std::string inverted_text(Element index) {
     throw InputError(fmt::format("the abstract is longer than the limit of {} MB", kMaxLineBytes >> 20));
   std::ranges::sort(words);
   std::string text;
-  for (const auto& [position, word] : words) (text += word) += ' ';
+  for (const auto& [position, word] : words) {
+    text += word;
+    text += ' ';
+  }
   return text;
 }
 
@@ -255,7 +259,8 @@ void take_value(const Slot& slot, std::string_view key, Element value, bool leni
   } else if (field == Field::inverted_abstract) {
     if (cells[Field::abstract].empty()) cell = inverted_text(value);
   } else if (value.is_list() && (field == Field::author_ids || field == Field::abstract)) {
-    for (const std::string& item : items(text)) (cell += item) += field == Field::abstract ? ' ' : ';';
+    const char separator = field == Field::abstract ? ' ' : ';';
+    for (const std::string& item : items(text)) cell += item + separator;
   } else if (const Found first = first_of(value); first && field == Field::venue) {
     Mention venue = person(*first);
     cells[Field::venue_id] = std::move(venue.id);
@@ -281,10 +286,14 @@ void gather(Element value, std::string_view path, std::string& lines) {
   } else if (value.is_object()) {
     value.each_member([&](std::string_view key, Element flag) {
       const std::string word = flag.written();
-      if (word != "false" && word.find("unconflicted") == std::string::npos) (lines += key) += '\n';
+      if (word != "false" && word.find("unconflicted") == std::string::npos) {
+        lines += key;
+        lines += '\n';
+      }
     });
   } else if (!value.is_null()) {
-    (lines += value.is_text() ? std::string(value.text()) : value.written()) += '\n';
+    lines += value.is_text() ? std::string(value.text()) : value.written();
+    lines += '\n';
   }
 }
 

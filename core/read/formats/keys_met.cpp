@@ -7,7 +7,11 @@ namespace carl {
 const Layout& KeysMet::layout_of(std::span<const Dialect> dialects, std::span<const std::string_view> keys) {
   constexpr std::size_t kMostLayouts = 4096;
   std::string joined;
-  for (const std::string_view key : keys) ((joined += static_cast<char>(key.size())) += key) += '\0';
+  for (const std::string_view key : keys) {
+    joined += static_cast<char>(key.size());
+    joined += key;
+    joined += '\0';
+  }
   if (const auto found = layouts_.find(joined); found != layouts_.end()) return found->second;
   if (layouts_.size() == kMostLayouts) layouts_.clear();
   const Layout& layout = layouts_.try_emplace(std::move(joined), dialects, keys, *wanted_).first->second;

@@ -35,7 +35,8 @@ std::optional<std::string_view> Reading::next_line() {
   if (rest->starts_with(kMark)) rest->remove_prefix(kMark.size());
   line_.clear();
   for (auto at = rest->find(kHardSpace); at != std::string_view::npos; at = rest->find(kHardSpace)) {
-    (line_ += rest->substr(0, at)) += ' ';
+    line_ += rest->substr(0, at);
+    line_ += ' ';
     rest->remove_prefix(at + kHardSpace.size());
   }
   return line_ += *rest;

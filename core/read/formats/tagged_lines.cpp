@@ -118,7 +118,8 @@ class TaggedReader {
     if (layout_->slots.empty()) return;
     const bool list = layout_->best(Field::authors) || layout_->best(Field::references) ||
                       (syntax_.framed && layout_->best(Field::affiliations));
-    (value_ += list && syntax_.lists_by_line ? '\n' : ' ') += value;
+    value_ += list && syntax_.lists_by_line ? '\n' : ' ';
+    value_ += value;
   }
 
   void end_field() {

@@ -29,7 +29,8 @@ std::string take_number(std::string& name) {
   bool marks = first > 0 && name[first - 1] != ' ';
   for (std::size_t at = 0; at < name.size(); ++at) {
     const bool digit = is_number(name.substr(at, 1));
-    (digit ? number : rest) += name[at];
+    std::string& part = digit ? number : rest;
+    part += name[at];
     marks &= at <= first || (digit ? name[at - 1] == '/' : name[at] == '/');
   }
   if (Spelling::of_person(rest).is_one_word()) return number;  // "Author 12" is an id

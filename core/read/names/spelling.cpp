@@ -97,7 +97,8 @@ bool are_reworded(const std::string& a, const std::string& b) {
     const std::string plain = plain_words(text);
     for (const std::string_view word : words_in(plain)) {
       if (is_number(word) || std::ranges::count(kRomanNumerals, word) > 0) {
-        (numbers += word) += ' ';
+        numbers += word;
+        numbers += ' ';
       } else if (word != "the" && word != "an" && word != "a" && word != "and") {
         words += word;
       }
@@ -128,11 +129,13 @@ struct Spelling::Parser {
           capitals && word.size() == 2 && (name.words_.size() == 1 || (mixed_case && word[1] == 'r'));
       const bool suffix = std::ranges::count(kSuffixes, word) > 0 && !initials && !name.words_.empty();
       if (suffix || is_number(word)) {
-        (name.suffix_ += word) += ' ';
+        name.suffix_ += word;
+        name.suffix_ += ' ';
         continue;
       }
       name.letters_ += word;
-      (name.written_ += word) += ' ';
+      name.written_ += word;
+      name.written_ += ' ';
       name.words_.push_back({static_cast<std::uint16_t>(name.letters_.size()),
                              capitals && word.size() > 1 && word.size() <= 4 && is_ascii(word) &&
                                  (word.size() < 4 || word.find_first_of("aeiouy") == std::string_view::npos),
@@ -250,7 +253,8 @@ std::optional<Spelling> Spelling::without_first_initial() const {
 std::string Spelling::block() const {
   if (is_venue_ || words_.empty()) return letters_;
   std::string block(words_.size() > 1 ? first_letter(letters_) : "");
-  (block += ' ') += surname();
+  block += ' ';
+  block += surname();
   return block + number();
 }
 

@@ -85,7 +85,7 @@ std::vector<Places> locate(const TableHeader& header, const std::vector<Column>&
       if (!found[i].empty()) break;
       found[i] = header.find_all(name);
       if (!wanted[i].second_end || found[i - 1].empty() || found[i] != found[i - 1]) continue;
-      found[i - 1] = {found[i].front()};
+      found[i - 1].assign(1, found[i].front());
       found[i].erase(found[i].begin());
     }
     // A column that is only looked for may be serving as another, as an end of the type `time` does.

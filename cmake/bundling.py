@@ -44,6 +44,28 @@ def needed_libraries(binaries: list[Path], search: Path) -> dict[str, Path]:
     return needed
 
 
+def section(binary: Path, name: str) -> range:
+    """The places of its bytes in the file."""
+    headers = output_of("readelf", "--wide", "--section-headers", binary)
+    offset, size = (int(number, 16) for number in re.findall(rf" \{name} +\w+ +\w+ (\w+) (\w+)", headers)[0])
+    return range(offset, offset + size)
+
+
+def keep_versions_apart(binary: Path) -> None:
+    """Renames the symbol versions of the bundled C++ runtime, in it and in all that use it.
+
+    Otherwise the loader could bind some symbols to an older runtime that the process has too, and auditwheel
+    would take the versions for needs of the system. The file also holds each name's ELF hash, which
+    multiplies by 16 at each letter. So it stays valid if a letter falls by 1 and the next rises by 16.
+    """
+    strings = section(binary, ".dynstr")
+    contents = bytearray(binary.read_bytes())
+    names = contents[strings.start : strings.stop]
+    names = names.replace(b"\0GLIBCXX_", b"\0GLHRCXX_").replace(b"\0CXXABI_", b"\0CXWQBI_")
+    contents[strings.start : strings.stop] = names
+    binary.write_bytes(contents)
+
+
 def keep_symbols_apart(library: Path) -> None:
     """Makes its "unique" symbols ordinary ones.
 
@@ -51,10 +73,8 @@ def keep_symbols_apart(library: Path) -> None:
     the facets of their locales together, and crash.
     """
     unique, ordinary, entry_size, place_of_binding = 10, 1, 24, 4
-    sections = output_of("readelf", "--wide", "--section-headers", library)
-    offset, size = (int(number, 16) for number in re.findall(r"DYNSYM +\w+ (\w+) (\w+)", sections)[0])
     contents = bytearray(library.read_bytes())
-    for place in range(offset + place_of_binding, offset + size, entry_size):
+    for place in section(library, ".dynsym")[place_of_binding::entry_size]:
         binding, kind = divmod(contents[place], 16)
         if binding == unique:
             contents[place] = ordinary * 16 + kind
@@ -79,6 +99,8 @@ def bundle_libraries(prefix: Path, search: Path) -> list[Path]:
         binaries.append(copy)
 
     for binary in binaries:
+        if CPP_RUNTIME in needed:
+            keep_versions_apart(binary)
         output_of("patchelf", *renames, binary)
         earlier = output_of("patchelf", "--print-rpath", binary).strip().split(":")
         kept = [path for path in earlier if path and Path(path) != search and binary.parent != folder]

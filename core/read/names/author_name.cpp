@@ -5,6 +5,7 @@
 
 #include "core/read/formats/affiliations.h"
 #include "core/read/formats/author_notes.h"
+#include "core/text/characters.h"
 #include "core/text/strings.h"
 
 namespace carl {
@@ -71,6 +72,17 @@ bool may_have_notes(std::string_view text) {
   return !is_ascii(text) || text.find_first_of("(<[@*#+^\"") != std::string::npos;
 }
 
+/// As in "Ann (Annie) Lee", where the bracket is a part of the name, and no note.
+bool has_only_a_nickname(std::string_view text) {
+  const std::size_t open = text.find(" (");
+  const std::size_t close = text.find(") ");
+  if (close == std::string_view::npos || open > close || text.find(' ') != open) return false;
+  const std::string_view nickname = text.substr(open + 2, close - open - 2);
+  const std::string others = std::string(text.substr(0, open)).append(text.substr(close + 1));
+  const bool is_plain = others.find(',') == std::string::npos && part_notes(others).names == others;
+  return is_plain && has_any(nickname, u_islower) && nickname.find_first_of(" @,") == std::string_view::npos;
+}
+
 /// A title counts only beside a whole name, as "Roe, Dr" may have initials.
 std::string untitled(std::string name) {
   static constexpr auto kStarts =
@@ -89,7 +101,7 @@ WrittenAuthor parse_author(std::string_view text) {
   WrittenAuthor author{one_line(text)};
   if (author.name.starts_with('[') && author.name.find(']') == author.name.size() - 1)
     author.name = author.name.substr(1, author.name.size() - 2);
-  if (may_have_notes(author.name) && !is_nobody(author.name)) {
+  if (may_have_notes(author.name) && !is_nobody(author.name) && !has_only_a_nickname(author.name)) {
     NotedNames notes = part_notes(author.name);
     if (!notes.emails.empty()) notes.names = part_notes(without_addresses(author.name)).names;
     author = {replaced(replaced(notes.names, "  ", " "), " ,", ","), std::move(notes.affiliations),

@@ -12,7 +12,7 @@ struct WrittenAuthor {
   std::vector<std::string> affiliations, emails;
 };
 
-/// Takes off addresses, whatever stands in brackets, footnote marks, titles, and "et al." in any language.
+/// Takes off addresses, notes in brackets, footnote marks, titles, and "et al." in any language.
 WrittenAuthor parse_author(std::string_view text);
 
 /// Whether the text starts with words that stand for further authors.

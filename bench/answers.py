@@ -1,43 +1,40 @@
-"""Times searches and new authors, from outside the commands.
+"""Times searches from outside the command, and prints the median seconds of each kind as JSON.
 
-usage: answers.py BIN_DIR MODEL [NEW_PAPERS]
+usage: answers.py BIN_DIR MODEL
 """
 
+import json
 import random
-import statistics
 import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
-from measuring import serving
+from measuring import median_seconds, serving
 
 TEXT = "entropy of extremal black holes, and the redshift of a distant galaxy"
-
-
-def report(label: str, runs: int, action: Callable[[], object]) -> None:
-    action()  # fills the page cache
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        action()
-        times.append(1000 * (time.perf_counter() - start))
-    print(f"{label:<44} median {statistics.median(times):8.1f} ms, slowest of {runs} {max(times):8.1f} ms")
-
-
-def run(*command: str | Path) -> None:
-    subprocess.run(command, check=True, capture_output=True)
 
 
 def lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").split("\n")[:-1]
 
 
-def time_served(search: Path, model: Path, authors: list[str]) -> None:
+def time_cold_starts(search: Path, model: Path) -> dict[str, float]:
+    def seconds(*flags: str) -> float:
+        return median_seconds(
+            5, lambda: subprocess.run([search, model, *flags], check=True, capture_output=True)
+        )
+
+    typed = "author:" + lines(model / "author.ids")[0].upper()
+    return {
+        "from a cold start, by a text": seconds("--text", TEXT),
+        "the same by a name, with `--exclude-linked`": seconds("--node", typed, "--exclude-linked"),
+    }
+
+
+def time_served(search: Path, model: Path) -> dict[str, float]:
     pick = random.Random(0).choice
-    papers = lines(model / "paper.ids")
+    papers, authors = lines(model / "paper.ids"), lines(model / "author.ids")
+    abstracts = lines(model / "state" / "paper.texts")
     with serving(search, model) as reply_to:
 
         def ask(**request: object) -> None:
@@ -45,53 +42,23 @@ def time_served(search: Path, model: Path, authors: list[str]) -> None:
             if "results" not in reply and not reply.get("candidates"):
                 sys.exit(f"{request} got {reply}")
 
-        report("served: a paper's papers", 50, lambda: ask(node=f"paper:{pick(papers)}"))
-        report("served: an author's authors", 50, lambda: ask(node=f"author:{pick(authors)}"))
-        report(
-            "served: the same, by a name in capitals", 50, lambda: ask(node=f"author:{pick(authors).upper()}")
-        )
-        report("served: a text's papers", 50, lambda: ask(text=TEXT))
-        abstracts = lines(model / "state" / "paper.texts")
-        report(
-            "served: an abstract's authors",
-            50,
-            lambda: ask(text=pick(abstracts).replace("\\n", " "), type="author"),
-        )
-        report(
-            "served: the first author's collaborators",
-            50,
-            lambda: ask(node=f"author:{authors[0]}", exclude_linked=True),
-        )
-
         def reviewers() -> None:
             paper = {"title": TEXT, "authors": [pick(authors), pick(authors)]}
             ask(paper=paper, type="author", min_links=2, since=1995, exclude_linked=True)
 
-        report("served: reviewers, with three filters", 50, reviewers)
-
-
-def main(folder: Path, model: Path, new_papers: Path | None = None) -> None:
-    search = folder / "carl_search"
-    authors = lines(model / "author.ids")
-    typed = f"author:{authors[0].upper()}"
-    report("cold start: a text", 3, lambda: run(search, model, "--text", TEXT))
-    report(
-        "cold start: a name, with --exclude-linked",
-        3,
-        lambda: run(search, model, "--node", typed, "--exclude-linked"),
-    )
-    time_served(search, model, authors)
-    if new_papers is None:
-        return
-    with tempfile.TemporaryDirectory() as out:
-        infer = (folder / "carl_infer", model, "--papers", new_papers, "--out", out, "--device", "cpu")
-        report("carl_infer", 3, lambda: run(*infer))
-        report("carl_infer --method walks", 3, lambda: run(*infer, "--method", "walks"))
-        papers, added = (len(lines(Path(out, f"{kind}.ids"))) for kind in ("paper", "author"))
-        print(f"of {papers} papers and {added} new authors")
+        kinds = {
+            "a paper's papers": lambda: ask(node=f"paper:{pick(papers)}"),
+            "an author's authors, by name": lambda: ask(node=f"author:{pick(authors).upper()}"),
+            "a short text's papers": lambda: ask(text=TEXT),
+            "an abstract's authors": lambda: ask(text=pick(abstracts).replace("\\n", " "), type="author"),
+            "the first author's collaborators": lambda: ask(node=f"author:{authors[0]}", exclude_linked=True),
+            "a submission's reviewers, with three filters": reviewers,
+        }
+        return {f"loaded: {kind}": median_seconds(50, action) for kind, action in kinds.items()}
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(*map(Path, sys.argv[1:]))
+    program, folder = Path(sys.argv[1], "carl_search"), Path(sys.argv[2])
+    print(json.dumps(time_cold_starts(program, folder) | time_served(program, folder), indent=2))

@@ -17,5 +17,6 @@ tail -n $submissions "$work/all.jsonl" >"$work/new.jsonl"
   --set ranking.weights=built-in >/dev/null
 tr '\t' '\n' <"$work/model/state/paper.bylines" | sort | uniq -c | sort -rn |
   awk -v most=$members 'NR <= most { $1 = ""; print }' >"$work/committee.txt"
-env time --format '%e s, %M kB at the peak' "$build/bin/carl_assign" "$work/model" --papers "$work/new.jsonl" \
+env time --format '%e s, %M kB at the peak' --output /dev/stdout --append \
+  "$build/bin/carl_assign" "$work/model" --papers "$work/new.jsonl" \
   --reviewers "$work/committee.txt" --out "$work/round" "$@"

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,10 +34,6 @@ def run(*command: Argument) -> Run:
         return Run(seconds, kibibytes * 1024 / 1e6, out.read())
 
 
-def median_run(runs: int, *command: Argument) -> Run:
-    return sorted((run(*command) for _ in range(runs)), key=lambda one: one.seconds)[runs // 2]
-
-
 def median_seconds(runs: int, action: Callable[[], object]) -> float:
     def seconds() -> float:
         start = time.perf_counter()
@@ -47,16 +43,16 @@ def median_seconds(runs: int, action: Callable[[], object]) -> float:
     return statistics.median(seconds() for _ in range(runs))
 
 
-def private_megabytes(*command: Argument) -> float:
-    """The peak of the memory that is no file's, which is looked at as often as possible."""
-    peak = 0
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet) as process:
-        while process.poll() is None:
-            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-                if line.startswith("RssAnon:"):
-                    peak = max(peak, int(line.split()[1]))
-    return peak * 1024 / 1e6
+def markdown(header: Iterable[str], rows: Iterable[Iterable[object]], grouped: bool = False) -> str:
+    """In a grouped table, a first cell that repeats the one above it is left blank."""
+    titles = list(header)
+    lines = [f"| {' | '.join(titles)} |", "|---" * len(titles) + "|"]
+    above = None
+    for first, *others in rows:
+        shown = "" if grouped and first == above else first
+        lines.append(f"| {' | '.join(map(str, [shown, *others]))} |")
+        above = first
+    return "".join(line + "\n" for line in lines)
 
 
 @contextmanager

@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from measuring import markdown
 
 import carl
 
-Question = tuple[str, str, str]  # text or node, the type of the results, the query
+Query = tuple[str, str, str]  # text or node, the type of the results, the query
 EACH = 100
 
 
-def questions_of(model: carl.Model) -> dict[str, list[Question]]:
+def queries_of(model: carl.Model) -> dict[str, list[Query]]:
     random = np.random.default_rng(0)
     titles = [" ".join(title.split()) for title in random.choice(model.names("paper"), EACH)]
     papers, authors = (
@@ -32,17 +33,17 @@ def questions_of(model: carl.Model) -> dict[str, list[Question]]:
     }
 
 
-def in_python(folder: str, threads: int, questions: list[Question], read: bool) -> list[float]:
+def in_python(folder: str, threads: int, queries: list[Query], read: bool) -> list[float]:
     model = carl.load(folder, threads=threads)
     seconds = []
-    for kind, of, query in questions * 2:
+    for kind, of, query in queries * 2:
         start = time.perf_counter()
         rows = model.search(query, type=of) if kind == "text" else model.search(node=query, type=of)
         if read:
             [(row["name"], row["score"], row["reason"]) for row in rows]
         del rows
         seconds.append(time.perf_counter() - start)
-    return seconds[len(questions) :]
+    return seconds[len(queries) :]
 
 
 def in_new_python(*arguments: Any) -> list[float]:  # noqa: ANN401
@@ -51,8 +52,8 @@ def in_new_python(*arguments: Any) -> list[float]:  # noqa: ANN401
         return pool.apply(in_python, arguments)
 
 
-def in_cpp(command: list[str], questions: list[Question]) -> list[float]:
-    lines = "".join("\t".join(question) + "\n" for question in questions)
+def in_cpp(command: list[str], queries: list[Query]) -> list[float]:
+    lines = "".join("\t".join(one) + "\n" for one in queries)
     return [float(line) for line in subprocess.check_output(command, input=lines, encoding="utf-8").split()]
 
 
@@ -65,20 +66,18 @@ def main() -> None:
     arguments = parser.parse_args()
     model = carl.load(arguments.model, threads=arguments.threads)
     command = [arguments.program, arguments.model, str(arguments.threads)]
-    print(f"{'microseconds a query':22}{'C++':>8}{'Python':>8}{'ratio':>7}{'reading the rows too':>22}")
-    for name, questions in questions_of(model).items():
+    rows = []
+    for name, queries in queries_of(model).items():
         rounds = [
             (
-                in_cpp(command, questions),
-                *(
-                    in_new_python(arguments.model, arguments.threads, questions, read)
-                    for read in (False, True)
-                ),
+                in_cpp(command, queries),
+                *(in_new_python(arguments.model, arguments.threads, queries, read) for read in (False, True)),
             )
             for _ in range(arguments.rounds)
         ]
         cpp, python, read = 1e6 * np.min(rounds, axis=0).mean(axis=1)
-        print(f"{name:22}{cpp:8.0f}{python:8.0f}{python / cpp:7.3f}{read / cpp:22.3f}")
+        rows.append([name, f"{cpp:.0f}", f"{python:.0f}", f"{python / cpp:.2f}", f"{read / cpp:.2f}"])
+    print(markdown(["microseconds a query", "C++", "Python", "ratio", "reading the rows too"], rows), end="")
 
 
 if __name__ == "__main__":

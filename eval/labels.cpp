@@ -131,6 +131,17 @@ bool add_label(const std::string& id, const LabelRow& row, RowsById& rows) {
   throw InputError(fmt::format("{}: no row gives a class to a node{}", source.path.string(), which));
 }
 
+/// The type and the id in the table's current row. Throws InputError.
+std::pair<std::string, std::string> node_of_row(const Table& table, const LabelColumns& columns,
+                                                const LabelFile& source) {
+  if (const auto cause = table.misfit()) throw InputError(*cause);
+  std::string type = fold(table.cell(columns.type).empty() ? source.type : table.cell(columns.type));
+  std::string id = one_line(table.cell(columns.id));
+  if (id.empty()) throw InputError("the row has no id");
+  if (type.empty()) throw InputError("the row has no type");
+  return {std::move(type), std::move(id)};
+}
+
 }  // namespace
 
 std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
@@ -141,12 +152,8 @@ std::vector<Labels> read_labels(const LabelFile& source, Reporter& reporter) {
   std::map<std::string, Index> unlabelled;
   Index repeats = 0, of_other_types = 0;
   const auto add = [&](const Table& table) {
-    if (const auto cause = table.misfit()) throw InputError(*cause);
-    const std::string type = fold(table.cell(columns.type).empty() ? source.type : table.cell(columns.type));
-    const std::string id = one_line(table.cell(columns.id));
+    const auto [type, id] = node_of_row(table, columns, source);
     const std::string_view name = table.cell(columns.label);
-    if (id.empty()) throw InputError("the row has no id");
-    if (type.empty()) throw InputError("the row has no type");
     if (!source.type.empty() && type != fold(source.type)) {
       ++of_other_types;
     } else if (is_missing(name)) {

@@ -111,6 +111,7 @@ void Engine::write(const Exports& exports, Reporter* reporter) const {
       tables.emplace_back(name, stage(exports.tables, fmt::format("{}.csv", name)));
   }
   std::vector<fs::path> topic_files;
+  topic_files.reserve(kTopicTables.size());
   for (const char* name : kTopicTables) topic_files.push_back(stage(exports.topics, name));
   const fs::path report_page = stage(exports.topics, "report.html");
 

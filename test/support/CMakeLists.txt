@@ -1,7 +1,7 @@
 # Tests spend their time in the back ends, so their own code is built for a quick compile.
 add_library(carl_test_main STATIC main.cpp)
 target_compile_definitions(carl_test_main PUBLIC CARL_SKIP_CODE=${CARL_SKIP_CODE})
-target_compile_options(carl_test_main PUBLIC -O1)
+target_compile_options(carl_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
 target_link_libraries(carl_test_main PUBLIC Catch2::Catch2)
 
 add_library(carl_test_outcomes STATIC outcomes.cpp)

@@ -26,8 +26,9 @@ class Process {
  public:
   Process(const Folder& folder, Words arguments, const std::string& log = "log")
       : out_(folder / (log + ".out")), err_(folder / (log + ".err")) {
-    arguments.insert(arguments.begin(), {"/usr/bin/env", "--chdir", (folder / "").string(),
-                                         CARL_BIN_DIR "/carl_train", "run.yaml", "--device", "cpu"});
+    const std::string program = CARL_BIN_DIR "/carl_train";
+    arguments.insert(arguments.begin(), {"/usr/bin/env", "--chdir", (folder / "").string(), program,
+                                         "run.yaml", "--device", "cpu"});
     std::vector<char*> pointers;
     for (std::string& argument : arguments) pointers.push_back(argument.data());
     pointers.push_back(nullptr);

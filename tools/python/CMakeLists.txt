@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 # With nanobind's own part in a package of its own, the module needs only the stable ABI of Python 3.10.
-nanobind_add_module(carl_python NB_SUPPRESS_WARNINGS NOMINSIZE BACKEND_MODULE nanobind_backend)
+nanobind_add_module(carl_python NB_SUPPRESS_WARNINGS NOMINSIZE BACKEND_MODULE nanobind_backend
+  BACKEND_PYPI nanobind_backend) # pip takes either spelling, and clang-tidy would read a hyphen as a minus
 carl_sources(carl_python calls.cpp module.cpp rows.cpp serving.cpp values.cpp)
 target_compile_options(carl_python PRIVATE -O2)
 target_link_libraries(carl_python PRIVATE carl_server carl)

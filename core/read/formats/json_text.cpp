@@ -77,6 +77,11 @@ void add_mended_word(std::string_view word, std::string& json) {
   }
 }
 
+int change_of_depth(int c) {
+  if (c == '{' || c == '[') return 1;
+  return c == '}' || c == ']' ? -1 : 0;
+}
+
 }  // namespace
 
 int JsonRecords::load(std::size_t offset) {
@@ -146,8 +151,8 @@ std::size_t JsonRecords::object_end() {
       spans_lines = true;
     }
     if (depth == 1) in_list = c == '[';
-    if (c == '}' || c == ']') --depth;
-    if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
+    depth += change_of_depth(c);
+    if (depth > kMaxJsonDepth) {
       throw error_at(file_.path(), line(),
                      fmt::format("the record is nested deeper than the limit of {}", kMaxJsonDepth));
     }

@@ -44,6 +44,21 @@ bool is_like_later_rows(const RowCells& first, std::span<const RowCells> later) 
   return first.size() == 3 && std::ranges::any_of(later, shares_a_cell);
 }
 
+/// Finds whether the first row is an edge like the later ones.
+void compare_with_later_rows(FirstRows& found) {
+  std::vector<RowCells>& later = found.later;
+  // A title or a count of nodes above the rows is no edge either.
+  const bool as_wide = later.empty() || later.front().size() == found.first.size();
+  const auto has_number = [](const RowCells& row) {
+    return row.size() > 1 && (is_number(row[0]) || is_number(row[1]));
+  };
+  found.only_later_are_numbers =
+      !later.empty() && !has_number(found.first) && std::ranges::all_of(later, has_number);
+  std::erase(later, found.first);
+  std::erase_if(later, [&](const RowCells& row) { return row.size() < found.first.size(); });
+  found.first_is_edge = as_wide && is_like_later_rows(found.first, later);
+}
+
 }  // namespace
 
 bool is_comment(std::string_view line) {
@@ -61,13 +76,12 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file, Index title_lines) {
   FirstRows found{{.written = false}};
   std::string comment;
   std::vector<std::string> titles;
-  std::vector<RowCells>& later = found.later;
   for (std::size_t offset = 0; offset < kHeadBytes;) {
     const auto line = file.peek_line(offset);
     if (!line) break;
     const bool is_row = line->find_first_not_of(" \t,;|") != std::string_view::npos && !is_comment(*line);
     if (!found.first.empty()) {
-      if (is_row) later.push_back(split_line(*line, found.bare.separator));
+      if (is_row) found.later.push_back(split_line(*line, found.bare.separator));
     } else if (is_row && found.bare.lines_above < title_lines) {
       ++found.bare.lines_above;
       titles.emplace_back(*line);
@@ -87,16 +101,7 @@ std::optional<FirstRows> look_at_first_rows(TextFile& file, Index title_lines) {
   if (found.first.empty() || std::ranges::any_of(titles, is_full)) return {};
   found.bare.names = numbered_header(found.first.size()).names;
   found.comment = split_line(comment, separator_of(comment));
-  // A title or a count of nodes above the rows is no edge either.
-  const bool as_wide = later.empty() || later.front().size() == found.first.size();
-  const auto has_number = [](const RowCells& row) {
-    return row.size() > 1 && (is_number(row[0]) || is_number(row[1]));
-  };
-  found.only_later_are_numbers =
-      !later.empty() && !has_number(found.first) && std::ranges::all_of(later, has_number);
-  std::erase(later, found.first);
-  std::erase_if(later, [&](const RowCells& row) { return row.size() < found.first.size(); });
-  found.first_is_edge = as_wide && is_like_later_rows(found.first, later);
+  compare_with_later_rows(found);
   return found;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/server/http.h"
 
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
@@ -70,6 +71,14 @@ std::optional<Response> refusal_of(const Error& error) {
   const bool is_of_http = error.category() == make_error_code(http::error::bad_method).category();
   if (!is_of_http || error == http::error::end_of_stream || error == http::error::partial_message) return {};
   return refusal(Status::bad_request, "this is not a request in plain HTTP: " + error.message());
+}
+
+/// While every core is busy, this thread then waits for its turn, and handles several connections at once.
+/// Otherwise each arrival and each reply would interrupt a search. A system may refuse, which costs only
+/// speed.
+void take_turns_with_workers() {
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
 }
 
 class Connection;
@@ -302,6 +311,7 @@ class HttpServer::Listener {
  private:
   /// A step that throws, as for want of memory, ends only its own connection.
   void move_bytes() {
+    take_turns_with_workers();
     while (!context_.stopped()) {
       try {
         context_.run();

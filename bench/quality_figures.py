@@ -28,7 +28,7 @@ WITH_MINILM = ("--encoder", MINILM)
 
 
 def decimal(score: float | None) -> str:
-    return "" if score is None else f"{score:.3f}".removeprefix("0")
+    return "" if score is None else f"{score:.3f}".removeprefix("0").removesuffix(".000")
 
 
 def cells(scores: Record, keys: Iterable[str]) -> list[str]:
@@ -315,7 +315,9 @@ def new_authors(runs: Runs) -> str:
 def agreement(runs: Runs) -> str:
     ours = hepth_evaluation(runs, "--tasks", "link,cocited,venue,cold")[0]
     theirs = vector_scores(runs, "hepth", 2001, runs.model_before("hepth", 2001))
-    return markdown(VECTOR_SCORES, [[f"{ours[key] - theirs[key]:+.3f}" for key in VECTOR_SCORES.values()]])
+    return markdown(
+        VECTOR_SCORES, [[f"{abs(ours[key] - theirs[key]):.3f}" for key in VECTOR_SCORES.values()]]
+    )
 
 
 def experiment(runs: Runs, verb: str, *flags: Argument) -> str:
@@ -330,9 +332,12 @@ def experiment(runs: Runs, verb: str, *flags: Argument) -> str:
         1,
     )
     folder = runs.made_by("carl_eval", verb, *test, *flags)
-    entries = by_label(json.loads((folder / f"{verb}.json").read_text(encoding="utf-8")))
-    rows = [[f"`{label}`", *cells(scores, VECTOR_SCORES.values())] for label, scores in entries.items()]
-    return markdown(["", *VECTOR_SCORES], rows)
+    rows = []
+    for entry in json.loads((folder / f"{verb}.json").read_text(encoding="utf-8"))["entries"]:
+        label = "=".join(filter(None, (entry["key"], entry["label"])))
+        if entry["key"] or verb == "compare":
+            rows.append([f"`{label}`", *cells(entry["scores"], VECTOR_SCORES.values())])
+    return markdown(["run", *VECTOR_SCORES], rows)
 
 
 def paper_methods(runs: Runs) -> str:

@@ -9,6 +9,8 @@ import recommending
 from figure_runs import MINILM, SOURCE, Record, Runs, json_lines
 from measuring import Argument, Run, markdown, run
 
+WITH_PEERS = ("--peers", "--python", sys.executable)
+
 
 def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
@@ -107,15 +109,14 @@ def memory_estimate(runs: Runs) -> str:
             "--set",
             "train.max_steps=20",
         )
-        estimate = re.findall(
-            r"(?i)memory.*?([\d.,]+ [MG]B)", timed_training(runs, *flags, "--dry-run")[0].output
-        )[-1]
+        printed = timed_training(runs, *flags, "--dry-run")[0].output
+        (estimate,) = re.findall(r"needs about (.+?) of memory", printed)
         rows.append([f"`{preset}`", estimate, f"{timed_training(runs, *flags)[0].megabytes:,.0f} MB"])
     return markdown(["preset", "estimate", "measured peak"], rows)
 
 
 def benchmarks(runs: Runs, *flags: Argument) -> list[Record]:
-    printed = runs.carl("carl_bench", "--device", "cpu", "--json", "--python", sys.executable, *flags).output
+    printed = runs.carl("carl_bench", "--device", "cpu", "--json", *flags).output
     results: list[Record] = json.loads(printed)["results"]
     return results
 
@@ -139,7 +140,7 @@ def beside_peers(results: list[Record]) -> str:
 
 
 def peers(runs: Runs) -> str:
-    return beside_peers(benchmarks(runs, "--peers", "--only", "gru", "step", "word2vec", "skip-gram"))
+    return beside_peers(benchmarks(runs, *WITH_PEERS, "--only", "gru", "step", "word2vec", "skip-gram"))
 
 
 def kernels(runs: Runs) -> str:
@@ -164,7 +165,7 @@ def pretrained_encoder(runs: Runs) -> str:
 
     graph = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
     flags = ("--encoder", MINILM, "--onnx", graph, "--papers", runs.papers_file("vis"))
-    return beside_peers(benchmarks(runs, "--peers", "--only", "sentences", *flags))
+    return beside_peers(benchmarks(runs, *WITH_PEERS, "--only", "sentences", *flags))
 
 
 def ranks(runs: Runs, count: int, *flags: Argument) -> list[Record]:

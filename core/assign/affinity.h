@@ -1,5 +1,5 @@
-// How well each member knows each submission's subject, on one scale for all. docs/reference/assign.md gives the
-// formula.
+// How well each member knows each submission's subject, on one scale for all. docs/reference/assign.md gives
+// the formula.
 #pragma once
 
 #include "core/assign/round.h"

@@ -61,8 +61,7 @@ struct Findings {
   bool has_unknown = false;                ///< whether nothing describes some member
 };
 
-/// "David, B." could be David Borchers with his names swapped, but is no candidate beside "Borchers, David
-/// L.".
+/// With its words swapped, "Jane Roe" fits "Jane, R.". But that is no candidate beside "Roe, Jane A.".
 void drop_swapped_initials(const NodeSet& people, const std::string& name, std::vector<Row>& fitting) {
   const Spelling typed = Spelling::of_person(name);
   const auto is_short = [&](Row row) { return Spelling::of_person(people.names[row]).is_abbreviated(); };
@@ -128,8 +127,8 @@ std::string unknown_member(const ModelIndex& index, const Member& member) {
 std::string advice_on(const Findings& findings) {
   std::string advice =
       "To say who a member is, give their id in the model, as listed above. In a list, write author:ID in "
-      "place of the name. "
-      "In a table, add a column named author, which takes semicolons between several ids and may be empty";
+      "place of the name. In a table, add a column named author, which takes semicolons between several ids "
+      "and may be empty";
   if (!findings.settling_rows.empty())
     advice += ". These rows take the author with the most papers, so check them:\nname,author\n" +
               some_of(findings.settling_rows, "\n", kMostFaults);

@@ -1,5 +1,5 @@
-// A model's nodes, edges and records as tables, for a database or a vector store. docs/reference/export.md has their
-// columns.
+// A model's nodes, edges and records as tables, for a database or a vector store. docs/reference/export.md
+// has their columns.
 #pragma once
 
 #include <array>

@@ -1,6 +1,6 @@
 // Walks avoid hubs, so their edges are held out of all that comes before this step. It measures how much a
-// type of hub says of its members, and moves them towards each other by that much. docs/method/method.md gives the
-// formulas.
+// type of hub says of its members, and moves them towards each other by that much. docs/method/method.md
+// gives the formulas.
 #pragma once
 
 #include "core/model/model.h"

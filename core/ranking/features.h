@@ -1,4 +1,5 @@
-// The ranking's features that do not depend on the network's relations. docs/method/ranking.md gives the formulas.
+// The ranking's features that do not depend on the network's relations. docs/method/ranking.md gives the
+// formulas.
 #pragma once
 
 #include <span>

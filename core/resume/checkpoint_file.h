@@ -1,5 +1,5 @@
-// The checkpoint of a run, MODEL.checkpoint, from its start until its model is in place. docs/reference/faults.md has
-// the rules.
+// The checkpoint of a run, MODEL.checkpoint, from its start until its model is in place.
+// docs/reference/faults.md has the rules.
 #pragma once
 
 #include <chrono>

@@ -1,4 +1,5 @@
-// Training that goes on from a model, so that its vectors stay aligned. docs/method/method.md gives the rules.
+// Training that goes on from a model, so that its vectors stay aligned. docs/method/method.md gives the
+// rules.
 #pragma once
 
 #include "core/train/training_data.h"

@@ -1,4 +1,5 @@
-// The pages and the JSON interface of one model, for carl_serve and for Python. See docs/reference/serving.md.
+// The pages and the JSON interface of one model, for carl_serve and for Python. See
+// docs/reference/serving.md.
 #pragma once
 
 #include <mutex>

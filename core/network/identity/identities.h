@@ -1,4 +1,5 @@
-// The one rule for who is the same person, and which is the same venue. docs/reference/identity.md describes it.
+// The one rule for who is the same person, and which is the same venue. docs/reference/identity.md describes
+// it.
 #pragma once
 
 #include "core/model/mention.h"

@@ -7,7 +7,8 @@ namespace {
 
 // No load assumes alignment, so a sum's order depends only on the length of the vectors.
 constexpr std::size_t kSixteen = 16;
-using Sixteen = float __attribute__((vector_size(kSixteen * sizeof(float)), aligned(alignof(float))));
+using Sixteen [[gnu::vector_size(kSixteen * sizeof(float)), gnu::aligned(alignof(float))]] = float;
+static_assert(alignof(Sixteen) == alignof(float));  // clang would ignore the attribute after `= float`
 
 float inline_dot(const float* a, const float* b, std::size_t size) {
   Sixteen sums{};

@@ -15,7 +15,7 @@ using Path = std::vector<ArcId>;
 /// and divides the fourth by the root of their number. In a network with no times, a query's third channel
 /// instead favours the few nodes that are most like it, from a path's third step on.
 inline constexpr int kChannels = 4;
-using Mass = float __attribute__((vector_size(kChannels * sizeof(float))));
+using Mass [[gnu::vector_size(kChannels * sizeof(float))]] = float;
 
 struct Load {
   Row row{};

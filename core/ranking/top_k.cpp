@@ -13,9 +13,11 @@ constexpr Index kScoresPerBlock = 32;
 CARL_WIDEST_SIMD void find_block_maxima(std::span<const float> scores, std::span<float> maxima) {
   const Index whole_blocks = std::ssize(scores) / kScoresPerBlock;
   for (Index block = 0; block < whole_blocks; ++block) {
-    using Eight = float __attribute__((vector_size(32), aligned(4)));
-    using Four = float __attribute__((vector_size(16)));
-    const auto* const eights = reinterpret_cast<const Eight*>(scores.data() + block * kScoresPerBlock);
+    using Eight [[gnu::vector_size(32), gnu::aligned(alignof(float))]] = float;
+    static_assert(alignof(Eight) == alignof(float));
+    using Four [[gnu::vector_size(16)]] = float;
+    // With `auto` here, g++ would forget that the scores may be unaligned.
+    const Eight* const eights = reinterpret_cast<const Eight*>(scores.data() + block * kScoresPerBlock);
     const Eight low = eights[0] > eights[1] ? eights[0] : eights[1];
     const Eight high = eights[2] > eights[3] ? eights[2] : eights[3];
     const Eight both = low > high ? low : high;

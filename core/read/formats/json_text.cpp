@@ -21,7 +21,7 @@ constexpr std::size_t kPlainRun = 16;
 /// Whether so many bytes of a string have no quote, backslash or control character. It tests them all at
 /// once.
 bool is_plain_run(const char* bytes) {
-  using Bytes = unsigned char __attribute__((vector_size(kPlainRun)));
+  using Bytes [[gnu::vector_size(kPlainRun)]] = unsigned char;
   Bytes run;
   std::memcpy(&run, bytes, sizeof run);
   const auto special =

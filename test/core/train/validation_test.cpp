@@ -51,12 +51,15 @@ std::string papers_of_ordered_pairs(bool order_decides) {
     const auto author = [&] {
       return fmt::format("a{}-{}-{}", first, order_decides ? second : 0, random.below(6));
     };
+    // Each draw is a statement, since compilers evaluate a call's arguments in different orders.
+    const std::string last_author = author();
+    const std::string first_author = author();
+    const std::uint32_t filler = random.below(20);
+    const std::uint32_t second_word = order_decides ? second : 4 + random.below(4);
     lines +=
-        fmt::format(
-            R"({{"id": "p{}", "title": "key{} key{} filler{}", "authors": [{{"id": "{}"}}, {{"id": "{}"}}]}})",
-            paper, first, order_decides ? second : 4 + random.below(4), random.below(20), author(),
-            author()) +
-        '\n';
+        fmt::format(R"({{"id": "p{}", "title": "key{} key{} filler{}", )", paper, first, second_word, filler);
+    lines +=
+        fmt::format(R"("authors": [{{"id": "{}"}}, {{"id": "{}"}}]}})", first_author, last_author) + '\n';
   }
   return lines;
 }

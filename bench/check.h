@@ -18,7 +18,7 @@ inline constexpr double kHalfError = 1e-2;
 /// Throws std::runtime_error with `complaint`.
 void require(bool condition, const std::string& complaint);
 
-/// Each of `actual` must be within `tolerance` of its namesake: |error| / |expected|, which NaN never is.
+/// Each of `actual` must be within `tolerance` of the expected one: |error| / |expected|, which NaN never is.
 void require_close(const test::Results& actual, const test::Results& expected, double tolerance);
 
 /// At most `count` distinct numbers, evenly spread from 0 to `size` - 1.

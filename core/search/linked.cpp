@@ -117,8 +117,8 @@ void add_homonyms(const ModelIndex& index, std::span<const Mention> names, TypeI
     if (found.empty()) {
       notes.push_back(fmt::format("its {} '{}' is not in the model", noun, name));
     } else if (found.size() > 1 || !sure.contains(found.front())) {
-      notes.push_back(fmt::format("its {} '{}' may be {}{}", noun, name,
-                                  counted(std::ssize(found), "namesake"), some_names(index, found)));
+      notes.push_back(fmt::format("its {} '{}' may be {}{}", noun, name, counted(std::ssize(found), noun),
+                                  some_names(index, found)));
     }
   }
 }

@@ -128,6 +128,7 @@ TEST_CASE_METHOD(Fixture, "what a query is linked to can be left out") {
   // Another spelling is no way round a conflict of interest.
   const Query spelt = submission(R"({"id": "s", "title": "holes", "authors": ["Dana M. OHara"]})");
   CHECK(ids(spelt, kAuthor, unlinked) == Strings{"Li Ming", "Zoë Müller", "Γιώργος Άλφα"});
+  CHECK_THAT(report.notes, Contains("its author 'Dana M. OHara' may be 1 author (D. O'Hara)"));
 }
 
 TEST_CASE("co-authors are left out where authors are so few as to be hubs, and under a long name") {

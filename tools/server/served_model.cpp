@@ -37,6 +37,7 @@ ServedModel::ServedModel(std::shared_ptr<const Engine> engine, Reporter* reporte
     : engine_(std::move(engine)),
       stamp_(fmt::format("{:x}", std::chrono::system_clock::now().time_since_epoch().count())) {
   engine_->prepare_to_search({}, "", reporter);
+  engine_->prepare_to_embed({}, {}, reporter);
   const Engine::Outline outline = engine_->outline();
   outline_ = json_text({{"title", outline.title},
                         {"stamp", stamp_},

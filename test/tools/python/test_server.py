@@ -90,14 +90,15 @@ def test_the_description_is_true(server, examples):
 
 
 @pytest.mark.parametrize(("name", "program"), [("search", "carl_search"), ("embed", "carl_infer")])
-def test_replies_are_those_of_the_commands(server, folder, examples, name, program):
+def test_replies_are_those_of_the_commands(folder, examples, name, program):
     lines = [
         json.dumps(request) for request in (*examples[name], {"text": 3}, {"node": "author:author"}, [])
     ] + ["{"]
     done = subprocess.run(
         [PACKAGE / "bin" / program, folder, "--serve"], input="\n".join(lines).encode(), capture_output=True
     )
-    assert [server.fetch(f"/api/{name}", line)[1] for line in lines] == done.stdout.splitlines()
+    with serving(folder) as fresh:  # its first reply must be like any other
+        assert [fresh.fetch(f"/api/{name}", line)[1] for line in lines] == done.stdout.splitlines()
 
 
 @pytest.fixture(scope="module")
